@@ -1,0 +1,3 @@
+//! Part of hitmask.
+
+fn main() {}
