@@ -1,0 +1,110 @@
+//! Decides what becomes of one pair of volumes whose boxes overlap.
+
+use glamx::Pose3;
+
+use super::Scene;
+use crate::geometry::{Detail, quick_overlap};
+use crate::group::Groups;
+use crate::store::VolumeRow;
+use crate::touches::{Findings, Meeting, Pair};
+
+pub(super) struct Judge<'a>(pub Scene<'a>);
+
+impl Judge<'_> {
+    #[inline]
+    pub fn test(&self, pair: Pair, findings: &mut Findings) {
+        let Scene { store, rules, touches, .. } = self.0;
+        let [a, b] = pair.map(|slot| store.volume(slot));
+        let reported = rules.whitelist.lists(a.groups, b.groups);
+        let swept = a.is_swept() || b.is_swept();
+        if a.actor == b.actor || !(reported || swept) || store.are_kin(a.actor, b.actor) {
+            return;
+        }
+        findings.tests += 1;
+        let plain = !(swept || (a.is_solid() && b.is_solid()) || rules.contacts.lists(a.groups, b.groups));
+        match plain.then(|| self.quick(a, b, 0.0)).flatten() {
+            Some(false) => {}
+            Some(true) => match touches.find(pair) {
+                Some((index, groups)) if goes_on(a, b, groups) => findings.kept.push(index),
+                _ if a.is_stopped() || b.is_stopped() => {}
+                _ => findings.meetings.push(Meeting { pair, fraction: 1.0, lasts: true, details: None }),
+            },
+            None => self.test_fully(pair, reported, findings),
+        }
+    }
+
+    /// The answer for the end poses, where a closed form has one.
+    #[inline]
+    fn quick(&self, a: &VolumeRow, b: &VolumeRow, margin: f32) -> Option<bool> {
+        let (shape_a, shape_b) = (a.shape()?.rounded()?, b.shape()?.rounded()?);
+        let [pose_a, pose_b] = [a, b].map(|volume| &self.0.store.actor(volume.actor).pose);
+        // Relative to one of them, so that far from the origin no precision is lost.
+        let pose_a = pose_a.append_translation(-pose_b.translation) * a.offset;
+        let pose_b = Pose3::from_rotation(pose_b.rotation) * b.offset;
+        quick_overlap(shape_a, &pose_a, shape_b, &pose_b, margin)
+    }
+
+    #[inline(never)]
+    fn test_fully(&self, pair: Pair, reported: bool, findings: &mut Findings) {
+        let Scene { store, rules, touches, resolved } = self.0;
+        let [a, b] = pair.map(|slot| store.volume(slot));
+        let old = touches.find(pair);
+        let kept = old.filter(|&(_, groups)| reported && goes_on(a, b, groups)).map(|(index, _)| index);
+        let searching = !a.is_stopped() && !b.is_stopped();
+        let stops =
+            [(a, b), (b, a)].map(|(me, other)| searching && me.is_swept() && me.stopped_by().intersects(other.groups));
+        let solids = a.is_solid() && b.is_solid();
+        let margin = if solids { rules.solid_margin(kept.is_some()) } else { 0.0 };
+        let wants_contact = reported && rules.contacts.lists(a.groups, b.groups);
+        let has_details = wants_contact || a.tree().is_some() || b.tree().is_some();
+
+        let mut at_end = Detail::default();
+        let mut touch_at_end = |margin: f32| {
+            let quick = if has_details { None } else { self.quick(a, b, margin) };
+            quick.unwrap_or_else(|| {
+                store
+                    .standing(pair[0], |a| store.standing(pair[1], |b| a.meet(b, margin, wants_contact, &mut at_end)))
+                    .is_some()
+            })
+        };
+        let mut lasts = touch_at_end(margin);
+        if !lasts && solids && resolved.binary_search(&pair).is_ok() {
+            // They have bounced apart, so the contact is that of their nearest points.
+            lasts = true;
+            let _ = wants_contact && (0..32).any(|doubling| touch_at_end(0.01 * (1u32 << doubling) as f32));
+        }
+
+        // Only a pair that was apart can meet on the way, and a restart parts every pair.
+        let was_apart = old.is_none() || a.is_restarted() || b.is_restarted();
+        let may_meet = reported && searching && kept.is_none() && (was_apart || lasts);
+        let mut met = Detail::default();
+        let mut fraction = None;
+        if (a.is_swept() || b.is_swept()) && (may_meet || stops[0] || stops[1]) {
+            fraction = store.moving(pair[0], |a| store.moving(pair[1], |b| a.meet(b, margin, wants_contact, &mut met)));
+        }
+        let Some(fraction) = fraction.or(lasts.then_some(1.0)) else { return };
+        findings
+            .stops
+            .extend(pair.into_iter().zip(stops).filter(|(_, stops)| *stops).map(|(slot, _)| (slot, fraction)));
+
+        if let Some(index) = kept.filter(|_| lasts) {
+            findings.kept.push(index);
+            if has_details {
+                findings.kept_details.push((index, at_end));
+            }
+        } else if may_meet {
+            let details = has_details.then(|| {
+                met.include(&at_end);
+                findings.details.push([met, at_end]);
+                findings.details.len() as u32 - 1
+            });
+            findings.meetings.push(Meeting { pair, fraction, lasts, details });
+        }
+    }
+}
+
+/// Whether a touch that was found with these groups is still the same touch.
+#[inline]
+fn goes_on(a: &VolumeRow, b: &VolumeRow, groups: [Groups; 2]) -> bool {
+    groups == [a.groups, b.groups] && !a.is_restarted() && !b.is_restarted()
+}

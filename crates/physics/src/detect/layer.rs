@@ -1,0 +1,108 @@
+//! One layer of the index: a hashed grid of like-sized boxes that look for the same groups.
+//!
+//! A box is filed once, in the cell of its lowest corner, so a search reaches back by the size of
+//! the largest box. Cells are hashed into buckets, so empty space costs nothing.
+
+use glamx::Vec3A;
+
+use crate::geometry::Bounds;
+use crate::group::Groups;
+use crate::handle::NONE;
+
+/// A cell's coordinates, with an offset that is the same for all.
+pub(super) type Cell = [u32; 3];
+
+#[derive(Clone)]
+pub(super) struct Layer {
+    /// What its members look for, or every group for the layer that takes those who find no other.
+    pub class: Groups,
+    /// All the groups that members have had, and have looked for.
+    pub groups: Groups,
+    pub wants: Groups,
+    pub members: Vec<u32>,
+    /// The members that have changed in this step.
+    pub moved: Vec<u32>,
+    /// The first member of each bucket. The length is a power of two.
+    pub buckets: Vec<u32>,
+    pub cell_size: f32,
+    cells_per_metre: f32,
+    /// The largest size that a member has had, along each axis.
+    pub largest: Vec3A,
+    /// A box around the lowest corners that members have had. It spares a flat world its third dimension.
+    pub corners: Bounds,
+}
+
+impl Layer {
+    const SMALLEST_CELL: f32 = 1.0 / 64.0;
+
+    pub fn new(class: Groups, size: f32) -> Self {
+        let cell_size = (3.0 * size).max(Self::SMALLEST_CELL);
+        Self {
+            class,
+            groups: Groups::empty(),
+            wants: Groups::empty(),
+            members: Vec::new(),
+            moved: Vec::new(),
+            buckets: vec![NONE; 16],
+            cell_size,
+            cells_per_metre: cell_size.recip(),
+            largest: Vec3A::ZERO,
+            corners: Bounds { min: Vec3A::MAX, max: Vec3A::MIN },
+        }
+    }
+
+    /// Whether a box with this longest side belongs here. The range is wide, so that a box that turns can stay.
+    #[inline]
+    pub fn suits(&self, size: f32) -> bool {
+        size <= 0.75 * self.cell_size && size.max(Self::SMALLEST_CELL / 8.0) >= self.cell_size / 8.0
+    }
+
+    /// Makes the layer's limits cover a member's box.
+    #[inline]
+    pub fn cover(&mut self, bounds: &Bounds) {
+        self.largest = self.largest.max(bounds.size());
+        self.corners = self.corners.merged(Bounds { min: bounds.min, max: bounds.min });
+    }
+
+    #[inline]
+    pub fn cell(&self, point: Vec3A) -> Cell {
+        // Adding 1.5·2²³ leaves the nearest whole number in the low bits, with no conversion.
+        const LIMIT: Vec3A = Vec3A::splat(4e6);
+        let shifted = (point * self.cells_per_metre).max(-LIMIT).min(LIMIT) + 12_582_912.0;
+        shifted.to_array().map(f32::to_bits)
+    }
+
+    /// The first and last cells that can hold a box that meets `bounds`, if any can.
+    #[inline]
+    pub fn cells_near(&self, bounds: &Bounds) -> Option<(Cell, Cell)> {
+        let (low, high) = ((bounds.min - self.largest).max(self.corners.min), bounds.max.min(self.corners.max));
+        low.cmple(high).all().then(|| (self.cell(low), self.cell(high)))
+    }
+
+    /// Rows are scattered, and the cells along a row are neighbours in memory.
+    #[inline]
+    pub fn row(y: u32, z: u32) -> u32 {
+        let mixed = (u64::from(y) << 32 | u64::from(z)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32) as u32
+    }
+
+    #[inline]
+    pub fn bucket_in_row(&self, row: u32, x: u32) -> usize {
+        row.wrapping_add(x) as usize & (self.buckets.len() - 1)
+    }
+
+    #[inline]
+    pub fn bucket(&self, corner: Vec3A) -> u32 {
+        let [x, y, z] = self.cell(corner);
+        self.bucket_in_row(Self::row(y, z), x) as u32
+    }
+
+    /// Roughly how many cells and members are visited for a box of this size.
+    pub fn search_cost(&self, size: Vec3A) -> f32 {
+        let spread = self.corners.size() * self.cells_per_metre + 1.0;
+        let cells = ((size + self.largest) * self.cells_per_metre + 1.0).min(spread).element_product();
+        let members = self.members.len() as f32;
+        let crowding = (members / spread.element_product()).max(0.25);
+        2.0 + (cells * (1.0 + 2.0 * crowding)).min(members)
+    }
+}

@@ -1,0 +1,90 @@
+//! What can go wrong. A call that returns an error has changed nothing.
+
+use crate::handle::{ActorId, NodeId, VolumeId};
+
+/// Bad input to a call, which has left the world as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A length that is negative or not finite.
+    #[error("{what} must be finite and not negative, but is {value}")]
+    BadSize {
+        /// The length's name, such as "a sphere's radius".
+        what: &'static str,
+        /// What was given.
+        value: f32,
+    },
+    /// A pose or a vector that holds an infinity or a NaN.
+    #[error("{0} is not finite")]
+    NotFinite(&'static str),
+    /// A direction or a rotation of length zero.
+    #[error("{0} has length zero")]
+    ZeroLength(&'static str),
+    /// A time step that is negative or not finite.
+    #[error("the time step must be finite and not negative, but is {0}")]
+    BadTimeStep(f32),
+    /// A group beyond the 64th.
+    #[error("there are 64 groups, bits 0 to 63, so there is no group at bit {0}")]
+    NoSuchGroup(u32),
+    /// The actor was removed, or never existed.
+    #[error("stale handle: {0} is not in the world")]
+    StaleActor(ActorId),
+    /// The volume was removed, or never existed.
+    #[error("stale handle: {0} is not in the world")]
+    StaleVolume(VolumeId),
+    /// A shape that cannot be used where it was given.
+    #[error("unsupported shape: {0}")]
+    UnsupportedShape(&'static str),
+    /// A triangle that names a vertex which its mesh lacks.
+    #[error("a triangle names vertex {index}, but the mesh has {vertices} vertices")]
+    BadVertexIndex {
+        /// The index that was given.
+        index: u32,
+        /// How many vertices there are.
+        vertices: usize,
+    },
+    /// A fault in one node of a volume tree.
+    #[error("node {name:?}: {cause}")]
+    InNode {
+        /// The node's name.
+        name: String,
+        /// The fault.
+        cause: Box<Error>,
+    },
+    /// The tree has no such node.
+    #[error("the volume tree has no {0}")]
+    NoSuchNode(NodeId),
+    /// A call for volume trees was given a plain shape.
+    #[error("{0} is a plain shape, not a volume tree")]
+    NotATree(VolumeId),
+    /// A list of poses that does not match the nodes of its tree.
+    #[error("the volume tree has {nodes} nodes, but {poses} poses were given")]
+    WrongPoseCount {
+        /// How many nodes there are.
+        nodes: usize,
+        /// How many poses were given.
+        poses: usize,
+    },
+    /// Something is larger or deeper than the library allows.
+    #[error("{what} is over the limit of {limit}")]
+    OverLimit {
+        /// What was counted.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: usize,
+    },
+    /// An actor would own or carry itself.
+    #[error("{0} would be its own {1}")]
+    Cycle(ActorId, &'static str),
+    /// An attached actor was told to move.
+    #[error("{0} is attached and follows its carrier: detach it, or attach it at another offset")]
+    Attached(ActorId),
+    /// A fixed actor was given a velocity.
+    #[error("a fixed actor cannot have a velocity")]
+    FixedVelocity,
+    /// A rapier body or collider that cannot become an actor or a volume.
+    #[error("cannot adopt from rapier: {0}")]
+    CannotAdopt(&'static str),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,199 @@
+//! Touches, and the events that tell of them.
+
+use std::sync::Arc;
+
+use glamx::Vec3;
+
+use crate::group::{Groups, IntoGroups};
+use crate::handle::{ActorId, VolumeId};
+use crate::model::Parts;
+
+/// What a step, or a restore, has to tell.
+///
+/// A step lists the touches that ended, then those that began, earliest first, and last the ends
+/// of those that began and ended within it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A touch began. Exactly one `Lost` follows it.
+    Found(Touch),
+    /// A touch went on through a step. Sent only to those who ask, with [`Filter::persists`](crate::Filter::persists).
+    Persists(Touch),
+    /// A touch ended.
+    Lost(Touch, LostReason),
+    /// The world went back to a snapshot. Forget the touches that you knew: `Lost` events now pair up with these.
+    #[non_exhaustive]
+    Restored {
+        /// The step after which the snapshot was taken.
+        step: u64,
+        /// The touches that held then.
+        touches: Arc<[Touch]>,
+    },
+}
+
+impl Event {
+    /// The touch that was found, persists or was lost.
+    pub fn touch(&self) -> Option<&Touch> {
+        match self {
+            Self::Found(touch) | Self::Persists(touch) | Self::Lost(touch, _) => Some(touch),
+            Self::Restored { .. } => None,
+        }
+    }
+
+    /// The touch, if this is a `Found`.
+    pub fn found(&self) -> Option<&Touch> {
+        match self {
+            Self::Found(touch) => Some(touch),
+            _ => None,
+        }
+    }
+}
+
+/// Why a touch ended: the first of these that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum LostReason {
+    /// An actor or a volume was removed.
+    Removed,
+    /// A volume was disabled or restarted.
+    Disabled,
+    /// A volume's groups changed, or ownership or the whitelist now excludes the pair.
+    Filtered,
+    /// The volumes are apart.
+    Separated,
+}
+
+/// Two volumes that overlap. It is self-contained, and so still of use after either is removed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Touch {
+    pub(crate) step: u64,
+    pub(crate) fraction: f32,
+    pub(crate) sides: [Side; 2],
+    /// The normal points out of the second side.
+    pub(crate) contact: Option<Contact>,
+}
+
+impl Touch {
+    /// The step of the event, counted from 1. For a current touch, the step that found it.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// How far through its first step the touch began, from 0 to 1. It is 1 where nothing was swept.
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    /// Both sides, in an order that is the same in every event of this touch.
+    pub fn sides(&self) -> &[Side; 2] {
+        &self.sides
+    }
+
+    /// The touch from this actor's side, if it has one.
+    pub fn seen_by(&self, actor: ActorId) -> Option<TouchView<'_>> {
+        self.view(|side| side.actor == actor)
+    }
+
+    /// The touch from the side that has any of these groups: the first, if both have.
+    pub fn seen_by_group(&self, groups: impl IntoGroups) -> Option<TouchView<'_>> {
+        let groups = groups.into_groups();
+        self.view(|side| side.groups.intersects(groups))
+    }
+
+    fn view(&self, is_mine: impl Fn(&Side) -> bool) -> Option<TouchView<'_>> {
+        let mine = self.sides.iter().position(is_mine)?;
+        Some(TouchView { touch: self, mine })
+    }
+}
+
+/// A touch from one of its sides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TouchView<'a> {
+    pub(crate) touch: &'a Touch,
+    pub(crate) mine: usize,
+}
+
+impl<'a> TouchView<'a> {
+    /// The side that the touch is seen from.
+    pub fn mine(self) -> &'a Side {
+        &self.touch.sides[self.mine]
+    }
+
+    /// The side that it touches.
+    pub fn other(self) -> &'a Side {
+        &self.touch.sides[1 - self.mine]
+    }
+
+    /// The whole touch.
+    pub fn touch(self) -> &'a Touch {
+        self.touch
+    }
+
+    /// Where they touch, with the normal pointing out of the other side.
+    ///
+    /// `None` unless the pair is listed with [`HitWorld::report_contacts`](crate::HitWorld::report_contacts).
+    pub fn contact(self) -> Option<Contact> {
+        let Contact { point, normal } = self.touch.contact?;
+        let normal = if self.mine == 0 { normal } else { -normal };
+        Some(Contact { point, normal })
+    }
+}
+
+/// One volume of a touch or of a query's hit, and its actor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Side {
+    pub(crate) actor: ActorId,
+    pub(crate) volume: VolumeId,
+    pub(crate) groups: Groups,
+    pub(crate) user_data: u64,
+    pub(crate) owner: Option<ActorId>,
+    pub(crate) root_owner: ActorId,
+    pub(crate) parts: Parts,
+}
+
+impl Side {
+    /// The actor, which may have been removed since.
+    pub fn actor(&self) -> ActorId {
+        self.actor
+    }
+
+    /// The volume, which may have been removed since.
+    pub fn volume(&self) -> VolumeId {
+        self.volume
+    }
+
+    /// All the groups that the volume had when the touch was found.
+    pub fn groups(&self) -> Groups {
+        self.groups
+    }
+
+    /// The actor's user data.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+
+    /// The actor's owner, even one that has been removed.
+    pub fn owner(&self) -> Option<ActorId> {
+        self.owner
+    }
+
+    /// The top of the actor's chain of owners: the archer, for a bow's arrow. The actor itself if it has no owner.
+    pub fn root_owner(&self) -> ActorId {
+        self.root_owner
+    }
+
+    /// The parts of a volume tree that were hit. Empty for a plain shape.
+    pub fn parts(&self) -> &Parts {
+        &self.parts
+    }
+}
+
+/// A point and a normal, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// Where the two surfaces meet, or midway between them where they overlap.
+    pub point: Vec3,
+    /// A unit vector out of the thing that was hit.
+    pub normal: Vec3,
+}

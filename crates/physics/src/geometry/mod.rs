@@ -1,0 +1,20 @@
+//! Whether, when and where two things meet. Nothing here knows of actors or groups.
+//!
+//! Every shape comes apart into convex pieces, each a core grown by a radius. A test at one
+//! instant is a sweep in which nothing moves, so both kinds share one path:
+//! `subject` walks trees, `pieces` walks meshes and unions, `advance` finds the time, and `gjk`
+//! measures the gap. `quick` answers for spheres and capsules without any of that.
+
+mod advance;
+mod bounds;
+mod convex;
+mod gjk;
+mod motion;
+mod pieces;
+mod quick;
+mod subject;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use motion::Motion;
+pub(crate) use quick::quick_overlap;
+pub(crate) use subject::{Detail, Figure, Subject};

@@ -1,0 +1,139 @@
+//! The 64 groups, and tables of pairs of them.
+
+use crate::error::{Error, Result};
+
+bitflags::bitflags! {
+    /// A set of groups, one bit each. Name them with [`groups!`](crate::groups).
+    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Groups: u64 {
+        const _ = !0;
+    }
+}
+
+impl Groups {
+    /// The group at this bit, for groups that are only known at run time.
+    pub fn bit(bit: u32) -> Result<Self> {
+        1u64.checked_shl(bit).map(Self::from_bits_retain).ok_or(Error::NoSuchGroup(bit))
+    }
+
+    /// The bits that are set, lowest first.
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        let mut rest = self.bits();
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(bit)
+        })
+    }
+}
+
+impl std::fmt::Debug for Groups {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Groups({:#b})", self.bits())
+    }
+}
+
+/// [`Groups`], or a `bitflags!` type of your own with up to 64 bits.
+pub trait IntoGroups {
+    /// The same bits as a set of groups.
+    fn into_groups(self) -> Groups;
+}
+
+impl<F: bitflags::Flags<Bits: Into<u64>>> IntoGroups for F {
+    #[inline]
+    fn into_groups(self) -> Groups {
+        Groups::from_bits_retain(self.bits().into())
+    }
+}
+
+/// Declares a [`Groups`] constant for each name, at the bit that you choose.
+///
+/// ```
+/// hitmask_physics::groups! { PLAYER_SKILL = 5, pub MONSTER = 6 }
+/// assert_eq!((PLAYER_SKILL | MONSTER).bits(), 0b0110_0000);
+/// ```
+///
+/// A 65th group does not compile:
+///
+/// ```compile_fail
+/// hitmask_physics::groups! { ONE_TOO_MANY = 64 }
+/// ```
+#[macro_export]
+macro_rules! groups {
+    ($($(#[$meta:meta])* $vis:vis $name:ident = $bit:expr),* $(,)?) => {$(
+        $(#[$meta])*
+        $vis const $name: $crate::Groups = {
+            let bit: u32 = $bit;
+            assert!(bit < 64, concat!(stringify!($name), ": there are 64 groups, bits 0 to 63"));
+            $crate::Groups::from_bits_retain(1 << bit)
+        };
+        const _: $crate::Groups = $name;
+    )*};
+}
+
+/// A set of unordered pairs of groups.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PairTable {
+    partners: [Groups; 64],
+}
+
+impl Default for PairTable {
+    fn default() -> Self {
+        Self { partners: [Groups::empty(); 64] }
+    }
+}
+
+impl PairTable {
+    /// Adds or removes every pair of a group in `a` and a group in `b`, and tells whether that changed anything.
+    pub fn set(&mut self, a: Groups, b: Groups, listed: bool) -> bool {
+        let before = self.partners;
+        for (side, other) in [(a, b), (b, a)] {
+            for bit in side.indices() {
+                self.partners[bit].set(other, listed);
+            }
+        }
+        self.partners != before
+    }
+
+    /// The groups that are paired with any of these.
+    #[inline]
+    pub fn partners(&self, groups: Groups) -> Groups {
+        groups.indices().map(|bit| self.partners[bit]).collect()
+    }
+
+    #[inline]
+    pub fn lists(&self, a: Groups, b: Groups) -> bool {
+        self.partners(a).intersects(b)
+    }
+}
+
+/// The tables and settings that decide which volumes touch and which block.
+#[derive(Clone, Debug)]
+pub(crate) struct Rules {
+    pub whitelist: PairTable,
+    pub pass_through: PairTable,
+    /// The pairs whose touches carry a point and a normal.
+    pub contacts: PairTable,
+    pub skin: f32,
+}
+
+impl Rules {
+    /// How far beyond the skin two solids stay in touch, so that jitter does not flicker.
+    pub const SKIN_HOLD: f32 = 0.001;
+
+    /// The gap within which two solids touch.
+    pub fn solid_margin(&self, touching: bool) -> f32 {
+        self.skin + if touching { Self::SKIN_HOLD } else { 0.0 }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            whitelist: PairTable::default(),
+            pass_through: PairTable::default(),
+            contacts: PairTable::default(),
+            skin: 0.025,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The description of an actor.
+
+use glamx::{Pose3, Vec3};
+use rapier3d::dynamics::RigidBodyHandle;
+use smallvec::SmallVec;
+
+use super::{Placement, Volume};
+use crate::handle::ActorId;
+
+/// What moves an actor. It has no bearing on which touches are reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BodyKind {
+    /// Scenery. It can be moved, but such a move is a teleport.
+    Fixed,
+    /// Moved by the game, or at a constant velocity.
+    Kinematic,
+    /// Moved by rapier. It always has mass.
+    Dynamic,
+}
+
+/// Describes an actor for [`HitWorld::spawn`](crate::HitWorld::spawn), which checks its numbers.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Actor {
+    pub(crate) kind: BodyKind,
+    pub(crate) body: Option<RigidBodyHandle>,
+    pub(crate) pose: Pose3,
+    pub(crate) velocity: Vec3,
+    pub(crate) user_data: u64,
+    pub(crate) owner: Option<ActorId>,
+    pub(crate) touches_kin: bool,
+    pub(crate) volumes: SmallVec<[Volume; 2]>,
+}
+
+impl Actor {
+    /// An actor at the origin, with no volumes yet.
+    pub fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            body: None,
+            pose: Pose3::IDENTITY,
+            velocity: Vec3::ZERO,
+            user_data: 0,
+            owner: None,
+            touches_kin: false,
+            volumes: SmallVec::new(),
+        }
+    }
+
+    /// Scenery.
+    pub fn fixed() -> Self {
+        Self::new(BodyKind::Fixed)
+    }
+
+    /// An actor that the game moves.
+    pub fn kinematic() -> Self {
+        Self::new(BodyKind::Kinematic)
+    }
+
+    /// An actor that rapier moves.
+    pub fn dynamic() -> Self {
+        Self::new(BodyKind::Dynamic)
+    }
+
+    /// An actor for a body that is already in the world's rapier state.
+    ///
+    /// The kind, pose and velocity are the body's, whatever is set here. The body's colliders go
+    /// on blocking, and report only if given as [`Volume::collider`]. Despawning removes the body.
+    pub fn from_body(body: RigidBodyHandle) -> Self {
+        Self { body: Some(body), ..Self::kinematic() }
+    }
+
+    /// Sets the position, the rotation or both.
+    pub fn at(mut self, place: impl Placement) -> Self {
+        self.pose = place.applied_to(&self.pose);
+        self
+    }
+
+    /// Sets the velocity: initial for a dynamic actor, constant for a kinematic one.
+    pub fn velocity(mut self, velocity: Vec3) -> Self {
+        self.velocity = velocity;
+        self
+    }
+
+    /// Sets a number that every event of this actor carries, such as an entity's bits.
+    pub fn user_data(mut self, user_data: u64) -> Self {
+        self.user_data = user_data;
+        self
+    }
+
+    /// Sets the owner. Actors with the same root owner are kin, and do not touch each other.
+    pub fn owner(mut self, owner: ActorId) -> Self {
+        self.owner = Some(owner);
+        self
+    }
+
+    /// Lets this actor touch its kin after all: a grenade that hurts its thrower.
+    pub fn touches_kin(mut self) -> Self {
+        self.touches_kin = true;
+        self
+    }
+
+    /// Adds a volume. [`HitWorld::volumes`](crate::HitWorld::volumes) lists their handles in this order.
+    pub fn volume(mut self, volume: Volume) -> Self {
+        self.volumes.push(volume);
+        self
+    }
+}

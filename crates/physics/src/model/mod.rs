@@ -1,0 +1,26 @@
+//! What a user describes: actors, volumes, shapes and volume trees. Nothing here knows of a world.
+
+mod actor;
+mod box_tree;
+mod from_rapier;
+mod outline;
+mod parts;
+mod pose;
+mod shape;
+mod tree;
+mod tree_builder;
+mod volume;
+
+pub use actor::{Actor, BodyKind};
+pub use parts::{Part, Parts};
+pub use pose::Placement;
+pub use shape::{Shape, ShapeView};
+pub use tree::VolumeTree;
+pub use tree_builder::{Propagation, TreeBuilder, TreeNode};
+pub use volume::Volume;
+
+pub(crate) use box_tree::{BoxTree, Branch};
+pub(crate) use pose::{checked_pose, checked_size, checked_vector, is_clean};
+pub(crate) use shape::{Complex, Mesh, Rounded};
+pub(crate) use tree::{Item, Role, TreePose};
+pub(crate) use volume::Source;

@@ -1,0 +1,88 @@
+//! The parts of a volume tree that a touch names.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::VolumeTree;
+use crate::handle::NodeId;
+
+/// The parts of a volume tree that were hit: earliest first, and otherwise in the tree's order.
+#[derive(Clone, Default)]
+pub struct Parts {
+    tree: Option<VolumeTree>,
+    hits: SmallVec<[(f32, NodeId); 6]>,
+}
+
+/// A node of a volume tree that was hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Part<'a> {
+    /// The node.
+    pub node: NodeId,
+    /// The node's name.
+    pub name: &'a str,
+    /// How far through the step it was first hit, from 0 to 1. It is 1 where nothing was swept.
+    pub fraction: f32,
+}
+
+impl Parts {
+    /// Each part, once.
+    pub fn iter(&self) -> impl Iterator<Item = Part<'_>> {
+        self.hits.iter().filter_map(|&(fraction, node)| {
+            let name = self.tree.as_ref()?.name(node)?;
+            Some(Part { node, name, fraction })
+        })
+    }
+
+    /// The name of each part.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|part| part.name)
+    }
+
+    /// Whether a part of this name was hit.
+    pub fn contains(&self, name: &str) -> bool {
+        self.names().any(|part| part == name)
+    }
+
+    /// Whether there is none, as for a plain shape.
+    pub fn is_empty(&self) -> bool {
+        self.hits.is_empty()
+    }
+
+    /// Notes a hit on a node, keeping the earliest of several.
+    pub(crate) fn add(&mut self, tree: &VolumeTree, node: NodeId, fraction: f32) {
+        self.tree.get_or_insert_with(|| tree.clone());
+        let hit = (fraction, node);
+        if let Some(known) = self.hits.iter().position(|known| known.1 == node) {
+            if self.hits[known] <= hit {
+                return;
+            }
+            self.hits.remove(known);
+        }
+        self.hits.insert(self.hits.partition_point(|known| *known < hit), hit);
+    }
+
+    pub(crate) fn include(&mut self, other: &Self) {
+        if let Some(tree) = &other.tree {
+            other.hits.iter().for_each(|&(fraction, node)| self.add(tree, node, fraction));
+        }
+    }
+
+    /// Drops the parts that were hit after this fraction of the step.
+    pub(crate) fn cut_after(&mut self, fraction: f32) {
+        self.hits.retain(|(time, _)| *time <= fraction);
+    }
+}
+
+impl PartialEq for Parts {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl fmt::Debug for Parts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.names()).finish()
+    }
+}

@@ -1,0 +1,67 @@
+//! Poses as users give them, and the checks on numbers.
+
+use glamx::{Pose3, Quat, Vec3};
+
+use crate::error::{Error, Result};
+
+/// A position (`Vec3`), a rotation (`Quat`) or both (`Pose3`). What is not given stays as it was.
+pub trait Placement {
+    /// The pose that results when this replaces all or part of `current`.
+    fn applied_to(self, current: &Pose3) -> Pose3;
+}
+
+impl Placement for Pose3 {
+    #[inline]
+    fn applied_to(self, _: &Pose3) -> Pose3 {
+        self
+    }
+}
+
+impl Placement for Vec3 {
+    #[inline]
+    fn applied_to(self, current: &Pose3) -> Pose3 {
+        Pose3::from_parts(self, current.rotation)
+    }
+}
+
+impl Placement for Quat {
+    #[inline]
+    fn applied_to(self, current: &Pose3) -> Pose3 {
+        Pose3::from_parts(current.translation, self)
+    }
+}
+
+/// Whether the pose is finite and its rotation has unit length.
+#[inline]
+pub(crate) fn is_clean(pose: &Pose3) -> bool {
+    // Zero times an infinity or a NaN is a NaN, so one comparison checks everything.
+    let poison = (pose.translation * 0.0).element_sum();
+    (pose.rotation.length_squared() - 1.0 + poison).abs() <= 1e-6
+}
+
+/// The pose with its rotation normalised, since a rotation of another length would scale the shapes.
+#[inline]
+pub(crate) fn checked_pose(pose: Pose3) -> Result<Pose3> {
+    if is_clean(&pose) { Ok(pose) } else { mended(pose) }
+}
+
+#[cold]
+fn mended(pose: Pose3) -> Result<Pose3> {
+    checked_vector(pose.translation, "the pose's position")?;
+    let rotation = pose.rotation.as_dquat();
+    if !rotation.is_finite() {
+        return Err(Error::NotFinite("the pose's rotation"));
+    }
+    if rotation.length_squared() == 0.0 {
+        return Err(Error::ZeroLength("the pose's rotation"));
+    }
+    Ok(Pose3::from_parts(pose.translation, rotation.normalize().as_quat()))
+}
+
+pub(crate) fn checked_vector(vector: Vec3, what: &'static str) -> Result<Vec3> {
+    if vector.is_finite() { Ok(vector) } else { Err(Error::NotFinite(what)) }
+}
+
+pub(crate) fn checked_size(value: f32, what: &'static str) -> Result<f32> {
+    if value.is_finite() && value >= 0.0 { Ok(value) } else { Err(Error::BadSize { what, value }) }
+}

@@ -1,0 +1,334 @@
+//! Shapes. Building one never fails: a bad one keeps its fault, which is reported where it is used.
+
+use std::sync::Arc;
+
+use glamx::{Pose3, Vec3};
+use rapier3d::geometry::SharedShape;
+
+use super::{BoxTree, checked_pose, checked_size, checked_vector};
+use crate::error::{Error, Result};
+
+/// The deepest that unions may nest.
+const MAX_NESTING: usize = 64;
+
+/// The geometry of a volume, or of a bound in a volume tree. Cloning is cheap, and shares any mesh.
+///
+/// Any of rapier's shapes converts with `From<SharedShape>`.
+#[derive(Clone, Debug)]
+pub struct Shape(Form);
+
+#[derive(Clone, Debug)]
+enum Form {
+    Sphere(f32),
+    Capsule { half_length: f32, radius: f32 },
+    Cuboid(Vec3),
+    Lozenge { half_x: f32, half_z: f32, radius: f32 },
+    HalfSpace(Vec3),
+    Complex(Arc<Complex>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Complex {
+    /// A convex shape of rapier's: `core` is a support map, grown by `radius`.
+    Convex {
+        core: SharedShape,
+        radius: f32,
+    },
+    Union(Union),
+    Mesh(Mesh),
+    /// One of rapier's shapes, kept to be a collider, and the shape that stands for it in tests.
+    Rapier {
+        original: SharedShape,
+        tested: Shape,
+    },
+    Invalid(Error),
+}
+
+#[derive(Debug)]
+pub(crate) struct Union {
+    pub members: Vec<(Pose3, Shape)>,
+    /// Absent for a few members, and where one is unbounded.
+    pub boxes: Option<BoxTree>,
+    nesting: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mesh {
+    pub vertices: Arc<[Vec3]>,
+    pub triangles: Arc<[[u32; 3]]>,
+    /// Absent where every triangle is to be tested.
+    pub boxes: Option<Arc<BoxTree>>,
+    /// The depth at which a box counts as a hit.
+    pub cutoff: Option<u32>,
+    pub extent: (Vec3, Vec3),
+}
+
+impl Mesh {
+    #[inline]
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|index| self.vertices[index as usize])
+    }
+}
+
+/// Everything within `radius` of a box. Spheres, capsules, boxes and lozenges are all of this form.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rounded {
+    pub half: Vec3,
+    pub radius: f32,
+}
+
+impl Rounded {
+    /// Whether the box is a point, or a segment along Y.
+    #[inline]
+    pub fn is_segment(&self) -> bool {
+        self.half.x == 0.0 && self.half.z == 0.0
+    }
+}
+
+/// What a [`Shape`] is, and its sizes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum ShapeView<'a> {
+    /// A sphere.
+    Sphere {
+        /// Its radius.
+        radius: f32,
+    },
+    /// A capsule along Y.
+    Capsule {
+        /// Half the length of its segment.
+        half_length: f32,
+        /// Its radius.
+        radius: f32,
+    },
+    /// A box.
+    Cuboid {
+        /// Half its sides.
+        half_sides: Vec3,
+    },
+    /// A rounded rectangle in the XZ plane.
+    Lozenge {
+        /// Half the rectangle's side along X.
+        half_x: f32,
+        /// Half the rectangle's side along Z.
+        half_z: f32,
+        /// How far the shape reaches from the rectangle.
+        radius: f32,
+    },
+    /// One side of a plane through the origin.
+    HalfSpace {
+        /// Points out of the solid side.
+        normal: Vec3,
+    },
+    /// Several shapes, each with its pose.
+    Union(&'a [(Pose3, Shape)]),
+    /// A surface of triangles.
+    Mesh {
+        /// The corners.
+        vertices: &'a [Vec3],
+        /// Three indices into `vertices` each.
+        triangles: &'a [[u32; 3]],
+    },
+    /// Another of rapier's shapes.
+    Rapier(&'a SharedShape),
+    /// A union, a mesh or a rapier shape that was built from bad input.
+    Invalid(&'a Error),
+}
+
+impl Shape {
+    /// A sphere about the origin.
+    pub fn sphere(radius: f32) -> Self {
+        Self(Form::Sphere(radius))
+    }
+
+    /// Everything within `radius` of a segment that runs `half_length` up and down Y.
+    pub fn capsule(half_length: f32, radius: f32) -> Self {
+        Self(Form::Capsule { half_length, radius })
+    }
+
+    /// A box with these half sides.
+    pub fn cuboid(half_sides: Vec3) -> Self {
+        Self(Form::Cuboid(half_sides))
+    }
+
+    /// Everything within `radius` of a rectangle with these half sides in the XZ plane.
+    pub fn lozenge(half_x: f32, half_z: f32, radius: f32) -> Self {
+        Self(Form::Lozenge { half_x, half_z, radius })
+    }
+
+    /// Everything behind a plane through the origin. The normal points out of the solid side.
+    pub fn half_space(normal: Vec3) -> Self {
+        let unit = normal.as_dvec3().try_normalize();
+        Self(Form::HalfSpace(unit.map_or(normal, |unit| unit.as_vec3())))
+    }
+
+    /// Several shapes that count as one.
+    pub fn union(members: impl IntoIterator<Item = (Pose3, Shape)>) -> Self {
+        Self::complex(union(members.into_iter()).map(Complex::Union))
+    }
+
+    /// A surface of triangles: what is wholly inside a closed mesh does not touch it.
+    pub fn mesh(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
+        let mesh = Mesh::unboxed(vertices.into(), triangles.into());
+        Self::complex(mesh.map(|mesh| Complex::Mesh(mesh.boxed(None, None))))
+    }
+
+    pub(crate) fn complex(complex: Result<Complex>) -> Self {
+        Self(Form::Complex(Arc::new(complex.unwrap_or_else(Complex::Invalid))))
+    }
+
+    /// What the shape is, and its sizes.
+    pub fn view(&self) -> ShapeView<'_> {
+        match self.0 {
+            Form::Sphere(radius) => ShapeView::Sphere { radius },
+            Form::Capsule { half_length, radius } => ShapeView::Capsule { half_length, radius },
+            Form::Cuboid(half_sides) => ShapeView::Cuboid { half_sides },
+            Form::Lozenge { half_x, half_z, radius } => ShapeView::Lozenge { half_x, half_z, radius },
+            Form::HalfSpace(normal) => ShapeView::HalfSpace { normal },
+            Form::Complex(ref complex) => match &**complex {
+                Complex::Union(union) => ShapeView::Union(&union.members),
+                Complex::Mesh(mesh) => ShapeView::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles },
+                Complex::Convex { core: original, .. } | Complex::Rapier { original, .. } => {
+                    ShapeView::Rapier(original)
+                }
+                Complex::Invalid(error) => ShapeView::Invalid(error),
+            },
+        }
+    }
+
+    /// Gives the error that adding this shape to a world would give.
+    pub fn check(&self) -> Result<()> {
+        let sizes = |sizes: &[(f32, &'static str)]| {
+            sizes.iter().try_for_each(|&(size, what)| checked_size(size, what).map(drop))
+        };
+        match self.0 {
+            Form::Sphere(radius) => sizes(&[(radius, "a sphere's radius")]),
+            Form::Capsule { half_length, radius } => {
+                sizes(&[(half_length, "a capsule's half length"), (radius, "a capsule's radius")])
+            }
+            Form::Cuboid(half) => sizes(&half.to_array().map(|side| (side, "a box's half side"))),
+            Form::Lozenge { half_x, half_z, radius } => sizes(&[
+                (half_x, "a lozenge's half side"),
+                (half_z, "a lozenge's half side"),
+                (radius, "a lozenge's radius"),
+            ]),
+            Form::HalfSpace(Vec3::ZERO) => Err(Error::ZeroLength("a half-space's normal")),
+            Form::HalfSpace(normal) => checked_vector(normal, "a half-space's normal").map(drop),
+            Form::Complex(ref complex) => match &**complex {
+                Complex::Invalid(error) => Err(error.clone()),
+                _ => Ok(()),
+            },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn rounded(&self) -> Option<Rounded> {
+        let (half, radius) = match self.0 {
+            Form::Sphere(radius) => (Vec3::ZERO, radius),
+            Form::Capsule { half_length, radius } => (Vec3::new(0.0, half_length, 0.0), radius),
+            Form::Cuboid(half) => (half, 0.0),
+            Form::Lozenge { half_x, half_z, radius } => (Vec3::new(half_x, 0.0, half_z), radius),
+            Form::HalfSpace(_) | Form::Complex(_) => return None,
+        };
+        Some(Rounded { half, radius })
+    }
+
+    pub(crate) fn plane_normal(&self) -> Option<Vec3> {
+        match self.0 {
+            Form::HalfSpace(normal) => Some(normal),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_complex(&self) -> Option<&Complex> {
+        match &self.0 {
+            Form::Complex(complex) => Some(complex),
+            _ => None,
+        }
+    }
+
+    /// The corners of a box around the shape in its own frame. `None` if it is unbounded.
+    pub(crate) fn extent(&self) -> Option<(Vec3, Vec3)> {
+        if let Some(Rounded { half, radius }) = self.rounded() {
+            return Some((-half - radius, half + radius));
+        }
+        match self.as_complex()? {
+            Complex::Convex { core, radius } => {
+                let aabb = core.compute_local_aabb();
+                Some((aabb.mins - *radius, aabb.maxs + *radius))
+            }
+            Complex::Mesh(mesh) => Some(mesh.extent),
+            Complex::Rapier { tested, .. } => tested.extent(),
+            Complex::Union(Union { boxes: Some(boxes), .. }) => Some(boxes.extent(Some(0))),
+            Complex::Union(union) => {
+                let corners: Option<Vec<_>> = union.members.iter().map(member_corners).collect();
+                Some(extent_of(corners?.into_iter().flatten()))
+            }
+            Complex::Invalid(_) => None,
+        }
+    }
+
+    fn nesting(&self) -> usize {
+        match self.as_complex() {
+            Some(Complex::Union(union)) => union.nesting,
+            Some(Complex::Rapier { tested, .. }) => tested.nesting(),
+            _ => 0,
+        }
+    }
+}
+
+fn union(members: impl Iterator<Item = (Pose3, Shape)>) -> Result<Union> {
+    let members = members
+        .map(|(pose, shape)| shape.check().and(checked_pose(pose)).map(|pose| (pose, shape)))
+        .collect::<Result<Vec<_>>>()?;
+    let deepest = members.iter().map(|(_, shape)| shape.nesting()).max();
+    let nesting = 1 + deepest.ok_or(Error::UnsupportedShape("a union with no members"))?;
+    if nesting > MAX_NESTING {
+        return Err(Error::OverLimit { what: "the nesting of unions", limit: MAX_NESTING });
+    }
+    let corners: Option<Vec<_>> = members.iter().map(member_corners).collect();
+    let boxes = corners.filter(|corners| corners.len() > 8).map(|corners| BoxTree::new(&corners));
+    Ok(Union { members, boxes, nesting })
+}
+
+fn member_corners((pose, shape): &(Pose3, Shape)) -> Option<[Vec3; 8]> {
+    shape.extent().map(|(min, max)| box_corners(pose, min, max))
+}
+
+pub(super) fn box_corners(pose: &Pose3, min: Vec3, max: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|corner| {
+        let upper = glamx::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+        pose.transform_point(Vec3::select(upper, max, min))
+    })
+}
+
+pub(super) fn extent_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+}
+
+impl Mesh {
+    /// A checked mesh in which every triangle is tested.
+    pub fn unboxed(vertices: Arc<[Vec3]>, triangles: Arc<[[u32; 3]]>) -> Result<Self> {
+        if triangles.is_empty() {
+            return Err(Error::UnsupportedShape("a mesh with no triangles"));
+        }
+        let indices = || triangles.iter().flatten().copied();
+        if let Some(index) = indices().find(|&index| index as usize >= vertices.len()) {
+            return Err(Error::BadVertexIndex { index, vertices: vertices.len() });
+        }
+        vertices.iter().try_for_each(|&vertex| checked_vector(vertex, "a mesh's vertex").map(drop))?;
+        let extent = extent_of(indices().map(|index| vertices[index as usize]));
+        Ok(Self { vertices, triangles, boxes: None, cutoff: None, extent })
+    }
+
+    /// The mesh with a tree of oriented boxes: `built`, if the same triangles have one already.
+    pub fn boxed(self, built: Option<Arc<BoxTree>>, cutoff: Option<u32>) -> Self {
+        let boxes = built.unwrap_or_else(|| {
+            let corners: Vec<_> = (0..self.triangles.len()).map(|index| self.corners(index)).collect();
+            Arc::new(BoxTree::new(&corners))
+        });
+        // A box that counts as a hit can reach beyond the triangles.
+        let extent = if cutoff.is_some() { boxes.extent(cutoff) } else { self.extent };
+        Self { boxes: Some(boxes), cutoff, extent, ..self }
+    }
+}

@@ -1,0 +1,237 @@
+//! Volume trees: the shared definition, and each volume's own pose of it.
+
+use std::sync::Arc;
+
+use glamx::Pose3;
+
+use super::tree_builder::compile;
+use super::{Shape, TreeBuilder, TreeNode, checked_pose, is_clean};
+use crate::error::{Error, Result};
+use crate::handle::NodeId;
+
+/// Named nodes with bounds and meshes, which together are one volume. Cloning shares the definition.
+///
+/// ```
+/// use hitmask_physics::{Propagation, Shape, TreeNode, Vec3, VolumeTree};
+///
+/// let mut nodes = VolumeTree::builder();
+/// let torso = nodes.add(None, TreeNode::new("Torso").bound(Shape::capsule(0.3, 0.2), Propagation::Continue));
+/// let head = nodes.add(torso, TreeNode::new("Head").at(Vec3::Y * 0.6).bound(Shape::sphere(0.12), Propagation::None));
+/// let figure = nodes.build()?;
+/// assert_eq!(figure.find("Head"), Some(head));
+/// # Ok::<(), hitmask_physics::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct VolumeTree(pub(super) Arc<Definition>);
+
+pub(super) struct Definition {
+    pub nodes: Vec<TreeNode>,
+    pub parents: Vec<Option<NodeId>>,
+    pub sources: Vec<NodeId>,
+    pub rest: Vec<Pose3>,
+    pub items: Vec<Item>,
+}
+
+/// One instruction of the walk through a tree, which is a flat list in depth-first order.
+#[derive(Debug)]
+pub(crate) struct Item {
+    pub node: NodeId,
+    pub role: Role,
+    /// How many of the items that follow are inside this one.
+    pub within: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum Role {
+    /// The items within are in the node's frame.
+    Joint,
+    /// The items within are tested only if this shape is overlapped.
+    Gate(Pose3, Shape),
+    /// An overlap with this shape hits the node.
+    Part(Pose3, Shape),
+}
+
+impl Item {
+    /// The outermost items of a list, each with the items within it.
+    pub fn outermost(mut items: &[Item]) -> impl Iterator<Item = (&Item, &[Item])> {
+        std::iter::from_fn(move || {
+            let (item, rest) = items.split_first()?;
+            let (within, after) = rest.split_at(item.within);
+            items = after;
+            Some((item, within))
+        })
+    }
+}
+
+impl VolumeTree {
+    /// The most nodes that a tree can have.
+    pub const MAX_NODES: usize = u16::MAX as usize;
+
+    /// The longest chain of nodes that a tree can have.
+    pub const MAX_DEPTH: usize = 256;
+
+    /// Starts a tree with no nodes.
+    pub fn builder() -> TreeBuilder {
+        TreeBuilder::default()
+    }
+
+    /// Every node, parents first.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+        (0..self.0.nodes.len() as u16).map(NodeId)
+    }
+
+    /// The first node of this name.
+    pub fn find(&self, name: &str) -> Option<NodeId> {
+        self.nodes().find(|&node| self.name(node) == Some(name))
+    }
+
+    /// A node's name.
+    pub fn name(&self, node: NodeId) -> Option<&str> {
+        Some(&self.0.nodes.get(node.index())?.name)
+    }
+
+    /// A node's parent.
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        *self.0.parents.get(node.index())?
+    }
+
+    /// Each node's rest pose relative to its parent, by [`NodeId::index`].
+    pub fn rest_poses(&self) -> &[Pose3] {
+        &self.0.rest
+    }
+
+    /// The shapes whose overlap hits a node, each with its pose relative to that node.
+    pub fn parts(&self) -> impl Iterator<Item = (NodeId, &Pose3, &Shape)> {
+        self.items().iter().filter_map(|item| match &item.role {
+            Role::Part(offset, shape) => Some((item.node, offset, shape)),
+            _ => None,
+        })
+    }
+
+    /// The bounds that act as gates, each with its pose relative to its node.
+    pub fn gates(&self) -> impl Iterator<Item = (NodeId, &Pose3, &Shape)> {
+        self.items().iter().filter_map(|item| match &item.role {
+            Role::Gate(offset, shape) => Some((item.node, offset, shape)),
+            _ => None,
+        })
+    }
+
+    /// The first node of this name and all under it, as a tree of its own with that node at the origin.
+    pub fn subtree(&self, name: &str) -> Option<Self> {
+        let root = self.find(name)?;
+        let mut new_ids = vec![None; self.0.nodes.len()];
+        let (mut nodes, mut parents, mut sources) = (Vec::new(), Vec::new(), Vec::new());
+        for old in self.nodes() {
+            let parent = self.parent(old).and_then(|parent| new_ids[parent.index()]);
+            if old == root || parent.is_some() {
+                new_ids[old.index()] = Some(NodeId(nodes.len() as u16));
+                nodes.push(self.0.nodes[old.index()].clone());
+                parents.push(parent);
+                sources.push(self.0.sources[old.index()]);
+            }
+        }
+        nodes[0].pose = Pose3::IDENTITY;
+        Some(compile(nodes, parents, sources))
+    }
+
+    /// The node of the whole tree that this node of a subtree stands for. In a whole tree, the node itself.
+    pub fn source(&self, node: NodeId) -> Option<NodeId> {
+        self.0.sources.get(node.index()).copied()
+    }
+
+    pub(crate) fn items(&self) -> &[Item] {
+        &self.0.items
+    }
+}
+
+impl std::fmt::Debug for VolumeTree {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "VolumeTree({} nodes)", self.0.nodes.len())
+    }
+}
+
+/// One volume's pose of a tree. Poses stay relative to their parents until a test needs them.
+#[derive(Clone, Debug)]
+pub(crate) struct TreePose {
+    pub tree: VolumeTree,
+    pub poses: Vec<Pose3>,
+    /// The poses at the start of the step; empty if none has changed since.
+    start: Vec<Pose3>,
+    /// The nodes that are switched off, in order.
+    pub off: Vec<NodeId>,
+}
+
+impl TreePose {
+    pub fn new(tree: VolumeTree, poses: Option<&[Pose3]>) -> Result<Self> {
+        let mut posed = Self { poses: tree.rest_poses().to_vec(), tree, start: Vec::new(), off: Vec::new() };
+        if let Some(poses) = poses {
+            posed.set_all(poses)?;
+            posed.settle();
+        }
+        Ok(posed)
+    }
+
+    pub fn check(&self, node: NodeId) -> Result<()> {
+        self.poses.get(node.index()).map(drop).ok_or(Error::NoSuchNode(node))
+    }
+
+    pub fn set(&mut self, node: NodeId, pose: Pose3) -> Result<()> {
+        self.check(node)?;
+        let pose = checked_pose(pose)?;
+        self.keep_start();
+        self.poses[node.index()] = pose;
+        Ok(())
+    }
+
+    pub fn set_all(&mut self, poses: &[Pose3]) -> Result<()> {
+        if poses.len() != self.poses.len() {
+            return Err(Error::WrongPoseCount { nodes: self.poses.len(), poses: poses.len() });
+        }
+        let clean = poses.iter().all(is_clean);
+        if !clean {
+            poses.iter().try_for_each(|pose| checked_pose(*pose).map(drop))?;
+        }
+        self.keep_start();
+        self.poses.copy_from_slice(poses);
+        if !clean {
+            self.poses.iter_mut().for_each(|pose| *pose = checked_pose(*pose).unwrap_or(*pose));
+        }
+        Ok(())
+    }
+
+    fn keep_start(&mut self) {
+        if self.start.is_empty() {
+            self.start.extend_from_slice(&self.poses);
+        }
+    }
+
+    pub fn start_poses(&self) -> &[Pose3] {
+        if self.start.is_empty() { &self.poses } else { &self.start }
+    }
+
+    /// Makes the current poses those that the next sweep starts from.
+    pub fn settle(&mut self) {
+        self.start.clear();
+    }
+
+    pub fn switch(&mut self, node: NodeId, on: bool) -> Result<()> {
+        self.check(node)?;
+        match self.off.binary_search(&node) {
+            Ok(index) if on => drop(self.off.remove(index)),
+            Err(index) if !on => self.off.insert(index, node),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn is_off(&self, node: NodeId) -> bool {
+        self.off.binary_search(&node).is_ok()
+    }
+
+    /// A node's current pose relative to the volume.
+    pub fn pose_in_volume(&self, node: NodeId) -> Pose3 {
+        let ancestors = std::iter::successors(self.tree.parent(node), |&node| self.tree.parent(node));
+        ancestors.fold(self.poses[node.index()], |pose, above| self.poses[above.index()] * pose)
+    }
+}

@@ -1,0 +1,103 @@
+//! Each volume as geometry sees it: standing at its end pose, or along its motion in the step.
+//!
+//! A motion borrows its parent's, so these functions lend it to a closure instead of returning it.
+
+use super::{ActorFlags, Geometry, Store, VolumeFlags, VolumeRow};
+use crate::geometry::{Figure, Motion, Subject};
+use crate::handle::NodeId;
+use crate::model::BodyKind;
+use glamx::Pose3;
+
+type WithMotion<'a> = dyn FnMut(&Motion<'_>) + 'a;
+
+impl Store {
+    /// Lends the volume at its end pose.
+    #[inline]
+    pub fn standing<T>(&self, volume: u32, with: impl FnOnce(&Subject<'_>) -> T) -> T {
+        let row = self.volume(volume);
+        let actor = Motion::still(&self.pose(row.actor));
+        with(&Subject { figure: figure(row, true), motion: &actor.child(&Motion::still(&row.offset)) })
+    }
+
+    /// Lends the volume along its motion in this step.
+    pub fn moving<T: Default>(&self, volume: u32, mut with: impl FnMut(&Subject<'_>) -> T) -> T {
+        let row = self.volume(volume);
+        let restart = row.extra.as_ref().and_then(|extra| extra.restart);
+        if restart.is_none() && !row.flags.contains(VolumeFlags::WAS_ENABLED) {
+            return self.standing(volume, with);
+        }
+        let frozen = restart.is_none() && self.is_frozen(row.actor);
+        let mut result = T::default();
+        let mut within_actor = |actor: &Motion<'_>| {
+            result = with(&Subject { figure: figure(row, frozen), motion: &actor.child(&offset_motion(row, frozen)) });
+        };
+        match restart {
+            Some(from) => self.free_motion(row.actor, &from, &mut within_actor),
+            None => self.actor_motion(row.actor, &mut within_actor),
+        }
+        result
+    }
+
+    /// The poses between which the volume's actor slides without turning, if that is all that moves the volume.
+    #[inline]
+    pub fn slide(&self, row: &VolumeRow) -> Option<(&Pose3, &Pose3)> {
+        let actor = self.actor(row.actor);
+        let plain = !actor.flags.intersects(ActorFlags::EDITED | ActorFlags::ATTACHED);
+        (plain && actor.start.rotation == actor.pose.rotation).then_some((&actor.start, &actor.pose))
+    }
+
+    fn is_frozen(&self, actor: u32) -> bool {
+        self.actor(actor).flags.contains(ActorFlags::TELEPORTED)
+    }
+
+    fn actor_motion(&self, slot: u32, with: &mut WithMotion<'_>) {
+        let row = self.actor(slot);
+        let Some(attachment) = row.attachment() else { return self.free_motion(slot, &row.start, with) };
+        if row.kind == BodyKind::Fixed || row.flags.contains(ActorFlags::PICKED_UP) {
+            return with(&Motion::still(&row.pose));
+        }
+        let from = if self.is_frozen(slot) { &attachment.offset } else { &attachment.start_offset };
+        let mut held = |base: &Motion<'_>| with(&base.child(&Motion::between(from, &attachment.offset)));
+        match attachment.node {
+            Some((volume, node)) => self.node_motion(volume, Some(node), &mut held),
+            None => self.actor_motion(attachment.carrier, &mut held),
+        }
+    }
+
+    fn free_motion(&self, slot: u32, from: &Pose3, with: &mut WithMotion<'_>) {
+        let row = self.actor(slot);
+        match row.extra.as_ref().and_then(|extra| extra.spin) {
+            Some(turn) => {
+                let [spin, rest] = Motion::spinning(from, &row.pose, turn.as_dvec3());
+                with(&spin.child(&rest));
+            }
+            None => with(&Motion::between(from, &row.pose)),
+        }
+    }
+
+    /// The motion of a node of a tree volume, or with `None` of the volume's own frame.
+    fn node_motion(&self, volume: u32, node: Option<NodeId>, with: &mut WithMotion<'_>) {
+        let row = self.volume(volume);
+        let frozen = self.is_frozen(row.actor);
+        match (figure(row, frozen), node) {
+            (Figure::Tree(pose, start), Some(node)) => {
+                let local = Motion::between(&start[node.index()], &pose.poses[node.index()]);
+                self.node_motion(volume, pose.tree.parent(node), &mut |parent| with(&parent.child(&local)));
+            }
+            _ => self.actor_motion(row.actor, &mut |actor| with(&actor.child(&offset_motion(row, frozen)))),
+        }
+    }
+}
+
+#[inline]
+fn figure(row: &VolumeRow, frozen: bool) -> Figure<'_> {
+    match &row.geometry {
+        Geometry::Shape(shape) => Figure::Shape(shape),
+        Geometry::Tree(pose) => Figure::Tree(pose, if frozen { &pose.poses } else { pose.start_poses() }),
+    }
+}
+
+fn offset_motion(row: &VolumeRow, frozen: bool) -> Motion<'static> {
+    let start = row.extra.as_ref().and_then(|extra| extra.start_offset).filter(|_| !frozen);
+    Motion::between(&start.unwrap_or(row.offset), &row.offset)
+}

@@ -1,0 +1,142 @@
+//! Help with debugging: lines to draw, counts, and why two things do not touch.
+
+use glamx::{Pose3, Vec3};
+
+use super::{HitWorld, State};
+use crate::detect::{Explanation, explain};
+use crate::error::Result;
+use crate::event::{Event, Side};
+use crate::group::Groups;
+use crate::handle::{ActorId, NodeId, VolumeId};
+use crate::model::Shape;
+use crate::store::Geometry;
+
+/// What a volume, or a part of a tree, is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum VolumeState {
+    /// It is disabled, or is a part that is switched off.
+    Disabled,
+    /// It touches nothing.
+    Clear,
+    /// It was touching at the end of the last step.
+    Touching,
+}
+
+/// One line of a wire drawing of the world, and what it belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DebugLine {
+    /// One end, in the world.
+    pub from: Vec3,
+    /// The other end.
+    pub to: Vec3,
+    /// The actor.
+    pub actor: ActorId,
+    /// The volume.
+    pub volume: VolumeId,
+    /// The node, where the volume is a tree.
+    pub node: Option<NodeId>,
+    /// The volume's groups.
+    pub groups: Groups,
+    /// What the volume or the part is doing.
+    pub state: VolumeState,
+    /// Whether the volume blocks.
+    pub solid: bool,
+    /// Whether this is a tree's gate, which is never hit itself.
+    pub gate: bool,
+}
+
+/// What the world holds, and what its last step did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepStats {
+    /// Actors in the world.
+    pub actors: usize,
+    /// Volumes in the world.
+    pub volumes: usize,
+    /// Touches at the end of the step.
+    pub touches: usize,
+    /// Active volumes that had moved or changed. The rest cost nothing.
+    pub changed_volumes: usize,
+    /// Pairs whose shapes were tested.
+    pub tests: usize,
+    /// `Found` events.
+    pub found: usize,
+    /// `Lost` events.
+    pub lost: usize,
+}
+
+impl HitWorld {
+    /// The counts for the last step.
+    pub fn stats(&self) -> StepStats {
+        let (actors, volumes) = self.state.store.counts();
+        let found = self.events().iter().filter_map(Event::found).count();
+        StepStats {
+            actors,
+            volumes,
+            touches: self.state.touches.len(),
+            changed_volumes: self.workspace.changed,
+            tests: self.workspace.findings.tests,
+            found,
+            lost: self.events().len() - found,
+        }
+    }
+
+    /// Why two actors touch or do not: the answer for whichever pair of their volumes comes nearest to it.
+    pub fn explain(&self, a: ActorId, b: ActorId) -> Result<Explanation> {
+        let State { store, rules, touches, .. } = &self.state;
+        store.find_actor(a).and(store.find_actor(b))?;
+        let pairs = store
+            .living_volumes(a.slot)
+            .flat_map(|mine| store.living_volumes(b.slot).map(move |theirs| [mine, theirs]));
+        let answers = pairs.map(|pair| explain(store, rules, touches, pair));
+        let nearest = answers.reduce(|best, next| if next.remoteness() < best.remoteness() { next } else { best });
+        Ok(nearest.unwrap_or_else(|| Explanation::NoVolume(if self.volumes(a).next().is_none() { a } else { b })))
+    }
+
+    /// Why two volumes touch or do not.
+    pub fn explain_volumes(&self, a: VolumeId, b: VolumeId) -> Result<Explanation> {
+        let State { store, rules, touches, .. } = &self.state;
+        store.find_volume(a).and(store.find_volume(b))?;
+        Ok(explain(store, rules, touches, [a.slot, b.slot]))
+    }
+
+    /// Calls `draw` with each line of a wire drawing of every volume.
+    pub fn debug_lines(&self, mut draw: impl FnMut(&DebugLine)) {
+        for actor in self.actors() {
+            self.volumes(actor).for_each(|volume| self.draw_volume(actor, volume, &mut draw));
+        }
+    }
+
+    fn draw_volume(&self, actor: ActorId, volume: VolumeId, draw: &mut dyn FnMut(&DebugLine)) {
+        let store = &self.state.store;
+        let row = store.volume(volume.slot);
+        let sides: Vec<&Side> =
+            self.touches(actor).map(|touch| touch.mine()).filter(|side| side.volume == volume).collect();
+        let mut outline = |shape: &Shape, pose: Pose3, node: Option<NodeId>, gate: bool, off: bool| {
+            let is_hit = |side: &&Side| gate || node.is_none_or(|node| side.parts.iter().any(|part| part.node == node));
+            let state = if off || !row.is_active() {
+                VolumeState::Disabled
+            } else if sides.iter().any(is_hit) {
+                VolumeState::Touching
+            } else {
+                VolumeState::Clear
+            };
+            let (groups, solid) = (row.groups, row.is_solid());
+            shape.outline(&pose, |from, to| {
+                draw(&DebugLine { from, to, actor, volume, node, groups, state, solid, gate })
+            });
+        };
+        match &row.geometry {
+            Geometry::Shape(shape) => outline(shape, store.volume_pose(volume.slot), None, false, false),
+            Geometry::Tree(pose) => {
+                let (gates, parts) =
+                    (pose.tree.gates().map(|item| (item, true)), pose.tree.parts().map(|item| (item, false)));
+                for ((node, offset, shape), gate) in gates.chain(parts) {
+                    outline(shape, store.node_pose(volume.slot, node) * *offset, Some(node), gate, pose.is_off(node));
+                }
+            }
+        }
+    }
+}

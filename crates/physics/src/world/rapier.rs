@@ -1,0 +1,56 @@
+//! Access to the rapier world underneath.
+
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
+
+use super::{HitWorld, State};
+use crate::error::Result;
+use crate::handle::{ActorId, VolumeId};
+use crate::solids::ActorFilter;
+
+impl HitWorld {
+    /// Rapier's world, for ray casts and other queries. It holds the solids as of the last step, and no triggers.
+    pub fn rapier(&self) -> &PhysicsWorld {
+        self.state.solids.rapier()
+    }
+
+    /// Rapier's world, for joints and for bodies of your own. Leave the stepping to [`step`](Self::step).
+    ///
+    /// The next step checks every body for what you changed: a moved body teleports its actor, and
+    /// a removed one despawns it. For one body, [`body_mut`](Self::body_mut) is cheaper. Colliders
+    /// that belong to no actor block and never report, and rapier's `user_data` is all yours.
+    pub fn rapier_mut(&mut self) -> &mut PhysicsWorld {
+        self.state.solids.lend_all()
+    }
+
+    /// One actor's body, for impulses and the like. The next step checks only this body for changes.
+    pub fn body_mut(&mut self, actor: ActorId) -> Option<&mut RigidBody> {
+        self.contains(actor).then(|| self.state.solids.lend_body(actor.slot))?
+    }
+
+    /// The actor's rapier body. A fixed or kinematic actor with only triggers has none.
+    pub fn body_handle(&self, actor: ActorId) -> Option<RigidBodyHandle> {
+        self.contains(actor).then(|| self.state.solids.body(actor.slot))?
+    }
+
+    /// The rapier collider of a solid volume.
+    pub fn collider_handle(&self, volume: VolumeId) -> Option<ColliderHandle> {
+        self.volume(volume).and_then(|_| self.state.solids.collider(volume.slot))
+    }
+
+    /// The actor that a rapier body belongs to.
+    pub fn actor_of_body(&self, body: RigidBodyHandle) -> Option<ActorId> {
+        self.state.solids.actor_of(body).map(|slot| self.state.store.actor_id(slot))
+    }
+
+    /// The volume that a rapier collider belongs to.
+    pub fn volume_of_collider(&self, collider: ColliderHandle) -> Option<VolumeId> {
+        self.state.solids.volume_of(collider).map(|slot| self.state.store.volume_id(slot))
+    }
+
+    /// A filter for rapier's queries and character controller that sees only what blocks this actor.
+    pub fn query_filter(&self, actor: ActorId) -> Result<ActorFilter<'_>> {
+        let State { store, solids, rules, .. } = &self.state;
+        store.find_actor(actor)?;
+        Ok(solids.filter(store, rules, actor.slot))
+    }
+}
