@@ -1,3 +1,32 @@
-//! Part of hitmask.
+//! The `hitmask` tool.
 
-fn main() {}
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// How a command ends. An error is shown on standard error, and gives exit status 1.
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+/// Runs hitmask scenes and inspects models.
+#[derive(Parser)]
+#[command(name = "hitmask", version)]
+enum Command {
+    /// Plays a scene, and prints its touches and polls.
+    Run(run::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Run(arguments) => run::run(&arguments),
+    };
+    match outcome {
+        Err(error) if !terminal::is_closed_pipe(&*error) => {
+            terminal::report(&*error);
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

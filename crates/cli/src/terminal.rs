@@ -1,0 +1,47 @@
+//! Writing to a terminal: users' text stays text, and a reader that has gone is no fault.
+
+use std::error::Error;
+use std::fmt::{self, Display, Write};
+use std::io;
+
+/// A name or a path from a user's file, shown so that it cannot move the cursor, start a line or reorder the text around it.
+#[derive(Clone, Copy, Debug)]
+pub struct Safe<'a>(pub &'a str);
+
+impl Display for Safe<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::with_capacity(self.0.len());
+        for c in self.0.chars() {
+            if steers_the_terminal(c) { write!(text, "{}", c.escape_default()) } else { text.write_char(c) }?;
+        }
+        f.pad(&text)
+    }
+}
+
+/// Controls, line and paragraph separators, and the marks that set the direction of text.
+pub fn steers_the_terminal(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Writes an error, which may have several lines, to standard error.
+pub fn report(error: &dyn Error) {
+    let lines: Vec<String> = error.to_string().lines().map(|line| Safe(line).to_string()).collect();
+    // With standard error closed, the exit status is all that is left to tell with.
+    let _ = io::Write::write_all(&mut io::stderr(), format!("error: {}\n", lines.join("\n")).as_bytes());
+}
+
+/// Whether the error only says that the reader has had enough, as `head` does.
+pub fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Safe;
+
+    #[test]
+    fn controls_are_escaped_and_letters_are_kept() {
+        assert_eq!(Safe("\u{1b}[2J\nt\u{ea}te\u{202e}").to_string(), "\\u{1b}[2J\\nt\u{ea}te\\u{202e}");
+    }
+}
