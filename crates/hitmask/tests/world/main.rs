@@ -1,0 +1,18 @@
+//! The rules of touches, masks, trees, sweeps, queries and snapshots, through the public API.
+
+mod attachments;
+mod bad_input;
+mod debug;
+mod model;
+mod oracle;
+mod queries;
+mod random_shapes;
+mod random_sweeps;
+mod random_trees;
+mod random_worlds;
+mod shapes;
+mod snapshots;
+mod support;
+mod sweeps;
+mod touches;
+mod trees;
