@@ -1,6 +1,7 @@
 //! The `hitmask` tool.
 
 mod run;
+mod scene;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,12 +1,54 @@
-//! `hitmask run`.
+//! `hitmask run`: plays a scene as a game would, with a listener for the events and a poller for the masks.
+
+mod output;
+mod stage;
+
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+use hitmask::{Filter, HitWorld, Poller};
+
+use crate::scene::Scene;
+use output::{Line, Printer};
+use stage::Stage;
 
 /// The command line of `hitmask run`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The scene, a TOML file.
-    scene: std::path::PathBuf,
+    scene: PathBuf,
+    /// Prints one JSON object a line.
+    #[arg(long)]
+    json: bool,
+    /// Runs without the callback thread. The output is the same.
+    #[arg(long)]
+    inline: bool,
 }
 
 pub fn run(arguments: &Arguments) -> crate::Outcome {
-    Err(format!("{}: scenes cannot be played yet", arguments.scene.display()).into())
+    let scene = Scene::load(&arguments.scene)?;
+    let world = if arguments.inline { HitWorld::inline() } else { HitWorld::new() };
+    let (sender, events) = mpsc::channel();
+    // The receiver outlives the listener, so a send cannot fail.
+    let _listener = world.bus().listen(Filter::all(), move |event| drop(sender.send(event.clone())));
+    let mut poller = Poller::with_event_capacity(&world, 0);
+    let mut stage = Stage::new(&scene, world)?;
+    let mut printer = Printer::new(BufWriter::new(std::io::stdout().lock()), arguments.json);
+
+    for step in 1..=scene.steps {
+        stage.play(step)?;
+        for event in events.try_iter() {
+            Line::of_event(&event, &stage).map(|line| printer.print(step, &line)).transpose()?;
+        }
+        if step % scene.poll_every == 0 {
+            let edged = poller.poll().changed().filter(|hits| !(hits.entered_mask() | hits.exited_mask()).is_empty());
+            let mut polled: Vec<_> = edged.filter_map(|hits| Some((stage.place_of(hits.actor())?, hits))).collect();
+            polled.sort_by_key(|(place, _)| *place);
+            for (place, hits) in polled {
+                printer.print(step, &Line::of_poll(&scene.actors[place].name, &hits, &scene.groups))?;
+            }
+        }
+    }
+    Ok(printer.finish(scene.steps)?.flush()?)
 }

@@ -1,0 +1,128 @@
+//! Applies a scene's spawns and cues to a world, step by step.
+
+use std::collections::HashMap;
+use std::iter::Peekable;
+use std::{slice, vec};
+
+use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Volume, VolumeId};
+
+use crate::scene::{Cue, Effect, Form, Move, Scene, SceneVolume};
+
+type Result<T = ()> = std::result::Result<T, Error>;
+
+/// A scene's actor, while it is in the world.
+struct Living {
+    id: ActorId,
+    volumes: Vec<VolumeId>,
+    /// The last step in which a cue has placed it.
+    placed: u64,
+}
+
+pub struct Stage<'a> {
+    scene: &'a Scene,
+    world: HitWorld,
+    spawns: Peekable<vec::IntoIter<usize>>,
+    cues: Peekable<slice::Iter<'a, Cue>>,
+    /// By place in the scene.
+    living: Vec<Option<Living>>,
+    /// For each family, an actor with no volumes that owns all its members. In a scene an owner
+    /// may come after what it owns, or go before, while the world takes only a living owner.
+    anchors: HashMap<usize, ActorId>,
+    /// `actor/volume`, kept after a removal for the `Lost` that follows.
+    labels: HashMap<VolumeId, String>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(scene: &'a Scene, mut world: HitWorld) -> Result<Self> {
+        world.set_gravity(scene.gravity)?;
+        scene.report.iter().for_each(|&[a, b]| world.report(a, b));
+        scene.pass_through.iter().for_each(|&[a, b]| world.pass_through(a, b));
+        let mut anchors = HashMap::new();
+        for (place, _) in scene.actors.iter().enumerate().filter(|(place, actor)| actor.family == Some(*place)) {
+            anchors.insert(place, world.spawn(Actor::fixed())?);
+        }
+        let mut spawns: Vec<usize> = (0..scene.actors.len()).collect();
+        spawns.sort_by_key(|&place| scene.actors[place].spawn);
+        Ok(Self {
+            scene,
+            world,
+            spawns: spawns.into_iter().peekable(),
+            cues: scene.cues.iter().peekable(),
+            living: scene.actors.iter().map(|_| None).collect(),
+            anchors,
+            labels: HashMap::new(),
+        })
+    }
+
+    /// Runs the next step, which is this one.
+    pub fn play(&mut self, step: u64) -> Result {
+        while let Some(place) = self.spawns.next_if(|&place| self.scene.actors[place].spawn == step) {
+            self.spawn(place)?;
+        }
+        while let Some(cue) = self.cues.next_if(|cue| cue.step == step) {
+            if let Some(pairs) = &cue.report {
+                self.world.unreport(Groups::all(), Groups::all());
+                pairs.iter().for_each(|&[a, b]| self.world.report(a, b));
+            }
+            if let Some((place, effects)) = &cue.target {
+                effects.iter().try_for_each(|effect| self.apply(*place, effect, step))?;
+            }
+        }
+        self.world.step(self.scene.dt as f32)
+    }
+
+    /// A living actor's place in the scene.
+    pub fn place_of(&self, actor: ActorId) -> Option<usize> {
+        self.world.user_data(actor).map(|place| place as usize)
+    }
+
+    pub fn label(&self, volume: VolumeId) -> &str {
+        &self.labels[&volume]
+    }
+
+    fn spawn(&mut self, place: usize) -> Result {
+        let plan = &self.scene.actors[place];
+        let mut actor = Actor::new(plan.kind).at(plan.pose).velocity(plan.velocity).user_data(place as u64);
+        if let Some(family) = plan.family {
+            actor = actor.owner(self.anchors[&family]);
+        }
+        let id = self.world.spawn(plan.volumes.iter().map(describe).fold(actor, Actor::volume))?;
+        let volumes: Vec<VolumeId> = self.world.volumes(id).collect();
+        let labels = plan.volumes.iter().map(|volume| format!("{}/{}", plan.name, volume.name));
+        self.labels.extend(volumes.iter().copied().zip(labels));
+        self.living[place] = Some(Living { id, volumes, placed: 0 });
+        Ok(())
+    }
+
+    fn apply(&mut self, place: usize, effect: &Effect, step: u64) -> Result {
+        let living = self.living[place].as_mut().expect("a scene has no cue outside its actor's life");
+        match *effect {
+            Effect::Move(Move { position, rotation, teleport }) => {
+                let plan = &self.scene.actors[place];
+                let mut now = self.world.pose(living.id).ok_or(Error::StaleActor(living.id))?;
+                // The world leaves out the velocity in a step that places the actor, but a turn alone must not halt it.
+                if std::mem::replace(&mut living.placed, step) != step && plan.kind == BodyKind::Kinematic {
+                    let drifted = now.translation + plan.velocity * self.scene.dt as f32;
+                    now.translation = if drifted.is_finite() { drifted } else { now.translation };
+                }
+                let pose = Pose3::from_parts(position.unwrap_or(now.translation), rotation.unwrap_or(now.rotation));
+                if teleport { self.world.teleport(living.id, pose) } else { self.world.move_to(living.id, pose) }
+            }
+            Effect::Reshape(volume, Form::Shape(ref shape)) => {
+                self.world.set_shape(living.volumes[volume], shape.clone())
+            }
+            Effect::Regroup(volume, groups) => self.world.set_groups(living.volumes[volume], groups),
+            Effect::Enable(volume, enabled) => self.world.set_enabled(living.volumes[volume], enabled),
+            Effect::Despawn => self.world.despawn(living.id),
+        }
+    }
+}
+
+fn describe(plan: &SceneVolume) -> Volume {
+    let volume = match &plan.form {
+        Form::Shape(shape) => Volume::new(shape.clone(), plan.groups),
+    };
+    let volume = if plan.solid { volume.solid() } else { volume };
+    let volume = if plan.swept { volume.swept() } else { volume };
+    if plan.enabled { volume } else { volume.disabled() }.at(plan.offset)
+}

@@ -1,0 +1,118 @@
+//! Reading a scene. All that can be wrong with one is found here, before any of it is played.
+//!
+//! Stored scenes have to open in every later release. So what has no clear meaning is refused, and can be given one later.
+
+mod actor;
+mod cue;
+mod field;
+mod form;
+
+use std::io::Read;
+use std::path::Path;
+
+use hitmask::{Groups, Vec3};
+use toml::de::DeTable;
+
+pub use actor::{SceneActor, SceneVolume};
+pub use cue::{Cue, Effect, Move};
+pub use form::Form;
+
+use crate::terminal::Safe;
+use field::{Fault, Field, Result, Table, quoted};
+
+const MAX_BYTES: u64 = 64 << 20;
+const KEYS: &[&str] = &["steps", "dt", "gravity", "poll_every", "groups", "report", "pass_through", "actor", "do"];
+
+/// A scene that can be played to its end. Actors and volumes are named by their places in its lists.
+pub struct Scene {
+    pub steps: u64,
+    pub dt: f64,
+    pub gravity: Vec3,
+    pub poll_every: u64,
+    pub groups: GroupNames,
+    pub report: Vec<[Groups; 2]>,
+    pub pass_through: Vec<[Groups; 2]>,
+    pub actors: Vec<SceneActor>,
+    /// In the order in which they are applied.
+    pub cues: Vec<Cue>,
+}
+
+impl Scene {
+    pub fn load(path: &Path) -> std::result::Result<Self, String> {
+        let shown = Safe(&path.to_string_lossy()).to_string();
+        let text = read_text(path).map_err(|cause| format!("{shown}: {cause}"))?;
+        let document = DeTable::parse(&text).map_err(|error| format!("{shown}: {error}"))?;
+        Self::read(&Table::root(document.get_ref())).map_err(|Fault { offset, message }| {
+            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+            format!("{shown}, line {line}: {message}")
+        })
+    }
+
+    fn read(top: &Table) -> Result<Self> {
+        top.allow(&[KEYS])?;
+        let steps = top.required("steps")?.count(0)?;
+        let groups = GroupNames::read(&top.required("groups")?)?;
+        let actors = actor::read_all(top.tables("actor")?, &groups)?;
+        Ok(Self {
+            steps,
+            dt: top.optional("dt", time_step)?.unwrap_or(1.0 / 60.0),
+            gravity: top.optional("gravity", Field::vector)?.unwrap_or(Vec3::new(0.0, -9.81, 0.0)),
+            poll_every: top.optional("poll_every", |field| field.count(1))?.unwrap_or(1),
+            report: top.optional("report", |field| groups.pairs(field))?.unwrap_or_default(),
+            pass_through: top.optional("pass_through", |field| groups.pairs(field))?.unwrap_or_default(),
+            cues: cue::read_all(top.tables("do")?, &actors, &groups)?,
+            groups,
+            actors,
+        })
+    }
+}
+
+fn read_text(path: &Path) -> std::result::Result<String, Box<dyn std::error::Error>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(format!("a scene can be at most {} MiB", MAX_BYTES >> 20).into());
+    }
+    Ok(String::from_utf8(bytes).map_err(|error| format!("a scene must be TOML text, saved as UTF-8: {error}"))?)
+}
+
+fn time_step(field: &Field) -> Result<f64> {
+    let dt = field.number()?;
+    if dt < 0.0 { Err(field.fault(hitmask::Error::BadTimeStep(dt as f32))) } else { Ok(dt) }
+}
+
+/// The scene's name for each bit.
+pub struct GroupNames(Vec<String>);
+
+impl GroupNames {
+    fn read(field: &Field) -> Result<Self> {
+        let mut names = Vec::new();
+        for item in field.list()? {
+            let name = item.text()?.to_owned();
+            Groups::bit(names.len() as u32).map_err(|error| item.fault(format_args!("{}: {error}", quoted(&name))))?;
+            if names.contains(&name) {
+                return Err(item.fault(format_args!("{} is listed twice", quoted(&name))));
+            }
+            names.push(name);
+        }
+        Ok(Self(names))
+    }
+
+    /// The names of a mask's bits, lowest first.
+    pub fn of(&self, groups: Groups) -> Vec<&str> {
+        groups.indices().map(|bit| self.0[bit].as_str()).collect()
+    }
+
+    fn group(&self, field: &Field) -> Result<Groups> {
+        Ok(Groups::from_bits_retain(1 << field.one_of("group", self.0.iter().map(String::as_str))?))
+    }
+
+    fn set(&self, field: &Field) -> Result<Groups> {
+        field.list()?.iter().map(|name| self.group(name)).collect()
+    }
+
+    fn pairs(&self, field: &Field) -> Result<Vec<[Groups; 2]>> {
+        let pair = |pair: &Field| pair.items("group names").and_then(|[a, b]| Ok([self.group(&a)?, self.group(&b)?]));
+        field.list()?.iter().map(pair).collect()
+    }
+}
