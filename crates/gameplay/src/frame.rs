@@ -126,6 +126,10 @@ pub struct Hits<'a> {
 }
 
 impl<'a> Hits<'a> {
+    pub(crate) fn frame(&self) -> &'a Frame {
+        self.frame
+    }
+
     /// The actor.
     pub fn actor(&self) -> ActorId {
         self.actor

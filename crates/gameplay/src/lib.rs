@@ -1,11 +1,22 @@
-//! The gameplay side of hitmask: poll the masks each frame.
+//! The gameplay side of hitmask: poll the masks each frame, and turn touches into hits.
 //!
-//! Games depend on the `hitmask` crate, which re-exports all of this. There is no geometry here.
+//! A simple game needs only a [`Poller`], and perhaps a [`HitState`] for each enemy. [`Combat`] adds
+//! swings, parts and blocks. Games depend on the `hitmask` crate, which re-exports all of this.
+//! There is no geometry here.
 
 #![forbid(unsafe_code)]
 
+mod checksum;
+mod combat;
+mod damage;
+mod error;
 mod frame;
+mod hit_state;
 mod poller;
 
+pub use combat::{Attack, Combat, Hit, HitOutcome, PartRule, Victim, Weapon};
+pub use damage::Damage;
+pub use error::CombatError;
 pub use frame::{Frame, Hits};
+pub use hit_state::{HitPhase, HitState};
 pub use poller::Poller;

@@ -11,4 +11,5 @@ pub use hitmask_physics::*;
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.
 pub mod prelude {
     pub use crate::{Actor, ActorId, Groups, HitWorld, Poller, Pose3, Quat, Vec3, Volume, VolumeId, groups};
+    pub use crate::{Attack, Combat, Damage, HitPhase, HitState, PartRule, Victim};
 }

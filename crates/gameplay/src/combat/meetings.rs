@@ -1,0 +1,93 @@
+//! Which parts of which victims each live attack touched in the last step, and when.
+
+use std::collections::BTreeMap;
+
+use hitmask_physics::{ActorId, Event, HitWorld, Part, TouchView};
+
+use super::{Combat, PartRule, Weapon};
+
+/// An attack and a victim.
+pub(super) type Pair = (Weapon, ActorId);
+
+pub(super) type Meetings<'a> = BTreeMap<Pair, Vec<Meeting<'a>>>;
+
+/// The time within a step for which a weapon is known to have touched one part.
+#[derive(Clone, Copy)]
+pub(super) struct Meeting<'a> {
+    /// Seen from the weapon.
+    pub touch: TouchView<'a>,
+    pub part: Option<Part<'a>>,
+    pub rule: PartRule,
+    pub from: f64,
+    /// The end of the step, or `from` for a part that was passed: sweeps do not tell when a touch ends.
+    pub until: f64,
+}
+
+impl Meeting<'_> {
+    fn is_of_same_part(&self, other: &Self) -> bool {
+        let key = |it: &Self| (it.touch.mine().volume(), it.touch.other().volume(), it.part.map(|part| part.node));
+        key(self) == key(other)
+    }
+}
+
+impl Combat {
+    pub(super) fn meetings<'a>(&self, world: &'a HitWorld) -> Meetings<'a> {
+        let mut meetings = Meetings::new();
+        if !self.swings.is_empty() {
+            self.add_found(world, &mut meetings);
+            self.add_current(world, &mut meetings);
+        }
+        meetings
+    }
+
+    fn add_found<'a>(&self, world: &'a HitWorld, meetings: &mut Meetings<'a>) {
+        let (start, end) = (self.time, world.time());
+        let time_at = |fraction: f32| (end - f64::from(1.0 - fraction) * (end - start)).max(start);
+        let found = world.events().iter().filter_map(Event::found);
+        for touch in found.flat_map(|touch| touch.sides().iter().filter_map(|side| touch.seen_by(side.actor()))) {
+            for weapon in [Weapon::Actor(touch.mine().actor()), Weapon::Volume(touch.mine().volume())] {
+                self.each_part(weapon, touch, |pair, part, rule| {
+                    let from = time_at(part.map_or(touch.touch().fraction(), |part| part.fraction));
+                    meetings.entry(pair).or_default().push(Meeting { touch, part, rule, from, until: from });
+                });
+            }
+        }
+    }
+
+    fn add_current<'a>(&self, world: &'a HitWorld, meetings: &mut Meetings<'a>) {
+        let end = world.time();
+        for &weapon in self.swings.keys() {
+            let touches = weapon.actor(world).into_iter().flat_map(|actor| world.touches(actor));
+            let is_its = |touch: &TouchView| !matches!(weapon, Weapon::Volume(own) if own != touch.mine().volume());
+            for touch in touches.filter(is_its) {
+                let from = if touch.touch().step() > self.step { end } else { self.time };
+                self.each_part(weapon, touch, |pair, part, rule| {
+                    let (known, lasting) =
+                        (meetings.entry(pair).or_default(), Meeting { touch, part, rule, from, until: end });
+                    match known.iter_mut().find(|found| found.is_of_same_part(&lasting)) {
+                        Some(found) => found.until = end,
+                        None => known.push(lasting),
+                    }
+                });
+            }
+        }
+    }
+
+    /// Visits each part of a victim that the touch names, if the weapon has an attack on it. A plain shape is one part.
+    fn each_part<'a>(
+        &self,
+        weapon: Weapon,
+        touch: TouchView<'a>,
+        mut visit: impl FnMut(Pair, Option<Part<'a>>, PartRule),
+    ) {
+        let side = touch.other();
+        if !self.swings.get(&weapon).is_some_and(|swing| swing.attack.against.intersects(side.groups())) {
+            return;
+        }
+        let actor = self.bearers.get(&side.volume()).copied().unwrap_or(side.actor());
+        let Some(victim) = self.victims.get(&actor) else { return };
+        for part in side.parts().iter().map(Some).chain(side.parts().is_empty().then_some(None)) {
+            visit((weapon, actor), part, victim.rule(side.volume(), part.map(|part| part.name)));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Attacks on victims, worked out from each step's events and touches.
+//!
+//! `meetings` lists what each live attack touched in the step, and when. `resolve` then plays the
+//! hits in order of time, so that a long step gives what many short ones would.
+
+mod attack;
+mod hit;
+mod meetings;
+mod resolve;
+mod victim;
+
+use std::collections::BTreeMap;
+
+use hitmask_physics::{ActorId, Error, HitWorld, VolumeId};
+
+use crate::checksum::Checksum;
+use crate::error::{CombatError, Result};
+use crate::hit_state::HitState;
+use attack::Swing;
+
+pub use attack::{Attack, Weapon};
+pub use hit::{Hit, HitOutcome};
+pub use victim::{PartRule, Victim};
+
+/// The victims and the live attacks of one world. Call [`update`](Self::update) right after every step.
+///
+/// It is plain data: a clone is its snapshot. It forgets what is removed from the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Combat {
+    step: u64,
+    time: f64,
+    victims: BTreeMap<ActorId, Victim>,
+    /// The victim of each volume that has a rule, since it may be another actor's.
+    bearers: BTreeMap<VolumeId, ActorId>,
+    swings: BTreeMap<Weapon, Swing>,
+}
+
+impl Combat {
+    /// Combat with no victims or attacks, from the world's present step on.
+    pub fn new(world: &HitWorld) -> Self {
+        Self {
+            step: world.step_count(),
+            time: world.time(),
+            victims: BTreeMap::new(),
+            bearers: BTreeMap::new(),
+            swings: BTreeMap::new(),
+        }
+    }
+
+    /// Lets attacks hit this actor, or replaces its state and rules. Attacks pass over actors that are not victims.
+    pub fn add_victim(&mut self, world: &HitWorld, actor: ActorId, victim: impl Into<Victim>) -> Result<()> {
+        let victim = victim.into();
+        if !world.contains(actor) {
+            return Err(Error::StaleActor(actor).into());
+        }
+        victim.check(world)?;
+        self.remove_victim(actor);
+        for &volume in victim.volumes.keys() {
+            let earlier = self.bearers.insert(volume, actor);
+            if let Some(earlier) = earlier.and_then(|earlier| self.victims.get_mut(&earlier)) {
+                earlier.volumes.remove(&volume);
+            }
+        }
+        self.victims.insert(actor, victim);
+        Ok(())
+    }
+
+    /// Takes an actor out of combat, and gives back its state. A despawned actor needs no such call.
+    pub fn remove_victim(&mut self, actor: ActorId) -> Option<HitState> {
+        let victim = self.victims.remove(&actor)?;
+        for volume in victim.volumes.keys() {
+            self.bearers.remove(volume);
+        }
+        Some(victim.state)
+    }
+
+    /// A victim's phase and health.
+    pub fn state(&self, actor: ActorId) -> Option<&HitState> {
+        Some(&self.victims.get(&actor)?.state)
+    }
+
+    /// A victim's state, to heal it, hurt it or grant it invulnerability.
+    pub fn state_mut(&mut self, actor: ActorId) -> Option<&mut HitState> {
+        Some(&mut self.victims.get_mut(&actor)?.state)
+    }
+
+    /// Every victim, in the order of their handles.
+    pub fn victims(&self) -> impl ExactSizeIterator<Item = (ActorId, &HitState)> {
+        self.victims.iter().map(|(&actor, victim)| (actor, &victim.state))
+    }
+
+    /// Starts a swing with the next step, in place of any that this weapon has. It lasts until ended or removed.
+    ///
+    /// It hits what the weapon meets, and what the weapon is still in at the end of a step. To catch
+    /// too what a swept weapon starts in and leaves within one step, [`HitWorld::restart`] its volume.
+    pub fn start_attack(&mut self, world: &HitWorld, weapon: impl Into<Weapon>, attack: Attack) -> Result<()> {
+        let weapon = weapon.into();
+        // The new swing would take an unseen step's touches for its own.
+        self.check_lag(world, 0)?;
+        weapon.actor(world)?;
+        self.swings.insert(weapon, Swing::new(attack)?);
+        Ok(())
+    }
+
+    /// Ends this weapon's swing, and tells whether it had one.
+    pub fn end_attack(&mut self, weapon: impl Into<Weapon>) -> bool {
+        self.swings.remove(&weapon.into()).is_some()
+    }
+
+    /// Whether this weapon has a swing.
+    pub fn is_attacking(&self, weapon: impl Into<Weapon>) -> bool {
+        self.swings.contains_key(&weapon.into())
+    }
+
+    /// Lands the hits of the world's last step, and lists them, earliest first.
+    ///
+    /// A second call for one step lists none. If a step was missed, or the world alone was
+    /// restored, it is an error until [`skip_to`](Self::skip_to) is called.
+    pub fn update(&mut self, world: &HitWorld) -> Result<Vec<Hit>> {
+        self.update_with(world, |_| true)
+    }
+
+    /// Like [`update`](Self::update), but asks before each hit lands. Return `false` to veto it.
+    ///
+    /// A vetoed victim is left as it was, and that swing does not try it again before its re-hit interval.
+    pub fn update_with(&mut self, world: &HitWorld, allow: impl FnMut(&Hit) -> bool) -> Result<Vec<Hit>> {
+        self.check_lag(world, 1)?;
+        if world.step_count() == self.step {
+            return Ok(Vec::new());
+        }
+        self.set_clocks();
+        let meetings = self.meetings(world);
+        let hits = self.resolve(&meetings, allow);
+        self.finish(world);
+        Ok(hits)
+    }
+
+    /// Goes on from the world's present step, and gives up the hits of the steps that were missed.
+    pub fn skip_to(&mut self, world: &HitWorld) {
+        self.time = self.time.min(world.time());
+        self.set_clocks();
+        self.finish(world);
+    }
+
+    /// A hash of the whole state, the same on every platform, to compare peers by.
+    pub fn checksum(&self) -> u64 {
+        Checksum::of(|sum| {
+            sum.numbers([self.step, self.time.to_bits()]);
+            sum.count(self.victims.len());
+            for (actor, victim) in &self.victims {
+                sum.numbers([actor.to_bits()]);
+                victim.add_to(sum);
+            }
+            for (weapon, swing) in &self.swings {
+                weapon.add_to(sum);
+                swing.add_to(sum);
+            }
+        })
+    }
+
+    fn check_lag(&self, world: &HitWorld, most: u64) -> Result<()> {
+        let (combat, world) = (self.step, world.step_count());
+        match world.checked_sub(combat) {
+            None => Err(CombatError::Ahead { combat, world }),
+            Some(lag) if lag > most => Err(CombatError::Behind { combat, world }),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// A state that the game has just put in counts its time from zero.
+    fn set_clocks(&mut self) {
+        self.victims.values_mut().for_each(|victim| victim.state.set_clock(self.time));
+    }
+
+    fn finish(&mut self, world: &HitWorld) {
+        (self.step, self.time) = (world.step_count(), world.time());
+        let exists = |volume: &VolumeId| world.actor_of(*volume).is_some();
+        self.bearers.retain(|volume, bearer| exists(volume) && world.contains(*bearer));
+        self.victims.retain(|&actor, victim| {
+            victim.state.advance_to(self.time);
+            victim.volumes.retain(|volume, _| exists(volume));
+            world.contains(actor)
+        });
+        self.swings.retain(|weapon, swing| {
+            swing.forget_removed(world);
+            weapon.actor(world).is_ok()
+        });
+    }
+}

@@ -1,0 +1,108 @@
+//! The description of a victim, and of what a hit on each of its parts does.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hitmask_physics::{Error, HitWorld, VolumeId};
+
+use crate::checksum::Checksum;
+use crate::error::{Result, checked_amount};
+use crate::hit_state::HitState;
+
+/// What a hit on one part does. A part with no rule has a multiplier of 1 and priority 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct PartRule {
+    pub(super) multiplier: f32,
+    pub(super) priority: i32,
+    pub(super) blocks: bool,
+}
+
+impl PartRule {
+    /// A part that multiplies the damage.
+    pub const fn multiplier(multiplier: f32) -> Self {
+        Self { multiplier, priority: 0, blocks: false }
+    }
+
+    /// A part that blocks the attack if it is struck first: a shield.
+    ///
+    /// Struck at the same moment as other parts, it blocks unless one of them has a higher priority.
+    pub const fn block() -> Self {
+        Self { multiplier: 0.0, priority: 0, blocks: true }
+    }
+
+    /// Of the parts that an attack strikes in the step of its hit, the one with the highest priority decides the damage.
+    pub const fn priority(mut self, priority: i32) -> Self {
+        self.priority = priority;
+        self
+    }
+
+    fn add_to(self, sum: &mut Checksum) {
+        sum.floats([self.multiplier]);
+        sum.numbers([self.priority.cast_unsigned().into(), self.blocks.into()]);
+    }
+}
+
+/// Describes a victim for [`Combat::add_victim`](crate::Combat::add_victim). A plain [`HitState`] converts to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Victim {
+    pub(super) state: HitState,
+    /// Shared, since rollback clones every victim every frame.
+    parts: Arc<BTreeMap<String, PartRule>>,
+    pub(super) volumes: BTreeMap<VolumeId, PartRule>,
+}
+
+impl From<HitState> for Victim {
+    fn from(state: HitState) -> Self {
+        Self::new(state)
+    }
+}
+
+impl Victim {
+    /// A victim whose parts are all alike.
+    pub fn new(state: HitState) -> Self {
+        Self { state, ..Self::default() }
+    }
+
+    /// Sets the rule for the nodes of this name in the victim's volume trees. The name must match exactly.
+    pub fn part(mut self, name: impl Into<String>, rule: PartRule) -> Self {
+        Arc::make_mut(&mut self.parts).insert(name.into(), rule);
+        self
+    }
+
+    /// Sets the rule for a whole volume, but for its nodes that have their own.
+    ///
+    /// The volume may be another actor's, such as a carried shield. A hit on it is then a hit on this victim.
+    pub fn volume(mut self, volume: VolumeId, rule: PartRule) -> Self {
+        self.volumes.insert(volume, rule);
+        self
+    }
+
+    pub(super) fn check(&self, world: &HitWorld) -> Result<()> {
+        for rule in self.parts.values().chain(self.volumes.values()) {
+            checked_amount(rule.multiplier, "a part's multiplier")?;
+        }
+        let stale = self.volumes.keys().find(|&&volume| world.actor_of(volume).is_none());
+        stale.map_or(Ok(()), |&volume| Err(Error::StaleVolume(volume).into()))
+    }
+
+    pub(super) fn rule(&self, volume: VolumeId, part: Option<&str>) -> PartRule {
+        let rule = part.and_then(|name| self.parts.get(name)).or_else(|| self.volumes.get(&volume));
+        rule.copied().unwrap_or(PartRule::multiplier(1.0))
+    }
+
+    pub(super) fn add_to(&self, sum: &mut Checksum) {
+        sum.numbers([self.state.checksum()]);
+        sum.count(self.parts.len());
+        for (name, rule) in self.parts.iter() {
+            sum.text(name);
+            rule.add_to(sum);
+        }
+        sum.count(self.volumes.len());
+        for (volume, rule) in &self.volumes {
+            sum.numbers([volume.to_bits()]);
+            rule.add_to(sum);
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! The hit-state machine: idle, hit, recovering, dead.
+//!
+//! It keeps the times at which its phases end rather than counting down, so its answers are the
+//! same however often it is asked.
+
+use hitmask_physics::{Groups, IntoGroups};
+
+use crate::checksum::Checksum;
+use crate::damage::Damage;
+use crate::error::{Result, checked_amount, require};
+use crate::frame::{Frame, Hits};
+
+const LONG_AGO: f64 = f64::NEG_INFINITY;
+
+/// When a duration that starts at `start` is over.
+///
+/// Durations and time steps are both rounded to `f32`, so thirty steps of 1/60 may fall a hair
+/// short of 0.5. Shortening the duration by more than those roundings ends it on the step that was meant.
+pub(crate) fn deadline(start: f64, seconds: f32) -> f64 {
+    start + f64::from(seconds) * (1.0 - 4.0 * f64::from(f32::EPSILON))
+}
+
+/// Where a victim is in its reaction to a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HitPhase {
+    /// Free to act.
+    Idle,
+    /// Stunned. A further hit lands, and starts the stun again.
+    Hit,
+    /// Invulnerable, after a stun.
+    Recovering,
+    /// Out of health, or killed. Nothing hits it again.
+    Dead,
+}
+
+impl std::fmt::Display for HitPhase {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Idle => "idle",
+            Self::Hit => "hit",
+            Self::Recovering => "recovering",
+            Self::Dead => "dead",
+        })
+    }
+}
+
+/// One victim's phase, health and invulnerability, as plain data. Durations are simulated seconds.
+///
+/// Drive it from polled masks with [`react`](Self::react), or hand it to [`Combat`](crate::Combat).
+#[derive(Clone, Debug, PartialEq)]
+pub struct HitState {
+    health: Option<f32>,
+    full_health: f32,
+    stun: f32,
+    recovery: f32,
+    dead: bool,
+    now: f64,
+    stunned_until: f64,
+    recovering_until: f64,
+    granted_until: f64,
+    /// The step of the last frame, and the groups whose edges have been taken from it.
+    seen: Option<(u64, Groups)>,
+    /// Groups that entered during invulnerability and have not left.
+    waiting: Groups,
+}
+
+impl Default for HitState {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl HitState {
+    /// An idle victim with no health, stun or recovery: every hit lands, and none kills.
+    pub fn new() -> Self {
+        Self {
+            health: None,
+            full_health: 0.0,
+            stun: 0.0,
+            recovery: 0.0,
+            dead: false,
+            now: 0.0,
+            stunned_until: LONG_AGO,
+            recovering_until: LONG_AGO,
+            granted_until: LONG_AGO,
+            seen: None,
+            waiting: Groups::empty(),
+        }
+    }
+
+    /// Gives it this much health, above zero, which is also the most that it can be healed to.
+    pub fn with_health(self, health: f32) -> Result<Self> {
+        require(health.is_finite() && health > 0.0, health, "the health", "finite and above zero")?;
+        Ok(Self { health: Some(health), full_health: health, ..self })
+    }
+
+    /// Sets how long a hit keeps it in [`HitPhase::Hit`].
+    pub fn with_stun(self, seconds: f32) -> Result<Self> {
+        Ok(Self { stun: checked_amount(seconds, "the stun")?, ..self })
+    }
+
+    /// Sets how long it is in [`HitPhase::Recovering`] after a stun.
+    pub fn with_recovery(self, seconds: f32) -> Result<Self> {
+        Ok(Self { recovery: checked_amount(seconds, "the recovery")?, ..self })
+    }
+
+    /// The phase, as of the last update.
+    pub fn phase(&self) -> HitPhase {
+        if self.dead {
+            HitPhase::Dead
+        } else if self.now < self.stunned_until {
+            HitPhase::Hit
+        } else if self.now < self.recovering_until {
+            HitPhase::Recovering
+        } else {
+            HitPhase::Idle
+        }
+    }
+
+    /// The health that is left, never below zero. `None` for a victim that has none to lose.
+    pub fn health(&self) -> Option<f32> {
+        self.health
+    }
+
+    /// Whether it is recovering, or has been granted invulnerability.
+    pub fn is_invulnerable(&self) -> bool {
+        self.now < self.granted_until || self.phase() == HitPhase::Recovering
+    }
+
+    /// Grants invulnerability from the last update on, in any phase: a dodge roll.
+    ///
+    /// It replaces an earlier grant, so zero ends one. `f32::INFINITY` lasts until then.
+    pub fn set_invulnerable_for(&mut self, seconds: f32) -> Result<()> {
+        let seconds = require(seconds >= 0.0, seconds, "the invulnerability", "zero or more")?;
+        self.granted_until = deadline(self.now, seconds);
+        Ok(())
+    }
+
+    /// Moves on to the frame's time, and takes a hit if any of these groups has entered. Tells whether one landed.
+    ///
+    /// Groups that enter during invulnerability land when it ends, if they still touch. Call it for
+    /// every polled frame, once for each kind of damage; the same frame and groups never hit twice.
+    /// Masks do not count, so two arrows between two polls are one hit.
+    pub fn react(&mut self, hits: Hits<'_>, groups: impl IntoGroups, damage: impl Into<Damage>) -> Result<bool> {
+        let (groups, damage) = (groups.into_groups(), damage.into().checked()?);
+        self.update(hits.frame());
+        let taken = self.seen.map_or(Groups::empty(), |(_, taken)| taken);
+        self.seen = Some((hits.frame().step(), taken | groups));
+
+        let striking = ((hits.entered_mask() - taken) | (self.waiting & hits.touching_mask())) & groups;
+        let landed = !striking.is_empty() && self.hurt(damage)?;
+        self.waiting -= groups;
+        if !landed {
+            self.waiting |= striking & hits.touching_mask();
+        }
+        Ok(landed)
+    }
+
+    /// Moves on to the frame's time and takes no hit, for a game that picks or vetoes hits itself and calls [`hurt`](Self::hurt).
+    pub fn update(&mut self, frame: &Frame) {
+        if self.seen.is_none() || frame.time() < self.now {
+            self.set_clock(frame.time() - frame.elapsed());
+        }
+        self.advance_to(frame.time());
+        if self.seen.is_none_or(|(step, _)| step != frame.step()) {
+            self.seen = Some((frame.step(), Groups::empty()));
+        }
+    }
+
+    /// Deals damage now, as from a fall or a hitscan shot. Tells whether it landed.
+    pub fn hurt(&mut self, damage: impl Into<Damage>) -> Result<bool> {
+        let damage = damage.into().checked()?;
+        let lands = self.open_to(damage, self.now) == Some(self.now);
+        if lands {
+            self.take(damage);
+        }
+        Ok(lands)
+    }
+
+    /// Gives back health, up to what it began with. The dead stay dead: give them a new state.
+    pub fn heal(&mut self, amount: f32) -> Result<()> {
+        let amount = checked_amount(amount, "the healing")?;
+        if !self.dead {
+            self.health = self.health.map(|health| (health + amount).min(self.full_health));
+        }
+        Ok(())
+    }
+
+    /// Makes it dead, whatever its health or invulnerability.
+    pub fn kill(&mut self) {
+        self.dead = true;
+        self.health = self.health.map(|_| 0.0);
+    }
+
+    /// A hash of the whole state, the same on every platform.
+    pub fn checksum(&self) -> u64 {
+        Checksum::of(|sum| {
+            sum.floats([self.health.unwrap_or(-1.0), self.full_health, self.stun, self.recovery]);
+            sum.floats([self.now, self.stunned_until, self.recovering_until, self.granted_until]);
+            sum.numbers([self.dead.into(), self.waiting.bits()]);
+            sum.numbers(self.seen.into_iter().flat_map(|(step, taken)| [step, taken.bits()]));
+        })
+    }
+
+    /// Calls the present `time`, and leaves each phase as long to run as it had.
+    pub(crate) fn set_clock(&mut self, time: f64) {
+        if time != self.now {
+            for end in [&mut self.stunned_until, &mut self.recovering_until, &mut self.granted_until] {
+                *end = time + (*end - self.now);
+            }
+            self.now = time;
+        }
+    }
+
+    pub(crate) fn advance_to(&mut self, time: f64) {
+        self.now = time;
+    }
+
+    /// The first moment from `time` on at which this damage would land, if nothing else lands before.
+    pub(crate) fn open_to(&self, damage: Damage, time: f64) -> Option<f64> {
+        if self.dead || damage.ignores_invulnerability {
+            return (!self.dead).then_some(time);
+        }
+        let time = time.max(self.granted_until);
+        let recovering = (self.stunned_until..self.recovering_until).contains(&time);
+        Some(if recovering { self.recovering_until } else { time })
+    }
+
+    /// Whether this much would kill. Ten hits of 0.1 take a health of 1, whichever way they round.
+    pub(crate) fn would_die_of(&self, amount: f32) -> bool {
+        let rounding = (self.full_health * 1e-6).min(amount * 1e-3);
+        self.health.is_some_and(|health| health - amount <= rounding)
+    }
+
+    pub(crate) fn take(&mut self, damage: Damage) {
+        if self.would_die_of(damage.amount) {
+            return self.kill();
+        }
+        self.health = self.health.map(|health| health - damage.amount);
+        if damage.stuns {
+            self.stunned_until = deadline(self.now, self.stun);
+            self.recovering_until = deadline(self.stunned_until, self.recovery);
+        }
+    }
+}
