@@ -6,6 +6,8 @@
 #![forbid(unsafe_code)]
 
 pub use hitmask_gameplay::*;
+#[cfg(feature = "import")]
+pub use hitmask_import as import;
 pub use hitmask_physics::*;
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -1,1 +1,44 @@
-//! Part of hitmask.
+//! Turns models into hitmask volume trees: from `ABV` proxy boxes, from stored bounds, or fitted to a skin.
+//!
+//! An [`Importer`] reads a glTF or NIF file, or a [`SceneGraph`] that an engine's own loader filled,
+//! and gives a [`Model`]. The file formats are behind the features `gltf` and `nif`.
+//!
+//! ```
+//! use hitmask_import::{Importer, SceneGraph, SceneMesh, SceneNode};
+//! use hitmask_physics::Vec3;
+//!
+//! let mut scene = SceneGraph::new("figure");
+//! let head = scene.add(None, SceneNode::new("Head").at(Vec3::Y * 1.7));
+//! let corners = SceneMesh::new([Vec3::splat(-0.1), Vec3::splat(0.1)], []);
+//! scene.add(head, SceneNode::new("ABV SnN").mesh(corners));
+//!
+//! let model = Importer::new().import(&scene)?;
+//! let (part, _, _) = model.tree().parts().next().unwrap();
+//! assert_eq!(model.tree().name(part), Some("Head"));
+//! # Ok::<(), hitmask_import::ImportError>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod advice;
+mod assemble;
+mod bounds;
+mod error;
+mod fit;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod graph;
+mod importer;
+pub mod limits;
+mod math;
+mod model;
+#[cfg(feature = "nif")]
+mod nif;
+mod rig;
+mod warning;
+
+pub use error::{ImportError, Problem, ProblemKind};
+pub use graph::{Interpolation, SceneGraph, SceneMesh, SceneNode, Track};
+pub use importer::Importer;
+pub use model::{Bound, BoundOrigin, Clip, Model, ModelMesh, Proxy};
+pub use warning::{Warning, WarningKind};

@@ -1,0 +1,89 @@
+//! Finds each node's bound: the one stored on it, or the one that its proxies stand for.
+
+mod name;
+mod piece;
+mod proxies;
+mod roles;
+
+use glamx::{DAffine3, Pose3};
+use hitmask_physics::{Propagation, Shape};
+
+use crate::error::{Problem, Result};
+use crate::graph::{SceneGraph, SceneNode};
+use crate::math::{affine, widen};
+use crate::model::{Bound, BoundOrigin};
+use crate::rig::{Rest, check_reach};
+use crate::warning::{Warning, WarningKind};
+
+pub(crate) use name::Figure;
+pub(crate) use piece::Piece;
+pub(crate) use roles::{Role, roles};
+
+/// A node's bound, in its rigid frame.
+#[derive(Clone, Debug)]
+pub(crate) struct Draft {
+    /// At least one.
+    pub pieces: Vec<Piece>,
+    pub flag: Propagation,
+    pub own_mesh_only: bool,
+    pub origin: BoundOrigin,
+}
+
+impl Draft {
+    pub fn is_gate(&self) -> bool {
+        matches!(self.flag, Propagation::UseTriangles | Propagation::UseObbs)
+    }
+
+    pub fn finish(&self) -> Result<Bound> {
+        let sizes = |piece: &Piece| [piece.pose.translation.length(), piece.half.length(), piece.radius];
+        check_reach(self.pieces.iter().flat_map(sizes), "the size of its bound")?;
+        let (offset, shape) = match &self.pieces[..] {
+            [only] => only.shape(),
+            pieces => (Pose3::IDENTITY, Shape::union(pieces.iter().map(Piece::shape))),
+        };
+        Ok(Bound { shape, offset, flag: self.flag, own_mesh_only: self.own_mesh_only, origin: self.origin })
+    }
+}
+
+/// The bound of each node of a checked graph, or every fault in its bounds and proxies.
+pub(crate) fn find(
+    graph: &SceneGraph,
+    rests: &[Rest],
+    roles: &[Role],
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Option<Draft>>, Vec<Problem>> {
+    let mut problems = Vec::new();
+    let mut drafts = Vec::with_capacity(rests.len());
+    for (node, rest) in graph.nodes.iter().zip(rests) {
+        if name::is_almost_proxy(&node.name) {
+            let message = "it is no proxy, because three letters do not follow ABV";
+            warnings.push(Warning::on_node(WarningKind::AlmostProxy, &node.name, message));
+        }
+        let draft = stored(node, rest, warnings).map_err(|problem| problems.push(problem.in_node(&node.name)));
+        drafts.push(draft.unwrap_or(None));
+    }
+    problems.extend(proxies::add(graph, rests, roles, &mut drafts, warnings));
+    if problems.is_empty() { Ok(drafts) } else { Err(problems) }
+}
+
+fn stored(node: &SceneNode, rest: &Rest, warnings: &mut Vec<Warning>) -> Result<Option<Draft>> {
+    let Some((pose, shape, flag)) = &node.bound else { return Ok(None) };
+    shape.check().map_err(Problem::malformed)?;
+    let mut pose = widen(pose);
+    pose.rotation = pose.rotation.normalize();
+    if !(pose.translation.is_finite() && pose.rotation.is_finite()) {
+        return Err(Problem::malformed("the pose of its bound is not finite"));
+    }
+    let mut pieces = Vec::new();
+    Piece::of_shape(shape, &(DAffine3::from_mat3(rest.stretch) * affine(&pose)), &mut pieces)?;
+    if pieces.iter().any(Option::is_none) {
+        let what = if pieces.len() == 1 { "its bound" } else { "a member of its bound" };
+        warnings.push(Warning::on_node(
+            WarningKind::ZeroSized,
+            &node.name,
+            format!("{what} has no size, and is ignored"),
+        ));
+    }
+    let pieces: Vec<_> = pieces.into_iter().flatten().collect();
+    Ok((!pieces.is_empty()).then_some(Draft { pieces, flag: *flag, own_mesh_only: false, origin: BoundOrigin::Stored }))
+}

@@ -1,0 +1,70 @@
+//! The grammar of proxy names: `ABV`, a space or an underscore, three letters, then anything.
+
+use hitmask_physics::Propagation;
+
+/// What a proxy's box becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Figure {
+    Sphere,
+    Capsule,
+    Box,
+    Lozenge,
+    HalfSpace,
+}
+
+/// The three letters of a proxy's name, which may be unknown ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Letters([char; 3]);
+
+/// What follows `ABV` and its separator.
+fn after_prefix(name: &str) -> Option<&str> {
+    let (prefix, rest) = name.split_at_checked(3)?;
+    rest.strip_prefix([' ', '_']).filter(|_| prefix.eq_ignore_ascii_case("ABV"))
+}
+
+/// Whether a name that is no proxy's was probably meant to be.
+pub(crate) fn is_almost_proxy(name: &str) -> bool {
+    after_prefix(name).is_some() && Letters::of(name).is_none()
+}
+
+impl Letters {
+    pub fn of(name: &str) -> Option<Self> {
+        let mut letters = after_prefix(name)?.chars().take_while(|letter| letter.is_alphabetic());
+        Some(Self([letters.next()?, letters.next()?, letters.next()?]))
+    }
+
+    pub fn is_union(self) -> bool {
+        self.0[0].eq_ignore_ascii_case(&'U')
+    }
+
+    /// The shape, or `None` for a union.
+    pub fn figure(self) -> Result<Option<Figure>, String> {
+        Ok(Some(match self.0[0].to_ascii_uppercase() {
+            'S' => Figure::Sphere,
+            'C' => Figure::Capsule,
+            'B' => Figure::Box,
+            'L' => Figure::Lozenge,
+            'H' => Figure::HalfSpace,
+            'U' => return Ok(None),
+            _ => return Err(format!("unknown shape letter {:?}: use S, C, B, L, H or U", self.0[0])),
+        }))
+    }
+
+    pub fn own_mesh_only(self) -> Result<bool, String> {
+        match self.0[1].to_ascii_lowercase() {
+            'n' => Ok(false),
+            't' => Ok(true),
+            _ => Err(format!("unknown connection letter {:?}: use n or t", self.0[1])),
+        }
+    }
+
+    pub fn flag(self) -> Result<Propagation, String> {
+        match self.0[2].to_ascii_uppercase() {
+            'N' => Ok(Propagation::None),
+            'T' => Ok(Propagation::UseTriangles),
+            'O' => Ok(Propagation::UseObbs),
+            'C' => Ok(Propagation::Continue),
+            _ => Err(format!("unknown flag letter {:?}: use N, T, O or C", self.0[2])),
+        }
+    }
+}

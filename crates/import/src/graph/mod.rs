@@ -1,0 +1,176 @@
+//! The plain scene graph that every file format is read into.
+
+mod check;
+mod track;
+
+use std::sync::Arc;
+
+use glamx::{DAffine3, DMat3, DQuat, DVec3, Mat4, Pose3, Quat, Vec3};
+use hitmask_physics::{Placement, Propagation, Shape};
+
+use crate::math::nearest_rotation;
+use crate::warning::Warning;
+
+pub(crate) use track::Property;
+pub use track::{Interpolation, Track};
+
+/// A model as an engine's own loader sees it: nodes, meshes, skins and clips, with Y up.
+///
+/// Nothing is checked until [`Importer::import`](crate::Importer::import).
+#[derive(Clone, Debug)]
+pub struct SceneGraph {
+    pub(crate) name: String,
+    pub(crate) nodes: Vec<SceneNode>,
+    pub(crate) clips: Vec<(String, Vec<Track>)>,
+    /// What a file's reader had to leave out.
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl SceneGraph {
+    /// An empty graph. Errors give `name` as its file.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), nodes: Vec::new(), clips: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Adds a node under an earlier one, or as a root with `None`. Returns its index, which counts from 0.
+    pub fn add(&mut self, parent: impl Into<Option<usize>>, node: SceneNode) -> usize {
+        self.nodes.push(SceneNode { parent: parent.into(), ..node });
+        self.nodes.len() - 1
+    }
+
+    /// Adds a clip, which lasts until its last key.
+    pub fn add_clip(&mut self, name: impl Into<String>, tracks: impl IntoIterator<Item = Track>) {
+        self.clips.push((name.into(), tracks.into_iter().collect()));
+    }
+
+    /// The number by which the file, or the engine, knows a node.
+    pub(crate) fn file_index(&self, node: usize) -> usize {
+        self.nodes[node].file_index.unwrap_or(node)
+    }
+}
+
+/// Each joint's node, and the matrix that takes the mesh into that joint's space.
+pub(crate) type Skin = Arc<[(usize, Mat4)]>;
+
+/// One node of a [`SceneGraph`]. Its name says whether it is a proxy.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SceneNode {
+    pub(crate) name: String,
+    pub(crate) parent: Option<usize>,
+    pub(crate) pose: Pose3,
+    /// What acts before the rotation: the scale, and any shear.
+    pub(crate) stretch: DMat3,
+    pub(crate) mesh: Option<SceneMesh>,
+    pub(crate) skin: Option<Skin>,
+    pub(crate) bound: Option<(Pose3, Shape, Propagation)>,
+    pub(crate) file_index: Option<usize>,
+    /// The node may only be there to hold its parent's mesh, as exporters split one object into two nodes.
+    pub(crate) is_holder: bool,
+    /// In a model with no bound, only the meshes under such nodes count.
+    pub(crate) is_collision_root: bool,
+}
+
+impl SceneNode {
+    /// A node at its parent's origin.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            parent: None,
+            pose: Pose3::IDENTITY,
+            stretch: DMat3::IDENTITY,
+            mesh: None,
+            skin: None,
+            bound: None,
+            file_index: None,
+            is_holder: false,
+            is_collision_root: false,
+        }
+    }
+
+    /// Sets the position, the rotation or both, relative to the parent.
+    pub fn at(mut self, place: impl Placement) -> Self {
+        self.pose = place.applied_to(&self.pose);
+        self
+    }
+
+    /// Sets the scale along the node's own axes. It may be uneven, or negative.
+    pub fn scale(mut self, scale: Vec3) -> Self {
+        self.stretch = DMat3::from_diagonal(scale.as_dvec3());
+        self
+    }
+
+    /// Sets position, rotation and scale at once, from a 4×4 matrix stored by columns.
+    pub fn matrix(mut self, columns: [f32; 16]) -> Self {
+        let transform = DAffine3::from_mat4(Mat4::from_cols_array(&columns).as_dmat4());
+        let linear = transform.matrix3;
+        // A mirror is put down to X, as modelling tools do.
+        let unmirror = DMat3::from_diagonal(DVec3::new(linear.determinant().signum(), 1.0, 1.0));
+        let rotation = if linear.is_finite() { nearest_rotation(&(linear * unmirror)) } else { DQuat::IDENTITY };
+        self.pose = Pose3::from_parts(transform.translation.as_vec3(), rotation.as_quat());
+        self.stretch = DMat3::from_quat(self.rotation().inverse()) * linear;
+        self
+    }
+
+    /// Gives the node a mesh. Join a mesh's primitives into one first.
+    pub fn mesh(mut self, mesh: SceneMesh) -> Self {
+        self.mesh = Some(mesh);
+        self
+    }
+
+    /// Makes the node's mesh a skinned one. Each joint is a node's index and its inverse bind matrix, by columns.
+    ///
+    /// The joints may be nodes that are added later.
+    pub fn skin(mut self, joints: impl IntoIterator<Item = (usize, [f32; 16])>) -> Self {
+        self.skin = Some(joints.into_iter().map(|(node, matrix)| (node, Mat4::from_cols_array(&matrix))).collect());
+        self
+    }
+
+    /// Gives the node a ready-made bound in its own space, scale included. Proxies linked to it are then ignored.
+    ///
+    /// The shape may be a sphere, capsule, box, lozenge or half-space, or a union of those.
+    pub fn bound(mut self, place: impl Placement, shape: Shape, flag: Propagation) -> Self {
+        self.bound = Some((place.applied_to(&Pose3::IDENTITY), shape, flag));
+        self
+    }
+
+    pub(crate) fn rotation(&self) -> DQuat {
+        self.pose.rotation.as_dquat().normalize()
+    }
+
+    /// The transform into the parent's space, were the node at this position and rotation.
+    pub(crate) fn transform_at(&self, translation: Vec3, rotation: Quat) -> DAffine3 {
+        let linear = DMat3::from_quat(rotation.as_dquat().normalize()) * self.stretch;
+        DAffine3::from_mat3_translation(linear, translation.as_dvec3())
+    }
+}
+
+/// Vertices and triangles for a [`SceneNode`]. Cloning shares them.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SceneMesh {
+    pub(crate) vertices: Arc<[Vec3]>,
+    pub(crate) triangles: Arc<[[u32; 3]]>,
+    /// Empty, or one for each vertex.
+    pub(crate) weights: Arc<[[(u16, f32); 4]]>,
+}
+
+impl SceneMesh {
+    /// A mesh with no weights. A proxy's mesh needs no triangles, since only its vertices' bounds count.
+    pub fn new(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
+        Self { vertices: vertices.into(), triangles: triangles.into(), weights: Arc::new([]) }
+    }
+
+    /// Gives each vertex four joints, by their place in the node's [`skin`](SceneNode::skin), with their weights.
+    pub fn weights(mut self, weights: impl Into<Arc<[[(u16, f32); 4]]>>) -> Self {
+        self.weights = weights.into();
+        self
+    }
+}
+
+/// The triangles of a strip, all wound one way, without the degenerate ones that join its runs.
+#[cfg(any(feature = "gltf", feature = "nif"))]
+pub(crate) fn strip_triangles(strip: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    let wound = |(index, run): (usize, &[u32])| [run[0], run[1 + index % 2], run[2 - index % 2]];
+    strip.windows(3).enumerate().map(wound).filter(|[a, b, c]| a != b && b != c && c != a)
+}

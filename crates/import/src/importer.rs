@@ -1,0 +1,114 @@
+//! The options of an import, and the way in from a path, from bytes or from a graph.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{ImportError, Problem, ProblemKind, Result};
+use crate::graph::SceneGraph;
+use crate::model::Model;
+use crate::{assemble, limits};
+
+/// Loads models. A file's format is told from its contents, never from its name.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Importer {
+    scale: f32,
+    fit: bool,
+}
+
+impl Default for Importer {
+    fn default() -> Self {
+        Self { scale: 1.0, fit: false }
+    }
+}
+
+impl Importer {
+    /// An importer that keeps a model's size, and fits nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Scales the whole model about its origin: 0.01 for one made in centimetres. It must be above zero.
+    pub fn scale(mut self, scale: f32) -> Self {
+        self.scale = scale;
+        self
+    }
+
+    /// Fits a capsule or a box to each bone that carries enough of the skin, if the model has no bound of its own.
+    pub fn fit(mut self, fit: bool) -> Self {
+        self.fit = fit;
+        self
+    }
+
+    /// Reads a file, and any buffers that it names in or under its folder.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, ImportError> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let graph =
+            read_file(path, limits::FILE_BYTES, "the file").and_then(|bytes| parse(&name, &bytes, Some(folder)));
+        self.import(&graph.map_err(|problem| ImportError::new(&name, vec![problem]))?)
+    }
+
+    /// Reads a model from memory, and opens no file: a glTF's buffers must be embedded. Errors give `name` as the file.
+    pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Model, ImportError> {
+        self.import(&parse(name, bytes, None).map_err(|problem| ImportError::new(name, vec![problem]))?)
+    }
+
+    /// Makes a model of a graph that another loader filled.
+    pub fn import(&self, graph: &SceneGraph) -> Result<Model, ImportError> {
+        let model = if self.scale.is_finite() && self.scale > 0.0 {
+            assemble::model(graph, self.scale.into(), self.fit)
+        } else {
+            let message = format!("the scale must be finite and above zero, but is {}", self.scale);
+            Err(vec![Problem::new(ProblemKind::BadOption, message)])
+        };
+        model.map_err(|problems| ImportError::new(&graph.name, problems))
+    }
+}
+
+/// Reads a regular file of at most `room` bytes. A pipe or a device could block, or never end.
+pub(crate) fn read_file(path: &Path, room: usize, what: &str) -> Result<Vec<u8>> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Problem::new(ProblemKind::Unreadable, format_args!("cannot read {what}: {cause}"))
+    };
+    let metadata = path.metadata().map_err(|error| unreadable(&error))?;
+    if !metadata.is_file() {
+        return Err(unreadable(&"it is not a regular file"));
+    }
+    if metadata.len() > room as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let read = std::fs::File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| unreadable(&error))
+}
+
+fn too_large() -> Problem {
+    Problem::over_limit("the model's size in bytes", limits::FILE_BYTES)
+}
+
+#[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
+fn parse(name: &str, bytes: &[u8], folder: Option<&Path>) -> Result<SceneGraph> {
+    let unsupported = |message: &str| Err(Problem::new(ProblemKind::Unsupported, message));
+    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start();
+    if bytes.len() > limits::FILE_BYTES {
+        Err(too_large())
+    } else if bytes.starts_with(b"glTF") || text.starts_with(b"{") {
+        #[cfg(feature = "gltf")]
+        return crate::gltf::read(name, bytes, folder);
+        #[cfg(not(feature = "gltf"))]
+        unsupported("this is a glTF file, but hitmask was built without its `gltf` feature")
+    } else if bytes.starts_with(b"NetImmerse File Format") || bytes.starts_with(b"Gamebryo File Format") {
+        #[cfg(feature = "nif")]
+        return crate::nif::read(name, bytes);
+        #[cfg(not(feature = "nif"))]
+        unsupported("this is a NIF file, but hitmask was built without its `nif` feature")
+    } else if bytes.is_empty() {
+        unsupported("the file is empty")
+    } else if bytes.starts_with(b"version https://git-lfs") {
+        unsupported("this is a Git LFS pointer, not the model: run `git lfs pull`")
+    } else {
+        unsupported("byte 0 starts no glTF or NIF header: export the model as .glb, .gltf or .nif")
+    }
+}

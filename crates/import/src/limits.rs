@@ -1,0 +1,21 @@
+//! The largest model that is imported. Anything beyond is refused with an error that names the limit.
+
+use hitmask_physics::VolumeTree;
+
+/// The most bytes in a model's file and its buffers together: 1 GiB.
+pub const FILE_BYTES: usize = 1 << 30;
+
+/// The most nodes in a model, proxies included.
+pub const NODES: usize = VolumeTree::MAX_NODES;
+
+/// The longest chain of nodes, each the child of the one before.
+pub const DEPTH: usize = VolumeTree::MAX_DEPTH;
+
+/// The most triangles in a model, and the most vertices. A mesh counts once for each node that shows it.
+pub const TRIANGLES: usize = 10_000_000;
+
+/// The most bytes in a node's name.
+pub const NAME_BYTES: usize = 1024;
+
+/// The largest coordinate or size in metres, after scaling.
+pub const METRES: f64 = 1e9;

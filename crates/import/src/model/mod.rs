@@ -1,0 +1,163 @@
+//! What an import gives.
+
+mod clip;
+mod mesh;
+mod skew;
+
+use std::path::Path;
+
+use glamx::{Pose3, Quat, Vec3};
+use hitmask_physics::{NodeId, Propagation, Shape, VolumeTree};
+
+use crate::error::ImportError;
+use crate::importer::Importer;
+use crate::rig::Link;
+use crate::warning::Warning;
+
+pub use clip::Clip;
+pub(crate) use clip::make_clips;
+pub use mesh::ModelMesh;
+pub(crate) use mesh::bake_meshes;
+
+/// An imported model: a volume tree, the clips that pose it, and the meshes that it stands for.
+///
+/// All scale is baked in, so every pose here is rigid and in metres.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(crate) tree: VolumeTree,
+    // These four have one entry for each node of the tree.
+    pub(crate) ids: Vec<NodeId>,
+    pub(crate) bounds: Vec<Option<Bound>>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) file_indices: Vec<usize>,
+    pub(crate) proxies: Vec<Proxy>,
+    pub(crate) meshes: Vec<ModelMesh>,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Model {
+    /// Reads a glTF or NIF file as it is. An [`Importer`] can also scale it, fit it, or read it from memory.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        Importer::new().load(path)
+    }
+
+    /// The volume tree, for `Volume::tree`. It has a node for each of the model's nodes, but not for proxies.
+    ///
+    /// A node with no name is called by its number, as in `node 7`.
+    pub fn tree(&self) -> &VolumeTree {
+        &self.tree
+    }
+
+    /// What is probably not as the artist meant it.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The proxies, which a renderer should hide.
+    pub fn proxies(&self) -> &[Proxy] {
+        &self.proxies
+    }
+
+    /// The clips, in the file's order.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The first clip of this name.
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.clips.iter().find(|clip| clip.name() == name)
+    }
+
+    /// The meshes that are not proxies, once for each node that shows them.
+    pub fn meshes(&self) -> &[ModelMesh] {
+        &self.meshes
+    }
+
+    /// The unskinned meshes in the rest pose as one shape, for a solid volume such as a level. `None` if there are none.
+    ///
+    /// Each call builds the shape anew.
+    pub fn solid(&self) -> Option<Shape> {
+        let frames = self.frames(self.tree.rest_poses());
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+        for mesh in self.meshes.iter().filter(|mesh| mesh.collides) {
+            let first = vertices.len() as u32;
+            triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+            vertices.extend(mesh.vertices(&frames));
+        }
+        (!triangles.is_empty()).then(|| Shape::mesh(vertices, triangles))
+    }
+
+    /// A node's bound as it was authored or fitted, even if the flags above it keep it from being tested.
+    pub fn bound(&self, node: NodeId) -> Option<&Bound> {
+        self.bounds.get(node.index())?.as_ref()
+    }
+
+    /// Each node's pose in the model, from poses relative to the parents, such as a [`Clip`] gives.
+    ///
+    /// Nodes beyond the end of `poses` are at rest.
+    pub fn frames(&self, poses: &[Pose3]) -> Vec<Pose3> {
+        let mut frames: Vec<Pose3> = Vec::with_capacity(self.ids.len());
+        for (&node, link) in self.ids.iter().zip(&self.links) {
+            let pose = *poses.get(node.index()).unwrap_or(&link.rest);
+            frames.push(self.tree.parent(node).map_or(pose, |parent| frames[parent.index()] * pose));
+        }
+        frames
+    }
+
+    /// The node that shows one of this model's [`meshes`](Self::meshes).
+    pub fn node_of(&self, mesh: &ModelMesh) -> Option<NodeId> {
+        self.ids.get(mesh.place).copied()
+    }
+
+    /// A node's number in its file: the glTF node, the NIF block, or what `SceneGraph::add` returned.
+    pub fn file_index(&self, node: NodeId) -> Option<usize> {
+        self.file_indices.get(node.index()).copied()
+    }
+
+    /// The pose for `HitWorld::pose_node`, from a local position and rotation as an engine's own animation gives them.
+    ///
+    /// This allows for the scales and mirrors above the node, which the engine applies and the tree has baked in.
+    pub fn local_pose(&self, node: NodeId, translation: Vec3, rotation: Quat) -> Option<Pose3> {
+        let link = self.links.get(node.index())?;
+        Some(Pose3::from_parts(link.position(translation), link.rotation(rotation)))
+    }
+}
+
+/// A node that only stands for a bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proxy {
+    /// The node's name, which need not be unique.
+    pub name: String,
+    /// Its number in its file: the glTF node, the NIF block, or what `SceneGraph::add` returned.
+    pub file_index: usize,
+}
+
+/// The bound of one node of a [`Model`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bound {
+    /// Its shape: a union if several proxies make it.
+    pub shape: Shape,
+    /// Its pose relative to the node.
+    pub offset: Pose3,
+    /// The flag as it was authored.
+    pub flag: Propagation,
+    /// Whether it has the `t` connection, and so belongs to the node's own mesh alone.
+    pub own_mesh_only: bool,
+    /// Where it came from.
+    pub origin: BoundOrigin,
+}
+
+/// Where a [`Bound`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BoundOrigin {
+    /// One or more `ABV` boxes.
+    Proxy,
+    /// The file or the graph holds it as a shape.
+    Stored,
+    /// It was fitted to the skin.
+    Fitted,
+}
