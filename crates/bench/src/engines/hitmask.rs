@@ -1,0 +1,146 @@
+//! hitmask, through its public API, with default settings and one poller.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use hitmask::rapier3d::prelude::RigidBodyActivation;
+use hitmask::{Actor, ActorId, BodyKind, Event, Frame, HitWorld, Poller, Pose3, Shape, Volume, VolumeId};
+
+use super::{Engine, Outcome};
+use crate::Result;
+use crate::scene::{DT, Form, Input, Kit, Scene, VolumeSpec};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    /// By the callback thread, which is the default.
+    Threaded,
+    Inline,
+}
+
+pub struct Hitmask {
+    world: HitWorld,
+    poller: Poller,
+    /// By the actor's place in the scene. One that is not in the world has a stale handle.
+    ids: Vec<ActorId>,
+    /// The actors that are spawned later, in order.
+    waiting: Vec<(usize, Actor)>,
+    /// The volumes that are trees, with how many nodes each has.
+    trees: Vec<(VolumeId, usize)>,
+}
+
+fn volume(spec: &VolumeSpec) -> Volume {
+    let volume = match &spec.form {
+        Form::Sphere(radius) => Volume::new(Shape::sphere(*radius), spec.group),
+        Form::Capsule { half_length, radius } => Volume::capsule(*half_length, *radius, spec.group),
+        Form::Cuboid(half_sides) => Volume::cuboid(*half_sides, spec.group),
+        Form::Tree(tree) => Volume::tree(tree, spec.group),
+    };
+    let volume = if spec.solid { volume.solid() } else { volume };
+    if spec.swept { volume.swept() } else { volume }.at(spec.offset)
+}
+
+fn actor(kit: &Kit, pose: Pose3) -> Actor {
+    kit.volumes.iter().map(volume).fold(Actor::new(kit.kind).at(pose), Actor::volume)
+}
+
+impl Hitmask {
+    pub fn new(scene: &Scene, delivery: Delivery) -> Result<Self> {
+        let mut world = if delivery == Delivery::Inline { HitWorld::inline() } else { HitWorld::new() };
+        scene.reported.iter().for_each(|&(a, b)| world.report(a, b));
+        let poller = Poller::new(&world);
+        let stale = ActorId::from_bits(u64::MAX).ok_or("no handle has all its bits set")?;
+        let (mut ids, mut waiting, mut trees) = (vec![stale; scene.actors.len()], Vec::new(), Vec::new());
+        for (index, spec) in scene.actors.iter().enumerate() {
+            let kit = &scene.kits[spec.kit];
+            if !spec.present {
+                waiting.push((index, actor(kit, spec.pose)));
+                continue;
+            }
+            let id = world.spawn(actor(kit, spec.pose))?;
+            ids[index] = id;
+            trees.extend(world.volumes(id).filter_map(|volume| Some((volume, world.tree(volume)?.nodes().len()))));
+            if let Some((carrier, node)) = spec.held_by {
+                let tree = world.volumes(ids[carrier]).next().ok_or("a carrier has no volume")?;
+                world.set_owner(id, ids[carrier])?;
+                world.attach_to_node(id, tree, node, spec.pose)?;
+            }
+            if kit.kind == BodyKind::Dynamic {
+                let body = world.body_mut(id).ok_or("a dynamic actor has no body")?;
+                *body.activation_mut() = RigidBodyActivation::cannot_sleep();
+            }
+        }
+        Ok(Self { world, poller, ids, waiting, trees })
+    }
+
+    pub fn world(&mut self) -> &mut HitWorld {
+        &mut self.world
+    }
+
+    pub fn poll(&mut self) -> &Frame {
+        self.poller.poll()
+    }
+
+    fn pose_trees(&mut self, mut joints: &[Pose3]) -> Result<()> {
+        for &(tree, nodes) in &self.trees {
+            let Some((mine, rest)) = joints.split_at_checked(nodes) else { break };
+            self.world.pose_tree(tree, mine)?;
+            joints = rest;
+        }
+        Ok(())
+    }
+}
+
+fn digest(events: &[Event]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (event, touch) in events.iter().filter_map(|event| Some((event, event.touch()?))) {
+        let reason = if let Event::Lost(_, reason) = event { Some(reason) } else { None };
+        let sides = touch.sides().each_ref().map(|side| (side.actor(), side.volume(), side.groups()));
+        (reason, touch.step(), touch.fraction().to_bits(), sides).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+impl Engine for Hitmask {
+    fn frame(&mut self, input: &Input) -> Result<()> {
+        for &(index, pose) in &input.spawns {
+            // They are the scene's last actors, with no gaps.
+            let (_, actor) = &self.waiting[index - self.waiting[0].0];
+            self.ids[index] = self.world.spawn(actor.clone().at(pose))?;
+        }
+        input.removals.iter().try_for_each(|&index| self.world.despawn(self.ids[index]))?;
+        self.world.move_all(input.moves().map(|(index, pose)| (self.ids[index], *pose)))?;
+        self.pose_trees(&input.joints)?;
+        Ok(self.world.step(DT)?)
+    }
+
+    fn read(&mut self) -> Outcome {
+        self.poll();
+        Outcome { events: self.world.events().len() as u64, digest: Some(digest(self.world.events())) }
+    }
+}
+
+/// hitmask with a rayon pool of its own in place of the global one.
+#[cfg(feature = "parallel")]
+pub struct InPool(Hitmask, rayon::ThreadPool);
+
+#[cfg(feature = "parallel")]
+impl InPool {
+    pub fn new(scene: &Scene, delivery: Delivery, threads: usize) -> Result<Self> {
+        Ok(Self(Hitmask::new(scene, delivery)?, rayon::ThreadPoolBuilder::new().num_threads(threads).build()?))
+    }
+}
+
+#[cfg(feature = "parallel")]
+impl Engine for InPool {
+    fn frame(&mut self, input: &Input) -> Result<()> {
+        self.timed_frame(input).map(drop)
+    }
+
+    fn read(&mut self) -> Outcome {
+        self.0.read()
+    }
+
+    /// The clock runs inside the pool, since getting into it is the benchmark's cost and not the library's.
+    fn timed_frame(&mut self, input: &Input) -> Result<std::time::Duration> {
+        self.1.install(|| self.0.timed_frame(input))
+    }
+}

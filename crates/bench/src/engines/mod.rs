@@ -1,0 +1,108 @@
+//! The engines that run a scene: hitmask, and its peers in each way that a good user might set them up.
+
+mod hitmask;
+mod masks;
+#[cfg(feature = "physx")]
+mod physx;
+mod queries;
+mod rapier;
+mod rapier_queries;
+
+use std::time::{Duration, Instant};
+
+pub use self::hitmask::{Delivery, Hitmask};
+use self::queries::ByQueries;
+use self::rapier::{Collision, Sensors};
+use self::rapier_queries::{OneCast, RapierIndex};
+use crate::Result;
+use crate::scene::{Input, Scene};
+
+/// What an engine reported in one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    /// Touches found and touches lost.
+    pub events: u64,
+    /// A hash of those events in order, from hitmask alone.
+    pub digest: Option<u64>,
+}
+
+pub trait Engine {
+    /// Sets the poses, steps, and delivers to the masks.
+    fn frame(&mut self, input: &Input) -> Result<()>;
+
+    /// Reads the frame's results and takes its edges, as gameplay would. This is not timed.
+    fn read(&mut self) -> Outcome;
+
+    fn timed_frame(&mut self, input: &Input) -> Result<Duration> {
+        let start = Instant::now();
+        self.frame(input)?;
+        Ok(start.elapsed())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Hitmask(Delivery),
+    /// Stepped within a rayon pool of this many threads.
+    #[cfg(feature = "parallel")]
+    HitmaskInPool(Delivery, usize),
+    RapierSensors,
+    RapierNoTriggers,
+    RapierCollision,
+    RapierQueries,
+    RapierOneCast,
+    Physx,
+    PhysxQueries,
+}
+
+impl Kind {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Hitmask(Delivery::Threaded) => "hitmask",
+            Self::Hitmask(Delivery::Inline) => "hitmask-inline",
+            #[cfg(feature = "parallel")]
+            Self::HitmaskInPool(..) => "hitmask-in-pool",
+            Self::RapierSensors => "rapier-sensors",
+            Self::RapierNoTriggers => "rapier-no-triggers",
+            Self::RapierCollision => "rapier-collision",
+            Self::RapierQueries => "rapier-queries",
+            Self::RapierOneCast => "rapier-one-cast",
+            Self::Physx => "physx",
+            Self::PhysxQueries => "physx-queries",
+        }
+    }
+
+    /// Whether this build has the engine.
+    pub fn is_built(self) -> bool {
+        cfg!(feature = "physx") || !matches!(self, Self::Physx | Self::PhysxQueries)
+    }
+
+    /// Whether it finds every touch, so that its events must agree with the others'.
+    pub fn finds_all(self) -> bool {
+        !matches!(self, Self::RapierNoTriggers | Self::RapierOneCast)
+    }
+
+    /// How many frames late its events are.
+    pub fn lag(self) -> usize {
+        usize::from(self == Self::RapierSensors)
+    }
+
+    pub fn start(self, scene: &Scene) -> Result<Box<dyn Engine>> {
+        Ok(match self {
+            Self::Hitmask(delivery) => Box::new(Hitmask::new(scene, delivery)?),
+            #[cfg(feature = "parallel")]
+            Self::HitmaskInPool(delivery, threads) => Box::new(hitmask::InPool::new(scene, delivery, threads)?),
+            Self::RapierSensors => Box::new(Sensors::new(scene, true)),
+            Self::RapierNoTriggers => Box::new(Sensors::new(scene, false)),
+            Self::RapierCollision => Box::new(Collision::new(scene)),
+            Self::RapierQueries => Box::new(ByQueries::<RapierIndex>::new(scene)),
+            Self::RapierOneCast => Box::new(ByQueries::<OneCast>::new(scene)),
+            #[cfg(feature = "physx")]
+            Self::Physx => Box::new(physx::Triggers::new(scene)),
+            #[cfg(feature = "physx")]
+            Self::PhysxQueries => Box::new(ByQueries::<physx::PhysxIndex>::new(scene)),
+            #[cfg(not(feature = "physx"))]
+            Self::Physx | Self::PhysxQueries => return Err("PhysX needs `--features physx`".into()),
+        })
+    }
+}

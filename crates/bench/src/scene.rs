@@ -1,0 +1,136 @@
+//! A workload as every engine is given it: actors, reported pairs, and a script of what each frame changes.
+
+use hitmask::{BodyKind, Groups, NodeId, Pose3, Vec3, VolumeTree, groups};
+
+/// The seconds that a frame simulates.
+pub const DT: f32 = 1.0 / 60.0;
+
+groups! { pub RED = 0, pub BLUE = 1, pub RED_ATTACK = 2, pub BLUE_ATTACK = 3, pub ZONE = 4, pub PROJECTILE = 5 }
+
+/// How many groups there are above.
+pub const GROUP_COUNT: usize = 6;
+
+/// One side of every reported pair is a body, since PhysX reports no trigger against another trigger.
+pub const BODIES: Groups = RED.union(BLUE);
+
+/// A shape, in terms that each engine can build.
+#[derive(Clone)]
+pub enum Form {
+    Sphere(f32),
+    /// Along Y.
+    Capsule {
+        half_length: f32,
+        radius: f32,
+    },
+    Cuboid(Vec3),
+    /// For hitmask alone. The peers are given a scene with an actor for each part.
+    Tree(VolumeTree),
+}
+
+#[derive(Clone)]
+pub struct VolumeSpec {
+    pub form: Form,
+    pub offset: Vec3,
+    /// One group, or none.
+    pub group: Groups,
+    pub solid: bool,
+    pub swept: bool,
+}
+
+impl VolumeSpec {
+    pub fn trigger(form: Form, group: Groups) -> Self {
+        Self { form, offset: Vec3::ZERO, group, solid: false, swept: false }
+    }
+
+    /// Where the volume is when its actor is at `actor`.
+    #[inline]
+    pub fn pose(&self, actor: &Pose3) -> Pose3 {
+        if self.offset == Vec3::ZERO { *actor } else { actor.prepend_translation(self.offset) }
+    }
+}
+
+/// What like actors have in common, so that engines can share their shapes.
+pub struct Kit {
+    pub kind: BodyKind,
+    pub volumes: Vec<VolumeSpec>,
+}
+
+pub struct ActorSpec {
+    pub kit: usize,
+    pub pose: Pose3,
+    /// Whether it is there from the start, or waits for a spawn.
+    pub present: bool,
+    /// The actor whose masks its touches go to: itself, or the first part of its figure.
+    pub whole: usize,
+    /// The actor with a tree, and the node of it, that carries this one at `pose`.
+    pub held_by: Option<(usize, NodeId)>,
+}
+
+/// What the game changes in one frame. Actors are named by their place in [`Scene::actors`].
+#[derive(Default)]
+pub struct Input {
+    /// None of these moves in the same frame, or was removed in this frame or the last.
+    pub spawns: Vec<(usize, Pose3)>,
+    pub removals: Vec<usize>,
+    pub movers: Vec<usize>,
+    /// The new pose of each mover.
+    pub poses: Vec<Pose3>,
+    /// The node poses of every tree that is animated, one tree after another.
+    pub joints: Vec<Pose3>,
+}
+
+impl Input {
+    pub fn clear(&mut self) {
+        self.spawns.clear();
+        self.removals.clear();
+        self.movers.clear();
+        self.poses.clear();
+        self.joints.clear();
+    }
+
+    pub fn place(&mut self, actor: usize, pose: Pose3) {
+        self.movers.push(actor);
+        self.poses.push(pose);
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = (usize, &Pose3)> + Clone {
+        self.movers.iter().copied().zip(&self.poses)
+    }
+}
+
+/// Adds its share of the next frame's changes.
+pub type Script = Box<dyn FnMut(&mut Input)>;
+
+#[derive(Default)]
+pub struct Scene {
+    pub kits: Vec<Kit>,
+    pub actors: Vec<ActorSpec>,
+    pub reported: Vec<(Groups, Groups)>,
+    /// For peers that work by queries: the side of each reported pair that asks. The other is indexed.
+    pub askers: Groups,
+    pub scripts: Vec<Script>,
+}
+
+impl Scene {
+    pub fn add_kit(&mut self, kind: BodyKind, volumes: impl Into<Vec<VolumeSpec>>) -> usize {
+        self.kits.push(Kit { kind, volumes: volumes.into() });
+        self.kits.len() - 1
+    }
+
+    pub fn add_actor(&mut self, kit: usize, pose: Pose3) -> usize {
+        let index = self.actors.len();
+        self.actors.push(ActorSpec { kit, pose, present: true, whole: index, held_by: None });
+        index
+    }
+
+    /// The actors that are there from the start, with their places.
+    pub fn present(&self) -> impl Iterator<Item = (usize, &ActorSpec)> {
+        self.actors.iter().enumerate().filter(|(_, actor)| actor.present)
+    }
+
+    /// The groups that are reported with this one.
+    pub fn partners(&self, group: Groups) -> Groups {
+        let both_ways = self.reported.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        both_ways.filter(|(mine, _)| mine.intersects(group)).map(|(_, other)| other).collect()
+    }
+}

@@ -1,0 +1,214 @@
+//! The list of workloads: each one's scene, the engines that run it, and its targets.
+
+pub mod arena;
+mod mesh;
+mod pile;
+mod soldiers;
+mod stress;
+mod swarm;
+mod walk;
+
+use hitmask::Propagation;
+
+use crate::engines::{Delivery, Kind};
+use crate::scene::Scene;
+use crate::targets::{Rival, Target};
+
+/// Makes a scene of this size.
+type Maker = fn(usize) -> Scene;
+
+/// One engine in a workload.
+#[derive(Clone)]
+pub struct Entry {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub scene: Maker,
+}
+
+#[derive(Clone)]
+pub struct Workload {
+    pub name: &'static str,
+    /// The sets that it is run with. `default` is the one that runs when none is named.
+    pub sets: &'static [&'static str],
+    /// What the scene is made with: its walkers, boxes, spheres or triangles.
+    pub size: usize,
+    /// The frames that run before any is timed.
+    pub warm_up: usize,
+    pub frames: usize,
+    /// Whether the engines move things alike, so that their events must agree.
+    pub same_paths: bool,
+    pub entries: Vec<Entry>,
+    pub targets: Vec<Target>,
+}
+
+const THREADED: Kind = Kind::Hitmask(Delivery::Threaded);
+const INLINE: Kind = Kind::Hitmask(Delivery::Inline);
+const HITMASK: &[Kind] = &[THREADED, INLINE];
+const PIPELINES: &[Kind] = &[Kind::RapierSensors, Kind::RapierCollision, Kind::Physx];
+const QUERIES: &[Kind] = &[Kind::RapierQueries, Kind::PhysxQueries];
+
+impl Workload {
+    fn new(name: &'static str, size: usize, frames: usize) -> Self {
+        let (entries, targets) = (Vec::new(), Vec::new());
+        Self { name, sets: &["default"], size, warm_up: 30, frames, same_paths: true, entries, targets }
+    }
+
+    fn sets(self, sets: &'static [&'static str]) -> Self {
+        Self { sets, ..self }
+    }
+
+    fn warm_up(self, warm_up: usize) -> Self {
+        Self { warm_up, ..self }
+    }
+
+    fn run(self, scene: Maker, kinds: &[&[Kind]]) -> Self {
+        kinds.concat().into_iter().fold(self, |workload, kind| workload.variant(kind.name(), kind, scene))
+    }
+
+    fn variant(mut self, name: &'static str, kind: Kind, scene: Maker) -> Self {
+        self.entries.push(Entry { name, kind, scene });
+        self
+    }
+
+    fn aim(mut self, target: Target) -> Self {
+        self.targets.push(target);
+        self
+    }
+
+    fn faster(self, times: f64, rival: Rival) -> Self {
+        self.aim(Target::Faster { engine: THREADED.name(), rival, times })
+    }
+
+    /// The targets of a workload that neither spawns nor has rapier do anything.
+    fn steady(self) -> Self {
+        self.aim(Target::EvenFrames).aim(Target::NoAllocation)
+    }
+}
+
+/// Every workload, in the order in which they run.
+pub fn all() -> Vec<Workload> {
+    let mut all = arenas();
+    all.extend(games());
+    all.extend(stresses());
+    all.extend(promises());
+    #[cfg(feature = "parallel")]
+    all.extend(parallel());
+    all
+}
+
+const RAPIER_BEST: Rival = Rival::Engine("rapier-collision");
+const PHYSX: Rival = Rival::Engine("physx");
+
+fn arenas() -> Vec<Workload> {
+    let arena = |name, size, frames| {
+        let workload = Workload::new(name, size, frames).sets(&["default", "scaling"]);
+        workload.run(arena::arena, &[HITMASK, PIPELINES, &[Kind::RapierQueries]]).steady()
+    };
+    vec![
+        arena("arena-1k", 1000, 1000).faster(2.0, PHYSX),
+        arena("arena-10k", 10_000, 200).faster(5.0, RAPIER_BEST).faster(3.0, PHYSX),
+        arena("arena-100k", 100_000, 100).warm_up(10).faster(5.0, RAPIER_BEST).faster(4.0, PHYSX),
+        Workload::new("arena-1m", 1_000_000, 20)
+            .sets(&["scaling"])
+            .warm_up(3)
+            .run(arena::arena, &[HITMASK, &[Kind::RapierCollision, Kind::Physx]]),
+    ]
+}
+
+fn games() -> Vec<Workload> {
+    let solvers: &[Kind] = &[Kind::RapierSensors, Kind::Physx];
+    vec![
+        Workload::new("mixed", 10_000, 200).run(arena::mixed, &[HITMASK, PIPELINES]).faster(3.0, PHYSX).steady(),
+        Workload::new("idle", 100_000, 1000)
+            .run(arena::idle, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
+            .aim(Target::Faster { engine: INLINE.name(), rival: RAPIER_BEST, times: 10.0 })
+            .steady(),
+        Workload::new("swarm", 20_000, 100)
+            .warm_up(10)
+            .run(|size| swarm::swarm(size, false), &[HITMASK, solvers, QUERIES])
+            .faster(2.0, Rival::Engine("rapier-queries"))
+            .faster(4.0, PHYSX)
+            .steady(),
+        Workload::new("solid-arena", 10_000, 200)
+            .run(arena::solid, &[HITMASK, solvers])
+            .faster(1.2, Rival::Engine("rapier-sensors")),
+        Workload { same_paths: false, ..Workload::new("pile", 2000, 200) }
+            .warm_up(90)
+            .run(pile::pile, &[HITMASK, solvers, &[Kind::RapierNoTriggers]])
+            .aim(Target::Within { engine: THREADED.name(), of: "rapier-no-triggers", percent: 6.0 }),
+        // Neither peer's sensors sweep, so only their queries can do this work.
+        Workload::new("swept-swarm", 20_000, 100)
+            .run(|size| swarm::swarm(size, true), &[HITMASK, QUERIES, &[Kind::RapierOneCast]])
+            .faster(3.0, Rival::BestPeer)
+            .steady(),
+        Workload::new("churn", 10_000, 100)
+            .run(arena::churn, &[HITMASK, PIPELINES, QUERIES])
+            .faster(3.0, Rival::BestPeer)
+            .aim(Target::EvenFrames),
+        Workload::new("soldiers", 1000, 100)
+            .run(soldiers::as_trees, &[HITMASK])
+            .run(soldiers::as_parts, &[PIPELINES, QUERIES])
+            .faster(3.0, Rival::BestPeer)
+            .steady(),
+    ]
+}
+
+fn stresses() -> Vec<Workload> {
+    let stress = |name, size, scene| {
+        let workload = Workload::new(name, size, 100).sets(&["default", "stress"]).warm_up(10);
+        workload.run(scene, &[HITMASK, &[Kind::RapierCollision, Kind::RapierQueries]])
+    };
+    vec![
+        stress("clump", 5000, stress::clump as Maker),
+        stress("sparse", 10_000, stress::sparse),
+        stress("teleport", 10_000, stress::teleport),
+        stress("sizes", 10_000, stress::sizes),
+    ]
+}
+
+/// The workloads that set hitmask beside itself.
+fn promises() -> Vec<Workload> {
+    let bytes = |name, size| {
+        let workload = Workload::new(name, size, 20).sets(&["default", "bytes"]);
+        workload.run(arena::apart, &[&[THREADED]]).aim(Target::BytesPerActor(400.0))
+    };
+    vec![
+        Workload::new("mesh", 50_000, 100)
+            .warm_up(5)
+            .variant("hitmask-obbs", INLINE, |size| mesh::mesh(size, Propagation::UseObbs))
+            .variant("hitmask-triangles", INLINE, |size| mesh::mesh(size, Propagation::UseTriangles))
+            .aim(Target::Faster { engine: "hitmask-obbs", rival: Rival::Engine("hitmask-triangles"), times: 50.0 }),
+        Workload::new("still", 100_000, 2000)
+            .variant("hitmask-100k", THREADED, arena::still)
+            .variant("hitmask-1k", THREADED, |size| arena::still(size / 100))
+            .aim(Target::Within { engine: "hitmask-100k", of: "hitmask-1k", percent: 25.0 }),
+        bytes("bytes-10k", 10_000),
+        // Just past a power of two, where tables that double have most to spare.
+        bytes("bytes-66k", 66_000),
+        bytes("bytes-100k", 100_000),
+    ]
+}
+
+#[cfg(feature = "parallel")]
+fn parallel() -> Vec<Workload> {
+    let pairs = [
+        (Delivery::Threaded, "hitmask-2-threads", "hitmask-1-thread"),
+        (Delivery::Inline, "hitmask-inline-2-threads", "hitmask-inline-1-thread"),
+    ];
+    let workload = |name, size, frames, target: fn(&'static str, &'static str) -> Target| {
+        let workload = Workload::new(name, size, frames).sets(&["default", "parallel"]);
+        pairs.into_iter().fold(workload, |workload, (delivery, two, one)| {
+            let workload = workload.variant(two, Kind::HitmaskInPool(delivery, 2), arena::arena);
+            workload.variant(one, Kind::HitmaskInPool(delivery, 1), arena::arena).aim(target(two, one))
+        })
+    };
+    // The allowance is for noise: the two run the same code on a small world.
+    let no_slower = |engine, of| Target::Within { engine, of, percent: 5.0 };
+    let faster = |engine, one| Target::Faster { engine, rival: Rival::Engine(one), times: 1.4 };
+    vec![
+        workload("parallel-100", 100, 1000, no_slower),
+        workload("parallel-1k", 1000, 1000, no_slower),
+        workload("parallel-10k", 10_000, 200, no_slower),
+        workload("parallel-100k", 100_000, 100, faster),
+    ]
+}
