@@ -107,3 +107,16 @@ fn a_subtree_attached_to_its_node_lies_where_it_did_with_groups_of_its_own() {
     let hand = hits[0].side.parts().iter().next().unwrap();
     assert_eq!((hand.name, forearm.source(hand.node)), ("Hand", arm.find("Hand")));
 }
+
+#[test]
+fn a_touch_goes_on_while_a_shape_becomes_a_tree_and_back_and_what_the_tree_carried_is_let_go() {
+    let (mut world, arm) = (arena(), arm());
+    let (model, volume) = put(&mut world, Vec3::ZERO, Volume::sphere(1.0, ENEMY));
+    let (trap, _) = put(&mut world, Vec3::X, Volume::sphere(0.3, ATTACK));
+    assert_eq!(step(&mut world), [FOUND]);
+    world.set_tree(volume, &arm, None).unwrap();
+    assert_eq!((step(&mut world), touching_parts(&world, model)), (vec![], vec!["Elbow".to_owned()]));
+    world.attach_to_node(trap, volume, arm.find("Elbow").unwrap(), Vec3::ZERO).unwrap();
+    world.set_shape(volume, Shape::sphere(1.0)).unwrap();
+    assert_eq!((step(&mut world), touching_parts(&world, model), world.carrier(trap)), (vec![], vec![], None));
+}

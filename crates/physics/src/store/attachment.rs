@@ -53,6 +53,17 @@ impl Store {
         self.carriers(a).last() == self.carriers(b).last()
     }
 
+    /// The actors that are attached to the nodes of a volume.
+    pub fn cargo_on_nodes(&self, volume: u32) -> Vec<u32> {
+        let held_by = |cargo: u32| Some(self.actor(cargo).attachment()?.node?.0);
+        self.actor(self.volume(volume).actor)
+            .cargo()
+            .iter()
+            .copied()
+            .filter(|&cargo| held_by(cargo) == Some(volume))
+            .collect()
+    }
+
     fn cargo_depth(&self, slot: u32) -> usize {
         1 + self.actor(slot).cargo().iter().map(|&cargo| self.cargo_depth(cargo)).max().unwrap_or(0)
     }

@@ -149,14 +149,15 @@ impl Touches {
         batch.events.push(Event::Restored { step: batch.clock.step, touches: self.iter().cloned().collect() });
     }
 
-    /// Copies an actor's user data and owners into its touches again.
-    pub fn rename(&mut self, store: &Store, actor: u32) {
+    /// Copies an actor's user data and owners into its touches again, and drops the parts of a tree that it no longer has.
+    pub fn refresh_sides(&mut self, store: &Store, actor: u32) {
         let mut index = self.row(actor).first;
         while let Some(link) = self.links.get(index as usize) {
             let side = link.side_of(actor);
             if let Some(touch) = &mut self.touches[index as usize] {
                 let old = &mut touch.sides[side];
-                *old = Side { groups: old.groups, ..store.side(link.volumes[side], std::mem::take(&mut old.parts)) };
+                let parts = store.volume(link.volumes[side]).tree().map(|_| std::mem::take(&mut old.parts));
+                *old = Side { groups: old.groups, ..store.side(link.volumes[side], parts.unwrap_or_default()) };
             }
             index = link.next[side];
         }

@@ -73,7 +73,7 @@ impl HitWorld {
         let State { store, touches, .. } = &mut self.state;
         store.find_actor(actor)?;
         store.set_user_data(actor.slot, user_data);
-        touches.rename(store, actor.slot);
+        touches.refresh_sides(store, actor.slot);
         Ok(())
     }
 
@@ -88,7 +88,7 @@ impl HitWorld {
         let owner = owner.into();
         owner.into_iter().chain([actor]).try_for_each(|id| store.find_actor(id).map(drop))?;
         let changed = store.set_owner(actor.slot, owner)?;
-        changed.into_iter().chain([actor.slot]).for_each(|slot| touches.rename(store, slot));
+        changed.into_iter().chain([actor.slot]).for_each(|slot| touches.refresh_sides(store, slot));
         Ok(())
     }
 
@@ -117,10 +117,8 @@ impl HitWorld {
 
     /// Leaves an attached actor where it is. It is no error if it is not attached.
     pub fn detach(&mut self, actor: ActorId) -> Result<()> {
-        let State { store, solids, rules, .. } = &mut self.state;
-        if store.find_actor(actor)?.attachment().is_some() {
-            store.detach(actor.slot);
-            solids.refresh_attachment(store, rules, actor.slot);
+        if self.state.store.find_actor(actor)?.attachment().is_some() {
+            self.state.detach(actor.slot);
         }
         Ok(())
     }
@@ -152,6 +150,11 @@ impl State {
             self.solids.refresh_attachment(&self.store, &self.rules, actor.slot);
         }
         Ok(())
+    }
+
+    pub(super) fn detach(&mut self, slot: u32) {
+        self.store.detach(slot);
+        self.solids.refresh_attachment(&self.store, &self.rules, slot);
     }
 
     /// Removes an actor, if it is still there, and all that it carries.

@@ -7,9 +7,11 @@ use super::{HitWorld, State};
 use crate::error::{Error, Result};
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
-use crate::model::{Placement, Shape, Source, TreePose, Volume, checked_pose};
+use crate::model::{Placement, Shape, Source, TreePose, Volume, VolumeTree, checked_pose};
 use crate::solids::collider_shape;
 use crate::store::{Geometry, VolumeFlags, VolumeRow};
+
+const SOLID_TREE: Error = Error::UnsupportedShape("a volume tree cannot be solid");
 
 /// A volume that can be added without fail.
 pub(super) struct Checked {
@@ -93,20 +95,29 @@ impl HitWorld {
         self.volume(volume)?.shape()
     }
 
-    /// Resizes or reshapes a volume. The touches that still hold go on. A tree cannot be reshaped.
+    /// Resizes or reshapes a volume. The touches that still hold go on. If it was a tree, what its nodes carried is detached.
     pub fn set_shape(&mut self, volume: VolumeId, shape: impl Into<Shape>) -> Result<()> {
         let (State { store, solids, .. }, shape) = (&mut self.state, shape.into());
-        if store.find_volume(volume)?.tree().is_some() {
-            return Err(Error::UnsupportedShape(
-                "a volume tree cannot be given a shape: remove it, and add another volume",
-            ));
-        }
+        store.find_volume(volume)?;
         shape.check()?;
         if solids.collider(volume.slot).is_some() {
             solids.set_collider_shape(volume.slot, collider_shape(&shape)?);
             solids.refresh_mass(store, store.volume(volume.slot).actor);
         }
-        store.edit_volume(volume.slot).geometry = Geometry::Shape(shape);
+        self.state.replace_geometry(volume.slot, Geometry::Shape(shape));
+        Ok(())
+    }
+
+    /// Makes a trigger this tree, in the given poses or else at rest. The touches that still hold go on.
+    ///
+    /// What the nodes of an earlier tree carried is detached.
+    pub fn set_tree(&mut self, volume: VolumeId, tree: &VolumeTree, poses: Option<&[Pose3]>) -> Result<()> {
+        self.state.store.find_volume(volume)?;
+        if self.state.solids.collider(volume.slot).is_some() {
+            return Err(SOLID_TREE);
+        }
+        let posed = TreePose::new(tree.clone(), poses)?;
+        self.state.replace_geometry(volume.slot, Geometry::Tree(Box::new(posed)));
         Ok(())
     }
 
@@ -162,7 +173,7 @@ impl State {
         others: &[Checked],
     ) -> Result<Checked> {
         let (geometry, collider) = match volume.source.clone() {
-            Source::Tree(_) if volume.solid => return Err(Error::UnsupportedShape("a volume tree cannot be solid")),
+            Source::Tree(_) if volume.solid => return Err(SOLID_TREE),
             Source::Tree(tree) => {
                 (Geometry::Tree(Box::new(TreePose::new(tree, volume.node_poses.as_deref())?)), Collider::None)
             }
@@ -207,6 +218,13 @@ impl State {
         slot
     }
 
+    fn replace_geometry(&mut self, slot: u32, geometry: Geometry) {
+        self.store.cargo_on_nodes(slot).into_iter().for_each(|cargo| self.detach(cargo));
+        if let Geometry::Tree(_) = std::mem::replace(&mut self.store.edit_volume(slot).geometry, geometry) {
+            self.touches.refresh_sides(&self.store, self.store.volume(slot).actor);
+        }
+    }
+
     /// Removes a volume, if it is still there, and what its nodes carry.
     pub(super) fn remove_volume(&mut self, slot: u32) {
         let row = self.store.volume(slot);
@@ -214,11 +232,7 @@ impl State {
             return;
         }
         let actor = row.actor;
-        let on_a_node = |cargo: &u32| {
-            self.store.actor(*cargo).attachment().and_then(|held| held.node).is_some_and(|(volume, _)| volume == slot)
-        };
-        let cargo: Vec<u32> = self.store.actor(actor).cargo().iter().copied().filter(on_a_node).collect();
-        cargo.into_iter().for_each(|cargo| self.remove_actor(cargo));
+        self.store.cargo_on_nodes(slot).into_iter().for_each(|cargo| self.remove_actor(cargo));
         self.solids.remove_collider(slot);
         self.store.remove_volume(slot);
         self.solids.refresh_mass(&self.store, actor);
