@@ -7,3 +7,15 @@ struct Combat;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rollback.md")]
 struct Rollback;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/touches.md")]
+struct Touches;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/sweeps.md")]
+struct Sweeps;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/trees.md")]
+struct Trees;
