@@ -82,7 +82,7 @@ fn run_soak(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
     let named = [Delivery::Threaded, Delivery::Inline].map(|delivery| (Kind::Hitmask(delivery).name(), delivery));
     let chosen = named.into_iter().find(|(name, _)| options.wants_engine(name));
     let (name, delivery) = chosen.ok_or("none of those engines runs soak: choose hitmask or hitmask-inline")?;
-    let soak = soak::soak(options.frames.map_or(1_000_000, Into::into), name, delivery, &mut Progress::new())?;
+    let soak = soak::soak(options.frames.unwrap_or(1_000_000), name, delivery, &mut Progress::new())?;
     if options.json { writeln!(out, "{}", serde_json::to_string(&soak)?) } else { soak.print(out) }?;
     Ok(soak.failures())
 }

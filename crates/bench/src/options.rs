@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Parser;
+use clap::builder::RangedU64ValueParser;
 
 use crate::Result;
 use crate::workloads::{self, Workload};
@@ -25,9 +26,9 @@ pub struct Options {
     #[arg(long, value_delimiter = ',')]
     pub engines: Vec<String>,
 
-    /// Time this many frames of each engine, in place of each workload's own number.
-    #[arg(long)]
-    pub frames: Option<NonZeroUsize>,
+    /// Time this many frames of each engine, in place of each workload's own number. For `soak`, its steps.
+    #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000_000))]
+    pub frames: Option<usize>,
 
     /// Make each workload this many times smaller, for a quick check. No target is judged.
     #[arg(long, value_name = "TIMES")]
@@ -113,7 +114,7 @@ impl Options {
             if workload.entries.is_empty() && self.names(workload.name) {
                 return Err(format!("none of those engines runs {}: choose from {engines}", workload.name).into());
             }
-            workload.frames = self.frames.map_or(workload.frames, NonZeroUsize::get);
+            workload.frames = self.frames.unwrap_or(workload.frames);
             if let Some(times) = self.shrink {
                 workload.size = (workload.size / times).max(100);
                 workload.targets.clear();

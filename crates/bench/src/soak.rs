@@ -18,7 +18,7 @@ const STRETCHES: usize = 10;
 
 /// The share by which the heap may grow after the first stretch, as a rare crowd sets a new record for some buffer.
 ///
-/// It is under 64 KiB: less than one byte for each step, or for each actor spawned, in a run of 100,000 steps.
+/// That is some tens of kilobytes, so a leak of one byte a step shows long before a million steps.
 const ALLOWED_GROWTH: f64 = 0.1;
 
 #[derive(Serialize)]

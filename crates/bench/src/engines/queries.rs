@@ -5,6 +5,7 @@
 //! sensors in a swarm, and it is the only way in which they can sweep.
 
 use hitmask::{Groups, Pose3, Vec3};
+use smallvec::SmallVec;
 
 use super::masks::{Masks, Tag};
 use super::{Engine, Outcome};
@@ -61,7 +62,7 @@ pub struct ByQueries<I> {
     /// Where each actor's volumes start, and last where they all end.
     starts: Vec<usize>,
     /// Each volume that asks, and what it touches, in order.
-    askers: Vec<(usize, Vec<u32>)>,
+    askers: Vec<(usize, SmallVec<[u32; 4]>)>,
     sweeps: bool,
     /// The furthest that an indexed volume has moved in this frame.
     slack: f32,
@@ -86,7 +87,7 @@ impl<I: Index> ByQueries<I> {
                 let (pose, tag) = (spec.pose(&actor.pose), Tag::new(actor.whole, spec.group));
                 let volume = Placed { pose, travel: Vec3::ZERO, shape, tag, present: actor.present };
                 if shapes[shape].asks {
-                    askers.push((volumes.len(), Vec::new()));
+                    askers.push((volumes.len(), SmallVec::new()));
                 } else {
                     assert!(actor.present, "only askers come and go");
                     index.add(volumes.len() as u32, &volume);
@@ -147,10 +148,11 @@ impl<I: Index> ByQueries<I> {
                 index.overlapping(asker, answer);
             }
             answer.sort_unstable();
-            if answer != touches {
+            if answer[..] != touches[..] {
                 answer.iter().filter(|id| touches.binary_search(id).is_err()).for_each(|&id| note(id, true));
                 touches.iter().filter(|id| answer.binary_search(id).is_err()).for_each(|&id| note(id, false));
-                touches.clone_from(answer);
+                touches.clear();
+                touches.extend_from_slice(answer);
             }
         }
     }

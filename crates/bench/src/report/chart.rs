@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Row, figure};
+use super::{Row, figure, plain};
 use crate::Result;
 
 const WIDTH: f64 = 760.0;
@@ -51,7 +51,7 @@ impl Canvas {
     }
 
     fn text(&mut self, [x, y]: [f64; 2], style: &str, text: &str) {
-        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ");
+        let text = plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         self.add(format_args!("<text x='{x:.1}' y='{y:.1}' {style}>{text}</text>"));
     }
 

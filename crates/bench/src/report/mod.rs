@@ -57,6 +57,11 @@ pub fn figure(value: f64) -> String {
     format!("{value:.*}", decimals as usize)
 }
 
+/// Text with no control characters, since names may come from a file.
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// Progress on stderr: one line that is rewritten in a terminal, and elsewhere a line every few seconds.
 pub struct Progress {
     terminal: bool,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Row, figure};
+use super::{Row, figure, plain};
 
 /// Each column's heading and width. The first two hold names, and the rest numbers.
 const COLUMNS: [(&str, usize); 8] = [
@@ -17,7 +17,7 @@ const COLUMNS: [(&str, usize); 8] = [
 ];
 
 fn line(out: &mut impl Write, cells: [impl AsRef<str>; 8]) -> io::Result<()> {
-    for (index, (cell, (_, width))) in cells.iter().map(AsRef::as_ref).zip(COLUMNS).enumerate() {
+    for (index, (cell, (_, width))) in cells.iter().map(|cell| plain(cell.as_ref())).zip(COLUMNS).enumerate() {
         if index < 2 { write!(out, "| {cell:<width$} ") } else { write!(out, "| {cell:>width$} ") }?;
     }
     writeln!(out, "|")
@@ -52,7 +52,8 @@ pub fn footing(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
         return Ok(());
     }
     writeln!(out)?;
-    let mut line = |[workload, engine, target, measured, verdict]: [&str; 5]| {
+    let mut line = |cells: [&str; 5]| {
+        let [workload, engine, target, measured, verdict] = cells.map(plain);
         writeln!(out, "| {workload:<13} | {engine:<24} | {target:<48} | {measured:>8} | {verdict:<7} |")
     };
     line(["workload", "engine", "target", "measured", "verdict"])?;

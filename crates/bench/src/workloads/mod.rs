@@ -96,6 +96,7 @@ pub fn all() -> Vec<Workload> {
     all
 }
 
+/// The best that rapier does with its own sensors. Triggers made by hand from its queries are shown beside it.
 const RAPIER_BEST: Rival = Rival::Engine("rapier-collision");
 const PHYSX: Rival = Rival::Engine("physx");
 
