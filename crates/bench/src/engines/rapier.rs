@@ -168,7 +168,8 @@ impl Engine for Sensors {
 /// Rapier's `CollisionPipeline` over colliders with no bodies.
 ///
 /// It skips the islands, the solver and integration, and has no lag. The prediction distance is zero, since
-/// sensors need no contacts ahead of time and it only swells their boxes.
+/// sensors need no contacts ahead of time and it only swells their boxes. The broad phase's adaptive margin
+/// made no clear difference, and is left off.
 pub struct Collision {
     common: Common,
     /// Each actor's colliders, of which there are at most two.

@@ -79,7 +79,9 @@ impl Soldier {
 }
 
 fn muster(count: usize, actors_each: usize) -> (Scene, Vec<Soldier>, Rng) {
-    let scene = Scene { reported: vec![(RED_ATTACK, BLUE), (BLUE_ATTACK, RED)], askers: BODIES, ..Scene::default() };
+    // Swords asking an index of parts was no slower than the other way round, in either peer.
+    let askers = BODIES.complement();
+    let scene = Scene { reported: vec![(RED_ATTACK, BLUE), (BLUE_ATTACK, RED)], askers, ..Scene::default() };
     let (field, mut rng) = (Field::holding(count, AREA_EACH), seeded());
     let soldier = |index| Soldier {
         actor: index * actors_each,
