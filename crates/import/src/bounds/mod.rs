@@ -16,6 +16,8 @@ use crate::rig::{Rest, check_reach};
 use crate::warning::{Warning, WarningKind};
 
 pub(crate) use name::Figure;
+#[cfg(feature = "nif")]
+pub(crate) use name::Letters;
 pub(crate) use piece::Piece;
 pub(crate) use roles::{Role, roles};
 
