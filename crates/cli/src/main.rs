@@ -1,5 +1,6 @@
 //! The `hitmask` tool.
 
+mod inspect;
 mod run;
 mod scene;
 mod terminal;
@@ -17,11 +18,14 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 enum Command {
     /// Plays a scene, and prints its touches and polls.
     Run(run::Arguments),
+    /// Shows the volumes, clips and warnings of a model, and can draw them.
+    Inspect(inspect::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Inspect(arguments) => inspect::inspect(&arguments),
     };
     match outcome {
         Err(error) if !terminal::is_closed_pipe(&*error) => {

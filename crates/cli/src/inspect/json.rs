@@ -1,0 +1,88 @@
+//! The report for programs: one object. Shapes have the keys and sizes that scenes use.
+
+use std::io::{self, Write};
+
+use hitmask::import::Warning;
+use hitmask::{Pose3, Shape, ShapeView};
+use serde_json::{Value, json};
+
+use super::report::{Effect, Node, Report, letter, origin};
+use crate::terminal::steers_the_terminal;
+
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let model = report.model;
+    let clips = model.clips().iter().map(|clip| json!({ "name": clip.name(), "duration": number(clip.duration()) }));
+    let proxies = model.proxies().iter().map(|proxy| json!({ "name": proxy.name, "file_index": proxy.file_index }));
+    let whole = json!({
+        "file": report.file.to_string_lossy(),
+        "clip": report.moment.map(|(clip, _)| clip.name()),
+        "time": report.moment.map(|(_, time)| number(time)),
+        "triangles": report.triangles(),
+        "nodes": report.nodes.iter().map(|each| node(report, each)).collect::<Value>(),
+        "proxies": proxies.collect::<Value>(),
+        "clips": clips.collect::<Value>(),
+        "warnings": model.warnings().iter().map(warning).collect::<Value>(),
+    });
+    // JSON itself escapes only the lowest controls. The others can stand only inside strings, where this is harmless.
+    for c in whole.to_string().chars() {
+        if steers_the_terminal(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }?;
+    }
+    writeln!(out)
+}
+
+fn node<'a>(report: &Report<'a>, node: &Node<'a>) -> Value {
+    let bound = node.bound.map(|bound| {
+        json!({
+            "flag": letter(bound.flag),
+            "connection": if bound.own_mesh_only { "t" } else { "n" },
+            "origin": origin(bound),
+            "acts_as": match node.effect { Effect::Part => "part", Effect::Gate => "gate", Effect::Untested => "nothing" },
+            "shapes": report.shapes(node).iter().map(|(pose, each)| shape(pose, each)).collect::<Value>(),
+        })
+    });
+    let mesh = node.mesh.map(|mesh| {
+        json!({ "triangles": mesh.triangles().len(), "skinned": mesh.is_skinned(), "tested": node.mesh_is_tested })
+    });
+    let frame = &report.frames[node.id.index()];
+    json!({
+        "name": node.name,
+        "parent": node.parent.map(|parent| parent.index()),
+        "file_index": report.model.file_index(node.id),
+        "at": numbers(frame.translation.to_array()),
+        "turn": turn(frame),
+        "bound": bound,
+        "mesh": mesh,
+    })
+}
+
+fn shape(pose: &Pose3, shape: &Shape) -> Value {
+    let (key, sizes) = match shape.view() {
+        ShapeView::Sphere { radius } => ("sphere", number(radius)),
+        ShapeView::Capsule { half_length, radius } => ("capsule", numbers([half_length, radius])),
+        ShapeView::Cuboid { half_sides } => ("box", numbers(half_sides.to_array())),
+        ShapeView::Lozenge { half_x, half_z, radius } => ("lozenge", numbers([half_x, half_z, radius])),
+        ShapeView::HalfSpace { normal } => ("half_space", numbers(normal.to_array())),
+        _ => ("other", Value::Null),
+    };
+    json!({ key: sizes, "at": numbers(pose.translation.to_array()), "turn": turn(pose) })
+}
+
+fn warning(warning: &Warning) -> Value {
+    let kind = format!("{:?}", warning.kind());
+    json!({ "kind": kind, "node": warning.node(), "message": warning.to_string(), "mend": warning.mend() })
+}
+
+/// The axis times the angle in degrees, the short way round.
+fn turn(pose: &Pose3) -> Value {
+    let rotation = if pose.rotation.w < 0.0 { -pose.rotation } else { pose.rotation };
+    numbers(rotation.to_scaled_axis().to_array().map(f32::to_degrees))
+}
+
+fn numbers<const N: usize>(values: [f32; N]) -> Value {
+    values.into_iter().map(number).collect()
+}
+
+/// Rounded to a millionth, which hides the digits that widening an `f32` makes up.
+fn number(value: f32) -> Value {
+    ((f64::from(value) * 1e6).round() / 1e6 + 0.0).into()
+}

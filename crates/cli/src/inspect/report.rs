@@ -1,0 +1,107 @@
+//! What the text, the JSON and the picture all show: a model in one pose.
+
+use std::path::Path;
+
+use hitmask::import::{Bound, BoundOrigin, Clip, Model, ModelMesh};
+use hitmask::{NodeId, Pose3, Propagation, Shape, ShapeView};
+
+/// What the flags around a bound make of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Part,
+    Gate,
+    Untested,
+}
+
+pub struct Node<'a> {
+    pub id: NodeId,
+    pub name: &'a str,
+    pub parent: Option<NodeId>,
+    pub depth: usize,
+    pub bound: Option<&'a Bound>,
+    pub effect: Effect,
+    pub mesh: Option<&'a ModelMesh>,
+    pub mesh_is_tested: bool,
+}
+
+pub struct Report<'a> {
+    pub file: &'a Path,
+    pub model: &'a Model,
+    pub moment: Option<(&'a Clip, f32)>,
+    /// Each node's pose in the model.
+    pub frames: Vec<Pose3>,
+    /// Depth first.
+    pub nodes: Vec<Node<'a>>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(file: &'a Path, model: &'a Model, moment: Option<(&'a Clip, f32)>) -> Self {
+        let mut poses = Vec::new();
+        if let Some((clip, time)) = moment {
+            clip.sample(time, &mut poses);
+        }
+        Self { file, model, moment, frames: model.frames(&poses), nodes: nodes(model) }
+    }
+
+    /// The shapes of a node's bound, each with its pose in the model.
+    pub fn shapes(&self, node: &Node<'a>) -> Vec<(Pose3, &'a Shape)> {
+        let Some(bound) = node.bound else { return Vec::new() };
+        let pose = self.frames[node.id.index()] * bound.offset;
+        match bound.shape.view() {
+            ShapeView::Union(members) => members.iter().map(|(offset, shape)| (pose * *offset, shape)).collect(),
+            _ => vec![(pose, &bound.shape)],
+        }
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.model.meshes().iter().map(|mesh| mesh.triangles().len()).sum()
+    }
+}
+
+fn nodes(model: &Model) -> Vec<Node<'_>> {
+    let tree = model.tree();
+    let mut nodes: Vec<Node> = Vec::new();
+    for id in tree.nodes() {
+        let (name, parent, bound) = (tree.name(id).unwrap_or_default(), tree.parent(id), model.bound(id));
+        let depth = parent.map_or(0, |parent| nodes[parent.index()].depth + 1);
+        nodes.push(Node {
+            id,
+            name,
+            parent,
+            depth,
+            bound,
+            effect: Effect::Untested,
+            mesh: None,
+            mesh_is_tested: false,
+        });
+    }
+    for (id, mesh) in model.meshes().iter().filter_map(|mesh| Some((model.node_of(mesh)?, mesh))) {
+        nodes[id.index()].mesh = Some(mesh);
+    }
+    tree.gates().for_each(|(id, ..)| nodes[id.index()].effect = Effect::Gate);
+    for (id, _, shape) in tree.parts() {
+        match shape.view() {
+            ShapeView::Mesh { .. } => nodes[id.index()].mesh_is_tested = true,
+            _ => nodes[id.index()].effect = Effect::Part,
+        }
+    }
+    nodes
+}
+
+/// The letter that stands for a flag in a proxy's name.
+pub fn letter(flag: Propagation) -> &'static str {
+    match flag {
+        Propagation::None => "N",
+        Propagation::UseTriangles => "T",
+        Propagation::UseObbs => "O",
+        Propagation::Continue => "C",
+    }
+}
+
+pub fn origin(bound: &Bound) -> &'static str {
+    match bound.origin {
+        BoundOrigin::Proxy => "proxy",
+        BoundOrigin::Fitted => "fitted",
+        _ => "stored",
+    }
+}
