@@ -133,7 +133,7 @@ impl Default for Rules {
             whitelist: PairTable::default(),
             pass_through: PairTable::default(),
             contacts: PairTable::default(),
-            skin: 0.025,
+            skin: 0.029,
         }
     }
 }

@@ -148,3 +148,15 @@ fn a_bad_tree_names_its_node_or_its_limit() {
     [ATTACK, ENEMY].into_iter().for_each(|group| _ = put(&mut world, Vec3::ZERO, Volume::tree(&deepest, group)));
     assert_eq!(step(&mut world), [FOUND]);
 }
+
+#[test]
+fn a_bulk_move_that_fails_leaves_nothing_for_the_next_step_and_one_that_repeats_an_actor_keeps_its_order() {
+    let mut world = arena();
+    let [moved, other] = [(); 2].map(|()| enemy(&mut world, Vec3::ZERO));
+    world.step(DT).unwrap();
+    refused(&mut world, "position", |world| world.move_all([(moved, Vec3::X), (other, Vec3::NAN)]));
+    world.step(DT).unwrap();
+    assert_eq!(world.stats().changed_volumes, 0);
+    world.move_all([(moved, Vec3::X), (other, Vec3::Y), (moved, Vec3::Z)]).unwrap();
+    assert_eq!([moved, other].map(|actor| world.pose(actor).unwrap().translation), [Vec3::Z, Vec3::Y]);
+}

@@ -5,6 +5,8 @@ mod bad_input;
 mod debug;
 mod model;
 mod oracle;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod queries;
 mod random_shapes;
 mod random_sweeps;

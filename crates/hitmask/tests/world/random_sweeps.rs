@@ -98,34 +98,63 @@ impl Mover {
     }
 }
 
+/// Steps through a swing that starts apart, and compares its events with samples of the gap.
+fn agrees_with_samples(
+    world: &mut HitWorld,
+    a: &Mover,
+    b: &Mover,
+    swing: impl FnOnce(&mut HitWorld),
+) -> Result<(), TestCaseError> {
+    let gap_at = |time: f64| gap(&a.shape, &a.at(time), &b.shape, &b.at(time));
+    if gap_at(0.0) <= SLACK {
+        return Ok(());
+    }
+    prop_assert_eq!(step(world), []);
+    swing(world);
+    let events = step(world);
+
+    let sampled =
+        (1..=SAMPLES).map(|sample| f64::from(sample) / f64::from(SAMPLES)).find(|&time| gap_at(time) < -SLACK);
+    let found = world.events().first().map(|event| f64::from(event.touch().unwrap().fraction()));
+    if let Some(sampled) = sampled {
+        prop_assert!(found.is_some_and(|found| found <= sampled), "{found:?} is after {sampled}: {a:?} {b:?}");
+    }
+    if let Some(found) = found {
+        prop_assert!(gap_at(found).abs() <= SLACK, "a gap of {} at {found}: {a:?} {b:?}", gap_at(found));
+        if gap_at(1.0).abs() > SLACK {
+            prop_assert_eq!(events, if gap_at(1.0) < 0.0 { &[FOUND][..] } else { &[FOUND, SEPARATED] });
+        }
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn a_sweep_finds_what_dense_sampling_finds_and_nothing_else(seed: u64) {
+    fn a_swing_finds_what_dense_sampling_finds_and_nothing_else(seed: u64) {
         let (mut dice, mut world) = (Dice::new(seed), arena());
         let (blade, body, both) = (dice.bounded_shape(0.01, 1.5), dice.shape(0.05, 2.0), dice.chance(0.3));
         let (a, swing_a) = Mover::spawn(&mut dice, &mut world, blade, ATTACK, true);
         let (b, swing_b) = Mover::spawn(&mut dice, &mut world, body, ENEMY, both);
-        let gap_at = |time: f64| gap(&a.shape, &a.at(time), &b.shape, &b.at(time));
-        if gap_at(0.0) <= SLACK {
-            return Ok(());
-        }
-        prop_assert_eq!(step(&mut world), []);
-        swing_a(&mut world);
-        swing_b(&mut world);
-        let events = step(&mut world);
+        agrees_with_samples(&mut world, &a, &b, |world| {
+            swing_a(world);
+            swing_b(world);
+        })?;
+    }
 
-        let sampled = (1..=SAMPLES).map(|sample| f64::from(sample) / f64::from(SAMPLES)).find(|&time| gap_at(time) < -SLACK);
-        let found = world.events().first().map(|event| f64::from(event.touch().unwrap().fraction()));
-        if let Some(sampled) = sampled {
-            prop_assert!(found.is_some_and(|found| found <= sampled), "{found:?} is after {sampled}: {a:?} {b:?}");
-        }
-        if let Some(found) = found {
-            prop_assert!(gap_at(found).abs() <= SLACK, "a gap of {} at {found}: {a:?} {b:?}", gap_at(found));
-            if gap_at(1.0).abs() > SLACK {
-                prop_assert_eq!(events, if gap_at(1.0) < 0.0 { &[FOUND][..] } else { &[FOUND, SEPARATED] });
-            }
-        }
+    #[test]
+    fn a_bullet_finds_what_dense_sampling_finds_and_nothing_else(seed: u64) {
+        let (mut dice, mut world) = (Dice::new(seed), arena());
+        let volumes = [(Shape::sphere(dice.size(0.005, 0.5)), ATTACK, 4.0), (dice.bounded_shape(0.05, 2.0), ENEMY, 1.0)];
+        let [(bullet, a), (target, b)] = volumes.map(|(shape, group, reach)| {
+            let (from, offset) = (dice.pose(reach), dice.pose(0.3));
+            let to = Pose3::from_parts(dice.vector(1.0) - from.translation, from.rotation);
+            let volume = Volume::new(shape.clone(), group).at(offset);
+            let actor = Actor::kinematic().at(from).volume(if group == ATTACK { volume.swept() } else { volume });
+            let links = vec![Link { from, to, spin: None }, Link { from: offset, to: offset, spin: None }];
+            ((world.spawn(actor).unwrap(), to), Mover { shape, links })
+        });
+        agrees_with_samples(&mut world, &a, &b, |world| world.move_all([bullet, target]).unwrap())?;
     }
 }

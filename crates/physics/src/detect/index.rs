@@ -1,7 +1,7 @@
 //! The boxes of all active volumes, in layers by what they look for and by size.
 //!
-//! It is kept from step to step, and a box that moves is updated where it is. So what rests costs
-//! nothing, a teleport costs no more than a walk, and there is no rebuild to stall a frame.
+//! It is kept from step to step, so what rests costs nothing. A box that changes cell is moved to
+//! its new bucket, until so many have that filling the layer's buckets afresh is the cheaper way.
 
 use glamx::{Vec3, Vec3A};
 use wide::f32x4;
@@ -29,16 +29,21 @@ pub(super) struct Node {
 
 impl Node {
     #[inline]
+    fn lanes(&self) -> [[f32; 4]; 2] {
+        // The fourth lane is loaded with the rest, and ignored.
+        [(self.min, self.next), (self.max, self.moved_in)].map(|(at, rest)| [at.x, at.y, at.z, f32::from_bits(rest)])
+    }
+
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: self.min.into(), max: self.max.into() }
     }
 
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
-        // The fourth lane is loaded with the rest, and ignored.
-        let lanes = |corner: Vec3, rest: u32| f32x4::from_array([corner.x, corner.y, corner.z, f32::from_bits(rest)]);
-        let below = |a: &Self, b: &Self| lanes(a.min, a.next).simd_le(lanes(b.max, b.moved_in));
-        (below(self, other) & below(other, self)).to_bitmask() & 0b111 == 0b111
+        let ([min, max], [other_min, other_max]) =
+            (self.lanes().map(f32x4::from_array), other.lanes().map(f32x4::from_array));
+        (min.simd_le(other_max) & other_min.simd_le(max)).to_bitmask() & 0b111 == 0b111
     }
 }
 
@@ -47,13 +52,11 @@ impl Node {
 struct Place {
     layer: u32,
     member: u32,
-    bucket: u32,
-    previous: u32,
 }
 
 impl Default for Place {
     fn default() -> Self {
-        Self { layer: NONE, member: NONE, bucket: NONE, previous: NONE }
+        Self { layer: NONE, member: NONE }
     }
 }
 
@@ -68,22 +71,24 @@ pub(super) struct Index {
 
 impl Index {
     /// Moves a filed volume's box. Does nothing and returns false if it is not filed, or has outgrown its layer.
-    #[inline]
+    #[inline(always)]
     pub fn shift(&mut self, slot: u32, bounds: Bounds) -> bool {
-        let Some(&place) = self.places.get(slot as usize) else { return false };
+        let Some(place) = self.places.get(slot as usize) else { return false };
         let Some(layer) = self.layers.get_mut(place.layer as usize) else { return false };
         if !layer.suits(bounds.size().max_element()) {
             return false;
         }
         layer.cover(&bounds);
         table::push(&mut layer.moved, slot);
+        if layer.linked {
+            let old = Vec3A::from(self.nodes[slot as usize].min);
+            if !layer.same_cell(old, bounds.min) {
+                unlink(layer, &mut self.nodes, slot);
+                link(layer, &mut self.nodes, slot, bounds.min);
+            }
+        }
         let node = &mut self.nodes[slot as usize];
         (node.min, node.max, node.moved_in) = (bounds.min.into(), bounds.max.into(), self.step);
-        let bucket = layer.bucket(bounds.min);
-        if bucket != place.bucket {
-            self.unlink(slot);
-            self.link(slot, bucket);
-        }
         true
     }
 
@@ -101,43 +106,50 @@ impl Index {
         layer.groups |= groups;
         layer.wants |= wants;
         layer.cover(&bounds);
-        self.places[slot as usize] =
-            Place { layer: number as u32, member: layer.members.len() as u32, ..Place::default() };
+        self.places[slot as usize] = Place { layer: number as u32, member: layer.members.len() as u32 };
         table::push(&mut layer.members, slot);
         table::push(&mut layer.moved, slot);
         *table::row(&mut self.nodes, slot as usize) =
             Node { min: bounds.min.into(), next: NONE, max: bounds.max.into(), moved_in: self.step };
-        if 3 * layer.members.len() > 2 * layer.buckets.len() {
-            self.rehash(number);
-        } else {
-            let bucket = layer.bucket(bounds.min);
-            self.link(slot, bucket);
-        }
+        link(layer, &mut self.nodes, slot, bounds.min);
     }
 
     pub fn remove(&mut self, slot: u32) {
         let Some(&place) = self.places.get(slot as usize).filter(|place| place.layer != NONE) else { return };
-        self.unlink(slot);
-        let members = &mut self.layers[place.layer as usize].members;
-        members.swap_remove(place.member as usize);
-        if let Some(&swapped) = members.get(place.member as usize) {
+        let layer = &mut self.layers[place.layer as usize];
+        unlink(layer, &mut self.nodes, slot);
+        layer.members.swap_remove(place.member as usize);
+        if let Some(&swapped) = layer.members.get(place.member as usize) {
             self.places[swapped as usize].member = place.member;
         }
         self.places[slot as usize] = Place::default();
     }
 
-    pub fn moved_count(&self) -> usize {
-        self.layers.iter().map(|layer| layer.moved.len()).sum()
-    }
-
-    /// Ends a step: from now on everything counts as at rest.
-    pub fn settle(&mut self) {
-        self.layers.iter_mut().for_each(|layer| layer.moved.clear());
+    /// Begins a step in which nothing has moved yet.
+    pub fn begin(&mut self) {
+        self.layers.iter_mut().for_each(Layer::begin);
         self.step = self.step.wrapping_add(1);
         if self.step == 0 {
             self.nodes.iter_mut().for_each(|node| node.moved_in = 0);
             self.step = 1;
         }
+    }
+
+    /// Makes the index fit to search, once every change is in.
+    pub fn finish(&mut self) {
+        for layer in &mut self.layers {
+            if layer.empty_buckets_if_due() {
+                for member in 0..layer.members.len() {
+                    let slot = layer.members[member];
+                    let node = &mut self.nodes[slot as usize];
+                    node.next = std::mem::replace(layer.bucket_mut(node.min.into()), slot);
+                }
+            }
+        }
+    }
+
+    pub fn moved_count(&self) -> usize {
+        self.layers.iter().map(|layer| layer.moved.len()).sum()
     }
 
     fn layer_for(&mut self, wants: Groups, size: f32) -> usize {
@@ -158,37 +170,25 @@ impl Index {
             self.layers.len() - 1
         })
     }
+}
 
-    fn rehash(&mut self, number: usize) {
-        let layer = &mut self.layers[number];
-        layer.buckets = vec![NONE; 2 * layer.buckets.len()];
-        for member in 0..layer.members.len() {
-            let layer = &self.layers[number];
-            let slot = layer.members[member];
-            self.link(slot, layer.bucket(Vec3A::from(self.nodes[slot as usize].min)));
-        }
+fn link(layer: &mut Layer, nodes: &mut [Node], slot: u32, corner: Vec3A) {
+    if layer.linked {
+        nodes[slot as usize].next = std::mem::replace(layer.bucket_mut(corner), slot);
     }
+}
 
-    #[inline]
-    fn link(&mut self, slot: u32, bucket: u32) {
-        let place = &mut self.places[slot as usize];
-        (place.bucket, place.previous) = (bucket, NONE);
-        let next = std::mem::replace(&mut self.layers[place.layer as usize].buckets[bucket as usize], slot);
-        self.nodes[slot as usize].next = next;
-        if let Some(next) = self.places.get_mut(next as usize) {
-            next.previous = slot;
-        }
+fn unlink(layer: &mut Layer, nodes: &mut [Node], slot: u32) {
+    if !layer.linked {
+        return;
     }
-
-    #[inline]
-    fn unlink(&mut self, slot: u32) {
-        let (place, next) = (self.places[slot as usize], self.nodes[slot as usize].next);
-        match self.nodes.get_mut(place.previous as usize) {
-            Some(previous) => previous.next = next,
-            None => self.layers[place.layer as usize].buckets[place.bucket as usize] = next,
-        }
-        if let Some(next) = self.places.get_mut(next as usize) {
-            next.previous = place.previous;
-        }
+    let Node { min, next, .. } = nodes[slot as usize];
+    let (mut link, mut walked) = (layer.bucket_mut(min.into()), 0);
+    while *link != slot {
+        let passed = *link as usize;
+        link = &mut nodes[passed].next;
+        walked += 1;
     }
+    *link = next;
+    layer.count_unlink(walked);
 }

@@ -1,36 +1,83 @@
-//! Decides what becomes of one pair of volumes whose boxes overlap.
+//! Decides what becomes of the pairs of volumes whose boxes overlap.
+//!
+//! In a large world the time goes on waiting for memory. So a batch of pairs goes through short
+//! loops, in each of which the processor can wait for many pairs at once.
 
 use glamx::Pose3;
 
 use super::Scene;
-use crate::geometry::{Detail, quick_overlap};
+use super::search::BATCH;
+use crate::geometry::{Detail, quick_overlap, quick_slide};
 use crate::group::Groups;
-use crate::store::VolumeRow;
+use crate::store::{ActorFlags, VolumeFlags, VolumeRow};
 use crate::touches::{Findings, Meeting, Pair};
 
 pub(super) struct Judge<'a>(pub Scene<'a>);
 
+/// A pair that needs nothing more than a look at the table of touches.
+#[derive(Clone, Copy, Default)]
+struct Met {
+    pair: Pair,
+    fraction: f32,
+    lasts: bool,
+}
+
 impl Judge<'_> {
-    #[inline]
-    pub fn test(&self, pair: Pair, findings: &mut Findings) {
+    /// Tests up to [`BATCH`] pairs.
+    pub fn test(&self, pairs: &[Pair], findings: &mut Findings) {
         let Scene { store, rules, touches, .. } = self.0;
-        let [a, b] = pair.map(|slot| store.volume(slot));
-        let reported = rules.whitelist.lists(a.groups, b.groups);
-        let swept = a.is_swept() || b.is_swept();
-        if a.actor == b.actor || !(reported || swept) || store.are_kin(a.actor, b.actor) {
-            return;
+        std::hint::black_box(pairs.as_flattened().iter().fold(0, |sum, &volume| sum ^ store.fetch(volume)));
+
+        let (mut met, mut len) = ([Met::default(); BATCH], 0);
+        for &pair in pairs {
+            let (a, b) = (store.volume(pair[0]), store.volume(pair[1]));
+            let (reported, flags) = (rules.whitelist.lists(a.groups, b.groups), a.flags | b.flags);
+            if a.actor == b.actor
+                || !(reported || flags.contains(VolumeFlags::SWEPT))
+                || store.are_kin(a.actor, b.actor)
+            {
+                continue;
+            }
+            findings.tests += 1;
+            let edited = (store.actor(a.actor).flags | store.actor(b.actor).flags).contains(ActorFlags::EDITED);
+            let special = edited
+                || flags.intersects(VolumeFlags::STOPPED)
+                || (a.is_solid() && b.is_solid())
+                || rules.contacts.lists(a.groups, b.groups);
+            let outcome = match flags.contains(VolumeFlags::SWEPT) {
+                _ if special || !reported => None,
+                false => self.quick(a, b, 0.0).map(|lasts| (lasts, 1.0, lasts)),
+                true => self.quick_swept(a, b),
+            };
+            let Some((meets, fraction, lasts)) = outcome else {
+                self.test_fully(pair, reported, findings);
+                continue;
+            };
+            met[len % BATCH] = Met { pair, fraction, lasts };
+            len += usize::from(meets);
         }
-        findings.tests += 1;
-        let plain = !(swept || (a.is_solid() && b.is_solid()) || rules.contacts.lists(a.groups, b.groups));
-        match plain.then(|| self.quick(a, b, 0.0)).flatten() {
-            Some(false) => {}
-            Some(true) => match touches.find(pair) {
-                Some((index, groups)) if goes_on(a, b, groups) => findings.kept.push(index),
-                _ if a.is_stopped() || b.is_stopped() => {}
-                _ => findings.meetings.push(Meeting { pair, fraction: 1.0, lasts: true, details: None }),
-            },
-            None => self.test_fully(pair, reported, findings),
+
+        let mut known = [None; BATCH];
+        known.iter_mut().zip(&met[..len]).for_each(|(known, met)| *known = touches.find(met.pair));
+        for (&Met { pair, fraction, lasts }, known) in met[..len].iter().zip(known) {
+            match known {
+                Some(index) if lasts => findings.kept.push(index),
+                Some(_) => {}
+                None => findings.meetings.push(Meeting { pair, fraction, lasts, details: None }),
+            }
         }
+    }
+
+    /// Whether and when a sliding sphere meets another shape, and whether they end touching, where a closed form tells.
+    #[inline]
+    fn quick_swept(&self, a: &VolumeRow, b: &VolumeRow) -> Option<(bool, f32, bool)> {
+        if a.stopped_by().intersects(b.groups) || b.stopped_by().intersects(a.groups) {
+            return None;
+        }
+        let (slide_a, slide_b) = (self.0.store.slide(a)?, self.0.store.slide(b)?);
+        let lasts = self.quick(a, b, 0.0)?;
+        let fraction = quick_slide(&slide_a, &slide_b)?;
+        Some((lasts || fraction.is_some(), fraction.unwrap_or(1.0), lasts))
     }
 
     /// The answer for the end poses, where a closed form has one.
@@ -48,12 +95,15 @@ impl Judge<'_> {
     fn test_fully(&self, pair: Pair, reported: bool, findings: &mut Findings) {
         let Scene { store, rules, touches, resolved } = self.0;
         let [a, b] = pair.map(|slot| store.volume(slot));
+        let solids = a.is_solid() && b.is_solid();
+        if !solids && !a.is_swept() && !b.is_swept() && self.quick(a, b, 0.0) == Some(false) {
+            return;
+        }
         let old = touches.find(pair);
-        let kept = old.filter(|&(_, groups)| reported && goes_on(a, b, groups)).map(|(index, _)| index);
+        let kept = old.filter(|&index| reported && goes_on(a, b, touches.groups(index)));
         let searching = !a.is_stopped() && !b.is_stopped();
         let stops =
             [(a, b), (b, a)].map(|(me, other)| searching && me.is_swept() && me.stopped_by().intersects(other.groups));
-        let solids = a.is_solid() && b.is_solid();
         let margin = if solids { rules.solid_margin(kept.is_some()) } else { 0.0 };
         let wants_contact = reported && rules.contacts.lists(a.groups, b.groups);
         let has_details = wants_contact || a.tree().is_some() || b.tree().is_some();

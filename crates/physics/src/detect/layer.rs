@@ -23,9 +23,14 @@ pub(super) struct Layer {
     /// The members that have changed in this step.
     pub moved: Vec<u32>,
     /// The first member of each bucket. The length is a power of two.
-    pub buckets: Vec<u32>,
+    buckets: Vec<u32>,
+    /// The work spent in this step on keeping the buckets right, in units of one member of a refill.
+    upkeep: usize,
+    /// Whether the buckets are being kept right in this step. If not, they are filled afresh before the search.
+    pub linked: bool,
     pub cell_size: f32,
     cells_per_metre: f32,
+    least_size: f32,
     /// The largest size that a member has had, along each axis.
     pub largest: Vec3A,
     /// A box around the lowest corners that members have had. It spares a flat world its third dimension.
@@ -36,7 +41,7 @@ impl Layer {
     const SMALLEST_CELL: f32 = 1.0 / 64.0;
 
     pub fn new(class: Groups, size: f32) -> Self {
-        let cell_size = (3.0 * size).max(Self::SMALLEST_CELL);
+        let cell_size = (2.0 * size).max(Self::SMALLEST_CELL);
         Self {
             class,
             groups: Groups::empty(),
@@ -44,8 +49,11 @@ impl Layer {
             members: Vec::new(),
             moved: Vec::new(),
             buckets: vec![NONE; 16],
+            upkeep: 0,
+            linked: true,
             cell_size,
             cells_per_metre: cell_size.recip(),
+            least_size: if cell_size > Self::SMALLEST_CELL { cell_size / 5.0 } else { 0.0 },
             largest: Vec3A::ZERO,
             corners: Bounds { min: Vec3A::MAX, max: Vec3A::MIN },
         }
@@ -54,7 +62,7 @@ impl Layer {
     /// Whether a box with this longest side belongs here. The range is wide, so that a box that turns can stay.
     #[inline]
     pub fn suits(&self, size: f32) -> bool {
-        size <= 0.75 * self.cell_size && size.max(Self::SMALLEST_CELL / 8.0) >= self.cell_size / 8.0
+        size <= self.cell_size && size >= self.least_size
     }
 
     /// Makes the layer's limits cover a member's box.
@@ -64,12 +72,45 @@ impl Layer {
         self.corners = self.corners.merged(Bounds { min: bounds.min, max: bounds.min });
     }
 
+    /// Gives up on keeping the buckets right, once that has cost as much as filling them afresh would.
+    pub fn count_unlink(&mut self, walked: usize) {
+        self.upkeep += 8 + 2 * walked;
+        self.linked = self.upkeep <= self.members.len();
+    }
+
+    /// Begins a step. A layer that gave up on its buckets does so from the start, for as long as most of it moves.
+    pub fn begin(&mut self) {
+        self.linked |= 2 * self.moved.len() <= self.members.len();
+        self.upkeep = 0;
+        self.moved.clear();
+    }
+
+    /// Empties the buckets, and returns true, if they are out of date or too few.
+    pub fn empty_buckets_if_due(&mut self) -> bool {
+        let wanted = (2 * self.members.len()).next_power_of_two().max(self.buckets.len());
+        let due = !self.linked || wanted > self.buckets.len();
+        if due {
+            self.buckets.clear();
+            self.buckets.resize(wanted, NONE);
+        }
+        due
+    }
+
     #[inline]
-    pub fn cell(&self, point: Vec3A) -> Cell {
+    fn cell_as_floats(&self, point: Vec3A) -> Vec3A {
         // Adding 1.5·2²³ leaves the nearest whole number in the low bits, with no conversion.
         const LIMIT: Vec3A = Vec3A::splat(4e6);
-        let shifted = (point * self.cells_per_metre).max(-LIMIT).min(LIMIT) + 12_582_912.0;
-        shifted.to_array().map(f32::to_bits)
+        (point * self.cells_per_metre).max(-LIMIT).min(LIMIT) + 12_582_912.0
+    }
+
+    #[inline]
+    fn cell(&self, point: Vec3A) -> Cell {
+        self.cell_as_floats(point).to_array().map(f32::to_bits)
+    }
+
+    #[inline]
+    pub fn same_cell(&self, a: Vec3A, b: Vec3A) -> bool {
+        self.cell_as_floats(a) == self.cell_as_floats(b)
     }
 
     /// The first and last cells that can hold a box that meets `bounds`, if any can.
@@ -86,15 +127,22 @@ impl Layer {
         ((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32) as u32
     }
 
+    /// The first member of a cell's bucket.
     #[inline]
-    pub fn bucket_in_row(&self, row: u32, x: u32) -> usize {
-        row.wrapping_add(x) as usize & (self.buckets.len() - 1)
+    pub fn first_in(&self, row: u32, x: u32) -> u32 {
+        self.buckets[self.bucket(row, x)]
     }
 
     #[inline]
-    pub fn bucket(&self, corner: Vec3A) -> u32 {
+    pub fn bucket_mut(&mut self, corner: Vec3A) -> &mut u32 {
         let [x, y, z] = self.cell(corner);
-        self.bucket_in_row(Self::row(y, z), x) as u32
+        let bucket = self.bucket(Self::row(y, z), x);
+        &mut self.buckets[bucket]
+    }
+
+    #[inline]
+    fn bucket(&self, row: u32, x: u32) -> usize {
+        row.wrapping_add(x) as usize & (self.buckets.len() - 1)
     }
 
     /// Roughly how many cells and members are visited for a box of this size.

@@ -11,18 +11,21 @@ mod explain;
 mod index;
 mod judge;
 mod layer;
+mod measure;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod plan;
 mod query;
 mod search;
 
-use crate::geometry::Bounds;
 use crate::group::{Groups, Rules};
-use crate::store::{ActorFlags, Store, VolumeRow};
+use crate::store::Store;
 use crate::touches::{Findings, Pair, Touches};
 use index::Index;
 use judge::Judge;
+use measure::{measure, wants};
 use plan::Job;
-use search::Search;
+use search::{BATCH, Search};
 
 pub use explain::Explanation;
 pub use query::{Query, QueryHit};
@@ -45,6 +48,8 @@ pub(crate) struct Workspace {
     pub changed: usize,
     jobs: Vec<Job>,
     search: Search,
+    #[cfg(feature = "parallel")]
+    crew: parallel::Crew,
 }
 
 /// What detection reads.
@@ -60,67 +65,45 @@ pub(crate) struct Scene<'a> {
 impl Detector {
     pub fn detect(&mut self, scene: Scene<'_>, work: &mut Workspace) {
         work.findings.clear();
-        self.refile(scene);
+        self.index.begin();
+        self.note_swept(scene);
+        self.refile(scene, work);
+        self.index.finish();
         work.changed = self.index.moved_count();
         plan::plan(&self.index, &mut work.jobs);
-
-        let judge = Judge(scene);
-        for job in &work.jobs {
-            work.search.run(&self.index, job, |pair| judge.test(pair, &mut work.findings));
-        }
-        for &pair in scene.resolved {
-            judge.test(pair, &mut work.findings);
-        }
+        self.search(scene, work);
+        scene.resolved.chunks(BATCH).for_each(|pairs| Judge(scene).test(pairs, &mut work.findings));
         work.findings.finish();
-        self.index.settle();
     }
 
-    fn refile(&mut self, Scene { store, rules, .. }: Scene<'_>) {
+    fn note_swept(&mut self, Scene { store, rules, .. }: Scene<'_>) {
         if !store.has_swept_volumes() {
             self.swept_against = Groups::empty();
+            return;
         }
-        for slot in store.edited().iter().flat_map(|&actor| store.volume_slots(actor)) {
-            let volume = store.volume(slot);
-            if volume.is_swept() {
-                self.swept_against |= wants(rules, volume);
-            }
+        let edited = store.edited().iter().flat_map(|&actor| store.volume_slots(actor)).map(|slot| store.volume(slot));
+        self.swept_against |= edited.filter(|volume| volume.is_swept()).map(|volume| wants(rules, volume)).collect();
+    }
+
+    #[inline(never)]
+    fn refile(&mut self, scene: Scene<'_>, _work: &mut Workspace) {
+        let (index, swept_against) = (&mut self.index, self.swept_against);
+        #[cfg(feature = "parallel")]
+        if _work.crew.refile(scene, swept_against, index) {
+            return;
         }
-        for &actor in store.dirty() {
-            let edited = store.actor(actor).flags.contains(ActorFlags::EDITED);
-            for slot in store.volume_slots(actor) {
-                let volume = store.volume(slot);
-                let swept = volume.is_swept() || volume.groups.intersects(self.swept_against);
-                match bounds(store, rules, slot, swept) {
-                    Some(bounds) if !edited && self.index.shift(slot, bounds) => {}
-                    Some(bounds) => self.index.file(slot, bounds, volume.groups, wants(rules, volume)),
-                    None => self.index.remove(slot),
-                }
-            }
+        measure(scene, swept_against, scene.store.dirty(), |change| change.apply(scene, index));
+    }
+
+    fn search(&self, scene: Scene<'_>, work: &mut Workspace) {
+        #[cfg(feature = "parallel")]
+        if work.crew.search(scene, &self.index, &work.jobs, &mut work.findings) {
+            return;
+        }
+        for job in &work.jobs {
+            work.search.run(&self.index, job, job.askers(&self.index), &mut |pairs| {
+                Judge(scene).test(pairs, &mut work.findings)
+            });
         }
     }
-}
-
-/// The groups that a volume is to be tested against.
-fn wants(rules: &Rules, volume: &VolumeRow) -> Groups {
-    let stopped_by = if volume.is_swept() { volume.stopped_by() } else { Groups::empty() };
-    rules.whitelist.partners(volume.groups) | stopped_by
-}
-
-/// A box around the volume at its end pose, or along its motion. `None` if it can touch nothing.
-#[inline]
-fn bounds(store: &Store, rules: &Rules, slot: u32, swept: bool) -> Option<Bounds> {
-    let volume = store.volume(slot);
-    if !volume.is_active() || volume.groups.is_empty() {
-        return None;
-    }
-    let rounded = volume.shape().and_then(|shape| shape.rounded());
-    let bounds = match (rounded, swept) {
-        (Some(rounded), false) => Bounds::of_rounded(rounded, &store.actor(volume.actor).pose, &volume.offset),
-        (Some(rounded), true) if let Some((from, to)) = store.slide(volume) => {
-            Bounds::of_rounded(rounded, to, &volume.offset).merged(Bounds::of_rounded(rounded, from, &volume.offset))
-        }
-        (_, true) => store.moving(slot, |subject| subject.bounds())?,
-        (None, false) => store.standing(slot, |subject| subject.bounds())?,
-    };
-    Some(if volume.is_solid() { bounds.grown(rules.solid_margin(true) / 2.0) } else { bounds })
 }

@@ -12,7 +12,7 @@ use glamx::{DPose3, DVec3};
 
 use super::convex::{Core, Posed, contact, gap, separation};
 use super::motion::{Motion, Pace};
-use super::quick::quick_overlap;
+use super::quick::quick_overlap_precise;
 use crate::event::Contact;
 use crate::model::Rounded;
 
@@ -76,12 +76,10 @@ fn acceleration(a: &Convex<'_>, b: &Convex<'_>) -> f64 {
 
 fn overlap(a: &Convex<'_>, b: &Convex<'_>, time: f64, margin: f64) -> bool {
     let (posed_a, posed_b) = (a.at(time), b.at(time));
-    if let (Some(rounded_a), Some(rounded_b)) = (a.rounded(), b.rounded()) {
-        let pose_a = posed_a.pose.append_translation(-posed_b.pose.translation).into();
-        let pose_b = DPose3::from_rotation(posed_b.pose.rotation).into();
-        if let Some(answer) = quick_overlap(rounded_a, &pose_a, rounded_b, &pose_b, margin as f32) {
-            return answer;
-        }
+    if let (Some(rounded_a), Some(rounded_b)) = (a.rounded(), b.rounded())
+        && let Some(answer) = quick_overlap_precise(rounded_a, &posed_a.pose, rounded_b, &posed_b.pose, margin)
+    {
+        return answer;
     }
     let reach = a.radius + b.radius + margin;
     gap(&posed_a, &posed_b, Some(reach)).distance <= reach

@@ -1,8 +1,9 @@
 //! Axis-aligned boxes around shapes, at rest and in motion. They never fall short.
 
-use glamx::{DPose3, Mat3A, Pose3, Vec3, Vec3A};
+use glamx::{DPose3, Mat3A, Pose3, Vec3A};
 
 use super::motion::Motion;
+use super::slide::Slide;
 use crate::model::{Rounded, Shape};
 
 #[derive(Clone, Copy, Debug)]
@@ -26,19 +27,17 @@ impl Bounds {
     }
 
     /// Around a shape at `offset` from `pose`.
-    #[inline]
-    pub fn of_rounded(Rounded { half, radius }: Rounded, pose: &Pose3, offset: &Pose3) -> Self {
-        let centre = Vec3A::from(pose.translation) + pose.rotation * Vec3A::from(offset.translation);
-        let turned = if half == Vec3::ZERO {
-            Vec3A::ZERO
-        } else if half.x == 0.0 && half.z == 0.0 {
-            (pose.rotation * offset.rotation * Vec3A::from(half)).abs()
-        } else {
-            Mat3A::from_quat(pose.rotation * offset.rotation).abs() * Vec3A::from(half)
-        };
-        // Rounding in a rotation moves a point by a share of its distance, along any axis.
-        let slack = (offset.translation.abs() + half).element_sum() * 2e-6;
-        Self::around(centre, turned + (radius + slack))
+    #[inline(always)]
+    pub fn of_rounded(shape: Rounded, pose: &Pose3, offset: &Pose3) -> Self {
+        let (centre, half) = centre_and_half(shape, pose, offset);
+        Self::around(centre, half)
+    }
+
+    #[inline(always)]
+    pub fn of_slide(slide: &Slide<'_>) -> Self {
+        let (centre, half) = centre_and_half(slide.shape, slide.to, slide.offset);
+        let back = Vec3A::from(slide.from) * 0.5 - Vec3A::from(slide.to.translation) * 0.5;
+        Self::around(centre + back, half + back.abs())
     }
 
     /// Around every place that a shape takes during the step.
@@ -74,4 +73,23 @@ impl Bounds {
     pub fn size(&self) -> Vec3A {
         self.max - self.min
     }
+}
+
+#[inline(always)]
+fn centre_and_half(Rounded { half, radius }: Rounded, pose: &Pose3, offset: &Pose3) -> (Vec3A, Vec3A) {
+    // Rounding in a rotation moves a point by a share of its distance, along any axis.
+    const SLACK: f32 = 2e-6;
+    let (mut centre, mut reach) = (Vec3A::from(pose.translation), Vec3A::splat(radius));
+    let (arm, half) = (Vec3A::from(offset.translation), Vec3A::from(half));
+    if arm != Vec3A::ZERO {
+        centre += pose.rotation * arm;
+        reach += arm.abs().element_sum() * SLACK;
+    }
+    if half != Vec3A::ZERO {
+        let rotation = pose.rotation * offset.rotation;
+        let is_segment = half.x == 0.0 && half.z == 0.0;
+        let turned = if is_segment { (rotation * half).abs() } else { Mat3A::from_quat(rotation).abs() * half };
+        reach += turned + half.element_sum() * SLACK;
+    }
+    (centre, reach)
 }

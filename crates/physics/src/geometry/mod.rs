@@ -3,7 +3,7 @@
 //! Every shape comes apart into convex pieces, each a core grown by a radius. A test at one
 //! instant is a sweep in which nothing moves, so both kinds share one path:
 //! `subject` walks trees, `pieces` walks meshes and unions, `advance` finds the time, and `gjk`
-//! measures the gap. `quick` answers for spheres and capsules without any of that.
+//! measures the gap. `quick` and `slide` answer the common cases without any of that.
 
 mod advance;
 mod bounds;
@@ -12,9 +12,11 @@ mod gjk;
 mod motion;
 mod pieces;
 mod quick;
+mod slide;
 mod subject;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use motion::Motion;
 pub(crate) use quick::quick_overlap;
+pub(crate) use slide::{Slide, quick_slide};
 pub(crate) use subject::{Detail, Figure, Subject};

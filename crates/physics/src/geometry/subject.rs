@@ -9,6 +9,7 @@ use super::advance::Window;
 use super::bounds::Bounds;
 use super::motion::Motion;
 use super::pieces::{FirstTouch, Placed};
+use super::quick::quick_overlap_precise;
 use crate::event::Contact;
 use crate::handle::NodeId;
 use crate::model::{Item, Parts, Role, Shape, TreePose};
@@ -59,6 +60,15 @@ struct Reached<'a> {
 impl<'a> Reached<'a> {
     fn placed(&self) -> Placed<'a> {
         Placed::new(self.shape, self.offset, self.motion)
+    }
+
+    fn overlaps(&self, other: &Reached<'_>, instant: Window) -> bool {
+        let quick = self.shape.rounded().zip(other.shape.rounded()).and_then(|(mine, theirs)| {
+            let (pose, other_pose) =
+                (self.motion.at(instant.from) * self.offset, other.motion.at(instant.from) * other.offset);
+            quick_overlap_precise(mine, &pose, theirs, &other_pose, instant.margin)
+        });
+        quick.unwrap_or_else(|| FirstTouch::between(&self.placed(), &other.placed(), instant).is_some())
     }
 
     fn with_gates(&'a self) -> impl Iterator<Item = &'a Reached<'a>> + Clone {
@@ -171,16 +181,18 @@ fn walk_items(
 
 /// The first time at which each of `mine` and its gates overlaps each of `theirs` and its gates.
 fn first_together(mine: &Reached<'_>, theirs: &Reached<'_>, window: Window) -> Option<f64> {
+    if window.from >= window.until {
+        // At a single instant, the walk has already tested their gates against all of mine.
+        return mine.with_gates().all(|mine| mine.overlaps(theirs, window)).then_some(window.from);
+    }
     let pair_count = mine.with_gates().count() * theirs.with_gates().count();
     let pairs = theirs.with_gates().flat_map(|theirs| mine.with_gates().map(move |mine| (mine, theirs)));
-    // At a single instant, the walk has already tested their gates against all of mine.
-    let needed = if window.from < window.until { pair_count } else { mine.with_gates().count() };
     let (mut time, mut agreed) = (window.from, 0);
     for (mine, theirs) in pairs.cycle().take(pair_count * MAX_GATE_ROUNDS) {
         let next = FirstTouch::between(&mine.placed(), &theirs.placed(), Window { from: time, ..window })?.time;
         agreed = if next > time { 1 } else { agreed + 1 };
         time = next;
-        if agreed == needed {
+        if agreed == pair_count {
             return Some(time);
         }
     }

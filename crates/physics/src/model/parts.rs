@@ -8,7 +8,7 @@ use super::VolumeTree;
 use crate::handle::NodeId;
 
 /// The parts of a volume tree that were hit: earliest first, and otherwise in the tree's order.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Parts {
     tree: Option<VolumeTree>,
     hits: SmallVec<[(f32, NodeId); 6]>,
@@ -72,6 +72,17 @@ impl Parts {
     /// Drops the parts that were hit after this fraction of the step.
     pub(crate) fn cut_after(&mut self, fraction: f32) {
         self.hits.retain(|(time, _)| *time <= fraction);
+    }
+}
+
+impl Clone for Parts {
+    /// Most events have no parts, and are cloned by the thousand.
+    #[inline]
+    fn clone(&self) -> Self {
+        match &self.tree {
+            None => Self::default(),
+            Some(tree) => Self { tree: Some(tree.clone()), hits: SmallVec::from_slice(&self.hits) },
+        }
     }
 }
 

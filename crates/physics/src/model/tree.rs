@@ -178,7 +178,9 @@ impl TreePose {
     pub fn set(&mut self, node: NodeId, pose: Pose3) -> Result<()> {
         self.check(node)?;
         let pose = checked_pose(pose)?;
-        self.keep_start();
+        if self.start.is_empty() {
+            self.start.extend_from_slice(&self.poses);
+        }
         self.poses[node.index()] = pose;
         Ok(())
     }
@@ -191,18 +193,15 @@ impl TreePose {
         if !clean {
             poses.iter().try_for_each(|pose| checked_pose(*pose).map(drop))?;
         }
-        self.keep_start();
-        self.poses.copy_from_slice(poses);
+        if self.start.is_empty() {
+            std::mem::swap(&mut self.start, &mut self.poses);
+        }
+        self.poses.clear();
+        self.poses.extend_from_slice(poses);
         if !clean {
             self.poses.iter_mut().for_each(|pose| *pose = checked_pose(*pose).unwrap_or(*pose));
         }
         Ok(())
-    }
-
-    fn keep_start(&mut self) {
-        if self.start.is_empty() {
-            self.start.extend_from_slice(&self.poses);
-        }
     }
 
     pub fn start_poses(&self) -> &[Pose3] {

@@ -52,6 +52,14 @@ impl Store {
         &self.volumes[slot as usize]
     }
 
+    /// Reads from each cache line that a test of this volume needs. The result means nothing.
+    #[inline]
+    pub fn fetch(&self, volume: u32) -> u32 {
+        let volume = self.volume(volume);
+        let actor = self.actor(volume.actor);
+        volume.offset.rotation.x.to_bits() ^ actor.pose.rotation.x.to_bits() ^ u32::from(actor.flags.bits())
+    }
+
     #[inline]
     pub fn actor_id(&self, slot: u32) -> ActorId {
         ActorId { slot, generation: self.actor(slot).generation }

@@ -4,6 +4,7 @@ use glamx::{Pose3, Vec3};
 
 use super::{ActorFlags, Store, VolumeFlags};
 use crate::model::BodyKind;
+use crate::table;
 
 impl Store {
     /// Sets where an actor that is not attached ends the coming step.
@@ -19,6 +20,33 @@ impl Store {
         }
         row.flags.insert(ActorFlags::PLACED);
         self.advance(slot, pose);
+    }
+
+    /// Like `place`, if `undo_places` could take it back. Tells whether it was done.
+    #[inline]
+    pub fn place_undoably(&mut self, slot: u32, pose: Pose3) -> bool {
+        let row = &mut self.actors[slot as usize];
+        if row.kind != BodyKind::Kinematic
+            || row.flags.intersects(ActorFlags::DIRTY | ActorFlags::CARRIER | ActorFlags::DRIFTS)
+        {
+            return false;
+        }
+        if row.pose != pose {
+            row.pose = pose;
+            row.flags.insert(ActorFlags::PLACED | ActorFlags::DIRTY);
+            table::push(&mut self.dirty, slot);
+        }
+        true
+    }
+
+    /// Takes back the undoable moves since there were `before` dirty actors.
+    #[cold]
+    pub fn undo_places(&mut self, before: usize) {
+        for slot in self.dirty.drain(before..) {
+            let row = &mut self.actors[slot as usize];
+            row.pose = row.start;
+            row.flags.remove(ActorFlags::FOR_ONE_STEP);
+        }
     }
 
     /// Moves an actor as its velocity or its body has.

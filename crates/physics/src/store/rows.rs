@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use glamx::{Pose3, Vec3};
+use smallvec::SmallVec;
 
 use super::attachment::Attachment;
 use super::ownership::Ownership;
@@ -72,7 +73,7 @@ pub(crate) struct ActorRow {
 pub(super) struct ActorExtra {
     pub ownership: Option<Ownership>,
     pub attachment: Option<Attachment>,
-    pub cargo: Vec<u32>,
+    pub cargo: SmallVec<[u32; 4]>,
     pub velocity: Vec3,
     /// The rotation that the move of this step states.
     pub spin: Option<Vec3>,

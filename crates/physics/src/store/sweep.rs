@@ -2,11 +2,12 @@
 //!
 //! A motion borrows its parent's, so these functions lend it to a closure instead of returning it.
 
+use glamx::{Pose3, Vec3};
+
 use super::{ActorFlags, Geometry, Store, VolumeFlags, VolumeRow};
-use crate::geometry::{Figure, Motion, Subject};
+use crate::geometry::{Figure, Motion, Slide, Subject};
 use crate::handle::NodeId;
 use crate::model::BodyKind;
-use glamx::Pose3;
 
 type WithMotion<'a> = dyn FnMut(&Motion<'_>) + 'a;
 
@@ -38,12 +39,19 @@ impl Store {
         result
     }
 
-    /// The poses between which the volume's actor slides without turning, if that is all that moves the volume.
+    /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it does in this step.
     #[inline]
-    pub fn slide(&self, row: &VolumeRow) -> Option<(&Pose3, &Pose3)> {
-        let actor = self.actor(row.actor);
+    pub fn slide<'a>(&'a self, row: &'a VolumeRow) -> Option<Slide<'a>> {
+        let (actor, shape) = (self.actor(row.actor), row.shape()?.rounded()?);
         let plain = !actor.flags.intersects(ActorFlags::EDITED | ActorFlags::ATTACHED);
-        (plain && actor.start.rotation == actor.pose.rotation).then_some((&actor.start, &actor.pose))
+        let turns = actor.start.rotation != actor.pose.rotation
+            && (shape.half != Vec3::ZERO || row.offset.translation != Vec3::ZERO);
+        (plain && !turns).then_some(Slide {
+            shape,
+            offset: &row.offset,
+            from: actor.start.translation,
+            to: &actor.pose,
+        })
     }
 
     fn is_frozen(&self, actor: u32) -> bool {

@@ -90,10 +90,14 @@ impl Touches {
         self.touches.iter().flatten()
     }
 
-    /// The pair's touch, and the groups that it was found with.
     #[inline]
-    pub fn find(&self, pair: Pair) -> Option<(u32, [Groups; 2])> {
-        self.by_pair.get(&key(pair)).map(|&index| (index, self.links[index as usize].groups))
+    pub fn find(&self, pair: Pair) -> Option<u32> {
+        self.by_pair.get(&key(pair)).copied()
+    }
+
+    /// The groups that a touch was found with.
+    pub fn groups(&self, touch: u32) -> [Groups; 2] {
+        self.links[touch as usize].groups
     }
 
     /// An actor's touches, newest first.

@@ -117,7 +117,7 @@ impl HitWorld {
         self.state.rules.skin
     }
 
-    /// Sets the [`skin`](Self::skin). The default, 2.5 cm, spans the gap that rapier's character controller keeps.
+    /// Sets the [`skin`](Self::skin). The default, 2.9 cm, spans the gap that rapier's character controller keeps.
     pub fn set_skin(&mut self, skin: f32) -> Result<()> {
         let skin = checked_size(skin, "the skin")?;
         self.state.rules_changed |= std::mem::replace(&mut self.state.rules.skin, skin) != skin;

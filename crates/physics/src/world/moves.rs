@@ -6,7 +6,7 @@ use super::{HitWorld, State};
 use crate::error::{Error, Result};
 use crate::handle::ActorId;
 use crate::model::{BodyKind, Placement, checked_pose, checked_vector};
-use crate::store::ActorFlags;
+use crate::store::{ActorFlags, Store};
 
 impl HitWorld {
     /// The actor's pose, with every move so far.
@@ -20,7 +20,7 @@ impl HitWorld {
     /// dynamic one is held there for that step, and keeps its velocity.
     #[inline]
     pub fn move_to(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
-        let pose = self.state.checked_move(actor, place)?;
+        let pose = checked_move(&self.state.store, actor, place)?;
         self.state.store.place(actor.slot, pose);
         Ok(())
     }
@@ -30,9 +30,19 @@ impl HitWorld {
         &mut self,
         moves: impl IntoIterator<Item = (ActorId, P), IntoIter: Clone>,
     ) -> Result<()> {
-        let mut moves = moves.into_iter();
-        moves.clone().try_for_each(|(actor, place)| self.state.checked_move(actor, place).map(drop))?;
-        moves.try_for_each(|(actor, place)| self.move_to(actor, place))
+        let (mut moves, store) = (moves.into_iter(), &mut self.state.store);
+        // Most moves are easy to take back, and so are made as they are checked.
+        let (before, mut all_made) = (store.dirty().len(), true);
+        for (actor, place) in moves.clone() {
+            match checked_move(store, actor, place) {
+                Ok(pose) => all_made &= store.place_undoably(actor.slot, pose),
+                Err(error) => {
+                    store.undo_places(before);
+                    return Err(error);
+                }
+            }
+        }
+        if all_made { Ok(()) } else { moves.try_for_each(|(actor, place)| self.move_to(actor, place)) }
     }
 
     /// Like [`move_to`](Self::move_to), but turning by `turn` on the way, which may be over 180°.
@@ -53,7 +63,7 @@ impl HitWorld {
 
     /// Moves the actor, and all that it carries, with no sweep. A later move in the same step sweeps from here.
     pub fn teleport(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
-        let pose = self.state.checked_move(actor, place)?;
+        let pose = checked_move(&self.state.store, actor, place)?;
         self.state.store.teleport(actor.slot, pose);
         Ok(())
     }
@@ -77,18 +87,18 @@ impl HitWorld {
 }
 
 impl State {
-    #[inline]
-    fn checked_move(&self, actor: ActorId, place: impl Placement) -> Result<Pose3> {
-        let row = self.store.find_actor(actor)?;
-        if row.flags.contains(ActorFlags::ATTACHED) {
-            return Err(Error::Attached(actor));
-        }
-        checked_pose(place.applied_to(&row.pose))
-    }
-
     pub(super) fn set_velocity(&mut self, slot: u32, velocity: Vec3) {
         if !self.solids.set_velocity(&self.store, slot, velocity) {
             self.store.set_velocity(slot, velocity);
         }
     }
+}
+
+#[inline]
+fn checked_move(store: &Store, actor: ActorId, place: impl Placement) -> Result<Pose3> {
+    let row = store.find_actor(actor)?;
+    if row.flags.contains(ActorFlags::ATTACHED) {
+        return Err(Error::Attached(actor));
+    }
+    checked_pose(place.applied_to(&row.pose))
 }
