@@ -112,14 +112,17 @@ fn arenas() -> Vec<Workload> {
         Workload::new("arena-1m", 1_000_000, 20)
             .sets(&["scaling"])
             .warm_up(3)
-            .run(arena::arena, &[HITMASK, &[Kind::RapierCollision, Kind::Physx]]),
+            .run(arena::arena, &[HITMASK, &[Kind::RapierCollision, Kind::Physx, Kind::RapierQueries]]),
     ]
 }
 
 fn games() -> Vec<Workload> {
     let solvers: &[Kind] = &[Kind::RapierSensors, Kind::Physx];
     vec![
-        Workload::new("mixed", 10_000, 200).run(arena::mixed, &[HITMASK, PIPELINES]).faster(3.0, PHYSX).steady(),
+        Workload::new("mixed", 10_000, 200)
+            .run(arena::mixed, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
+            .faster(3.0, PHYSX)
+            .steady(),
         Workload::new("idle", 100_000, 1000)
             .run(arena::idle, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
             .aim(Target::Faster { engine: INLINE.name(), rival: RAPIER_BEST, times: 10.0 })
@@ -156,7 +159,7 @@ fn games() -> Vec<Workload> {
 
 fn stresses() -> Vec<Workload> {
     let stress = |name, size, scene| {
-        let workload = Workload::new(name, size, 100).sets(&["default", "stress"]).warm_up(10);
+        let workload = Workload::new(name, size, 30).sets(&["default", "stress"]).warm_up(10);
         workload.run(scene, &[HITMASK, &[Kind::RapierCollision, Kind::RapierQueries]])
     };
     vec![
@@ -174,8 +177,8 @@ fn promises() -> Vec<Workload> {
         workload.run(arena::apart, &[&[THREADED]]).aim(Target::BytesPerActor(400.0))
     };
     vec![
-        Workload::new("mesh", 50_000, 100)
-            .warm_up(5)
+        Workload::new("mesh", 50_000, 20)
+            .warm_up(2)
             .variant("hitmask-obbs", INLINE, |size| mesh::mesh(size, Propagation::UseObbs))
             .variant("hitmask-triangles", INLINE, |size| mesh::mesh(size, Propagation::UseTriangles))
             .aim(Target::Faster { engine: "hitmask-obbs", rival: Rival::Engine("hitmask-triangles"), times: 50.0 }),
