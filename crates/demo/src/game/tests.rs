@@ -1,0 +1,68 @@
+use super::level::{GATE, LEVER};
+use super::*;
+
+fn game_at(place: Vec3) -> Game {
+    let mut game = Game::new(Rc::new(Figure::soldier().unwrap())).unwrap();
+    game.player.body.pose.translation = place + Vec3::Y * 0.02;
+    game
+}
+
+fn hold(game: &mut Game, input: Input, ticks: u32) -> Vec<Report> {
+    (0..ticks).flat_map(|_| game.tick(input).unwrap()).collect()
+}
+
+fn blows_on(name: &str, reports: Vec<Report>) -> Vec<Blow> {
+    let blow = |report: Report| match report.change {
+        Change::Phase { blow, .. } if report.who == name => blow,
+        _ => None,
+    };
+    reports.into_iter().filter_map(blow).collect()
+}
+
+#[test]
+fn the_gate_blocks_until_the_lever_is_pulled_from_within_reach() {
+    let north = Input { walk: Vec3::NEG_Z, pull: true, ..Input::default() };
+    let mut game = game_at(Vec3::NEG_Z);
+    hold(&mut game, north, 90);
+    assert!(game.player.body.place().z > GATE.z);
+
+    game.player.body.pose.translation.x = LEVER.x;
+    hold(&mut game, north, 2);
+    game.player.body.pose.translation.x = GATE.x;
+    hold(&mut game, north, 90);
+    assert!(game.player.body.place().z < GATE.z);
+}
+
+#[test]
+fn the_closed_gate_stops_arrows() {
+    let mut game = game_at(Vec3::NEG_Z);
+    hold(&mut game, Input { shoot: true, ..Input::default() }, 120);
+    assert!(game.enemies.iter().all(|enemy| enemy.body.health() == enemy.body.full_health));
+}
+
+#[test]
+fn an_arrow_in_a_plants_head_does_double_damage() {
+    let mut game = game_at(Vec3::new(-3.0, 0.0, -4.0));
+    let blows = blows_on("fire plant", hold(&mut game, Input { shoot: true, ..Input::default() }, 15));
+    assert_eq!(
+        blows.iter().map(|blow| (blow.part.as_deref(), blow.damage)).collect::<Vec<_>>(),
+        [(Some("Head"), 20.0)]
+    );
+}
+
+#[test]
+fn one_swing_through_the_soldier_hurts_once_and_names_a_part() {
+    let mut game = game_at(Vec3::new(0.0, 0.0, -9.9));
+    let blows = blows_on("soldier", hold(&mut game, Input { swing: true, ..Input::default() }, 22));
+    assert_eq!(blows.len(), 1);
+    assert!(game.figure.model.tree().find(blows[0].part.as_deref().unwrap()).is_some());
+}
+
+#[test]
+fn a_player_who_stands_idle_in_the_garden_dies_and_the_dead_cannot_walk() {
+    let mut game = game_at(Vec3::new(0.0, 0.0, -9.0));
+    hold(&mut game, Input::default(), 1800);
+    assert!(!game.player.body.is_alive());
+    hold(&mut game, Input { walk: Vec3::X, ..Input::default() }, 1);
+    assert_eq!(game.player.speed, 0.0);
+}

@@ -1,0 +1,142 @@
+//! The game in a window: keys in, pictures out.
+
+mod actors;
+mod canvas;
+mod effects;
+mod hud;
+mod overlay;
+mod scenery;
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hitmask::Vec3;
+use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
+use macroquad::miniquad::conf::{Conf, LinuxBackend};
+use macroquad::time::get_frame_time;
+use macroquad::window::next_frame;
+
+use crate::game::{Game, Input, Result, TICK};
+use canvas::Canvas;
+use effects::Effects;
+
+/// The game slows down rather than catch up on a longer frame than this.
+const LONGEST_FRAME: f32 = 0.2;
+
+pub enum Session {
+    Played,
+    /// Why no window could be opened.
+    NoWindow(String),
+}
+
+pub fn play(game: Game) -> Result<Session> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let mut conf = Conf { window_title: "hitmask".into(), window_width: 1280, window_height: 720, ..Conf::default() };
+    conf.sample_count = 4;
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") {
+        if !is_set("WAYLAND_DISPLAY") {
+            return Ok(Session::NoWindow("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
+        }
+        conf.platform.linux_backend = LinuxBackend::WaylandOnly;
+    }
+
+    // A panic is miniquad's only way to say that a display is dead or has no OpenGL. Later panics are real.
+    let opened = Arc::new(AtomicBool::new(false));
+    let (usual_hook, hook_opened, window_opened) = (panic::take_hook(), Arc::clone(&opened), Arc::clone(&opened));
+    panic::set_hook(Box::new(move |info| {
+        if hook_opened.load(Ordering::Relaxed) {
+            usual_hook(info);
+        }
+    }));
+    let outcome = Rc::new(RefCell::new(Ok(())));
+    let window_outcome = Rc::clone(&outcome);
+    let session = async move {
+        window_opened.store(true, Ordering::Relaxed);
+        let result = run(game).await;
+        *window_outcome.borrow_mut() = result;
+    };
+    let ended = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, session)));
+    match (ended, opened.swap(true, Ordering::Relaxed)) {
+        (Ok(()), _) => outcome.replace(Ok(())).map(|()| Session::Played),
+        (Err(payload), true) => panic::resume_unwind(payload),
+        (Err(payload), false) => {
+            let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+            Ok(Session::NoWindow(format!(
+                "no window would open on the display ({})",
+                cause.unwrap_or("no cause given")
+            )))
+        }
+    }
+}
+
+async fn run(mut game: Game) -> Result {
+    let (mut canvas, mut effects, mut keys) = (Canvas::default(), Effects::new(&game), Keys::default());
+    let (mut owed, mut shows_volumes) = (TICK, false);
+    while !is_key_pressed(KeyCode::Escape) {
+        if is_key_pressed(KeyCode::R) {
+            game = Game::new(Rc::clone(&game.figure))?;
+            (effects, owed) = (Effects::new(&game), TICK);
+        }
+        shows_volumes ^= is_key_pressed(KeyCode::Tab) || is_key_pressed(KeyCode::V);
+        keys.read();
+        owed += get_frame_time().min(LONGEST_FRAME);
+        while owed >= TICK {
+            owed -= TICK;
+            if !effects.holds_still() {
+                let reports = game.tick(keys.input(&game))?;
+                effects.tick(&game, &reports);
+            }
+        }
+
+        canvas.begin(effects.focus());
+        scenery::draw(&mut canvas, &game);
+        actors::draw(&mut canvas, &game);
+        effects.draw(&mut canvas);
+        canvas.present();
+        if shows_volumes {
+            overlay::draw_volumes(&canvas, &game);
+        }
+        hud::draw(&canvas, &game, &effects);
+        overlay::draw_masks(&game, &effects, shows_volumes);
+        next_frame().await;
+    }
+    Ok(())
+}
+
+/// The keyboard. A tap is kept until the game can act on it, so that none is lost between ticks or in a cooldown.
+#[derive(Default)]
+struct Keys {
+    held: Input,
+    tapped: Input,
+}
+
+impl Keys {
+    fn read(&mut self) {
+        let any = |test: fn(KeyCode) -> bool, keys: [KeyCode; 2]| keys.into_iter().any(test);
+        let down = |keys| any(is_key_down, keys) || any(is_key_pressed, keys);
+        let axis = |less, more| f32::from(down(more)) - f32::from(down(less));
+        let x = axis([KeyCode::A, KeyCode::Left], [KeyCode::D, KeyCode::Right]);
+        let z = axis([KeyCode::W, KeyCode::Up], [KeyCode::S, KeyCode::Down]);
+        let buttons = [[KeyCode::Space, KeyCode::J], [KeyCode::F, KeyCode::K], [KeyCode::E, KeyCode::Enter]];
+        let [swing, shoot, pull] = buttons.map(down);
+        self.held = Input { walk: Vec3::new(x, 0.0, z), swing, shoot, pull };
+        let [swing, shoot, pull] = buttons.map(|keys| any(is_key_pressed, keys));
+        self.tapped.swing |= swing;
+        self.tapped.shoot |= shoot;
+        self.tapped.pull |= pull;
+    }
+
+    fn input(&mut self, game: &Game) -> Input {
+        let (held, tapped) = (self.held, self.tapped);
+        self.tapped = if game.player.is_ready() { Input::default() } else { Input { pull: false, ..tapped } };
+        Input {
+            walk: held.walk,
+            swing: held.swing || tapped.swing,
+            shoot: held.shoot || tapped.shoot,
+            pull: held.pull || tapped.pull,
+        }
+    }
+}
