@@ -1,12 +1,9 @@
 //! The colliders of solid volumes.
 
-use std::f32::consts::PI;
+use glamx::Pose3;
+use rapier3d::prelude::{ActiveHooks, ColliderBuilder, ColliderHandle, SharedShape, TriMeshFlags};
 
-use glamx::{Pose3, Vec3};
-use rapier3d::prelude::{
-    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, MassProperties, SharedShape, TriMeshFlags,
-};
-
+use super::mass::set_shape;
 use super::{ColliderLink, Solids};
 use crate::error::{Error, Result};
 use crate::group::Rules;
@@ -48,29 +45,13 @@ fn flatten(shape: &Shape, pose: Pose3, members: &mut Vec<(Pose3, SharedShape)>) 
     Ok(())
 }
 
-/// The mass of a lozenge of unit density, which rapier takes for that of its flat rectangle: none.
-fn lozenge_mass(shape: &SharedShape) -> Option<MassProperties> {
-    let round = shape.as_round_cuboid().filter(|round| round.inner_shape.half_extents.y == 0.0)?;
-    let (Vec3 { x, z, .. }, radius) = (round.inner_shape.half_extents, round.border_radius);
-    let volume = 8.0 * x * z * radius + 2.0 * PI * radius * radius * (x + z) + 4.0 / 3.0 * PI * radius.powi(3);
-    // It turns like a box of the same mass and nearly the same size.
-    let mut mass = MassProperties::from_cuboid(1.0, Vec3::new(x, 0.0, z) + 0.8 * radius);
-    mass.set_mass(volume, true);
-    Some(mass)
-}
-
-fn set_shape(collider: &mut Collider, shape: SharedShape) {
-    match lozenge_mass(&shape) {
-        Some(mass) => collider.set_mass_properties(mass),
-        None if lozenge_mass(collider.shared_shape()).is_some() => collider.set_density(1.0),
-        None => {}
-    }
-    collider.set_shape(shape);
-}
-
 impl Solids {
     pub fn add_collider(&mut self, store: &mut Store, rules: &Rules, volume: u32, shape: SharedShape) {
         let body = self.ensure_body(store, store.volume(volume).actor);
+        // The user has removed the body, so the next step removes the actor.
+        if !self.rapier.bodies.contains(body) {
+            return;
+        }
         let row = store.volume(volume);
         let mut collider = ColliderBuilder::new(shape.clone()).position(row.offset).enabled(row.is_active()).build();
         set_shape(&mut collider, shape);
@@ -82,8 +63,7 @@ impl Solids {
         let Some(shape) = self.rapier.colliders.get(handle).map(|collider| collider.shared_shape().clone()) else {
             return;
         };
-        *table::row(&mut self.links.colliders, volume as usize) =
-            Some(ColliderLink { handle, shape, hooked: false, follows_enabled: true });
+        *table::row(&mut self.links.colliders, volume as usize) = Some(ColliderLink { handle, shape, hooked: false });
         *table::row(&mut self.links.volumes, handle.into_raw_parts().0 as usize) = Some((handle, volume));
         self.refresh_blocking(store, rules, volume);
         self.refresh_ccd(store, volume);
@@ -129,11 +109,12 @@ impl Solids {
     /// Keeps a body with a swept solid from passing through moving bodies, as rapier keeps any from fixed ones.
     pub fn refresh_ccd(&mut self, store: &Store, volume: u32) {
         let row = store.volume(volume);
-        if row.is_solid()
-            && row.is_swept()
-            && let Some(body) = self.edit_body(row.actor)
-        {
-            body.enable_ccd(true);
+        let Some(link) = self.links.body_mut(row.actor).filter(|link| link.bullet != row.is_swept()) else { return };
+        let Some(body) = self.rapier.bodies.get_mut(link.handle).filter(|_| row.is_solid()) else { return };
+        if link.bullet || !body.is_ccd_enabled() {
+            let mut volumes = store.living_volumes(row.actor).map(|slot| store.volume(slot));
+            link.bullet = volumes.any(|volume| volume.is_solid() && volume.is_swept());
+            body.enable_ccd(link.bullet);
         }
     }
 
@@ -163,6 +144,7 @@ impl Solids {
             hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, wanted);
             collider.set_active_hooks(hooks);
             link.hooked = wanted;
+            self.pending.any_hooked |= wanted;
         }
     }
 

@@ -7,13 +7,13 @@ mod adopt;
 mod collider;
 mod filter;
 mod hooks;
+mod mass;
 mod notice;
 mod step;
 
 use glamx::{Pose3, Vec3};
 use rapier3d::prelude::{
-    Collider, ColliderHandle, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType, SharedShape,
+    Collider, ColliderHandle, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
 };
 
 use crate::group::{Groups, Rules};
@@ -33,6 +33,12 @@ struct BodyLink {
     synced: Pose3,
     /// Whether we have given it mass because its colliders have none.
     padded: bool,
+    /// How many colliders it had when we last looked at its mass.
+    weighed: usize,
+    /// Whether it has continuous collision detection for our swept solids alone.
+    bullet: bool,
+    /// Whether it is a kinematic body that went by its velocity until it was attached.
+    went_by_velocity: bool,
 }
 
 #[derive(Clone)]
@@ -42,8 +48,6 @@ struct ColliderLink {
     shape: SharedShape,
     /// Whether its contact filter flag is set for us alone, and not for the user's hooks.
     hooked: bool,
-    /// False while its body is disabled, when rapier calls it disabled whatever the user has set.
-    follows_enabled: bool,
 }
 
 /// The links between actors and bodies, and between volumes and colliders.
@@ -94,6 +98,8 @@ struct Pending {
     lent: Vec<u32>,
     /// The whole world was lent to the user.
     lent_all: bool,
+    /// Some collider may have our hook flag.
+    any_hooked: bool,
     /// The actors whose bodies were awake in the last step.
     awake: Vec<u32>,
     /// The whitelisted solids that rapier pushed apart in the last step that it simulated, in order.
@@ -186,7 +192,8 @@ impl Solids {
 
     pub fn link_body(&mut self, store: &mut Store, actor: u32, handle: RigidBodyHandle) {
         let synced = self.rapier.bodies.get(handle).map_or(Pose3::IDENTITY, |body| *body.position());
-        *table::row(&mut self.links.bodies, actor as usize) = Some(BodyLink { handle, synced, padded: false });
+        let link = BodyLink { handle, synced, padded: false, weighed: 0, bullet: false, went_by_velocity: false };
+        *table::row(&mut self.links.bodies, actor as usize) = Some(link);
         *table::row(&mut self.links.actors, handle.into_raw_parts().0 as usize) = Some((handle, actor));
         store.edit_actor(actor).flags.insert(ActorFlags::HAS_BODY);
         self.pending.edited = true;
@@ -219,9 +226,14 @@ impl Solids {
 
     /// Has a body follow its carrier as a kinematic one, or be itself again, and its solids pass through the assembly's or not.
     pub fn refresh_attachment(&mut self, store: &Store, rules: &Rules, actor: u32) {
-        let wanted = body_type(store, actor);
-        if let Some(body) = self.edit_body(actor) {
+        if let Some(link) = self.links.body_mut(actor)
+            && let Some(body) = self.rapier.bodies.get_mut(link.handle)
+        {
+            link.went_by_velocity |= body.body_type() == RigidBodyType::KinematicVelocityBased;
+            let by_velocity = store.actor(actor).attachment().is_none() && std::mem::take(&mut link.went_by_velocity);
+            let wanted = if by_velocity { RigidBodyType::KinematicVelocityBased } else { body_type(store, actor) };
             body.set_body_type(wanted, true);
+            self.pending.edited = true;
         }
         self.refresh_assembly(store, rules, actor);
     }
@@ -229,24 +241,6 @@ impl Solids {
     fn refresh_assembly(&mut self, store: &Store, rules: &Rules, actor: u32) {
         store.living_volumes(actor).for_each(|volume| self.refresh_blocking(store, rules, volume));
         store.actor(actor).cargo().iter().for_each(|&cargo| self.refresh_assembly(store, rules, cargo));
-    }
-
-    /// Gives a dynamic body a kilogram if its colliders weigh nothing, and takes it back once they do.
-    pub fn refresh_mass(&mut self, store: &Store, actor: u32) {
-        let Some(link) = self.links.body_mut(actor).filter(|_| store.actor(actor).kind == BodyKind::Dynamic) else {
-            return;
-        };
-        let Some(body) = self.rapier.bodies.get_mut(link.handle) else { return };
-        let padding = MassProperties::new(Vec3::ZERO, 1.0, Vec3::splat(0.1));
-        if std::mem::take(&mut link.padded) {
-            body.set_additional_mass_properties(MassProperties::default(), false);
-        }
-        body.recompute_mass_properties_from_colliders(&self.rapier.colliders);
-        if body.mass() <= 0.0 {
-            link.padded = true;
-            body.set_additional_mass_properties(padding, false);
-            body.recompute_mass_properties_from_colliders(&self.rapier.colliders);
-        }
     }
 
     /// Removes everything, with the bodies and colliders that belong to no actor.

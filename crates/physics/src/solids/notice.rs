@@ -13,7 +13,8 @@ use crate::store::{ActorFlags, Geometry, Store, VolumeFlags};
 
 impl Solids {
     pub fn lend_all(&mut self) -> &mut PhysicsWorld {
-        if !std::mem::replace(&mut self.pending.lent_all, true) {
+        self.pending.lent_all = true;
+        if std::mem::take(&mut self.pending.any_hooked) {
             // With our hook flags taken off, any that are set at the next step are the user's.
             (0..self.links.colliders.len() as u32).for_each(|volume| self.set_hook(volume, false));
         }
@@ -37,10 +38,10 @@ impl Solids {
         let mut lent = std::mem::take(&mut self.pending.lent);
         if std::mem::take(&mut self.pending.lent_all) {
             lent.clear();
-            lent.extend(0..self.links.bodies.len() as u32);
+            lent.extend((0..self.links.bodies.len() as u32).filter(|&actor| self.links.body(actor).is_some()));
         }
         let (mut lost_actors, mut lost_volumes) = (Vec::new(), Vec::new());
-        for actor in lent.drain(..) {
+        for &actor in &lent {
             let Some(handle) = self.body(actor) else { continue };
             if !self.rapier.bodies.contains(handle) {
                 lost_actors.push(actor);
@@ -55,6 +56,31 @@ impl Solids {
         }
         self.pending.lent = lent;
         (lost_actors, lost_volumes)
+    }
+
+    /// Takes in which colliders the user has enabled, and weighs the bodies again where that has changed.
+    ///
+    /// This has to follow rapier's step: until then, the colliders of a body that was enabled again all read as disabled.
+    pub(super) fn notice_after_step(&mut self, store: &mut Store) {
+        let mut lent = std::mem::take(&mut self.pending.lent);
+        for actor in lent.drain(..) {
+            if !self.body(actor).and_then(|body| self.rapier.bodies.get(body)).is_some_and(RigidBody::is_enabled) {
+                continue;
+            }
+            let mut changed = false;
+            store.for_each_volume(actor, |store, volume| {
+                if let Some(collider) = self.collider(volume).and_then(|handle| self.rapier.colliders.get(handle))
+                    && collider.is_enabled() != store.volume(volume).flags.contains(VolumeFlags::ENABLED)
+                {
+                    store.edit_volume(volume).flags.toggle(VolumeFlags::ENABLED);
+                    changed = true;
+                }
+            });
+            if changed {
+                self.refresh_mass(store, actor);
+            }
+        }
+        self.pending.lent = lent;
     }
 
     pub fn notice_body(&mut self, store: &mut Store, actor: u32) {
@@ -73,8 +99,11 @@ impl Solids {
                 store.edit_volume(volume).flags.set(VolumeFlags::BODY_DISABLED, disabled);
             }
         });
-        if !flags.contains(ActorFlags::ATTACHED) && store.actor(actor).kind != body_kind(body) {
+        let retyped = !flags.contains(ActorFlags::ATTACHED) && store.actor(actor).kind != body_kind(body);
+        if retyped {
             store.edit_actor(actor).kind = body_kind(body);
+        }
+        if retyped || link.weighed != body.colliders().len() {
             self.refresh_mass(store, actor);
         }
     }
@@ -99,15 +128,8 @@ impl Solids {
         if store.volume(volume).offset != offset {
             store.edit_volume(volume).set_offset(offset);
         }
-        let row = store.volume(volume);
-        let mut flags = row.flags;
-        flags.set(VolumeFlags::SOLID, !collider.is_sensor());
-        if !flags.contains(VolumeFlags::BODY_DISABLED) && link.follows_enabled {
-            flags.set(VolumeFlags::ENABLED, collider.is_enabled());
-        }
-        link.follows_enabled = !flags.contains(VolumeFlags::BODY_DISABLED);
-        if flags != row.flags {
-            store.edit_volume(volume).flags = flags;
+        if store.volume(volume).flags.contains(VolumeFlags::SOLID) == collider.is_sensor() {
+            store.edit_volume(volume).flags.toggle(VolumeFlags::SOLID);
         }
         self.refresh_hook(store, rules, volume);
         true

@@ -1,6 +1,6 @@
 //! One step of rapier: our moves go in, and its moves and resolved contacts come out.
 
-use rapier3d::prelude::{EventHandler, PhysicsHooks, RigidBodyType};
+use rapier3d::prelude::{EventHandler, PhysicsHooks, RigidBodyType, RigidBodyVelocity};
 
 use super::Solids;
 use super::hooks::Hooks;
@@ -26,17 +26,23 @@ impl Solids {
         }
         self.pending.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
         self.rapier.integration_parameters.dt = dt;
-        self.rapier.step_with_events(&Hooks { store, rules, links: &self.links, users: hooks }, events);
+        let hooks = Hooks { store, rules, links: &self.links, users: hooks };
+        self.rapier.step_with_events(&hooks, events);
+        // A step of zero can return while rapier still has its tree out to optimise it. Queries and
+        // snapshots would then find no collider at all. Another such step puts the tree back.
+        if dt == 0.0 && self.rapier.query_pipeline().bvh.is_empty() {
+            self.rapier.step_with_events(&hooks, events);
+        }
+        self.notice_after_step(store);
         self.pull_moves(store);
         store.follow_carriers();
 
-        let mut corrected = false;
-        for &actor in pinned.iter().chain(store.carried()) {
-            corrected |= self.put_at_end_pose(store, actor);
+        for (actor, velocity) in pinned {
+            self.put_at_end_pose(store, actor);
+            // Gravity would otherwise build up in a body that is held for many steps.
+            self.edit_body(actor).into_iter().for_each(|body| body.set_vels(velocity, false));
         }
-        if corrected {
-            self.rapier.bodies.propagate_modified_body_positions_to_colliders(&mut self.rapier.colliders);
-        }
+        store.carried().iter().for_each(|&actor| self.put_at_end_pose(store, actor));
         if dt > 0.0 {
             self.collect_resolved(store, rules);
         }
@@ -55,8 +61,8 @@ impl Solids {
         }
     }
 
-    /// Gives rapier the moves of this step. Returns the actors that it would move on from where they were placed.
-    fn push_moves(&mut self, store: &Store, dt: f32) -> Vec<u32> {
+    /// Gives rapier the moves of this step. Returns the actors that it would move on from where they were placed, with their velocities.
+    fn push_moves(&mut self, store: &Store, dt: f32) -> Vec<(u32, RigidBodyVelocity<f32>)> {
         let mut pinned = Vec::new();
         if self.links.bodies.is_empty() {
             return pinned;
@@ -79,7 +85,7 @@ impl Solids {
                 body.set_next_kinematic_position(row.pose);
             }
             if !glides && !body.is_fixed() || !body.is_enabled() {
-                pinned.push(actor);
+                pinned.push((actor, *body.vels()));
             }
             if let Some(link) = self.links.body_mut(actor) {
                 link.synced = row.pose;
@@ -110,17 +116,25 @@ impl Solids {
         self.pending.awake = awake;
     }
 
-    /// Tells whether the body had to be moved.
-    fn put_at_end_pose(&mut self, store: &Store, actor: u32) -> bool {
-        let row = store.actor(actor);
-        let Some(link) =
-            self.links.body_mut(actor).filter(|_| row.flags.intersects(ActorFlags::PLACED | ActorFlags::ATTACHED))
-        else {
-            return false;
-        };
+    /// Puts a body that was placed or is carried where its actor is, for rapier's queries too.
+    fn put_at_end_pose(&mut self, store: &Store, actor: u32) {
+        let (row, rapier) = (store.actor(actor), &mut self.rapier);
+        let follows = row.flags.intersects(ActorFlags::PLACED | ActorFlags::ATTACHED);
+        let Some(link) = self.links.body_mut(actor).filter(|_| follows) else { return };
         link.synced = row.pose;
-        let elsewhere = self.rapier.bodies.get(link.handle).is_some_and(|body| *body.position() != row.pose);
-        elsewhere && self.edit_body(actor).map(|body| body.set_position(row.pose, true)).is_some()
+        if rapier.bodies.get(link.handle).is_none_or(|body| *body.position() == row.pose) {
+            return;
+        }
+        self.pending.edited = true;
+        rapier.bodies[link.handle].set_position(row.pose, true);
+        for &handle in rapier.bodies[link.handle].colliders() {
+            let Some(collider) = rapier.colliders.get_mut(handle) else { continue };
+            collider.set_position(row.pose * collider.position_wrt_parent().copied().unwrap_or_default());
+            let bounds = collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
+            if collider.is_enabled() && bounds.mins.is_finite() && bounds.maxs.is_finite() {
+                rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, bounds);
+            }
+        }
     }
 
     fn collect_resolved(&mut self, store: &mut Store, rules: &Rules) {
