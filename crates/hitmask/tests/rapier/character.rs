@@ -1,0 +1,96 @@
+//! Rapier's default character controller, on an actor.
+
+use hitmask::rapier3d::control::KinematicCharacterController;
+
+use crate::kit::*;
+
+struct Level {
+    world: HitWorld,
+    hero: ActorId,
+    shape: Capsule,
+}
+
+impl Level {
+    /// A hero of this height at the origin, a monster at x = 3, and a wall whose face is at x = 6.
+    fn new(height: f32) -> Self {
+        let (mut world, floor) = with_floor();
+        world.set_shape(volume(&world, floor), Shape::cuboid(Vec3::new(8.0, 0.5, 8.0))).unwrap();
+        world.unreport(Groups::all(), Groups::all());
+        world.report(PLAYER, GROUND | WALL | MONSTER);
+        let (half_length, standing) = (height / 2.0 - 0.4, Vec3::Y * (height / 2.0 + 0.2));
+        let figure = |groups| Volume::capsule(half_length, 0.4, groups).solid();
+        world.spawn(Actor::kinematic().at(Vec3::new(3.0, height / 2.0, 0.0)).volume(figure(MONSTER))).unwrap();
+        let wall = Volume::cuboid(Vec3::new(0.5, 5.0, 20.0), WALL).solid();
+        world.spawn(Actor::fixed().at(Vec3::X * 6.5).volume(wall)).unwrap();
+        let hero = world.spawn(Actor::kinematic().at(standing).volume(figure(PLAYER))).unwrap();
+        run(&mut world, 1);
+        Self { world, hero, shape: Capsule::new_y(half_length, 0.4) }
+    }
+
+    fn walk(&mut self, velocity: Vec3, steps: usize) -> Vec<Option<LostReason>> {
+        let mut story = Vec::new();
+        for _ in 0..steps {
+            let (pose, wish) = (self.world.pose(self.hero).unwrap(), (velocity + Vec3::NEG_Y) * DT);
+            let moved = {
+                let filter = self.world.query_filter(self.hero).unwrap();
+                KinematicCharacterController::default().move_shape(
+                    DT,
+                    &filter.queries(),
+                    &self.shape,
+                    &pose,
+                    wish,
+                    |_| {},
+                )
+            };
+            self.world.move_to(self.hero, pose.translation + moved.translation).unwrap();
+            story.extend(run(&mut self.world, 1));
+        }
+        story
+    }
+
+    fn touching(&self) -> Groups {
+        self.world.mask(self.hero).touching()
+    }
+}
+
+#[test]
+fn the_default_skin_reports_a_floor_a_monster_and_a_wall_with_no_flicker() {
+    for height in [1.6, 1.8, 2.0] {
+        let mut level = Level::new(height);
+        assert_eq!((level.walk(Vec3::ZERO, 60), level.touching()), (vec![FOUND], GROUND), "{height}");
+        assert_eq!((level.walk(Vec3::X * 3.0, 60), level.touching()), (vec![FOUND], GROUND | MONSTER), "{height}");
+        assert!(position(&level.world, level.hero).x < 2.3);
+        assert_eq!(level.walk(Vec3::Z * 3.0, 30), [SEPARATED], "{height}");
+        let along_the_wall = level.walk(Vec3::new(3.0, 0.0, 1.0), 240);
+        assert_eq!((along_the_wall, level.touching()), (vec![FOUND], GROUND | WALL), "{height}");
+    }
+}
+
+#[test]
+fn a_dodge_roll_goes_through_an_enemy_reports_it_and_is_stopped_by_the_wall() {
+    let mut level = Level::new(1.8);
+    level.walk(Vec3::ZERO, 60);
+    level.world.pass_through(PLAYER, MONSTER);
+    assert_eq!(level.walk(Vec3::X * 6.0, 90), [FOUND, SEPARATED, FOUND]);
+    assert_eq!(level.touching(), GROUND | WALL);
+    level.world.block(PLAYER, MONSTER);
+    level.walk(Vec3::X * -6.0, 30);
+    assert_eq!(level.touching(), GROUND | MONSTER);
+    assert!(position(&level.world, level.hero).x > 3.7);
+}
+
+#[test]
+fn the_filter_leaves_out_the_actor_its_cargo_sensors_and_disabled_solids() {
+    let mut world = weightless();
+    let ball = |x: f32| Actor::kinematic().at(Vec3::X * x).volume(Volume::sphere(0.4, WALL).solid());
+    let [hero, cargo, disabled] = [0.0, 1.0, 2.0].map(|x| world.spawn(ball(x)).unwrap());
+    world.attach(cargo, hero, Vec3::X).unwrap();
+    let [_, rock] = [(3.0, true), (4.0, false)].map(|(x, sensor)| {
+        world.rapier_mut().insert_collider(ColliderBuilder::ball(0.4).translation(Vec3::X * x).sensor(sensor), None)
+    });
+    run(&mut world, 1);
+    world.set_enabled(volume(&world, disabled), false).unwrap();
+    let filter = world.query_filter(hero).unwrap();
+    let hit = world.rapier().cast_ray(&Ray::new(Vec3::ZERO, Vec3::X), 9.0, true, filter.filter());
+    assert_eq!(hit.map(|(collider, _)| collider), Some(rock));
+}
