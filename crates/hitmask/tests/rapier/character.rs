@@ -94,3 +94,24 @@ fn the_filter_leaves_out_the_actor_its_cargo_sensors_and_disabled_solids() {
     let hit = world.rapier().cast_ray(&Ray::new(Vec3::ZERO, Vec3::X), 9.0, true, filter.filter());
     assert_eq!(hit.map(|(collider, _)| collider), Some(rock));
 }
+
+#[test]
+fn a_kinematic_monster_is_reached_at_any_walking_speed() {
+    for tenths in 15..60 {
+        let mut level = Level::new(1.8);
+        level.walk(Vec3::ZERO, 20);
+        let arrival = (2.2 / (0.1 * tenths as f32 * DT)) as usize + 20;
+        assert_eq!(level.walk(Vec3::X * 0.1 * tenths as f32, arrival), [FOUND], "{tenths} dm/s");
+    }
+}
+
+#[test]
+fn a_moving_platform_carries_the_character() {
+    let mut level = Level::new(1.8);
+    let deck = Volume::cuboid(Vec3::new(1.0, 0.05, 1.0), GROUND).solid();
+    let platform = level.world.spawn(Actor::kinematic().at(Vec3::Y * 0.1).volume(deck)).unwrap();
+    level.walk(Vec3::ZERO, 20);
+    level.world.set_velocity(platform, Vec3::Z * 2.0).unwrap();
+    assert_eq!(level.walk(Vec3::ZERO, 120), []);
+    assert!(position(&level.world, level.hero).z > 3.5);
+}

@@ -1,6 +1,9 @@
 //! A filter for rapier's queries that sees what an actor's solids would be blocked by.
 
-use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, QueryFilter, QueryPipeline};
+use std::sync::LazyLock;
+
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, QueryFilter, QueryPipeline, RigidBody, RigidBodySet};
 use smallvec::SmallVec;
 
 use super::Solids;
@@ -9,11 +12,20 @@ use crate::store::Store;
 
 type Predicate<'a> = dyn Fn(ColliderHandle, &Collider) -> bool + 'a;
 
+/// How far from an actor a moving body may come to carry or push it in the next move, in metres.
+const PLATFORM_REACH: f32 = 0.25;
+
+/// The speed, along or about any axis, below which a kinematic body stands still but for rounding.
+const STILL: f32 = 1e-3;
+
+static NO_BODIES: LazyLock<RigidBodySet> = LazyLock::new(RigidBodySet::new);
+
 /// Limits rapier's queries, and so its character controller, to what blocks one actor.
 ///
 /// It leaves out sensors, the actor itself, what is attached to it, and what it passes through.
 pub struct ActorFilter<'a> {
     rapier: &'a PhysicsWorld,
+    body: Option<&'a RigidBody>,
     blocks: Box<Predicate<'a>>,
 }
 
@@ -24,8 +36,27 @@ impl ActorFilter<'_> {
     }
 
     /// Rapier's queries with this filter, as its character controller takes them.
+    ///
+    /// The controller takes any kinematic body for a platform, and stalls up to 5 cm further from
+    /// it than from a wall: outside the skin. So while no kinematic body moves near the actor, the
+    /// pipeline's `bodies` are empty. For a query that filters by body type, start from [`filter`](Self::filter).
     pub fn queries(&self) -> QueryPipeline<'_> {
-        self.rapier.query_pipeline_with_filter(self.filter())
+        let queries = self.rapier.query_pipeline_with_filter(self.filter());
+        if self.is_clear_of_platforms(&queries) { QueryPipeline { bodies: &NO_BODIES, ..queries } } else { queries }
+    }
+
+    fn is_clear_of_platforms(&self, queries: &QueryPipeline<'_>) -> bool {
+        let moves = |body: &RigidBody| body.linvel().abs().max(body.angvel().abs()).max_element() > STILL;
+        let is_platform = |collider: &Collider| {
+            let body = collider.parent().and_then(|body| self.rapier.bodies.get(body));
+            body.is_some_and(|body| body.is_kinematic() && moves(body))
+        };
+        let own =
+            self.body.into_iter().flat_map(RigidBody::colliders).filter_map(|&own| self.rapier.colliders.get(own));
+        let bounds = own.map(Collider::compute_aabb).reduce(|a, b| a.merged(&b));
+        bounds.is_some_and(|bounds| {
+            !queries.intersect_aabb_conservative(bounds.loosened(PLATFORM_REACH)).any(|(_, near)| is_platform(near))
+        })
     }
 }
 
@@ -53,6 +84,7 @@ impl Solids {
                 && !other.is_some_and(|other| store.move_as_one(actor, other))
                 && passes.iter().any(|passed| !passed.intersects(groups))
         };
-        ActorFilter { rapier: &self.rapier, blocks: Box::new(blocks) }
+        let body = self.body(actor).and_then(|body| self.rapier.bodies.get(body));
+        ActorFilter { rapier: &self.rapier, body, blocks: Box::new(blocks) }
     }
 }
