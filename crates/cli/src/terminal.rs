@@ -31,6 +31,11 @@ pub fn report(error: &dyn Error) {
     let _ = io::Write::write_all(&mut io::stderr(), format!("error: {}\n", lines.join("\n")).as_bytes());
 }
 
+/// Writes a warning of one line to standard error.
+pub fn warn(warning: &str) {
+    let _ = io::Write::write_all(&mut io::stderr(), format!("warning: {}\n", Safe(warning)).as_bytes());
+}
+
 /// Whether the error only says that the reader has had enough, as `head` does.
 pub fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

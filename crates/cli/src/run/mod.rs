@@ -28,6 +28,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> crate::Outcome {
     let scene = Scene::load(&arguments.scene)?;
+    scene.warnings.iter().for_each(|warning| crate::terminal::warn(warning));
     let world = if arguments.inline { HitWorld::inline() } else { HitWorld::new() };
     let (sender, events) = mpsc::channel();
     // The receiver outlives the listener, so a send cannot fail.

@@ -1,9 +1,10 @@
 //! Applies a scene's spawns and cues to a world, step by step.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::iter::Peekable;
 use std::{slice, vec};
 
+use hitmask::import::Clip;
 use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Volume, VolumeId};
 
 use crate::scene::{Cue, Effect, Form, Move, Scene, SceneVolume};
@@ -30,6 +31,8 @@ pub struct Stage<'a> {
     anchors: HashMap<usize, ActorId>,
     /// `actor/volume`, kept after a removal for the `Lost` that follows.
     labels: HashMap<VolumeId, String>,
+    /// The volumes that play a clip.
+    playing: BTreeMap<VolumeId, &'a Clip>,
 }
 
 impl<'a> Stage<'a> {
@@ -51,13 +54,14 @@ impl<'a> Stage<'a> {
             living: scene.actors.iter().map(|_| None).collect(),
             anchors,
             labels: HashMap::new(),
+            playing: BTreeMap::new(),
         })
     }
 
     /// Runs the next step, which is this one.
     pub fn play(&mut self, step: u64) -> Result {
         while let Some(place) = self.spawns.next_if(|&place| self.scene.actors[place].spawn == step) {
-            self.spawn(place)?;
+            self.spawn(place, step)?;
         }
         while let Some(cue) = self.cues.next_if(|cue| cue.step == step) {
             if let Some(pairs) = &cue.report {
@@ -67,6 +71,9 @@ impl<'a> Stage<'a> {
             if let Some((place, effects)) = &cue.target {
                 effects.iter().try_for_each(|effect| self.apply(*place, effect, step))?;
             }
+        }
+        for (&volume, clip) in &self.playing {
+            self.world.pose_tree(volume, &poses_at(clip, step as f64 * self.scene.dt))?;
         }
         self.world.step(self.scene.dt as f32)
     }
@@ -80,21 +87,26 @@ impl<'a> Stage<'a> {
         &self.labels[&volume]
     }
 
-    fn spawn(&mut self, place: usize) -> Result {
+    fn spawn(&mut self, place: usize, step: u64) -> Result {
         let plan = &self.scene.actors[place];
         let mut actor = Actor::new(plan.kind).at(plan.pose).velocity(plan.velocity).user_data(place as u64);
         if let Some(family) = plan.family {
             actor = actor.owner(self.anchors[&family]);
         }
-        let id = self.world.spawn(plan.volumes.iter().map(describe).fold(actor, Actor::volume))?;
+        let start = (step - 1) as f64 * self.scene.dt;
+        let id =
+            self.world.spawn(plan.volumes.iter().map(|volume| describe(volume, start)).fold(actor, Actor::volume))?;
         let volumes: Vec<VolumeId> = self.world.volumes(id).collect();
         let labels = plan.volumes.iter().map(|volume| format!("{}/{}", plan.name, volume.name));
         self.labels.extend(volumes.iter().copied().zip(labels));
+        for (&id, volume) in volumes.iter().zip(&plan.volumes) {
+            self.playing.extend(volume.form.clip().map(|clip| (id, clip)));
+        }
         self.living[place] = Some(Living { id, volumes, placed: 0 });
         Ok(())
     }
 
-    fn apply(&mut self, place: usize, effect: &Effect, step: u64) -> Result {
+    fn apply(&mut self, place: usize, effect: &'a Effect, step: u64) -> Result {
         let living = self.living[place].as_mut().expect("a scene has no cue outside its actor's life");
         match *effect {
             Effect::Move(Move { position, rotation, teleport }) => {
@@ -108,19 +120,47 @@ impl<'a> Stage<'a> {
                 let pose = Pose3::from_parts(position.unwrap_or(now.translation), rotation.unwrap_or(now.rotation));
                 if teleport { self.world.teleport(living.id, pose) } else { self.world.move_to(living.id, pose) }
             }
-            Effect::Reshape(volume, Form::Shape(ref shape)) => {
-                self.world.set_shape(living.volumes[volume], shape.clone())
+            Effect::Reshape(volume, ref form) => {
+                let volume = living.volumes[volume];
+                self.reshape(volume, form, step)
             }
             Effect::Regroup(volume, groups) => self.world.set_groups(living.volumes[volume], groups),
             Effect::Enable(volume, enabled) => self.world.set_enabled(living.volumes[volume], enabled),
-            Effect::Despawn => self.world.despawn(living.id),
+            Effect::Despawn => {
+                self.playing.retain(|volume, _| !living.volumes.contains(volume));
+                self.world.despawn(living.id)
+            }
+        }
+    }
+
+    fn reshape(&mut self, volume: VolumeId, form: &'a Form, step: u64) -> Result {
+        self.playing.remove(&volume);
+        self.playing.extend(form.clip().map(|clip| (volume, clip)));
+        match form {
+            Form::Shape(shape) => self.world.set_shape(volume, shape.clone()),
+            Form::Tree(tree, clip) => {
+                let poses = clip.as_ref().map(|clip| poses_at(clip, (step - 1) as f64 * self.scene.dt));
+                self.world.set_tree(volume, tree, poses.as_deref())
+            }
         }
     }
 }
 
-fn describe(plan: &SceneVolume) -> Volume {
+/// The clip's poses after this many seconds.
+fn poses_at(clip: &Clip, time: f64) -> Vec<Pose3> {
+    // Whole loops come off in double precision, so that the last of many is as exact as the first.
+    let time = if clip.duration() > 0.0 { time % f64::from(clip.duration()) } else { 0.0 };
+    let mut poses = Vec::new();
+    clip.sample(time as f32, &mut poses);
+    poses
+}
+
+/// The volume as it is at this time.
+fn describe(plan: &SceneVolume, time: f64) -> Volume {
     let volume = match &plan.form {
         Form::Shape(shape) => Volume::new(shape.clone(), plan.groups),
+        Form::Tree(tree, None) => Volume::tree(tree, plan.groups),
+        Form::Tree(tree, Some(clip)) => Volume::tree(tree, plan.groups).posed(&poses_at(clip, time)),
     };
     let volume = if plan.solid { volume.solid() } else { volume };
     let volume = if plan.swept { volume.swept() } else { volume };

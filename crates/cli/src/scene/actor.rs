@@ -6,7 +6,7 @@ use hitmask::{BodyKind, Groups, Pose3, Quat, Vec3};
 
 use super::GroupNames;
 use super::field::{Field, Result, Table, not_among, quoted};
-use super::form::{self, Form};
+use super::form::{self, Form, Forms};
 
 const ACTOR_KEYS: &[&str] = &["name", "body", "at", "turn", "velocity", "spawn", "owner", "volume"];
 const VOLUME_KEYS: &[&str] = &["name", "groups", "at", "turn", "solid", "swept", "enabled"];
@@ -65,11 +65,11 @@ impl<'a> Names<'a> {
     }
 }
 
-pub(super) fn read_all(tables: Vec<Table>, groups: &GroupNames) -> Result<Vec<SceneActor>> {
+pub(super) fn read_all(tables: Vec<Table>, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<SceneActor>> {
     let tables: Vec<Table> = tables.into_iter().map(|table| table.named("actor")).collect();
     let mut names = Names::default();
     let mut actors: Vec<SceneActor> =
-        tables.iter().map(|table| read_actor(table, &mut names, groups)).collect::<Result<_>>()?;
+        tables.iter().map(|table| read_actor(table, &mut names, groups, forms)).collect::<Result<_>>()?;
     let owners: Vec<Option<usize>> =
         tables.iter().map(|table| table.optional("owner", |owner| names.actor(owner))).collect::<Result<_>>()?;
     for member in (0..actors.len()).filter(|&member| owners[member].is_some()) {
@@ -89,7 +89,12 @@ pub(super) fn read_all(tables: Vec<Table>, groups: &GroupNames) -> Result<Vec<Sc
     Ok(actors)
 }
 
-fn read_actor<'a>(table: &Table<'a>, names: &mut Names<'a>, groups: &GroupNames) -> Result<SceneActor> {
+fn read_actor<'a>(
+    table: &Table<'a>,
+    names: &mut Names<'a>,
+    groups: &GroupNames,
+    forms: &mut Forms,
+) -> Result<SceneActor> {
     table.allow(&[ACTOR_KEYS])?;
     let name = names.add("actor", table)?;
     let body = table.optional("body", |body| body.one_of("body", BODIES.map(|(name, _)| name)))?;
@@ -99,7 +104,7 @@ fn read_actor<'a>(table: &Table<'a>, names: &mut Names<'a>, groups: &GroupNames)
         return Err(table.required("velocity")?.fault(hitmask::Error::FixedVelocity));
     }
     let mut volume_names = Names::default();
-    let read = |volume: Table<'a>| read_volume(&volume.named("volume"), &mut volume_names, groups);
+    let read = |volume: Table<'a>| read_volume(&volume.named("volume"), &mut volume_names, groups, forms);
     Ok(SceneActor {
         name,
         kind,
@@ -111,7 +116,12 @@ fn read_actor<'a>(table: &Table<'a>, names: &mut Names<'a>, groups: &GroupNames)
     })
 }
 
-fn read_volume<'a>(table: &Table<'a>, names: &mut Names<'a>, groups: &GroupNames) -> Result<SceneVolume> {
+fn read_volume<'a>(
+    table: &Table<'a>,
+    names: &mut Names<'a>,
+    groups: &GroupNames,
+    forms: &mut Forms,
+) -> Result<SceneVolume> {
     table.allow(&[VOLUME_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS])?;
     let solid = table.optional("solid", Field::flag)?.unwrap_or(false);
     let no_shape = || table.fault(format_args!("a volume needs one of `{}`", form::SHAPE_KEYS.join("`, `")));
@@ -122,7 +132,7 @@ fn read_volume<'a>(table: &Table<'a>, names: &mut Names<'a>, groups: &GroupNames
         solid,
         swept: table.optional("swept", Field::flag)?.unwrap_or(false),
         enabled: table.optional("enabled", Field::flag)?.unwrap_or(true),
-        form: form::read(table)?.ok_or_else(no_shape)?,
+        form: forms.read(table, solid)?.ok_or_else(no_shape)?,
     })
 }
 

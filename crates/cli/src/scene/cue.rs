@@ -4,7 +4,7 @@ use hitmask::{Groups, Quat, Vec3};
 
 use super::actor::Names;
 use super::field::{Field, Result, Table};
-use super::form::{self, Form};
+use super::form::{self, Form, Forms};
 use super::{GroupNames, SceneActor};
 
 const KEYS: &[&str] = &["step", "report", "actor"];
@@ -36,11 +36,16 @@ pub struct Move {
     pub teleport: bool,
 }
 
-pub(super) fn read_all(tables: Vec<Table>, actors: &[SceneActor], groups: &GroupNames) -> Result<Vec<Cue>> {
+pub(super) fn read_all(
+    tables: Vec<Table>,
+    actors: &[SceneActor],
+    groups: &GroupNames,
+    forms: &mut Forms,
+) -> Result<Vec<Cue>> {
     let names = Names::of(actors);
     let mut cues = Vec::new();
     for mut table in tables {
-        cues.push((read_cue(&mut table, &names, actors, groups)?, table));
+        cues.push((read_cue(&mut table, &names, actors, groups, forms)?, table));
     }
     cues.sort_by_key(|(cue, _)| cue.step);
 
@@ -59,7 +64,13 @@ pub(super) fn read_all(tables: Vec<Table>, actors: &[SceneActor], groups: &Group
     Ok(cues.into_iter().map(|(cue, _)| cue).collect())
 }
 
-fn read_cue(table: &mut Table, names: &Names, actors: &[SceneActor], groups: &GroupNames) -> Result<Cue> {
+fn read_cue(
+    table: &mut Table,
+    names: &Names,
+    actors: &[SceneActor],
+    groups: &GroupNames,
+    forms: &mut Forms,
+) -> Result<Cue> {
     table.allow(&[KEYS, ACTOR_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS])?;
     let actor = table.optional("actor", |name| names.actor(name))?;
     if let Some(actor) = actor {
@@ -70,7 +81,7 @@ fn read_cue(table: &mut Table, names: &Names, actors: &[SceneActor], groups: &Gr
     let on_actor =
         [ACTOR_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS].into_iter().flatten().find_map(|key| table.get(key));
     let target = match (actor, on_actor) {
-        (Some(actor), Some(_)) => Some((actor, read_effects(table, &actors[actor], groups)?)),
+        (Some(actor), Some(_)) => Some((actor, read_effects(table, &actors[actor], groups, forms)?)),
         (None, Some(key)) => return Err(key.fault("this `do` names no `actor`")),
         (_, None) if report.is_some() => None,
         (_, None) => return Err(table.fault("this `do` does nothing")),
@@ -78,10 +89,10 @@ fn read_cue(table: &mut Table, names: &Names, actors: &[SceneActor], groups: &Gr
     Ok(Cue { step, report, target })
 }
 
-fn read_effects(table: &mut Table, actor: &SceneActor, groups: &GroupNames) -> Result<Vec<Effect>> {
+fn read_effects(table: &mut Table, actor: &SceneActor, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<Effect>> {
     let mut effects = Vec::from_iter(read_move(table)?.map(Effect::Move));
     let despawn = table.optional("despawn", Field::flag)?.unwrap_or(false);
-    effects.extend(read_volume_effects(table, actor, groups)?);
+    effects.extend(read_volume_effects(table, actor, groups, forms)?);
     effects.extend(despawn.then_some(Effect::Despawn));
     Ok(effects)
 }
@@ -96,19 +107,27 @@ fn read_move(table: &Table) -> Result<Option<Move>> {
     Ok(moves.then_some(Move { position, rotation, teleport }))
 }
 
-fn read_volume_effects(table: &mut Table, actor: &SceneActor, groups: &GroupNames) -> Result<Vec<Effect>> {
+fn read_volume_effects(
+    table: &mut Table,
+    actor: &SceneActor,
+    groups: &GroupNames,
+    forms: &mut Forms,
+) -> Result<Vec<Effect>> {
     let names = actor.volumes.iter().map(|volume| volume.name.as_str());
     let named = table.optional("volume", |name| name.one_of("volume", names))?;
     let volumes = named.map_or(0..actor.volumes.len(), |volume| volume..volume + 1);
     if volumes.len() == 1 {
         table.about("volume", &actor.volumes[volumes.start].name);
     }
-    let form = form::read(table)?;
+    if volumes.is_empty() {
+        forms.read(table, false)?;
+    }
     let groups = table.optional("groups", |names| groups.set(names))?;
     let enabled = table.optional("enabled", Field::flag)?;
     let mut effects = Vec::new();
     for volume in volumes {
-        effects.extend(form.clone().map(|form| Effect::Reshape(volume, form)));
+        let form = forms.read(table, actor.volumes[volume].solid)?;
+        effects.extend(form.map(|form| Effect::Reshape(volume, form)));
         effects.extend(groups.map(|groups| Effect::Regroup(volume, groups)));
         effects.extend(enabled.map(|enabled| Effect::Enable(volume, enabled)));
     }

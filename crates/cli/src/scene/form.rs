@@ -1,29 +1,105 @@
-//! The shape keys, which a volume and a `do` share.
+//! The shape keys, which a volume and a `do` share, and the models that they name.
 
-use hitmask::Shape;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::{Path, PathBuf};
+
+use hitmask::import::{Clip, Importer, Model};
+use hitmask::{Shape, VolumeTree};
 
 use super::field::{Field, Result, Table};
+use crate::terminal::Safe;
 
 pub(super) const SHAPE_KEYS: &[&str] = &["sphere", "capsule", "box", "lozenge", "half_space", "model"];
 pub(super) const MODEL_KEYS: &[&str] = &["scale", "clip", "fit"];
 
-/// What a volume is made of.
+/// What a volume is made of. Cloning is cheap.
 #[derive(Clone)]
 pub enum Form {
     Shape(Shape),
+    Tree(VolumeTree, Option<Clip>),
 }
 
-/// Reads the table's shape key, if it has one.
-pub(super) fn read(table: &Table) -> Result<Option<Form>> {
-    let mut given = SHAPE_KEYS.iter().filter_map(|&key| Some((key, table.get(key)?)));
-    let shape = given.next();
-    if let (Some((first, _)), Some((_, second))) = (&shape, given.next()) {
-        return Err(second.fault(format_args!("a volume has one shape, and `{first}` is given too")));
+impl Form {
+    pub fn clip(&self) -> Option<&Clip> {
+        match self {
+            Self::Shape(_) => None,
+            Self::Tree(_, clip) => clip.as_ref(),
+        }
     }
-    if let Some(option) = MODEL_KEYS.iter().find_map(|key| table.get(key)) {
-        return Err(option.fault("only a `model` has this"));
+}
+
+/// Reads shape keys, and loads each model once.
+pub(super) struct Forms {
+    folder: PathBuf,
+    /// By path, the bits of the scale, and whether it is fitted.
+    models: HashMap<(PathBuf, u32, bool), Loaded>,
+    pub warnings: Vec<String>,
+}
+
+struct Loaded {
+    model: Model,
+    /// Made when a solid volume first asks for it.
+    solid: Option<Shape>,
+    /// Its warnings are about its tree, so they wait until that is used.
+    warned: bool,
+}
+
+impl Forms {
+    pub fn beside(scene: &Path) -> Self {
+        let folder = scene.parent().map(Path::to_owned).unwrap_or_default();
+        Self { folder, models: HashMap::new(), warnings: Vec::new() }
     }
-    shape.map(|(key, field)| read_shape(key, &field).map(Form::Shape)).transpose()
+
+    /// Reads the table's shape key, if it has one, for a solid or for a trigger.
+    pub fn read(&mut self, table: &Table, solid: bool) -> Result<Option<Form>> {
+        let mut given = SHAPE_KEYS.iter().filter_map(|&key| Some((key, table.get(key)?)));
+        let shape = given.next();
+        if let (Some((first, _)), Some((_, second))) = (&shape, given.next()) {
+            return Err(second.fault(format_args!("a volume has one shape, and `{first}` is given too")));
+        }
+        if let Some(("model", path)) = &shape {
+            return self.read_model(table, path, solid).map(Some);
+        }
+        if let Some(option) = MODEL_KEYS.iter().find_map(|key| table.get(key)) {
+            return Err(option.fault("only a `model` has this"));
+        }
+        shape.map(|(key, field)| read_shape(key, &field).map(Form::Shape)).transpose()
+    }
+
+    fn read_model(&mut self, table: &Table, field: &Field, solid: bool) -> Result<Form> {
+        let scale = table.optional("scale", read_scale)?.unwrap_or(1.0);
+        let fit = table.optional("fit", Field::flag)?.unwrap_or(false);
+        // Either separator works on any system, so that a scene can be sent to anyone.
+        let path = self.folder.join(field.text()?.replace('\\', "/"));
+        let loaded = match self.models.entry((path.clone(), scale.to_bits(), fit)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let model = Importer::new().scale(scale).fit(fit).load(&path).map_err(|error| field.fault(error))?;
+                new.insert(Loaded { model, solid: None, warned: false })
+            }
+        };
+        if solid {
+            if let Some(clip) = table.get("clip") {
+                return Err(clip.fault("a solid model is one rigid mesh, and cannot play a clip"));
+            }
+            loaded.solid = loaded.solid.take().or_else(|| loaded.model.solid());
+            let no_mesh = || field.fault("a solid model needs a mesh that is not skinned, and this one has none");
+            return loaded.solid.clone().map(Form::Shape).ok_or_else(no_mesh);
+        }
+        let model = &loaded.model;
+        if !std::mem::replace(&mut loaded.warned, true) {
+            let file = path.to_string_lossy();
+            self.warnings.extend(model.warnings().iter().map(|warning| format!("{}: {warning}", Safe(&file))));
+        }
+        let clip = table.optional("clip", |name| name.one_of("clip", model.clips().iter().map(Clip::name)))?;
+        Ok(Form::Tree(model.tree().clone(), clip.map(|clip| model.clips()[clip].clone())))
+    }
+}
+
+fn read_scale(field: &Field) -> Result<f32> {
+    let scale = field.number()? as f32;
+    if scale > 0.0 { Ok(scale) } else { Err(field.fault(format_args!("must be above zero, but is {scale}"))) }
 }
 
 fn read_shape(key: &str, field: &Field) -> Result<Shape> {
@@ -32,8 +108,7 @@ fn read_shape(key: &str, field: &Field) -> Result<Shape> {
         "capsule" => field.numbers().map(|[half_length, radius]| Shape::capsule(half_length, radius))?,
         "box" => Shape::cuboid(field.vector()?),
         "lozenge" => field.numbers().map(|[half_x, half_z, radius]| Shape::lozenge(half_x, half_z, radius))?,
-        "half_space" => Shape::half_space(field.vector()?),
-        _ => return Err(field.fault("models cannot be loaded yet")),
+        _ => Shape::half_space(field.vector()?),
     };
     shape.check().map_err(|error| field.fault(error))?;
     Ok(shape)

@@ -19,6 +19,7 @@ pub use form::Form;
 
 use crate::terminal::Safe;
 use field::{Fault, Field, Result, Table, quoted};
+use form::Forms;
 
 const MAX_BYTES: u64 = 64 << 20;
 const KEYS: &[&str] = &["steps", "dt", "gravity", "poll_every", "groups", "report", "pass_through", "actor", "do"];
@@ -35,6 +36,8 @@ pub struct Scene {
     pub actors: Vec<SceneActor>,
     /// In the order in which they are applied.
     pub cues: Vec<Cue>,
+    /// What the import has to say of its models.
+    pub warnings: Vec<String>,
 }
 
 impl Scene {
@@ -42,17 +45,17 @@ impl Scene {
         let shown = Safe(&path.to_string_lossy()).to_string();
         let text = read_text(path).map_err(|cause| format!("{shown}: {cause}"))?;
         let document = DeTable::parse(&text).map_err(|error| format!("{shown}: {error}"))?;
-        Self::read(&Table::root(document.get_ref())).map_err(|Fault { offset, message }| {
+        Self::read(&Table::root(document.get_ref()), Forms::beside(path)).map_err(|Fault { offset, message }| {
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
             format!("{shown}, line {line}: {message}")
         })
     }
 
-    fn read(top: &Table) -> Result<Self> {
+    fn read(top: &Table, mut forms: Forms) -> Result<Self> {
         top.allow(&[KEYS])?;
         let steps = top.required("steps")?.count(0)?;
         let groups = GroupNames::read(&top.required("groups")?)?;
-        let actors = actor::read_all(top.tables("actor")?, &groups)?;
+        let actors = actor::read_all(top.tables("actor")?, &groups, &mut forms)?;
         Ok(Self {
             steps,
             dt: top.optional("dt", time_step)?.unwrap_or(1.0 / 60.0),
@@ -60,7 +63,8 @@ impl Scene {
             poll_every: top.optional("poll_every", |field| field.count(1))?.unwrap_or(1),
             report: top.optional("report", |field| groups.pairs(field))?.unwrap_or_default(),
             pass_through: top.optional("pass_through", |field| groups.pairs(field))?.unwrap_or_default(),
-            cues: cue::read_all(top.tables("do")?, &actors, &groups)?,
+            cues: cue::read_all(top.tables("do")?, &actors, &groups, &mut forms)?,
+            warnings: forms.warnings,
             groups,
             actors,
         })

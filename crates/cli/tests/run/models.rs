@@ -1,0 +1,90 @@
+//! Models in scenes.
+
+use std::path::{Path, PathBuf};
+
+use crate::errors::refused;
+use crate::{json_lines, printed, run_text, touches};
+
+/// The import crate's models, which a packaged copy of these tests does not have.
+pub fn folder() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../import/tests/models");
+    folder.is_dir().then_some(folder).or_else(|| {
+        println!("skipped: the import crate's models are not beside this package");
+        None
+    })
+}
+
+fn model_key(file: &str) -> Option<String> {
+    Some(format!("model = {}", serde_json::json!(folder()?.join(file))))
+}
+
+/// A figure with these actor and volume keys, and a sphere with those.
+fn scene(top: &str, actor: &str, volume: &str, probe: &str) -> String {
+    let figure = format!("name = 'figure'\n{actor}\nvolume = [{{ name = 'body', groups = ['A'], {volume} }}]");
+    let probe = format!("name = 'probe'\nvolume = [{{ name = 'tip', groups = ['A'], {probe} }}]");
+    format!("groups = ['A']\nreport = [['A', 'A']]\n{top}\n[[actor]]\n{figure}\n[[actor]]\n{probe}")
+}
+
+#[test]
+fn a_found_names_the_parts_of_a_scaled_model() {
+    let Some(soldier) = model_key("soldier.glb") else { return };
+    let scene = scene("steps = 1", "", &format!("{soldier}, scale = 2"), "sphere = 0.01, at = [0, 3.4, 0]");
+    let found = &json_lines(&printed(run_text(&scene, &["--json"])))[0];
+    assert_eq!((&found["a_parts"], found.get("b_parts")), (&serde_json::json!(["Head"]), None));
+    assert!(printed(run_text(&scene, &[])).contains("figure/body (Head) + probe/tip"));
+}
+
+#[test]
+fn a_model_that_spawns_late_starts_in_its_clip_and_sweeps_from_there() {
+    let Some(soldier) = model_key("soldier.glb") else { return };
+    let mut probed = 0;
+    for at in
+        (-6..=6).flat_map(|z| [(0.15, 0.15), (0.35, 1.0)].map(|(x, y)| format!("[{x}, {y}, {}]", z as f32 / 10.0)))
+    {
+        let probe = format!("sphere = 0.02, at = {at}, swept = true");
+        let play = |actor, top| touches(&scene(top, actor, &format!("{soldier}, clip = 'Walk'"), &probe));
+        let late = play("spawn = 15", "steps = 15");
+        let from_the_start = play("", "steps = 15");
+        let was_in =
+            from_the_start.iter().rfind(|line| !line.starts_with("15 ")).is_some_and(|line| line.contains("found"));
+        let is_met = was_in || from_the_start.iter().any(|line| line.starts_with("15 "));
+        assert_eq!(!late.is_empty(), is_met, "{at}");
+        probed += usize::from(is_met);
+    }
+    assert!(probed > 0);
+}
+
+#[test]
+fn a_do_swaps_a_model_for_a_shape_and_back_and_the_touch_goes_on_while_it_holds() {
+    let Some(soldier) = model_key("soldier.glb") else { return };
+    let walking = format!("{soldier}, clip = 'Walk'");
+    let keys = ["sphere = 3", &walking, "sphere = 0.1", &walking, "despawn = true"];
+    let cues: Vec<_> =
+        keys.iter().zip(2..).map(|(key, step)| format!("{{ step = {step}, actor = 'figure', {key} }}")).collect();
+    let scene =
+        scene(&format!("steps = 7\ndo = [{}]", cues.join(", ")), "", &walking, "sphere = 0.1, at = [0, 1.7, 0]");
+    let expected = ["1 found", "4 separated", "5 found", "6 removed"].map(|event| format!("{event} figure probe"));
+    assert_eq!(touches(&scene), expected);
+}
+
+#[test]
+fn a_solid_model_is_its_meshes_and_has_no_parts() {
+    let Some(level) = model_key("propagation.gltf") else { return };
+    let scene = scene("steps = 1", "body = 'fixed'", &format!("{level}, solid = true"), "sphere = 100");
+    let found = &json_lines(&printed(run_text(scene, &["--json"])))[0];
+    assert_eq!((found["event"].as_str(), found.get("a_parts")), (Some("found"), None));
+}
+
+#[test]
+fn a_bad_model_key_names_its_actor_volume_and_cause() {
+    let Some(soldier) = model_key("soldier.glb") else { return };
+    let bad = [
+        (format!("{soldier}, clip = 'walk'"), "did you mean \"Walk\""),
+        (format!("{soldier}, scale = 0"), "above zero"),
+        (format!("{soldier}, clip = 'Walk', solid = true"), "cannot play a clip"),
+        ("model = 'missing.glb'".to_owned(), "missing.glb"),
+    ];
+    for (keys, cause) in bad {
+        refused(scene("steps = 1", "", &keys, "sphere = 1"), &["line 7", "actor \"figure\"", "volume \"body\"", cause]);
+    }
+}
