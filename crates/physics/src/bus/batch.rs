@@ -52,8 +52,10 @@ pub(crate) struct Batch {
     pub masks: Vec<MaskChange>,
     /// The actors that the publisher has heard of, and that are now removed.
     pub departures: Vec<ActorId>,
-    /// This batch replaces all that was published: whoever is not among its arrivals is gone.
+    /// This batch replaces all that was published: whoever is neither among its arrivals nor idle is gone.
     pub restores: bool,
+    /// In a restore, the actors that live and had never touched.
+    pub idle: Vec<ActorId>,
 }
 
 impl Batch {
@@ -65,6 +67,7 @@ impl Batch {
         self.masks.clear();
         self.departures.clear();
         self.restores = false;
+        self.idle.clear();
     }
 
     pub fn is_empty(&self) -> bool {

@@ -190,6 +190,12 @@ impl State {
             inbox.changes.events.clear();
             (inbox.changes.overflowed, inbox.changes.restored) = (false, true);
             known.iter().flatten().for_each(|&(actor, _)| inbox.depart(actor));
+            for &actor in &restore.idle {
+                // A reader that has known it touch is to see its masks go empty, and not take it for removed.
+                if inbox.places.get(actor.index()).is_some_and(|&place| place != 0) {
+                    *inbox.entry(actor) = MaskChange::empty(actor);
+                }
+            }
         }
         // The masks of those who stay go straight to their restored values, never through empty.
         for (actor, cell) in &restore.arrivals {

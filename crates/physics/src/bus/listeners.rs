@@ -141,5 +141,9 @@ impl Status {
         let message = self.panic.get_or_init(|| text.unwrap_or("a panic with no message").to_owned());
         tracing::error!(panic = message, "a listener panicked, and is removed");
         self.ended.store(true, Ordering::Release);
+        // The payload is the user's too, and dropping it may panic in turn.
+        if let Err(another) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
+            std::mem::forget(another);
+        }
     }
 }
