@@ -73,7 +73,7 @@ fn a_body_adopted_while_disabled_reports_from_the_step_that_enables_it() {
     assert_eq!(run(&mut world, 2), []);
     world.body_mut(actor).unwrap().set_enabled(true);
     assert_eq!(run(&mut world, 1), [FOUND]);
-    assert!((body(&world, actor).mass() - 0.5236).abs() < 1e-3);
+    assert!((body(&world, actor).mass() - std::f32::consts::PI / 6.0).abs() < 1e-3);
 }
 
 #[test]

@@ -115,3 +115,14 @@ fn a_moving_platform_carries_the_character() {
     assert_eq!(level.walk(Vec3::ZERO, 120), []);
     assert!(position(&level.world, level.hero).z > 3.5);
 }
+
+#[test]
+fn a_walking_monster_pushes_the_character_and_is_reported_with_a_skin_of_8_cm() {
+    let mut level = Level::new(1.8);
+    level.world.set_skin(0.08).unwrap();
+    level.walk(Vec3::ZERO, 20);
+    let walker = Actor::kinematic().at(Vec3::new(0.0, 0.9, 2.0)).velocity(Vec3::NEG_Z);
+    level.world.spawn(walker.volume(Volume::capsule(0.5, 0.4, MONSTER).solid())).unwrap();
+    assert_eq!(level.walk(Vec3::ZERO, 100), [FOUND]);
+    assert!(position(&level.world, level.hero).z < -0.4);
+}

@@ -112,3 +112,15 @@ fn looking_at_the_whole_world_wakes_nothing_and_tests_nothing_again() {
     assert!(body(&world, sleeper).is_sleeping());
     assert_eq!(world.stats(), quiet);
 }
+
+#[test]
+fn a_collider_made_a_sensor_through_rapier_is_a_trigger_with_no_skin() {
+    let (mut world, _) = with_floor();
+    let hovering =
+        world.spawn(Actor::kinematic().at(Vec3::Y * 0.51).volume(Volume::sphere(0.5, WALL).solid())).unwrap();
+    let handle = collider(&world, hovering);
+    for (sensor, event) in [(false, FOUND), (true, SEPARATED), (false, FOUND)] {
+        world.rapier_mut().colliders[handle].set_sensor(sensor);
+        assert_eq!(run(&mut world, 1), [event]);
+    }
+}
