@@ -19,3 +19,11 @@ struct Sweeps;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/trees.md")]
 struct Trees;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/threads.md")]
+struct Threads;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rapier.md")]
+struct Rapier;
