@@ -94,6 +94,8 @@ fn no_frame_is_torn_and_no_edge_is_lost_or_repeated() {
             for step in 1..=STEPS {
                 world.set_groups(volume, probe_group(step)).unwrap();
                 if step % 50 == 0 { world.step(DT) } else { world.step_no_wait(DT) }.unwrap();
+                // With few cores, an inline world would run to its end before any poller had a turn.
+                thread::yield_now();
             }
             world.wait();
             drop(finish);
