@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use hitmask::import::{Clip, Importer, Model};
-use hitmask::{Shape, VolumeTree};
+use hitmask::{Actor, Groups, HitWorld, Shape, Volume, VolumeTree};
 
 use super::field::{Field, Result, Table};
 use crate::terminal::Safe;
@@ -64,7 +64,7 @@ impl Forms {
         if let Some(option) = MODEL_KEYS.iter().find_map(|key| table.get(key)) {
             return Err(option.fault("only a `model` has this"));
         }
-        shape.map(|(key, field)| read_shape(key, &field).map(Form::Shape)).transpose()
+        shape.map(|(key, field)| read_shape(key, &field, solid).map(Form::Shape)).transpose()
     }
 
     fn read_model(&mut self, table: &Table, field: &Field, solid: bool) -> Result<Form> {
@@ -83,7 +83,9 @@ impl Forms {
             if let Some(clip) = table.get("clip") {
                 return Err(clip.fault("a solid model is one rigid mesh, and cannot play a clip"));
             }
-            loaded.solid = loaded.solid.take().or_else(|| loaded.model.solid());
+            if loaded.solid.is_none() {
+                loaded.solid = loaded.model.solid().map(|mesh| checked(mesh, field, true)).transpose()?;
+            }
             let no_mesh = || field.fault("a solid model needs a mesh that is not skinned, and this one has none");
             return loaded.solid.clone().map(Form::Shape).ok_or_else(no_mesh);
         }
@@ -102,7 +104,7 @@ fn read_scale(field: &Field) -> Result<f32> {
     if scale > 0.0 { Ok(scale) } else { Err(field.fault(format_args!("must be above zero, but is {scale}"))) }
 }
 
-fn read_shape(key: &str, field: &Field) -> Result<Shape> {
+fn read_shape(key: &str, field: &Field, solid: bool) -> Result<Shape> {
     let shape = match key {
         "sphere" => Shape::sphere(field.number()? as f32),
         "capsule" => field.numbers().map(|[half_length, radius]| Shape::capsule(half_length, radius))?,
@@ -110,6 +112,13 @@ fn read_shape(key: &str, field: &Field) -> Result<Shape> {
         "lozenge" => field.numbers().map(|[half_x, half_z, radius]| Shape::lozenge(half_x, half_z, radius))?,
         _ => Shape::half_space(field.vector()?),
     };
-    shape.check().map_err(|error| field.fault(error))?;
+    checked(shape, field, solid)
+}
+
+/// Asks a world whether it takes the shape, since it asks more of a solid than of a trigger.
+fn checked(shape: Shape, field: &Field, solid: bool) -> Result<Shape> {
+    let trial = || Actor::fixed().volume(Volume::new(shape.clone(), Groups::empty()).solid());
+    let verdict = if solid { HitWorld::inline().spawn(trial()).map(drop) } else { shape.check() };
+    verdict.map_err(|error| field.fault(error))?;
     Ok(shape)
 }

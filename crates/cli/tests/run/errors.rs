@@ -40,6 +40,7 @@ fn an_unknown_name_is_named_with_its_line_and_a_near_match() {
 fn a_bad_value_names_its_actor_and_volume() {
     let values = [
         ("sphere = -1", "negative"),
+        ("sphere = 1e19\nsolid = true", "over the limit"),
         ("sphere = nan", "finite"),
         ("sphere = 1e39", "finite"),
         ("sphere = '1'", "a number"),

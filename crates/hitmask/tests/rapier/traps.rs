@@ -113,3 +113,13 @@ fn the_mass_that_an_actor_is_lent_gives_way_to_real_mass() {
     run(&mut world, 1);
     assert_eq!([solid, weighed].map(|actor| body(&world, actor).mass()), [8.0, 80.0]);
 }
+
+#[test]
+fn a_solid_too_large_for_parry_is_refused() {
+    let (mut world, floor) = with_floor();
+    let vast = Shape::lozenge(1e19, 1.0, 1.0);
+    let added = world.add_volume(floor, Volume::new(vast.clone(), GROUND).solid()).map(drop);
+    for refusal in [added, world.set_shape(volume(&world, floor), vast)] {
+        assert!(matches!(refusal, Err(Error::OverLimit { .. })));
+    }
+}

@@ -11,8 +11,14 @@ use crate::model::{Shape, ShapeView};
 use crate::store::Store;
 use crate::table;
 
+/// How far a solid may reach from its origin, in metres. Far beyond it, parry's squares overflow and it panics.
+const MAX_REACH: usize = 1_000_000_000;
+
 /// The shape that rapier blocks with, for a shape that has been checked.
 pub(crate) fn collider_shape(shape: &Shape) -> Result<SharedShape> {
+    if shape.extent().is_some_and(|(min, max)| max.max(-min).max_element() > MAX_REACH as f32) {
+        return Err(Error::OverLimit { what: "a solid's half size in metres", limit: MAX_REACH });
+    }
     Ok(match shape.view() {
         ShapeView::Sphere { radius } => SharedShape::ball(radius),
         ShapeView::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
