@@ -34,7 +34,9 @@ struct Adviser<'a> {
 
 pub(crate) fn check(layout: &Layout, drafts: &[Option<Draft>], model: &Model, warnings: &mut Vec<Warning>) {
     if model.tree.parts().next().is_none() {
-        let message = "the model has no bound and no unskinned mesh to test, so it touches nothing";
+        let has_root = layout.graph.nodes.iter().any(|node| node.is_collision_root);
+        let place = if has_root { " under its RootCollisionNode" } else { "" };
+        let message = format!("the model has no bound and no unskinned mesh{place}, so it touches nothing");
         return warnings.push(Warning::on_model(WarningKind::NothingTestable, message));
     }
     if drafts.iter().all(Option::is_none) {

@@ -14,7 +14,11 @@ const SEARCH_POINTS: usize = 400;
 const MARGIN: f64 = 0.01;
 
 /// A capsule is cheaper to test and has no corners to graze, so it wins unless it is this much larger than the box.
-const CAPSULE_FAVOUR: f64 = 1.1;
+const CAPSULE_FAVOUR: f64 = 1.35;
+
+/// Turning a box around a round body gains little and swings its corners out, so one that is square to the bone
+/// or to the model wins unless it is this much larger.
+const SQUARE_FAVOUR: f64 = 1.25;
 
 /// Points are in the bone's frame, and `upright` is the model's axes in that frame. `None` if they span nothing.
 pub(super) fn tightest(points: &[DVec3], upright: DQuat) -> Option<Piece> {
@@ -31,9 +35,15 @@ pub(super) fn tightest(points: &[DVec3], upright: DQuat) -> Option<Piece> {
         let frames = starts.iter().map(|&start| descend(start, size));
         frames.min_by(|a, b| size(*a).total_cmp(&size(*b))).map(|frame| around(points, frame, margin))
     };
-    let (cuboid, capsule) =
-        (best(box_around, &starts)?, best(capsule_around, starts.map(upright_axes).as_flattened())?);
-    Some(if volume(&capsule) <= volume(&cuboid) * CAPSULE_FAVOUR { capsule } else { cuboid })
+    let turned = best(box_around, &starts)?;
+    let square = favoured(box_around(points, DQuat::IDENTITY, margin), 1.0, box_around(points, upright, margin));
+    let capsule = best(capsule_around, starts.map(upright_axes).as_flattened())?;
+    Some(favoured(capsule, CAPSULE_FAVOUR, favoured(square, SQUARE_FAVOUR, turned)))
+}
+
+/// The first, unless it is more than `favour` times the size of the other.
+fn favoured(first: Piece, favour: f64, other: Piece) -> Piece {
+    if volume(&first) <= volume(&other) * favour { first } else { other }
 }
 
 /// The points that reach furthest in many directions, since those decide the size.
@@ -105,5 +115,5 @@ fn capsule_around(points: &[DVec3], frame: DQuat, margin: f64) -> Piece {
         Piece { figure: Figure::Capsule, pose, half: DVec3::Y * (high - low).max(0.0) / 2.0, radius: radius + margin }
     };
     let wider = [1.05, 1.12].map(|factor| with_radius(narrowest * factor));
-    wider.into_iter().fold(with_radius(narrowest), |best, next| if volume(&next) < volume(&best) { next } else { best })
+    wider.into_iter().fold(with_radius(narrowest), |best, next| favoured(best, 1.0, next))
 }
