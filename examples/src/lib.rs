@@ -27,3 +27,7 @@ struct Threads;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rapier.md")]
 struct Rapier;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/authoring.md")]
+struct Authoring;
