@@ -14,11 +14,11 @@ const SEARCH_POINTS: usize = 400;
 const MARGIN: f64 = 0.01;
 
 /// A capsule is cheaper to test and has no corners to graze, so it wins unless it is this much larger than the box.
-const CAPSULE_FAVOUR: f64 = 1.35;
+const CAPSULE_FAVOUR: f64 = 1.1;
 
 /// Turning a box around a round body gains little and swings its corners out, so one that is square to the bone
 /// or to the model wins unless it is this much larger.
-const SQUARE_FAVOUR: f64 = 1.25;
+const SQUARE_FAVOUR: f64 = 1.18;
 
 /// Points are in the bone's frame, and `upright` is the model's axes in that frame. `None` if they span nothing.
 pub(super) fn tightest(points: &[DVec3], upright: DQuat) -> Option<Piece> {
