@@ -18,7 +18,7 @@ const CAPSULE_FAVOUR: f64 = 1.1;
 
 /// Turning a box around a round body gains little and swings its corners out, so one that is square to the bone
 /// or to the model wins unless it is this much larger.
-const SQUARE_FAVOUR: f64 = 1.18;
+const SQUARE_FAVOUR: f64 = 1.25;
 
 /// Points are in the bone's frame, and `upright` is the model's axes in that frame. `None` if they span nothing.
 pub(super) fn tightest(points: &[DVec3], upright: DQuat) -> Option<Piece> {
@@ -38,7 +38,8 @@ pub(super) fn tightest(points: &[DVec3], upright: DQuat) -> Option<Piece> {
     let turned = best(box_around, &starts)?;
     let square = favoured(box_around(points, DQuat::IDENTITY, margin), 1.0, box_around(points, upright, margin));
     let capsule = best(capsule_around, starts.map(upright_axes).as_flattened())?;
-    Some(favoured(capsule, CAPSULE_FAVOUR, favoured(square, SQUARE_FAVOUR, turned)))
+    let is_round = volume(&capsule) <= volume(&turned) * CAPSULE_FAVOUR;
+    Some(if is_round { capsule } else { favoured(square, SQUARE_FAVOUR, turned) })
 }
 
 /// The first, unless it is more than `favour` times the size of the other.
