@@ -97,9 +97,15 @@ impl Enemy {
         Ok(None)
     }
 
-    pub fn react(&mut self, frame: &Frame, world: &mut HitWorld, reports: &mut Vec<Report>) -> Result {
+    pub fn react(
+        &mut self,
+        frame: &Frame,
+        world: &mut HitWorld,
+        player: &Fighter,
+        reports: &mut Vec<Report>,
+    ) -> Result {
         if self.body.react(frame, PLAYER_SKILL, 10.0, reports)? {
-            self.body.shove = self.body.away_from_strike() * 5.0;
+            self.body.shove_from(player.place(), 6.0);
             if self.kind == EnemyKind::Slime {
                 world.set_velocity(self.body.actor, self.body.shove * 0.6 + Vec3::Y * 2.5)?;
             }

@@ -26,7 +26,7 @@ pub struct Fighter {
     pub since_hit: f32,
     /// The parts that the last strike met, and where.
     pub struck_parts: Vec<String>,
-    struck_at: Vec3,
+    pub struck_at: Vec3,
     /// The velocity of a stagger, which dies away.
     pub shove: Vec3,
 }
@@ -115,9 +115,9 @@ impl Fighter {
         Ok(landed)
     }
 
-    /// Which way the last strike pushes.
-    pub fn away_from_strike(&self) -> Vec3 {
-        (self.place() - self.struck_at).with_y(0.0).normalize_or(-self.forward())
+    /// Staggers away from a point.
+    pub fn shove_from(&mut self, point: Vec3, speed: f32) {
+        self.shove = (self.place() - point).with_y(0.0).normalize_or(-self.forward()) * speed;
     }
 
     /// Masks say that it was struck. The frame's events say where.

@@ -99,7 +99,7 @@ impl Game {
         let (frame, mut reports) = (poller.poll(), Vec::new());
         player.react(frame, &mut reports)?;
         level.react(frame, input.pull && player.body.can_act(), &mut reports);
-        enemies.iter_mut().try_for_each(|enemy| enemy.react(frame, world, &mut reports))?;
+        enemies.iter_mut().try_for_each(|enemy| enemy.react(frame, world, &player.body, &mut reports))?;
         enemies.extract_if(.., |enemy| enemy.is_gone()).try_for_each(|enemy| world.despawn(enemy.body.actor))?;
         shots.extract_if(.., |shot| shot.is_spent(frame)).try_for_each(|shot| world.despawn(shot.actor))?;
         Ok(reports)

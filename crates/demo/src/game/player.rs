@@ -95,7 +95,7 @@ impl Player {
             self.body.state.heal(30.0 * TICK)?;
         }
         if self.body.react(frame, MONSTER_DYNAMIC | MONSTER_SKILL, 10.0, reports)? {
-            self.body.shove = self.body.away_from_strike() * 7.0;
+            self.body.shove_from(self.body.struck_at, 7.0);
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ const STEEL: Color = Color::from_hex(0xdfe7f2);
 const LEATHER: Color = Color::from_hex(0x6b4a32);
 const SKIN: Color = Color::from_hex(0xf2c59b);
 const LEAF: Color = Color::from_hex(0x2f8f4e);
-const STRUCK: Color = Color::from_hex(0xfff04a);
+pub const STRUCK: Color = Color::from_hex(0xfff04a);
 /// How long a part that was hit stays lit.
 const LIT_SECONDS: f32 = 0.9;
 
@@ -46,7 +46,7 @@ fn tinted(body: &Fighter, color: Color) -> Paint {
     Lit(mix(color, WHITE, 0.9 - 7.0 * body.since_hit))
 }
 
-fn is_lit(body: &Fighter, part: &str) -> bool {
+pub fn is_lit(body: &Fighter, part: &str) -> bool {
     body.since_hit < LIT_SECONDS && body.struck_parts.iter().any(|struck| struck == part)
 }
 
@@ -84,7 +84,7 @@ fn player(canvas: &mut Canvas, game: &Game) {
 
     if let Some(sword) = game.world.pose(game.player.sword).filter(|_| body.is_alive()) {
         let [hilt, tip] = BLADE_SPAN;
-        let ridge = |side: f32| sword * Vec3::new(0.0, 0.025 * side, hilt);
+        let ridge = |side: f32| sword * Vec3::new(0.0, 0.05 * side, hilt);
         for (edge, side) in [(0.07, 1.0), (0.07, -1.0), (-0.07, 1.0), (-0.07, -1.0)] {
             let [root, shoulder] = [hilt, tip - 0.2].map(|reach| sword * Vec3::new(edge, 0.0, reach));
             canvas.quad([ridge(side), root, shoulder, sword * (Vec3::Z * tip)], Lit(STEEL));

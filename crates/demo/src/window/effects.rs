@@ -54,8 +54,8 @@ pub struct Effects {
 
 fn wanted_focus(game: &Game) -> Vec3 {
     let place = game.player.body.place();
-    // Near the south wall, look at the arena rather than at what lies outside it.
-    Vec3::new(0.75 * place.x, 0.6, place.z - 1.4 - 0.3 * (place.z - 2.0).max(0.0))
+    // Near the walls, look at the arena rather than at what lies outside it.
+    Vec3::new(0.75 * place.x, 0.6, (place.z - 1.4 - 0.3 * (place.z - 2.0).max(0.0)).max(-11.5))
 }
 
 impl Effects {

@@ -5,6 +5,7 @@ use macroquad::color::{Color, WHITE};
 use macroquad::shapes::{draw_line, draw_rectangle};
 use macroquad::window::screen_width;
 
+use super::actors::{STRUCK, is_lit};
 use super::canvas::{Canvas, mix};
 use super::effects::Effects;
 use super::hud::{DIM, LARGE, SMALL, panel, write};
@@ -32,10 +33,13 @@ fn style(color: Color, state: VolumeState) -> (f32, Color) {
 }
 
 pub fn draw_volumes(canvas: &Canvas, game: &Game) {
-    game.world.debug_lines(|&DebugLine { from, to, groups, state, gate, .. }| {
+    game.world.debug_lines(|&DebugLine { from, to, volume, node, groups, state, gate, .. }| {
         // The ground is always touched, and gates are never hit: drawn in full, they would hide the rest.
         let state = if gate || groups == GROUND { VolumeState::Disabled } else { state };
-        let (thickness, color) = style(color_of(groups), state);
+        let enemy = game.enemies.iter().find(|enemy| enemy.volume == volume);
+        let part = node.and_then(|node| game.world.tree(volume)?.name(node));
+        let is_struck = enemy.zip(part).is_some_and(|(enemy, part)| is_lit(&enemy.body, part));
+        let (thickness, color) = if is_struck { (2.2, STRUCK) } else { style(color_of(groups), state) };
         if let Some((from, to)) = canvas.project(from).zip(canvas.project(to)) {
             draw_line(from.x, from.y, to.x, to.y, thickness, color);
         }
