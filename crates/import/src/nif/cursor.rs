@@ -82,7 +82,7 @@ impl<'a> Cursor<'a> {
         Ok(count)
     }
 
-    /// The format states no encoding. What is not UTF-8 is taken as Latin-1, which keeps every name distinct.
+    /// The format states no encoding. What is not UTF-8 is taken as Latin-1, which loses no byte.
     pub fn string(&mut self) -> Result<String> {
         let length = self.count(1, "letters")?;
         let bytes = self.take(length)?;
