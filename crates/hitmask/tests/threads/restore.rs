@@ -38,6 +38,7 @@ fn a_restore_clears_pending_edges_and_masks_show_the_restored_state() {
             );
             assert!(frame.restored() && !frame.overflowed() && frame.events().is_empty());
             assert_eq!((frame.step(), frame.elapsed()), (steps_before as u64, 0.0));
+            assert!(frame.changed().any(|hits| hits.actor() == rig.monster), "{steps_before}");
             assert!(!poller.poll().restored());
         }
     }

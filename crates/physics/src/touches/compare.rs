@@ -141,6 +141,7 @@ impl Touches {
     /// Writes a batch that replaces all that was published with this table.
     pub fn restate(&self, store: &Store, batch: &mut Batch) {
         batch.restores = true;
+        batch.idle.extend(store.actors().filter(|&slot| !self.row(slot).announced).map(|slot| store.actor_id(slot)));
         for (slot, row) in (0..).zip(&self.by_actor).filter(|(_, row)| row.announced) {
             let actor = store.actor_id(slot);
             batch.arrivals.push((actor, Arc::clone(&store.actor(slot).mask)));
