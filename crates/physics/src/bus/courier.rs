@@ -10,6 +10,9 @@ use crate::event::Event;
 
 const MAX_IN_FLIGHT: usize = 2;
 
+/// How often a waiting step yields before it sleeps: for some hundreds of microseconds.
+const PATIENCE: usize = 1000;
+
 pub(crate) struct Courier {
     pub bus: Bus,
     thread: Option<CallbackThread>,
@@ -90,6 +93,8 @@ impl Courier {
     fn wait_until(&mut self, in_flight: usize) {
         let Some(thread) = &self.thread else { return };
         while self.in_flight > in_flight {
+            // Most batches are published sooner than this thread could sleep and be woken.
+            (0..PATIENCE).take_while(|_| thread.published.is_empty()).for_each(|_| std::thread::yield_now());
             // An error means that the thread is gone, and then there is nothing to wait for.
             let _ = thread.published.recv();
             self.in_flight -= 1;

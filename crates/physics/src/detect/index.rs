@@ -75,7 +75,7 @@ impl Index {
     pub fn shift(&mut self, slot: u32, bounds: Bounds) -> bool {
         let Some(place) = self.places.get(slot as usize) else { return false };
         let Some(layer) = self.layers.get_mut(place.layer as usize) else { return false };
-        if !layer.suits(bounds.size().max_element()) {
+        if !layer.suits(bounds.size()) {
             return false;
         }
         layer.cover(&bounds);
@@ -101,7 +101,7 @@ impl Index {
             return;
         }
         self.remove(slot);
-        let number = self.layer_for(wants, bounds.size().max_element());
+        let number = self.layer_for(wants, bounds.size());
         let layer = &mut self.layers[number];
         layer.groups |= groups;
         layer.wants |= wants;
@@ -152,7 +152,7 @@ impl Index {
         self.layers.iter().map(|layer| layer.moved.len()).sum()
     }
 
-    fn layer_for(&mut self, wants: Groups, size: f32) -> usize {
+    fn layer_for(&mut self, wants: Groups, size: Vec3A) -> usize {
         let find = |class: Groups| self.layers.iter().position(|layer| layer.class == class && layer.suits(size));
         if let Some(number) = find(wants) {
             return number;

@@ -3,33 +3,23 @@
 //! In a large world the time goes on waiting for memory. So a batch of pairs goes through short
 //! loops, in each of which the processor can wait for many pairs at once.
 
-use glamx::Pose3;
-
 use super::Scene;
 use super::search::BATCH;
-use crate::geometry::{Detail, quick_overlap, quick_slide};
+use crate::geometry::{Detail, Verdict, quick_overlap_at_offsets, quick_slide};
 use crate::group::Groups;
 use crate::store::{ActorFlags, VolumeFlags, VolumeRow};
 use crate::touches::{Findings, Meeting, Pair};
 
 pub(super) struct Judge<'a>(pub Scene<'a>);
 
-/// A pair that needs nothing more than a look at the table of touches.
-#[derive(Clone, Copy, Default)]
-struct Met {
-    pair: Pair,
-    fraction: f32,
-    lasts: bool,
-}
-
 impl Judge<'_> {
     /// Tests up to [`BATCH`] pairs.
     pub fn test(&self, pairs: &[Pair], findings: &mut Findings) {
         let Scene { store, rules, touches, .. } = self.0;
-        std::hint::black_box(pairs.as_flattened().iter().fold(0, |sum, &volume| sum ^ store.fetch(volume)));
+        store.fetch(pairs.as_flattened());
 
-        let (mut met, mut len) = ([Met::default(); BATCH], 0);
-        for &pair in pairs {
+        let mut met = [(Pair::default(), Verdict::default()); BATCH];
+        for (place, &pair) in met.iter_mut().zip(pairs) {
             let (a, b) = (store.volume(pair[0]), store.volume(pair[1]));
             let (reported, flags) = (rules.whitelist.lists(a.groups, b.groups), a.flags | b.flags);
             if a.actor == b.actor
@@ -46,20 +36,24 @@ impl Judge<'_> {
                 || rules.contacts.lists(a.groups, b.groups);
             let outcome = match flags.contains(VolumeFlags::SWEPT) {
                 _ if special || !reported => None,
-                false => self.quick(a, b, 0.0).map(|lasts| (lasts, 1.0, lasts)),
+                false => self.quick(a, b, 0.0).map(|lasts| Verdict { meets: lasts, fraction: 1.0, lasts }),
                 true => self.quick_swept(a, b),
             };
-            let Some((meets, fraction, lasts)) = outcome else {
+            let Some(verdict) = outcome else {
                 self.test_fully(pair, reported, findings);
                 continue;
             };
-            met[len % BATCH] = Met { pair, fraction, lasts };
-            len += usize::from(meets);
+            *place = (pair, verdict);
+        }
+        let mut len = 0;
+        for place in 0..pairs.len() {
+            met[len] = met[place];
+            len += usize::from(met[place].1.meets);
         }
 
         let mut known = [None; BATCH];
-        known.iter_mut().zip(&met[..len]).for_each(|(known, met)| *known = touches.find(met.pair));
-        for (&Met { pair, fraction, lasts }, known) in met[..len].iter().zip(known) {
+        known.iter_mut().zip(&met[..len]).for_each(|(known, met)| *known = touches.find(met.0));
+        for (&(pair, Verdict { fraction, lasts, .. }), known) in met[..len].iter().zip(known) {
             match known {
                 Some(index) if lasts => findings.kept.push(index),
                 Some(_) => {}
@@ -70,25 +64,19 @@ impl Judge<'_> {
 
     /// Whether and when a sliding sphere meets another shape, and whether they end touching, where a closed form tells.
     #[inline]
-    fn quick_swept(&self, a: &VolumeRow, b: &VolumeRow) -> Option<(bool, f32, bool)> {
+    fn quick_swept(&self, a: &VolumeRow, b: &VolumeRow) -> Option<Verdict> {
         if a.stopped_by().intersects(b.groups) || b.stopped_by().intersects(a.groups) {
             return None;
         }
-        let (slide_a, slide_b) = (self.0.store.slide(a)?, self.0.store.slide(b)?);
-        let lasts = self.quick(a, b, 0.0)?;
-        let fraction = quick_slide(&slide_a, &slide_b)?;
-        Some((lasts || fraction.is_some(), fraction.unwrap_or(1.0), lasts))
+        quick_slide(&self.0.store.slide(a)?, &self.0.store.slide(b)?)
     }
 
     /// The answer for the end poses, where a closed form has one.
     #[inline]
     fn quick(&self, a: &VolumeRow, b: &VolumeRow, margin: f32) -> Option<bool> {
+        let pose = |volume: &VolumeRow| &self.0.store.actor(volume.actor).pose;
         let (shape_a, shape_b) = (a.shape()?.rounded()?, b.shape()?.rounded()?);
-        let [pose_a, pose_b] = [a, b].map(|volume| &self.0.store.actor(volume.actor).pose);
-        // Relative to one of them, so that far from the origin no precision is lost.
-        let pose_a = pose_a.append_translation(-pose_b.translation) * a.offset;
-        let pose_b = Pose3::from_rotation(pose_b.rotation) * b.offset;
-        quick_overlap(shape_a, &pose_a, shape_b, &pose_b, margin)
+        quick_overlap_at_offsets((shape_a, pose(a), &a.offset), (shape_b, pose(b), &b.offset), margin)
     }
 
     #[inline(never)]

@@ -40,8 +40,8 @@ pub(super) struct Layer {
 impl Layer {
     const SMALLEST_CELL: f32 = 1.0 / 64.0;
 
-    pub fn new(class: Groups, size: f32) -> Self {
-        let cell_size = (2.0 * size).max(Self::SMALLEST_CELL);
+    pub fn new(class: Groups, size: Vec3A) -> Self {
+        let cell_size = (2.0 * size.max_element()).max(Self::SMALLEST_CELL);
         Self {
             class,
             groups: Groups::empty(),
@@ -59,10 +59,10 @@ impl Layer {
         }
     }
 
-    /// Whether a box with this longest side belongs here. The range is wide, so that a box that turns can stay.
+    /// Whether a box of this size belongs here. The range is wide, so that a box that turns can stay.
     #[inline]
-    pub fn suits(&self, size: f32) -> bool {
-        size <= self.cell_size && size >= self.least_size
+    pub fn suits(&self, size: Vec3A) -> bool {
+        size.cmple(Vec3A::splat(self.cell_size)).all() && size.cmpge(Vec3A::splat(self.least_size)).any()
     }
 
     /// Makes the layer's limits cover a member's box.
@@ -127,22 +127,22 @@ impl Layer {
         ((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32) as u32
     }
 
-    /// The first member of a cell's bucket.
+    /// The first member in the bucket of the cell at `row` plus x.
     #[inline]
-    pub fn first_in(&self, row: u32, x: u32) -> u32 {
-        self.buckets[self.bucket(row, x)]
+    pub fn first_in(&self, cell: u32) -> u32 {
+        self.buckets[self.bucket(cell)]
     }
 
     #[inline]
     pub fn bucket_mut(&mut self, corner: Vec3A) -> &mut u32 {
         let [x, y, z] = self.cell(corner);
-        let bucket = self.bucket(Self::row(y, z), x);
+        let bucket = self.bucket(Self::row(y, z).wrapping_add(x));
         &mut self.buckets[bucket]
     }
 
     #[inline]
-    fn bucket(&self, row: u32, x: u32) -> usize {
-        row.wrapping_add(x) as usize & (self.buckets.len() - 1)
+    fn bucket(&self, cell: u32) -> usize {
+        cell as usize & (self.buckets.len() - 1)
     }
 
     /// Roughly how many cells and members are visited for a box of this size.

@@ -6,41 +6,46 @@ use crate::geometry::Bounds;
 use crate::group::{Groups, Rules};
 use crate::store::{ActorFlags, Store, VolumeRow};
 
-/// A volume's new box, or `None` if it can touch nothing.
+/// A volume's new box.
 #[derive(Clone, Copy)]
-pub(super) struct Change {
+struct Change {
+    bounds: Bounds,
     slot: u32,
     edited: bool,
-    bounds: Option<Bounds>,
+    /// Whether it can touch anything. If not, the box means nothing.
+    active: bool,
 }
 
-impl Change {
-    #[inline(always)]
-    pub fn apply(self, Scene { store, rules, .. }: Scene<'_>, index: &mut Index) {
-        match self.bounds {
-            Some(bounds) if !self.edited && index.shift(self.slot, bounds) => {}
-            Some(bounds) => {
-                let volume = store.volume(self.slot);
-                index.file(self.slot, bounds, volume.groups, wants(rules, volume));
+/// Boxes between being measured and being filed. Two short loops keep the processor busier than one long one.
+#[derive(Default)]
+pub(super) struct Measured(Vec<Change>);
+
+impl Measured {
+    /// Finds the new box of each volume of these actors.
+    #[inline(never)]
+    pub fn measure(&mut self, Scene { store, rules, .. }: Scene<'_>, swept_against: Groups, actors: &[u32]) {
+        let mut changes = std::mem::take(&mut self.0);
+        for &actor in actors {
+            let edited = store.actor(actor).flags.contains(ActorFlags::EDITED);
+            for slot in store.volume_slots(actor) {
+                let bounds = bounds(store, rules, slot, swept_against);
+                changes.push(Change { slot, edited, active: bounds.is_some(), bounds: bounds.unwrap_or_default() });
             }
-            None => index.remove(self.slot),
         }
+        self.0 = changes;
     }
-}
 
-/// Finds the new box of each volume of these actors.
-#[inline(always)]
-pub(super) fn measure(
-    Scene { store, rules, .. }: Scene<'_>,
-    swept_against: Groups,
-    actors: &[u32],
-    mut each: impl FnMut(Change),
-) {
-    for &actor in actors {
-        let edited = store.actor(actor).flags.contains(ActorFlags::EDITED);
-        for slot in store.volume_slots(actor) {
-            each(Change { slot, edited, bounds: bounds(store, rules, slot, swept_against) });
+    #[inline(never)]
+    pub fn file(&mut self, Scene { store, rules, .. }: Scene<'_>, index: &mut Index) {
+        for &Change { bounds, slot, edited, active } in &self.0 {
+            if !active {
+                index.remove(slot);
+            } else if edited || !index.shift(slot, bounds) {
+                let volume = store.volume(slot);
+                index.file(slot, bounds, volume.groups, wants(rules, volume));
+            }
         }
+        self.0.clear();
     }
 }
 

@@ -23,7 +23,7 @@ use crate::store::Store;
 use crate::touches::{Findings, Pair, Touches};
 use index::Index;
 use judge::Judge;
-use measure::{measure, wants};
+use measure::{Measured, wants};
 use plan::Job;
 use search::{BATCH, Search};
 
@@ -46,6 +46,7 @@ pub(crate) struct Workspace {
     pub findings: Findings,
     /// How many volumes had changed.
     pub changed: usize,
+    measured: Measured,
     jobs: Vec<Job>,
     search: Search,
     #[cfg(feature = "parallel")]
@@ -85,14 +86,15 @@ impl Detector {
         self.swept_against |= edited.filter(|volume| volume.is_swept()).map(|volume| wants(rules, volume)).collect();
     }
 
-    #[inline(never)]
-    fn refile(&mut self, scene: Scene<'_>, _work: &mut Workspace) {
-        let (index, swept_against) = (&mut self.index, self.swept_against);
+    fn refile(&mut self, scene: Scene<'_>, work: &mut Workspace) {
         #[cfg(feature = "parallel")]
-        if _work.crew.refile(scene, swept_against, index) {
+        if work.crew.refile(scene, self.swept_against, &mut self.index) {
             return;
         }
-        measure(scene, swept_against, scene.store.dirty(), |change| change.apply(scene, index));
+        for actors in scene.store.dirty().chunks(64) {
+            work.measured.measure(scene, self.swept_against, actors);
+            work.measured.file(scene, &mut self.index);
+        }
     }
 
     fn search(&self, scene: Scene<'_>, work: &mut Workspace) {

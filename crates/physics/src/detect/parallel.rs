@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::Scene;
 use super::index::Index;
 use super::judge::Judge;
-use super::measure::{Change, measure};
+use super::measure::Measured;
 use super::plan::Job;
 use super::search::Search;
 use crate::group::Groups;
@@ -33,7 +33,7 @@ struct Worker {
 pub(super) struct Crew {
     workers: Vec<Worker>,
     /// The boxes of two stretches of actors: one is filed while the next is measured.
-    measured: [Vec<Change>; 2],
+    measured: [Measured; 2],
 }
 
 fn is_worth_it(work: usize) -> bool {
@@ -50,14 +50,7 @@ impl Crew {
         let [ready, next] = &mut self.measured;
         rayon::scope(|_| {
             for actors in dirty.chunks(2 * SHARE).chain([&[][..]]) {
-                rayon::join(
-                    || ready.drain(..).for_each(|change| change.apply(scene, index)),
-                    || {
-                        let mut changes = std::mem::take(next);
-                        measure(scene, swept_against, actors, |change| changes.push(change));
-                        *next = changes;
-                    },
-                );
+                rayon::join(|| ready.file(scene, index), || next.measure(scene, swept_against, actors));
                 std::mem::swap(ready, next);
             }
         });

@@ -177,7 +177,7 @@ impl Corridor {
             for row in (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| Layer::row(y, z))) {
                 for x in low[0]..=high[0] {
                     let some = |slot: u32| (slot != NONE).then_some(slot);
-                    let chain = std::iter::successors(some(layer.first_in(row, x)), |&slot| {
+                    let chain = std::iter::successors(some(layer.first_in(row.wrapping_add(x))), |&slot| {
                         some(index.nodes[slot as usize].next)
                     });
                     slots.extend(chain.filter(on_path));

@@ -1,8 +1,9 @@
 //! Finds the pairs of boxes that overlap.
 //!
 //! Whether a bucket is empty, a box overlaps or a chain goes on is as good as random, and a wrong
-//! guess at a branch costs more than the test. So the work goes in passes over small buffers, each
-//! of which writes every result and only counts those that are wanted.
+//! guess at a branch costs more than the test. So the work goes in passes over small buffers. One
+//! pass reads from all over memory and writes in order, so that the reads overlap. The next keeps
+//! what is wanted, by writing every entry and counting only those.
 
 use super::index::{Index, Node};
 use super::layer::Layer;
@@ -27,50 +28,57 @@ impl Default for Buffer {
 
 #[derive(Default)]
 pub(super) struct Search {
-    /// Each asker with the next member of a bucket to test, and with the one after.
+    /// Each asker with a cell to look in.
+    cells: Buffer,
+    /// Each asker with the next member of a bucket to test.
     chains: Buffer,
-    further: Buffer,
+    /// Beside `chains`: whether they overlap, and the member after.
+    results: Buffer,
     overlaps: Buffer,
 }
+
+type HandOn<'a> = dyn FnMut(&mut Buffer) + 'a;
 
 impl Search {
     /// Calls `found` with the pairs of these askers that the job is for, the lower slot first. A pair may come twice.
     pub fn run(&mut self, index: &Index, job: &Job, askers: &[u32], found: &mut dyn FnMut(&[Pair])) {
-        let layer = &index.layers[job.into];
+        let (layer, nodes) = (&index.layers[job.into], &index.nodes[..]);
         let mut hand_on = |overlaps: &mut Buffer| found(overlaps.take_counting(index, job.asking));
         let mut len = 0;
         for &asker in askers {
-            let node = &index.nodes[asker as usize];
-            let Some((low, high)) = layer.cells_near(&node.bounds()) else { continue };
+            let Some((low, high)) = layer.cells_near(&nodes[asker as usize].bounds()) else { continue };
             let [wide, tall, deep] = [0, 1, 2].map(|axis| u64::from(high[axis] - low[axis] + 1));
             if (wide * tall).saturating_mul(deep) > layer.members.len() as u64 {
-                self.scan(&index.nodes, asker, &layer.members, &mut hand_on);
+                self.scan(nodes, asker, &layer.members, &mut hand_on);
                 continue;
             }
-            for z in low[2]..high[2] + 1 {
-                for y in low[1]..high[1] + 1 {
-                    let row = Layer::row(y, z);
-                    for x in low[0]..high[0] + 1 {
-                        let first = layer.first_in(row, x);
-                        self.chains.pairs[len % BATCH] = [asker, first];
-                        len += usize::from(first != NONE);
-                        while len == BATCH {
-                            len = self.follow(&index.nodes, len, &mut hand_on);
+            // Most askers span one or two cells along the ground, so squares of four make the loops predictable.
+            for y in low[1]..high[1] + 1 {
+                for z in (0..deep.div_ceil(2) as u32).map(|square| low[2] + 2 * square) {
+                    let rows = [(Layer::row(y, z), true), (Layer::row(y, z + 1), z < high[2])];
+                    for x in (0..wide.div_ceil(2) as u32).map(|square| low[0] + 2 * square) {
+                        if len + 4 > BATCH {
+                            self.look_in(layer, nodes, std::mem::take(&mut len), &mut hand_on);
+                        }
+                        for (row, wanted) in rows {
+                            for (x, wanted) in [(x, wanted), (x + 1, wanted & (x < high[0]))] {
+                                self.cells.pairs[len % BATCH] = [asker, row.wrapping_add(x)];
+                                len += usize::from(wanted);
+                            }
                         }
                     }
                 }
             }
         }
-        while len > 0 {
-            len = self.follow(&index.nodes, len, &mut hand_on);
-        }
+        self.look_in(layer, nodes, len, &mut hand_on);
         if self.overlaps.len > 0 {
             hand_on(&mut self.overlaps);
         }
     }
 
     /// Tests one box against every member, where that is less work than its cells.
-    fn scan(&mut self, nodes: &[Node], asker: u32, members: &[u32], hand_on: &mut dyn FnMut(&mut Buffer)) {
+    #[inline(never)]
+    fn scan(&mut self, nodes: &[Node], asker: u32, members: &[u32], hand_on: &mut HandOn<'_>) {
         for members in members.chunks(BATCH) {
             let mut met = self.overlaps.make_room(members.len(), hand_on);
             for &other in members {
@@ -81,28 +89,40 @@ impl Search {
         }
     }
 
-    /// Moves each of `len` chains along by one, and returns how many go on.
+    /// Tests each of `count` askers against all in its cell's bucket.
     #[inline(never)]
-    fn follow(&mut self, nodes: &[Node], len: usize, hand_on: &mut dyn FnMut(&mut Buffer)) -> usize {
-        let (mut met, mut going_on) = (self.overlaps.make_room(len, hand_on), 0);
-        let (overlaps, further) = (&mut *self.overlaps.pairs, &mut *self.further.pairs);
-        for &[asker, other] in &self.chains.pairs[..len] {
-            let node = &nodes[other as usize];
-            overlaps[met % BATCH] = [asker, other];
-            met += usize::from(node.meets(&nodes[asker as usize]));
-            further[going_on % BATCH] = [asker, node.next];
-            going_on += usize::from(node.next != NONE);
+    fn look_in(&mut self, layer: &Layer, nodes: &[Node], count: usize, hand_on: &mut HandOn<'_>) {
+        let (cells, chains, results) =
+            (&mut self.cells.pairs[..count], &mut *self.chains.pairs, &mut *self.results.pairs);
+        cells.iter_mut().for_each(|[_, cell]| *cell = layer.first_in(*cell));
+        let mut len = 0;
+        for &[asker, first] in &*cells {
+            chains[len % BATCH] = [asker, first];
+            len += usize::from(first != NONE);
         }
-        self.overlaps.len = met;
-        std::mem::swap(&mut self.chains, &mut self.further);
-        going_on
+        while len > 0 {
+            for (result, &[asker, other]) in results.iter_mut().zip(&chains[..len]) {
+                let node = &nodes[other as usize];
+                *result = [node.meets(&nodes[asker as usize]).into(), node.next];
+            }
+            let mut met = self.overlaps.make_room(len, hand_on);
+            let overlaps = &mut *self.overlaps.pairs;
+            for (place, &[meets, next]) in results[..std::mem::take(&mut len)].iter().enumerate() {
+                let pair = chains[place % BATCH];
+                overlaps[met % BATCH] = pair;
+                met += meets as usize;
+                chains[len % BATCH] = [pair[0], next];
+                len += usize::from(next != NONE);
+            }
+            self.overlaps.len = met;
+        }
     }
 }
 
 impl Buffer {
     /// Hands the pairs on if there is no room for so many more, and returns how many it then holds.
     #[inline]
-    fn make_room(&mut self, more: usize, hand_on: &mut dyn FnMut(&mut Buffer)) -> usize {
+    fn make_room(&mut self, more: usize, hand_on: &mut HandOn<'_>) -> usize {
         if self.len + more > BATCH {
             hand_on(self);
         }

@@ -1,12 +1,13 @@
 //! Axis-aligned boxes around shapes, at rest and in motion. They never fall short.
 
-use glamx::{DPose3, Mat3A, Pose3, Vec3A};
+use glamx::{DPose3, Mat3A, Pose3, Quat, Vec3A};
 
 use super::motion::Motion;
+use super::rotate::{compose, rotate};
 use super::slide::Slide;
 use crate::model::{Rounded, Shape};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bounds {
     pub min: Vec3A,
     pub max: Vec3A,
@@ -18,26 +19,55 @@ impl Bounds {
 
     const EVERYTHING: Self = Self { min: Vec3A::splat(-Self::FAR), max: Vec3A::splat(Self::FAR) };
 
-    #[inline]
-    pub fn around(centre: Vec3A, half: Vec3A) -> Self {
-        // Padding covers the rounding here, in the index and in the exact tests.
-        let half = half + (centre.abs() + half) * 2e-6 + 1e-4;
+    /// Padding covers the rounding here, in the index and in the exact tests.
+    #[inline(always)]
+    fn padding(magnitude: Vec3A) -> Vec3A {
+        magnitude * 3e-6 + 1e-4
+    }
+
+    #[inline(always)]
+    fn clamped(min: Vec3A, max: Vec3A) -> Self {
         let clamp = |corner: Vec3A| corner.max(Self::EVERYTHING.min).min(Self::EVERYTHING.max);
-        Self { min: clamp(centre - half), max: clamp(centre + half) }
+        Self { min: clamp(min), max: clamp(max) }
+    }
+
+    pub fn around(centre: Vec3A, half: Vec3A) -> Self {
+        let half = half + Self::padding(centre.abs() + half);
+        Self::clamped(centre - half, centre + half)
     }
 
     /// Around a shape at `offset` from `pose`.
     #[inline(always)]
     pub fn of_rounded(shape: Rounded, pose: &Pose3, offset: &Pose3) -> Self {
-        let (centre, half) = centre_and_half(shape, pose, offset);
-        Self::around(centre, half)
+        let origin = Vec3A::from(pose.translation);
+        Self::of_rounded_between(shape, pose.rotation, offset, origin, origin)
     }
 
     #[inline(always)]
     pub fn of_slide(slide: &Slide<'_>) -> Self {
-        let (centre, half) = centre_and_half(slide.shape, slide.to, slide.offset);
-        let back = Vec3A::from(slide.from) * 0.5 - Vec3A::from(slide.to.translation) * 0.5;
-        Self::around(centre + back, half + back.abs())
+        let (from, to) = (Vec3A::from(slide.from), Vec3A::from(slide.to.translation));
+        Self::of_rounded_between(slide.shape, slide.to.rotation, slide.offset, from.min(to), from.max(to))
+    }
+
+    /// Around a shape whose frame has its origin anywhere from `low` to `high`.
+    #[inline(always)]
+    fn of_rounded_between(shape: Rounded, rotation: Quat, offset: &Pose3, low: Vec3A, high: Vec3A) -> Self {
+        let (arm, half) = (Vec3A::from(offset.translation), Vec3A::from(shape.half));
+        // Rounding in a rotation moves a point by a share of its distance, along any axis.
+        let size = (arm.abs() + half).element_sum() + shape.radius;
+        let reach = Self::padding((-low).max(high) + size) + shape.radius;
+        let (mut min, mut max) = (low - reach, high + reach);
+        if arm != Vec3A::ZERO {
+            let arm = rotate(rotation, arm);
+            (min, max) = (min + arm, max + arm);
+        }
+        if half != Vec3A::ZERO {
+            let rotation = compose(rotation, offset.rotation);
+            let turned =
+                if shape.is_segment() { rotate(rotation, half).abs() } else { Mat3A::from_quat(rotation).abs() * half };
+            (min, max) = (min - turned, max + turned);
+        }
+        Self::clamped(min, max)
     }
 
     /// Around every place that a shape takes during the step.
@@ -73,23 +103,4 @@ impl Bounds {
     pub fn size(&self) -> Vec3A {
         self.max - self.min
     }
-}
-
-#[inline(always)]
-fn centre_and_half(Rounded { half, radius }: Rounded, pose: &Pose3, offset: &Pose3) -> (Vec3A, Vec3A) {
-    // Rounding in a rotation moves a point by a share of its distance, along any axis.
-    const SLACK: f32 = 2e-6;
-    let (mut centre, mut reach) = (Vec3A::from(pose.translation), Vec3A::splat(radius));
-    let (arm, half) = (Vec3A::from(offset.translation), Vec3A::from(half));
-    if arm != Vec3A::ZERO {
-        centre += pose.rotation * arm;
-        reach += arm.abs().element_sum() * SLACK;
-    }
-    if half != Vec3A::ZERO {
-        let rotation = pose.rotation * offset.rotation;
-        let is_segment = half.x == 0.0 && half.z == 0.0;
-        let turned = if is_segment { (rotation * half).abs() } else { Mat3A::from_quat(rotation).abs() * half };
-        reach += turned + half.element_sum() * SLACK;
-    }
-    (centre, reach)
 }

@@ -12,11 +12,12 @@ mod gjk;
 mod motion;
 mod pieces;
 mod quick;
+mod rotate;
 mod slide;
 mod subject;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use motion::Motion;
-pub(crate) use quick::quick_overlap;
-pub(crate) use slide::{Slide, quick_slide};
+pub(crate) use quick::quick_overlap_at_offsets;
+pub(crate) use slide::{Slide, Verdict, quick_slide};
 pub(crate) use subject::{Detail, Figure, Subject};

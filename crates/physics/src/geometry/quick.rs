@@ -5,42 +5,37 @@
 //! its slope is linear between the six places where the segment crosses the plane of a face. Those
 //! and the two ends fill eight lanes, and the minimum lies between two of them.
 
-use glamx::{DMat3, DPose3, DVec3, Pose3, Vec3A};
+use glamx::{DMat3, DPose3, DVec3, Pose3, Quat, Vec3A};
 use wide::f32x8;
 
+use super::rotate::{compose, rotate};
 use crate::model::Rounded;
 
-/// Whether the shapes are within `margin`. `None` where the closed form leaves it open.
-#[inline]
-pub(crate) fn quick_overlap(a: Rounded, pose_a: &Pose3, b: Rounded, pose_b: &Pose3, margin: f32) -> Option<bool> {
-    // The shorter segment is the probe: it is cheaper and rounds less.
-    let swap = !a.is_segment() || (b.is_segment() && b.half.y < a.half.y);
-    let (probe, probe_pose, target, target_pose) = if swap { (b, pose_b, a, pose_a) } else { (a, pose_a, b, pose_b) };
-    if !probe.is_segment() {
-        return boxes_overlap(a, pose_a, b, pose_b, a.radius + b.radius + margin);
-    }
-    let to_target = target_pose.rotation.conjugate();
-    let centre = to_target * Vec3A::from(probe_pose.translation - target_pose.translation);
-    let half = Vec3A::from(target.half);
-    let reach = probe.radius + target.radius + margin;
-    let outside = |point: Vec3A| point - point.max(-half).min(half);
-    if probe.half.y == 0.0 {
-        let gap = outside(centre).length_squared();
-        return gap.is_finite().then_some(gap <= reach * reach);
-    }
-
-    let arm = to_target * (probe_pose.rotation * Vec3A::new(0.0, probe.half.y, 0.0));
-    let gap = outside(centre + arm * nearest_along(centre, arm, half));
-    let distance = gap.length();
-    if distance <= reach {
-        return Some(true);
-    }
-    // A near point proves an overlap. A miss takes a direction that separates.
-    let separation = centre.dot(gap) - arm.dot(gap).abs() - half.dot(gap.abs());
-    (separation > reach * distance).then_some(false)
+/// A shape's rotation, and its position relative to some point nearby: far from the origin, that keeps the precision.
+#[derive(Clone, Copy)]
+struct Near {
+    shape: Rounded,
+    rotation: Quat,
+    position: Vec3A,
 }
 
-/// The same for poses in double precision, which keep it however far they are from the origin.
+/// Whether two shapes, each at an offset from a pose, are within `margin`. `None` where the closed form leaves it open.
+#[inline]
+pub(crate) fn quick_overlap_at_offsets(
+    a: (Rounded, &Pose3, &Pose3),
+    b: (Rounded, &Pose3, &Pose3),
+    margin: f32,
+) -> Option<bool> {
+    let origin = Vec3A::from(b.1.translation);
+    let near = |(shape, pose, offset): (Rounded, &Pose3, &Pose3)| Near {
+        shape,
+        rotation: compose(pose.rotation, offset.rotation),
+        position: (Vec3A::from(pose.translation) - origin) + rotate(pose.rotation, offset.translation.into()),
+    };
+    quick_overlap(near(a), near(b), margin)
+}
+
+/// The same for poses in double precision.
 #[inline]
 pub(super) fn quick_overlap_precise(
     a: Rounded,
@@ -49,8 +44,45 @@ pub(super) fn quick_overlap_precise(
     pose_b: &DPose3,
     margin: f64,
 ) -> Option<bool> {
-    let relative = pose_a.append_translation(-pose_b.translation).into();
-    quick_overlap(a, &relative, b, &Pose3::from_rotation(pose_b.rotation.as_quat()), margin as f32)
+    let near = |shape, pose: &DPose3| Near {
+        shape,
+        rotation: pose.rotation.as_quat(),
+        position: (pose.translation - pose_b.translation).as_vec3a(),
+    };
+    quick_overlap(near(a, pose_a), near(b, pose_b), margin as f32)
+}
+
+#[inline(always)]
+fn quick_overlap(a: Near, b: Near, margin: f32) -> Option<bool> {
+    let reach = a.shape.radius + b.shape.radius + margin;
+    // The shorter segment is the probe: it is cheaper and rounds less.
+    let swap = !a.shape.is_segment() || (b.shape.is_segment() && b.shape.half.y < a.shape.half.y);
+    let (probe, target) = if swap { (b, a) } else { (a, b) };
+    if !probe.shape.is_segment() {
+        return boxes_overlap(&a, &b, reach);
+    }
+    let (to_target, half) = (target.rotation.conjugate(), Vec3A::from(target.shape.half));
+    let centre = rotate(to_target, probe.position - target.position);
+    let outside = |point: Vec3A| point - point.max(-half).min(half);
+    let (from_centre, half_length) = (outside(centre).length_squared(), probe.shape.half.y);
+    if !from_centre.is_finite() {
+        return None;
+    }
+    // The probe's centre alone settles a sphere, and most capsules.
+    let is_near = from_centre <= reach * reach;
+    if (half_length == 0.0) | is_near | (from_centre > (reach + half_length) * (reach + half_length)) {
+        return Some(is_near);
+    }
+
+    let arm = rotate(to_target, rotate(probe.rotation, Vec3A::new(0.0, half_length, 0.0)));
+    let gap = outside(centre + arm * nearest_along(centre, arm, half));
+    let distance = gap.length();
+    if distance <= reach {
+        return Some(true);
+    }
+    // A near point proves an overlap. A miss takes a direction that separates.
+    let separation = centre.dot(gap) - arm.dot(gap).abs() - half.dot(gap.abs());
+    (separation > reach * distance).then_some(false)
 }
 
 /// The `t` from -1 to 1 at which `centre + t·arm` is nearest to the box.
@@ -73,12 +105,13 @@ fn nearest_along(centre: Vec3A, arm: Vec3A, half: Vec3A) -> f32 {
 }
 
 /// The fifteen separating axes of two boxes. Boxes that are apart may still be within a `reach` above zero.
-fn boxes_overlap(a: Rounded, pose_a: &Pose3, b: Rounded, pose_b: &Pose3, reach: f32) -> Option<bool> {
+#[inline(never)]
+fn boxes_overlap(a: &Near, b: &Near, reach: f32) -> Option<bool> {
     // In double precision, edges that are all but parallel still give a sound axis.
-    let to_a = pose_a.rotation.as_dquat().conjugate();
-    let centre = to_a * (pose_b.translation.as_dvec3() - pose_a.translation.as_dvec3());
-    let axes = DMat3::from_quat((to_a * pose_b.rotation.as_dquat()).normalize());
-    let (half_a, half_b, spans) = (a.half.as_dvec3(), b.half.as_dvec3(), axes.abs());
+    let to_a = a.rotation.as_dquat().conjugate();
+    let centre = to_a * (b.position.as_dvec3() - a.position.as_dvec3());
+    let axes = DMat3::from_quat((to_a * b.rotation.as_dquat()).normalize());
+    let (half_a, half_b, spans) = (a.shape.half.as_dvec3(), b.shape.half.as_dvec3(), axes.abs());
     let (rows, row_spans) = (axes.transpose(), spans.transpose());
 
     let mut gaps = (centre.abs() - half_a - spans * half_b).max((rows * centre).abs() - half_b - row_spans * half_a);

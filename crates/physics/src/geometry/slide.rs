@@ -1,11 +1,12 @@
 //! The commonest sweep: a sphere that slides past a shape that does not turn.
 //!
-//! The distance from a point on a line to a convex shape is a convex function of time, so each of
-//! Newton's steps is a safe advance. As in `advance`, they aim at an overlap of the tolerance.
+//! Past another sphere that is a quadratic. Otherwise the distance is a convex function of time, so
+//! each of Newton's steps is a safe advance. As in `advance`, they aim at an overlap of the tolerance.
 
 use glamx::{DVec3, Pose3, Vec3};
 
 use super::advance::TOLERANCE;
+use super::rotate::rotate;
 use crate::model::Rounded;
 
 /// A graze at the very edge can take more, and is left to the general sweep.
@@ -27,35 +28,65 @@ impl Slide<'_> {
 
     #[inline]
     fn start(&self) -> DVec3 {
-        self.from.as_dvec3() + (self.to.rotation * self.offset.translation).as_dvec3()
+        self.from.as_dvec3() + rotate(self.to.rotation, self.offset.translation.into()).as_dvec3()
     }
 }
 
-/// The fraction of the step at which they first touch, if they do. The outer `None` leaves it to the general sweep.
+/// What became of a pair in a step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Verdict {
+    pub meets: bool,
+    /// When they first met, and whether they touch at the end.
+    pub fraction: f32,
+    pub lasts: bool,
+}
+
+/// `None` leaves it to the general sweep.
 #[inline]
-pub(crate) fn quick_slide(a: &Slide<'_>, b: &Slide<'_>) -> Option<Option<f32>> {
+pub(crate) fn quick_slide(a: &Slide<'_>, b: &Slide<'_>) -> Option<Verdict> {
     let (ball, target) = if a.shape.half == Vec3::ZERO { (a, b) } else { (b, a) };
     let reach = f64::from(ball.shape.radius) + f64::from(target.shape.radius);
-    let (mut start, mut shift) = (ball.start() - target.start(), ball.shift() - target.shift());
+    let (start, shift) = (ball.start() - target.start(), ball.shift() - target.shift());
     if ball.shape.half != Vec3::ZERO || reach < 2.0 * TOLERANCE || shift == DVec3::ZERO {
         return None;
     }
-    if target.shape.half != Vec3::ZERO {
-        let to_target = (target.to.rotation.as_dquat() * target.offset.rotation.as_dquat()).conjugate();
-        (start, shift) = (to_target * start, to_target * shift);
+    if target.shape.half == Vec3::ZERO {
+        return Some(past_sphere(start, shift, reach));
     }
-    let (half, mut time) = (target.shape.half.as_dvec3(), 0.0);
-    for _ in 0..MAX_ROUNDS {
+    let to_target = (target.to.rotation.as_dquat() * target.offset.rotation.as_dquat()).conjugate();
+    past_box(to_target * start, to_target * shift, target.shape.half.as_dvec3(), reach)
+}
+
+#[inline]
+fn past_sphere(start: DVec3, shift: DVec3, reach: f64) -> Verdict {
+    let per_time = shift.length_squared().recip();
+    let nearest = -start.dot(shift) * per_time;
+    let within = |time: f64| reach * reach - (start + shift * time).length_squared();
+    let entry = nearest - (within(nearest) * per_time).max(0.0).sqrt();
+    let lasts = within(1.0) >= 0.0;
+    Verdict {
+        meets: lasts | (within(nearest.clamp(0.0, 1.0)) > 0.0),
+        fraction: (entry.clamp(0.0, 1.0) as f32).abs(),
+        lasts,
+    }
+}
+
+fn past_box(start: DVec3, shift: DVec3, half: DVec3, reach: f64) -> Option<Verdict> {
+    let gap_at = |time: f64| {
         let point = start + shift * time;
-        let gap = point - point.max(-half).min(half);
+        point - point.max(-half).min(half)
+    };
+    let (lasts, mut time) = (gap_at(1.0).length() <= reach, 0.0);
+    for _ in 0..MAX_ROUNDS {
+        let gap = gap_at(time);
         let distance = gap.length();
         if distance <= reach {
-            return Some(Some(time as f32));
+            return Some(Verdict { meets: true, fraction: time as f32, lasts });
         }
         let closing = -gap.dot(shift);
         time += (distance - reach + TOLERANCE) * distance / closing;
         if closing <= 0.0 || time > 1.0 {
-            return Some(None);
+            return Some(Verdict { meets: lasts, fraction: 1.0, lasts });
         }
     }
     None

@@ -52,12 +52,14 @@ impl Store {
         &self.volumes[slot as usize]
     }
 
-    /// Reads from each cache line that a test of this volume needs. The result means nothing.
-    #[inline]
-    pub fn fetch(&self, volume: u32) -> u32 {
-        let volume = self.volume(volume);
-        let actor = self.actor(volume.actor);
-        volume.offset.rotation.x.to_bits() ^ actor.pose.rotation.x.to_bits() ^ u32::from(actor.flags.bits())
+    /// Brings into the cache what a test of these volumes reads. Safe code cannot prefetch, so it reads them.
+    pub fn fetch(&self, volumes: &[u32]) {
+        let rows = volumes.iter().map(|&slot| self.volume(slot));
+        let ends = rows.clone().fold(0, |sum, row| sum ^ row.offset.rotation.x.to_bits() ^ row.actor);
+        let actors = rows.map(|row| self.actor(row.actor));
+        std::hint::black_box(actors.fold(ends, |sum, row| {
+            sum ^ row.start.translation.x.to_bits() ^ row.pose.translation.x.to_bits() ^ u32::from(row.flags.bits())
+        }));
     }
 
     #[inline]

@@ -54,19 +54,21 @@ bitflags::bitflags! {
     }
 }
 
+/// In the order given, so that what a test reads lies together.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct ActorRow {
-    /// At the end of the coming step. For an attached actor, only kept up while a step runs.
-    pub pose: Pose3,
     /// Where the coming step sweeps from.
     pub start: Pose3,
+    /// At the end of the coming step. For an attached actor, only kept up while a step runs.
+    pub pose: Pose3,
+    pub flags: ActorFlags,
+    pub kind: BodyKind,
+    pub(super) generation: NonZeroU32,
+    pub(super) first_volume: u32,
     pub user_data: u64,
     pub mask: Arc<MaskCell>,
     pub(super) extra: Option<Box<ActorExtra>>,
-    pub(super) generation: NonZeroU32,
-    pub(super) first_volume: u32,
-    pub flags: ActorFlags,
-    pub kind: BodyKind,
 }
 
 #[derive(Clone, Default)]
@@ -148,6 +150,7 @@ pub(crate) enum Geometry {
 }
 
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct VolumeRow {
     pub offset: Pose3,
     pub geometry: Geometry,

@@ -18,7 +18,7 @@ impl Touches {
     pub fn compare(&mut self, store: &Store, rules: &Rules, findings: &mut Findings, batch: &mut Batch) {
         self.comparison = self.comparison.wrapping_add(1);
         self.keep(findings);
-        self.collect_ending(store);
+        self.collect_ending(store, findings.kept.len());
 
         for meeting in &findings.meetings {
             self.add_edges(store, meeting.pair, None, batch, |change| &mut change.entered);
@@ -58,12 +58,12 @@ impl Touches {
     }
 
     /// Finds the touches that were tested and not kept, from whichever side has less to look through.
-    fn collect_ending(&mut self, store: &Store) {
+    fn collect_ending(&mut self, store: &Store, kept: usize) {
         let mut ending = std::mem::take(&mut self.ending);
         ending.clear();
         let unseen = |(_, link): &(u32, &Link)| link.seen != self.comparison && link.live;
         let entry = |(index, link): (u32, &Link)| (key(link.volumes), index);
-        if self.links.len() < 2 * store.dirty().len() {
+        if self.links.len() < 2 * store.dirty().len() + 8 * kept {
             let tested = |(_, link): &(u32, &Link)| link.actors.iter().any(|&actor| store.actor(actor).is_dirty());
             ending.extend((0..).zip(&self.links).filter(unseen).filter(tested).map(entry));
         } else {
