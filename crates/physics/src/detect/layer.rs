@@ -1,7 +1,8 @@
 //! One layer of the index: a hashed grid of like-sized boxes that look for the same groups.
 //!
 //! A box is filed once, in the cell of its lowest corner, so a search reaches back by the size of
-//! the largest box. Cells are hashed into buckets, so empty space costs nothing.
+//! the largest box. Where the members lie close enough together, each cell has a bucket of its own.
+//! Otherwise cells share buckets, so that empty space costs nothing.
 
 use glamx::Vec3A;
 
@@ -24,6 +25,10 @@ pub(super) struct Layer {
     pub moved: Vec<u32>,
     /// The first member of each bucket. The length is a power of two.
     buckets: Vec<u32>,
+    /// How many buckets apart the neighbouring cells along Y and Z are. Along X they are next to each other.
+    strides: [u32; 2],
+    /// How many cells along each axis those strides keep apart. Infinite where cells share buckets anyway.
+    laid_out_for: Vec3A,
     /// The work spent in this step on keeping the buckets right, in units of one member of a refill.
     upkeep: usize,
     /// Whether the buckets are being kept right in this step. If not, they are filled afresh before the search.
@@ -49,6 +54,8 @@ impl Layer {
             members: Vec::new(),
             moved: Vec::new(),
             buckets: vec![NONE; 16],
+            strides: [5, 7],
+            laid_out_for: Vec3A::INFINITY,
             upkeep: 0,
             linked: true,
             cell_size,
@@ -85,15 +92,28 @@ impl Layer {
         self.moved.clear();
     }
 
-    /// Empties the buckets, and returns true, if they are out of date or too few.
+    /// Empties the buckets, and returns true, if they are out of date, too few or outgrown.
     pub fn empty_buckets_if_due(&mut self) -> bool {
-        let wanted = (2 * self.members.len()).next_power_of_two().max(self.buckets.len());
-        let due = !self.linked || wanted > self.buckets.len();
-        if due {
-            self.buckets.clear();
-            self.buckets.resize(wanted, NONE);
+        if self.linked && 2 * self.members.len() <= self.buckets.len() && self.spread().cmple(self.laid_out_for).all() {
+            return false;
         }
-        due
+        // With room to grow, so that a spreading crowd does not call for this in every step.
+        let spread = (self.spread() * 1.0625).floor();
+        let fits = spread.element_product() <= 4.0 * self.members.len() as f32;
+        let wanted = (2 * self.members.len()).max(if fits { spread.element_product() as usize } else { 0 });
+        let count = wanted.next_power_of_two().max(self.buckets.len());
+        self.buckets.clear();
+        self.buckets.resize(count, NONE);
+        // The powers of the plastic number spread rows as evenly as any fixed strides can.
+        let scattered = [0.569_840_3, 0.754_877_7].map(|share| (share * count as f32) as u32 | 1);
+        self.strides = if fits { [(spread.x * spread.z) as u32, spread.x as u32] } else { scattered };
+        self.laid_out_for = if fits { spread } else { Vec3A::INFINITY };
+        true
+    }
+
+    /// How many cells the members have covered along each axis.
+    fn spread(&self) -> Vec3A {
+        (self.cell_as_floats(self.corners.max) - self.cell_as_floats(self.corners.min) + 1.0).max(Vec3A::ONE)
     }
 
     #[inline]
@@ -120,11 +140,10 @@ impl Layer {
         low.cmple(high).all().then(|| (self.cell(low), self.cell(high)))
     }
 
-    /// Rows are scattered, and the cells along a row are neighbours in memory.
+    /// The number of the cell at x = 0 in a row.
     #[inline]
-    pub fn row(y: u32, z: u32) -> u32 {
-        let mixed = (u64::from(y) << 32 | u64::from(z)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        ((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32) as u32
+    pub fn row(&self, y: u32, z: u32) -> u32 {
+        y.wrapping_mul(self.strides[0]).wrapping_add(z.wrapping_mul(self.strides[1]))
     }
 
     /// The first member in the bucket of the cell at `row` plus x.
@@ -136,7 +155,7 @@ impl Layer {
     #[inline]
     pub fn bucket_mut(&mut self, corner: Vec3A) -> &mut u32 {
         let [x, y, z] = self.cell(corner);
-        let bucket = self.bucket(Self::row(y, z).wrapping_add(x));
+        let bucket = self.bucket(self.row(y, z).wrapping_add(x));
         &mut self.buckets[bucket]
     }
 
@@ -147,7 +166,7 @@ impl Layer {
 
     /// Roughly how many cells and members are visited for a box of this size.
     pub fn search_cost(&self, size: Vec3A) -> f32 {
-        let spread = self.corners.size() * self.cells_per_metre + 1.0;
+        let spread = self.spread();
         let cells = ((size + self.largest) * self.cells_per_metre + 1.0).min(spread).element_product();
         let members = self.members.len() as f32;
         let crowding = (members / spread.element_product()).max(0.25);

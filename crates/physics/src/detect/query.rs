@@ -174,7 +174,7 @@ impl Corridor {
         for stretch in 0..stretches as u32 {
             let centre = self.from + self.shift * (enter + stride * (f64::from(stretch) + 0.5));
             let Some((low, high)) = layer.cells_near(&Bounds::around(centre.as_vec3a(), half)) else { continue };
-            for row in (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| Layer::row(y, z))) {
+            for row in (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| layer.row(y, z))) {
                 for x in low[0]..=high[0] {
                     let some = |slot: u32| (slot != NONE).then_some(slot);
                     let chain = std::iter::successors(some(layer.first_in(row.wrapping_add(x))), |&slot| {

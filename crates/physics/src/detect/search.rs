@@ -55,7 +55,7 @@ impl Search {
             // Most askers span one or two cells along the ground, so squares of four make the loops predictable.
             for y in low[1]..high[1] + 1 {
                 for z in (0..deep.div_ceil(2) as u32).map(|square| low[2] + 2 * square) {
-                    let rows = [(Layer::row(y, z), true), (Layer::row(y, z + 1), z < high[2])];
+                    let rows = [(layer.row(y, z), true), (layer.row(y, z + 1), z < high[2])];
                     for x in (0..wide.div_ceil(2) as u32).map(|square| low[0] + 2 * square) {
                         if len + 4 > BATCH {
                             self.look_in(layer, nodes, std::mem::take(&mut len), &mut hand_on);

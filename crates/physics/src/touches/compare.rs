@@ -19,6 +19,7 @@ impl Touches {
         self.comparison = self.comparison.wrapping_add(1);
         self.keep(findings);
         self.collect_ending(store, findings.kept.len());
+        self.fetch(store, findings);
 
         for meeting in &findings.meetings {
             self.add_edges(store, meeting.pair, None, batch, |change| &mut change.entered);
@@ -44,6 +45,18 @@ impl Touches {
             }
         }
         self.finish_masks(store, batch);
+    }
+
+    /// Brings into the cache what the events of this step will read, all at once and not one miss after another.
+    fn fetch(&self, store: &Store, findings: &Findings) {
+        let met = findings.meetings.iter().flat_map(|meeting| meeting.pair);
+        let ended = self.ending.iter().flat_map(|&(_, index)| self.links[index as usize].volumes);
+        let actors = met.chain(ended).map(|volume| store.volume(volume).actor);
+        let rows = actors.fold(0, |sum, actor| sum ^ u64::from(self.row(actor).count) ^ store.actor(actor).user_data);
+        let touches = self.ending.iter().filter_map(|&(_, index)| self.touches[index as usize].as_ref());
+        std::hint::black_box(
+            touches.fold(rows, |sum, touch| sum ^ touch.step ^ touch.sides[0].user_data ^ touch.sides[1].user_data),
+        );
     }
 
     fn keep(&mut self, findings: &mut Findings) {
