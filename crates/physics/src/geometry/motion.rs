@@ -77,6 +77,17 @@ impl Motion<'_> {
         Motion { parent: self.parent, start: self.start * local.start, shift, turn }
     }
 
+    /// The frame that stays at a pose relative to this one.
+    #[inline(always)]
+    pub fn fixed_child(&self, pose: &Pose3) -> Motion<'_> {
+        let (parent, pose) = if self.moves_itself() {
+            (Some(self), DPose3::from(*pose))
+        } else {
+            (self.parent, self.start * DPose3::from(*pose))
+        };
+        Motion { parent, start: pose, ..Motion::REST }
+    }
+
     #[inline]
     fn moves_itself(&self) -> bool {
         self.shift != DVec3::ZERO || self.turn != DVec3::ZERO

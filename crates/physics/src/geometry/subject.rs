@@ -62,13 +62,26 @@ impl<'a> Reached<'a> {
         Placed::new(self.shape, self.offset, self.motion)
     }
 
+    #[inline]
     fn overlaps(&self, other: &Reached<'_>, instant: Window) -> bool {
         let quick = self.shape.rounded().zip(other.shape.rounded()).and_then(|(mine, theirs)| {
-            let (pose, other_pose) =
-                (self.motion.at(instant.from) * self.offset, other.motion.at(instant.from) * other.offset);
-            quick_overlap_precise(mine, &pose, theirs, &other_pose, instant.margin)
+            let (frame, other_frame) = (self.motion.at(instant.from), other.motion.at(instant.from));
+            // Most parts of a figure are nowhere near, which their centres tell.
+            let apart =
+                frame.transform_point(self.offset.translation) - other_frame.transform_point(other.offset.translation);
+            let reach = f64::from(mine.half.element_sum() + mine.radius + theirs.half.element_sum() + theirs.radius)
+                + instant.margin;
+            if apart.length_squared() > reach * reach * 1.001 {
+                return Some(false);
+            }
+            quick_overlap_precise(mine, &(frame * self.offset), theirs, &(other_frame * other.offset), instant.margin)
         });
-        quick.unwrap_or_else(|| FirstTouch::between(&self.placed(), &other.placed(), instant).is_some())
+        quick.unwrap_or_else(|| self.overlaps_in_general(other, instant))
+    }
+
+    #[inline(never)]
+    fn overlaps_in_general(&self, other: &Reached<'_>, instant: Window) -> bool {
+        FirstTouch::between(&self.placed(), &other.placed(), instant).is_some()
     }
 
     fn with_gates(&'a self) -> impl Iterator<Item = &'a Reached<'a>> + Clone {
@@ -164,7 +177,12 @@ fn walk_items(
         match &item.role {
             Role::Joint => {
                 let index = item.node.index();
-                let motion = motion.child(&Motion::between(&start[index], &pose.poses[index]));
+                let end = &pose.poses[index];
+                let motion = if std::ptr::eq(&start[index], end) {
+                    motion.fixed_child(end)
+                } else {
+                    motion.child(&Motion::between(&start[index], end))
+                };
                 walk_items(within, pose, start, &motion, gate, visit);
             }
             _ if pose.is_off(item.node) => {}
@@ -180,11 +198,17 @@ fn walk_items(
 }
 
 /// The first time at which each of `mine` and its gates overlaps each of `theirs` and its gates.
+#[inline]
 fn first_together(mine: &Reached<'_>, theirs: &Reached<'_>, window: Window) -> Option<f64> {
     if window.from >= window.until {
         // At a single instant, the walk has already tested their gates against all of mine.
         return mine.with_gates().all(|mine| mine.overlaps(theirs, window)).then_some(window.from);
     }
+    first_together_in_motion(mine, theirs, window)
+}
+
+#[inline(never)]
+fn first_together_in_motion(mine: &Reached<'_>, theirs: &Reached<'_>, window: Window) -> Option<f64> {
     let pair_count = mine.with_gates().count() * theirs.with_gates().count();
     let pairs = theirs.with_gates().flat_map(|theirs| mine.with_gates().map(move |mine| (mine, theirs)));
     let (mut time, mut agreed) = (window.from, 0);

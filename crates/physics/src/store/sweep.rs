@@ -17,7 +17,7 @@ impl Store {
     pub fn standing<T>(&self, volume: u32, with: impl FnOnce(&Subject<'_>) -> T) -> T {
         let row = self.volume(volume);
         let actor = Motion::still(&self.pose(row.actor));
-        with(&Subject { figure: figure(row, true), motion: &actor.child(&Motion::still(&row.offset)) })
+        with(&Subject { figure: figure(row, true), motion: &actor.fixed_child(&row.offset) })
     }
 
     /// Lends the volume along its motion in this step.
