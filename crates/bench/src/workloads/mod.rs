@@ -120,6 +120,7 @@ fn games() -> Vec<Workload> {
     let solvers: &[Kind] = &[Kind::RapierSensors, Kind::Physx];
     vec![
         Workload::new("mixed", 10_000, 200)
+            .warm_up(200)
             .run(arena::mixed, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
             .faster(3.0, PHYSX)
             .steady(),
@@ -149,7 +150,8 @@ fn games() -> Vec<Workload> {
             .run(arena::churn, &[HITMASK, PIPELINES, QUERIES])
             .faster(3.0, Rival::BestPeer)
             .aim(Target::EvenFrames),
-        Workload::new("soldiers", 1000, 100)
+        Workload::new("soldiers", 1000, 200)
+            .warm_up(600)
             .run(soldiers::as_trees, &[HITMASK])
             .run(soldiers::as_parts, &[PIPELINES, QUERIES])
             .faster(3.0, Rival::BestPeer)

@@ -41,7 +41,7 @@ impl MaskChange {
     }
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub clock: Clock,
     pub events: Vec<Event>,

@@ -18,6 +18,8 @@ use crate::table;
 pub struct Changes {
     clock: Clock,
     masks: Vec<MaskChange>,
+    /// The events are those of this batch if there has been only one, and are copied out when a second comes.
+    only_batch: Option<Arc<Batch>>,
     events: Vec<Event>,
     overflowed: bool,
     restored: bool,
@@ -41,7 +43,7 @@ impl Changes {
 
     /// The `Found` and `Lost` events in order, up to the reader's capacity.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        self.only_batch.as_ref().map_or(&self.events, |batch| &batch.events)
     }
 
     /// Whether later events did not fit. The masks are complete all the same.
@@ -52,6 +54,12 @@ impl Changes {
     /// Whether the world went back to a snapshot, which dropped the edges and events from before.
     pub fn restored(&self) -> bool {
         self.restored
+    }
+
+    fn clear_events(&mut self) {
+        self.only_batch = None;
+        self.events.clear();
+        self.overflowed = false;
     }
 }
 
@@ -81,23 +89,35 @@ impl Inbox {
         *self.entry(actor) = MaskChange { removed: true, ..MaskChange::empty(actor) };
     }
 
-    fn receive(&mut self, batch: &Batch) {
+    fn receive(&mut self, batch: &Arc<Batch>) {
         for change in &batch.masks {
             let entry = self.entry(change.actor);
             (entry.touching, entry.combined) = (change.touching, change.combined);
             entry.entered |= change.entered;
             entry.exited |= change.exited;
         }
-        if !batch.restores {
-            let room = self.event_capacity - self.changes.events.len();
-            let (kept, dropped) = batch.events.split_at(room.min(batch.events.len()));
-            self.changes.events.extend_from_slice(kept);
-            self.changes.overflowed |= !dropped.is_empty();
-            for side in dropped.iter().filter_map(Event::touch).flat_map(|touch| touch.sides()) {
-                self.entry(side.actor()).overflowed = true;
-            }
+        if !batch.restores && !batch.events.is_empty() {
+            self.receive_events(batch);
         }
         batch.departures.iter().for_each(|&actor| self.depart(actor));
+    }
+
+    fn receive_events(&mut self, batch: &Arc<Batch>) {
+        let changes = &mut self.changes;
+        if changes.events().is_empty() && batch.events.len() <= self.event_capacity {
+            changes.only_batch = Some(Arc::clone(batch));
+            return;
+        }
+        if let Some(earlier) = changes.only_batch.take() {
+            changes.events.extend_from_slice(&earlier.events);
+        }
+        let room = self.event_capacity - changes.events.len();
+        let (kept, dropped) = batch.events.split_at(room.min(batch.events.len()));
+        changes.events.extend_from_slice(kept);
+        changes.overflowed |= !dropped.is_empty();
+        for side in dropped.iter().filter_map(Event::touch).flat_map(|touch| touch.sides()) {
+            self.entry(side.actor()).overflowed = true;
+        }
     }
 }
 
@@ -116,7 +136,7 @@ struct State {
 pub(super) struct Board(Mutex<State>);
 
 impl Board {
-    pub fn publish(&self, batch: &Batch) {
+    pub fn publish(&self, batch: &Arc<Batch>) {
         let state = &mut *self.0.lock();
         if batch.restores {
             state.forget_all_but(batch);
@@ -165,8 +185,8 @@ impl Board {
     /// Swaps an inbox's contents into `changes`, whose buffers it keeps for the next ones.
     pub fn take(&self, number: usize, changes: &mut Changes) {
         changes.masks.clear();
-        changes.events.clear();
-        (changes.overflowed, changes.restored) = (false, false);
+        changes.clear_events();
+        changes.restored = false;
         let state = &mut *self.0.lock();
         if let Some(inbox) = &mut state.inboxes[number] {
             std::mem::swap(changes, &mut inbox.changes);
@@ -187,8 +207,8 @@ impl State {
     fn forget_all_but(&mut self, restore: &Batch) {
         let mut known = std::mem::take(&mut self.actors);
         for inbox in self.inboxes.iter_mut().flatten() {
-            inbox.changes.events.clear();
-            (inbox.changes.overflowed, inbox.changes.restored) = (false, true);
+            inbox.changes.clear_events();
+            inbox.changes.restored = true;
             known.iter().flatten().for_each(|&(actor, _)| inbox.depart(actor));
             for &actor in &restore.idle {
                 // A reader that has known it touch is to see its masks go empty, and not take it for removed.

@@ -10,13 +10,16 @@ use crate::event::Event;
 
 const MAX_IN_FLIGHT: usize = 2;
 
+/// The most batches that are kept for reuse. A game that keeps copies of frames can hold on to any number.
+const MAX_KEPT: usize = 16;
+
 /// How often a waiting step yields before it sleeps: for some hundreds of microseconds.
 const PATIENCE: usize = 1000;
 
 pub(crate) struct Courier {
     pub bus: Bus,
     thread: Option<CallbackThread>,
-    /// The newest is last. Each is filled again once the thread has let go of it.
+    /// The newest is last. Each is filled again once the thread and the readers have let go of it.
     batches: Vec<Arc<Batch>>,
     sent: u64,
     in_flight: usize,
@@ -81,6 +84,9 @@ impl Courier {
                 Some(thread) if thread.batches.send(Arc::clone(&batch)).is_ok() => self.in_flight += 1,
                 _ => self.bus.0.publish(&batch),
             }
+        }
+        if self.batches.len() == MAX_KEPT {
+            self.batches.remove(0);
         }
         self.batches.push(batch);
     }

@@ -34,7 +34,7 @@ struct Shared {
 }
 
 impl Shared {
-    fn publish(&self, batch: &Batch) {
+    fn publish(&self, batch: &Arc<Batch>) {
         let _span = tracing::debug_span!("publish", step = batch.clock.step).entered();
         self.board.publish(batch);
         if tracing::enabled!(tracing::Level::TRACE) {

@@ -40,7 +40,7 @@ fn step(number: u64, actors: &[(ActorId, &Mask)], before: Groups, after: Groups)
 
 fn publish_on_a_thread<const N: usize>(board: &Arc<Board>, batches: [Batch; N]) -> JoinHandle<()> {
     let board = Arc::clone(board);
-    thread::spawn(move || batches.iter().for_each(|batch| board.publish(batch)))
+    thread::spawn(move || batches.into_iter().for_each(|batch| board.publish(&batch.into())))
 }
 
 fn take(board: &Board, inbox: usize) -> Changes {
@@ -127,7 +127,7 @@ fn a_removed_actors_mask_never_shows_the_heir_of_its_slot() {
     loom::model(|| {
         let (board, [old, heir]) = (Arc::<Board>::default(), <[Mask; 2]>::default());
         let inbox = board.open(0);
-        board.publish(&step(1, &[(actor(0, 1), &old)], NONE, FIRE));
+        board.publish(&step(1, &[(actor(0, 1), &old)], NONE, FIRE).into());
         let removal = Batch { departures: vec![actor(0, 1)], ..step(2, &[(actor(0, 1), &old)], FIRE, NONE) };
         let publisher = publish_on_a_thread(&board, [removal, step(3, &[(actor(0, 2), &heir)], NONE, ICE)]);
         let (heirs, olds) = (heir.touching(), old.touching());
@@ -152,7 +152,7 @@ fn a_quiet_step_never_overtakes_the_batches_before_it_nor_falls_behind_those_aft
         assert!([(0, 0), (2, 1)].contains(&(early.step(), early.masks().len())));
         publisher.join().unwrap();
         assert_eq!(take(&board, inbox).step(), 2);
-        board.publish(&step(3, &actors, FIRE, ICE));
+        board.publish(&step(3, &actors, FIRE, ICE).into());
         assert_eq!(take(&board, inbox).step(), 3);
     });
 }
@@ -162,7 +162,7 @@ fn a_restore_is_one_whole_step_and_never_passes_through_empty() {
     loom::model(|| {
         let (board, masks) = (Arc::<Board>::default(), <[Mask; 2]>::default());
         let inbox = board.open(0);
-        fire_then_ice(&masks).iter().for_each(|batch| board.publish(batch));
+        fire_then_ice(&masks).into_iter().for_each(|batch| board.publish(&batch.into()));
         let mut restore = Batch { restores: true, ..step(1, &[(actor(0, 1), &masks[0])], NONE, FIRE) };
         restore.masks[0].entered = NONE;
         let publisher = publish_on_a_thread(&board, [restore]);
