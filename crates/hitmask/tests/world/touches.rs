@@ -186,3 +186,14 @@ fn a_bitflags_type_of_the_users_own_serves_as_groups() {
     assert!(poller.poll().hits(victim).entered(Layer::ATTACK));
     assert_eq!(ActorId::from_bits(victim.to_bits()), Some(victim));
 }
+
+#[test]
+fn solids_can_come_and_go_in_a_game_that_starts_paused() {
+    let mut world = arena();
+    let crates = [0.0, 5.0, 10.0]
+        .map(|x| world.spawn(Actor::dynamic().at(Vec3::X * x).volume(Volume::sphere(1.0, WALL).solid())).unwrap());
+    world.step(0.0).unwrap();
+    world.despawn(crates[0]).unwrap();
+    world.step(DT).unwrap();
+    assert!(world.pose(crates[2]).unwrap().translation.y < 0.0);
+}

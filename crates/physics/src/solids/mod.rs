@@ -108,11 +108,20 @@ struct Pending {
     solid_groups: Groups,
 }
 
-#[derive(Default)]
 pub(crate) struct Solids {
     rapier: PhysicsWorld,
     links: Links,
     pending: Pending,
+}
+
+impl Default for Solids {
+    fn default() -> Self {
+        // Rapier renumbers its islands in its first step that has a length, and panics there if a
+        // body has come and gone in steps of zero. So that step is taken while it is empty.
+        let mut rapier = PhysicsWorld::default();
+        rapier.step();
+        Self { rapier, links: Links::default(), pending: Pending::default() }
+    }
 }
 
 impl Clone for Solids {
