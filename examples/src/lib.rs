@@ -1,4 +1,8 @@
-//! Examples of hitmask.
+//! The programs are in `examples/`. This library only has the code in the README and the manual run as tests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/combat.md")]

@@ -2,6 +2,29 @@
 //!
 //! Volumes carry bit [`Groups`], and a whitelist says which pairs of groups matter. Each step of a
 //! [`HitWorld`] publishes its touches into per-actor atomic masks, and gameplay reads those through a [`Poller`].
+//!
+//! ```
+//! use hitmask::prelude::*;
+//!
+//! groups! { ARROW = 0, ENEMY = 1 }
+//!
+//! let mut world = HitWorld::new();
+//! let mut poller = Poller::new(&world);
+//! world.report(ARROW, ENEMY);
+//! let troll = world.spawn(Actor::fixed().at(Vec3::X * 2.0).volume(Volume::sphere(0.5, ENEMY)))?;
+//! world.spawn(Actor::kinematic().velocity(Vec3::X * 300.0).volume(Volume::sphere(0.01, ARROW).swept()))?;
+//!
+//! world.step(1.0 / 60.0)?;
+//! assert!(poller.poll().hits(troll).entered(ARROW));
+//! # Ok::<(), hitmask::Error>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `gltf`, `nif` | `hitmask::import`, with that file format |
+//! | `import` | The same with no file format, for an engine's own loader |
+//! | `parallel` | Large steps on rayon's threads, with the same events |
+//! | `enhanced-determinism` | Rapier's feature of that name |
 
 #![forbid(unsafe_code)]
 
