@@ -95,18 +95,34 @@ fn block(cursor: &mut Cursor, name: &str, index: usize, is_last: bool) -> Result
         }
         Ok((block, cursor))
     };
-    let usual: Result<_> = attempt(READINGS[0]);
-    let (block, end) =
-        usual.or_else(|problem| READINGS[1..].iter().find_map(|&other| attempt(other).ok()).ok_or(problem))?;
+    // A wrong reading can parse by luck where no end is checked, so one that meets what follows goes first.
+    let meets_next = |read: &Result<(Block, Cursor)>| read.as_ref().is_ok_and(|(_, end)| is_boundary(*end, is_last));
+    let mut chosen = attempt(READINGS[0]);
+    for &reading in &READINGS[1..] {
+        if meets_next(&chosen) {
+            break;
+        }
+        let other = attempt(reading);
+        if meets_next(&other) || (chosen.is_err() && other.is_ok()) {
+            chosen = other;
+        }
+    }
+    let (block, end) = chosen?;
     *cursor = end;
     Ok((block, is_whole))
 }
 
+/// Whether a block starts here, or a footer that ends the file.
+fn is_boundary(mut cursor: Cursor, is_last: bool) -> bool {
+    types::word_at(cursor.rest()).is_some() || (is_last && cursor.links("roots").is_ok() && cursor.rest().is_empty())
+}
+
 /// A block was read rightly only if another, or the footer, starts where it ends.
-fn check_end(mut cursor: Cursor, name: &str, is_last: bool) -> Result<()> {
-    match types::word_at(cursor.rest()) {
-        Some(_) => Ok(()),
-        None if is_last => cursor.links("roots").map(drop),
-        None => Err(cursor.fault(0, format_args!("no block follows a {name}: the file is truncated or damaged"))),
+fn check_end(cursor: Cursor, name: &str, is_last: bool) -> Result<()> {
+    // Bytes may trail a footer. But any zero reads as a footer with no roots, so such a one must end the file.
+    if is_boundary(cursor, is_last) || (is_last && !cursor.clone().links("roots")?.is_empty()) {
+        return Ok(());
     }
+    let next = if is_last { "footer" } else { "block" };
+    Err(cursor.fault(0, format_args!("no {next} follows a {name}: the file is truncated or damaged")))
 }

@@ -61,6 +61,30 @@ fn full_forms_load_in_every_version_and_a_skewed_lozenge_in_none() {
 }
 
 #[test]
+fn a_skewed_lozenge_in_the_last_block_does_not_pass_for_a_short_one() {
+    let skewed = bound(3, &[0.5, 2., 1., 0., 0., 0., 1., 0., 0., 1., 0., 0.]);
+    let error = load(Nif::new(OLD).node("NiNode", "Only", &skewed, &[]), &[0]).unwrap_err();
+    assert!(error.to_string().contains("the axes of its lozenge"), "{error}");
+}
+
+#[test]
+fn a_short_half_space_is_told_from_a_full_one_on_any_type_of_node() {
+    for kind in ["NiNode", "RootCollisionNode", "NiBillboardNode"] {
+        let mut nif = Nif::new(OLD);
+        nif.node(kind, "Holder", &bound(5, &[0., 0., 1., 0.]), &[1, 2]);
+        let model = load(nif.node("NiNode", "A", &[], &[]).node("NiNode", "B", &[], &[]), &[0]).unwrap();
+        assert_eq!(warned(&model)[0], (WarningKind::ShortBound, "Holder"), "{kind}");
+        assert_eq!(names(&model), ["Holder", "A", "B"]);
+    }
+}
+
+#[test]
+fn bytes_after_the_footer_are_ignored() {
+    let file = [Nif::new(OLD).node("NiNode", "Only", &[], &[]).bytes(&[0]), vec![0; 7]].concat();
+    assert_eq!(names(&Importer::new().load_bytes("padded.nif", &file).unwrap()), ["Only"]);
+}
+
+#[test]
 fn strips_lose_their_degenerate_triangles_and_shared_data_counts_for_each_node() {
     for version in [OLD, NEW] {
         let mut nif = Nif::new(version);
