@@ -9,7 +9,8 @@ use crate::model::Model;
 use crate::{assemble, limits};
 
 /// Loads models. A file's format is told from its contents, never from its name.
-#[derive(Clone, Copy, Debug)]
+// Not `Copy`, so that a later option can hold a name or a callback.
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Importer {
     scale: f32,
