@@ -16,6 +16,9 @@ const POSES_PER_CLIP: u8 = 16;
 /// The search for what sticks out of a gate is only advice, so it ends after this many steps.
 const GATE_WORK: usize = 30_000_000;
 
+/// The usual advice, to add one proxy, would cost a fitted figure all its other volumes.
+const MEND_FITTED: &str = "If it should be hit, skin it to its bone. A single proxy would turn fitting off.";
+
 /// The bounds above a node that decide whether it is tested, by their places.
 #[derive(Clone, Copy, Default)]
 struct Above {
@@ -76,25 +79,25 @@ impl Adviser<'_> {
                 .for_each(|(bone, _)| carries_skin[bone] = true);
         }
         for (place, above) in self.above.iter().enumerate() {
-            let mut warn = |kind, message| warnings.push(Warning::on_node(kind, self.layout.name(place), message));
+            let warning = |kind, message| Warning::on_node(kind, self.layout.name(place), message);
             let nearest = above.nearest.and_then(|upper| Some((upper, self.drafts[upper].as_ref()?)));
             match (&self.drafts[place], above.stop, nearest) {
                 (Some(_), Some(stop), _) => {
                     let stop = Quoted(self.layout.name(stop));
-                    warn(
-                        WarningKind::UnderNone,
-                        format!("its bound is never tested, because {stop} above it has flag N"),
-                    );
+                    let message = format!("its bound is never tested, because {stop} above it has flag N");
+                    warnings.push(warning(WarningKind::UnderNone, message));
                 }
                 (None, None, Some((upper, draft))) if draft.flag == Propagation::Continue => {
+                    let is_fitted = draft.origin == BoundOrigin::Fitted;
                     // A fitted bound already holds the skin of the light bones under it.
-                    let is_bare_bone = carries_skin[place] && draft.origin != BoundOrigin::Fitted;
+                    let is_bare_bone = carries_skin[place] && !is_fitted;
                     let what = self.meshes[place].map(|_| "mesh").or(is_bare_bone.then_some("skin"));
                     let upper = Quoted(self.layout.name(upper));
                     if let Some(what) = what {
                         let message =
                             format!("its {what} is never hit: it has no bound, and {upper} above it has flag C");
-                        warn(WarningKind::Uncovered, message);
+                        warnings
+                            .push(warning(WarningKind::Uncovered, message).mended_by(is_fitted.then_some(MEND_FITTED)));
                     }
                 }
                 _ => {}

@@ -38,15 +38,21 @@ pub struct Warning {
     kind: WarningKind,
     node: Option<String>,
     message: String,
+    /// Takes the place of the kind's usual advice.
+    mend: Option<&'static str>,
 }
 
 impl Warning {
     pub(crate) fn on_node(kind: WarningKind, node: &str, message: impl Into<String>) -> Self {
-        Self { kind, node: Some(node.to_owned()), message: message.into() }
+        Self { kind, node: Some(node.to_owned()), message: message.into(), mend: None }
     }
 
     pub(crate) fn on_model(kind: WarningKind, message: impl Into<String>) -> Self {
-        Self { kind, node: None, message: message.into() }
+        Self { kind, node: None, message: message.into(), mend: None }
+    }
+
+    pub(crate) fn mended_by(self, mend: Option<&'static str>) -> Self {
+        Self { mend, ..self }
     }
 
     /// What sort of warning it is.
@@ -61,7 +67,7 @@ impl Warning {
 
     /// What an artist can do about it.
     pub fn mend(&self) -> &'static str {
-        match self.kind {
+        self.mend.unwrap_or(match self.kind {
             WarningKind::OutsideGate => "Enlarge the gate's box until it holds everything under it, in every pose.",
             WarningKind::Uncovered => "If it should be hit, link a proxy to it, such as a box named \"ABV BnC\".",
             WarningKind::UnderNone => "Change the upper proxy's last letter from N to C, or to T to make it a gate.",
@@ -77,7 +83,7 @@ impl Warning {
             WarningKind::NothingTestable => {
                 "Link ABV boxes to the model's nodes or bones, or import a skinned glTF figure with fitting."
             }
-        }
+        })
     }
 }
 

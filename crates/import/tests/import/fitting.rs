@@ -56,3 +56,23 @@ fn a_model_with_proxies_is_not_fitted() {
     let origins: Vec<_> = model.tree().nodes().filter_map(|node| Some(model.bound(node)?.origin)).collect();
     assert_eq!(origins, [BoundOrigin::Proxy]);
 }
+
+#[test]
+fn a_rigid_mesh_on_a_fitted_bone_is_warned_of_and_skinning_it_mends_that() {
+    let fit = |ring: SceneNode| {
+        let mut graph = arm();
+        graph.add(2, ring);
+        Importer::new().fit(true).import(&graph).unwrap()
+    };
+    let (ring, inside) = (box_mesh([40.0, 10.0, -5.0], [50.0, 30.0, 5.0]), [1.45, 0.28, 0.0]);
+
+    let rigid = fit(SceneNode::new("Ring").mesh(ring.clone()));
+    assert_eq!(warned(&rigid), [(WarningKind::Uncovered, "Ring")]);
+    assert!(rigid.warnings()[0].mend().contains("skin it"));
+    assert!(!Target::of(&rigid).holds(inside));
+
+    let ring = ring.weights([[(0, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)]; 8]);
+    let skinned = fit(SceneNode::new("Ring").mesh(ring).skin([(2, Mat4::IDENTITY.to_cols_array())]));
+    assert_eq!(warned(&skinned), []);
+    assert_eq!(Target::of(&skinned).parts(inside), ["Lower"]);
+}
