@@ -44,6 +44,7 @@ pub(super) struct Layer {
 
 impl Layer {
     const SMALLEST_CELL: f32 = 1.0 / 64.0;
+    const FEWEST_BUCKETS: usize = 16;
 
     pub fn new(class: Groups, size: Vec3A) -> Self {
         let cell_size = (2.0 * size.max_element()).max(Self::SMALLEST_CELL);
@@ -53,7 +54,7 @@ impl Layer {
             wants: Groups::empty(),
             members: Vec::new(),
             moved: Vec::new(),
-            buckets: vec![NONE; 16],
+            buckets: vec![NONE; Self::FEWEST_BUCKETS],
             strides: [5, 7],
             laid_out_for: Vec3A::INFINITY,
             upkeep: 0,
@@ -101,7 +102,7 @@ impl Layer {
         let spread = (self.spread() * 1.0625).floor();
         let fits = spread.element_product() <= 4.0 * self.members.len() as f32;
         let wanted = (2 * self.members.len()).max(if fits { spread.element_product() as usize } else { 0 });
-        let count = wanted.next_power_of_two().max(self.buckets.len());
+        let count = wanted.next_power_of_two().max(Self::FEWEST_BUCKETS);
         self.buckets.clear();
         self.buckets.resize(count, NONE);
         // The powers of the plastic number spread rows as evenly as any fixed strides can.

@@ -122,6 +122,7 @@ impl Store {
     }
 
     /// A volume and its actor as an event names them.
+    #[inline]
     pub fn side(&self, volume: u32, parts: Parts) -> Side {
         let row = self.volume(volume);
         let actor = self.actor(row.actor);

@@ -89,18 +89,17 @@ impl Touches {
 
     fn begin(&mut self, store: &Store, findings: &mut Findings, batch: &mut Batch) {
         for meeting in &findings.meetings {
-            let sides = meeting.pair.map(|volume| store.side(volume, Default::default()));
-            let mut touch = Touch { step: batch.clock.step, fraction: meeting.fraction, sides, contact: None };
-            let mut lasting = meeting.lasts.then(|| touch.clone());
-            if let Some(index) = meeting.details {
-                let [met, at_end] = std::mem::take(&mut findings.details[index as usize]);
-                touch.set_detail(met);
-                lasting.iter_mut().zip([at_end]).for_each(|(touch, detail)| touch.set_detail(detail));
+            // The event tells what met in the step, and the table keeps what touches at its end.
+            let mut found = |which: usize| {
+                let detail = meeting.details.map(|index| &mut findings.details[index as usize][which]);
+                let Detail { parts: [a, b], contact } = detail.map(std::mem::take).unwrap_or_default();
+                let sides = [store.side(meeting.pair[0], a), store.side(meeting.pair[1], b)];
+                Touch { step: batch.clock.step, fraction: meeting.fraction, sides, contact }
+            };
+            if meeting.lasts {
+                self.insert(found(1));
             }
-            batch.events.push(Event::Found(touch));
-            if let Some(touch) = lasting {
-                self.insert(touch);
-            }
+            batch.events.push(Event::Found(found(0)));
         }
     }
 
