@@ -1,11 +1,11 @@
 //! A fast sword swing at only 15 steps a second: it misses nobody, hits each enemy once, and a shield blocks it.
 
 use hitmask::prelude::*;
-use hitmask::{CombatError, HitOutcome};
+use hitmask::{Error, HitOutcome};
 
 groups! { BLADE = 0, ENEMY = 1 }
 
-fn main() -> Result<(), CombatError> {
+fn main() -> Result<(), Error> {
     let mut world = HitWorld::new();
     world.report(BLADE, ENEMY);
     let mut combat = Combat::new(&world);

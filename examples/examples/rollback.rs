@@ -4,7 +4,7 @@
 
 use ggrs::{Config, GgrsRequest, PredictRepeatLast, SessionBuilder};
 use hitmask::prelude::*;
-use hitmask::{CombatError, HitOutcome, Snapshot};
+use hitmask::{Error, HitOutcome, Snapshot};
 
 groups! { GROUND = 0, FIGHTER = 1, ROCK = 2 }
 
@@ -31,7 +31,7 @@ struct Rules {
     deaths: u32,
 }
 
-fn spawn_fighter(world: &mut HitWorld, combat: &mut Combat, player: usize) -> Result<ActorId, CombatError> {
+fn spawn_fighter(world: &mut HitWorld, combat: &mut Combat, player: usize) -> Result<ActorId, Error> {
     let place = Vec3::new([-3.0, 3.0][player], 1.0, 0.1 * player as f32);
     let fighter = world.spawn(Actor::dynamic().at(place).volume(Volume::cuboid(Vec3::splat(0.5), FIGHTER).solid()))?;
     combat.add_victim(world, fighter, HitState::new().with_health(50.0)?.with_stun(0.1)?.with_recovery(0.2)?)?;
@@ -39,7 +39,7 @@ fn spawn_fighter(world: &mut HitWorld, combat: &mut Combat, player: usize) -> Re
 }
 
 impl Rules {
-    fn act(&mut self, world: &mut HitWorld, player: usize, input: u8) -> Result<(), CombatError> {
+    fn act(&mut self, world: &mut HitWorld, player: usize, input: u8) -> Result<(), Error> {
         let fighter = self.fighters[player];
         let [here, there] =
             [player, 1 - player].map(|it| world.pose(self.fighters[it]).unwrap_or_default().translation);
@@ -56,7 +56,7 @@ impl Rules {
         Ok(())
     }
 
-    fn advance(&mut self, world: &mut HitWorld) -> Result<(), CombatError> {
+    fn advance(&mut self, world: &mut HitWorld) -> Result<(), Error> {
         world.step(1.0 / 60.0)?;
         for hit in self.combat.update(world)? {
             self.hits += 1;
@@ -70,7 +70,7 @@ impl Rules {
             }
         }
         let now = world.step_count();
-        self.rocks.extract_if(.., |rock| rock.1 <= now).try_for_each(|(rock, _)| Ok(world.despawn(rock)?))
+        self.rocks.extract_if(.., |rock| rock.1 <= now).try_for_each(|(rock, _)| world.despawn(rock))
     }
 }
 

@@ -188,6 +188,12 @@ impl<'a> Hits<'a> {
         self.events().filter_map(move |event| event.found()?.seen_by(actor))
     }
 
+    /// Each touch that was lost since the poll before, seen from this actor's side.
+    pub fn lost(&self) -> impl Iterator<Item = TouchView<'a>> + use<'a> {
+        let actor = self.actor;
+        self.events().filter_map(move |event| event.lost()?.seen_by(actor))
+    }
+
     /// Whether some of the actor's events did not fit the poller's list.
     pub fn overflowed(&self) -> bool {
         self.change.is_some_and(|change| change.overflowed)

@@ -16,7 +16,6 @@ mod poller;
 
 pub use combat::{Attack, Combat, Hit, HitOutcome, PartRule, Victim, Weapon};
 pub use damage::Damage;
-pub use error::CombatError;
 pub use frame::{Frame, Hits};
 pub use hit_state::{HitPhase, HitState};
 pub use poller::Poller;

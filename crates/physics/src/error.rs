@@ -2,15 +2,17 @@
 
 use crate::handle::{ActorId, NodeId, VolumeId};
 
-/// Bad input to a call, which has left the world as it was.
+/// Bad input to a call, which has changed nothing. The gameplay crate uses it too, so that a game needs only one.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A length that is negative or not finite.
-    #[error("{what} must be finite and not negative, but is {value}")]
-    BadSize {
-        /// The length's name, such as "a sphere's radius".
+    /// A size, a duration, a damage or another number that is out of range.
+    #[error("{what} must be {expected}, but is {value}")]
+    BadNumber {
+        /// The number's name, such as "a sphere's radius".
         what: &'static str,
+        /// What is allowed.
+        expected: &'static str,
         /// What was given.
         value: f32,
     },
@@ -20,9 +22,6 @@ pub enum Error {
     /// A direction or a rotation of length zero.
     #[error("{0} has length zero")]
     ZeroLength(&'static str),
-    /// A time step that is negative or not finite.
-    #[error("the time step must be finite and not negative, but is {0}")]
-    BadTimeStep(f32),
     /// A group beyond the 64th.
     #[error("there are 64 groups, bits 0 to 63, so there is no group at bit {0}")]
     NoSuchGroup(u32),
@@ -73,9 +72,12 @@ pub enum Error {
         /// The most that is allowed.
         limit: usize,
     },
-    /// An actor would own or carry itself.
-    #[error("{0} would be its own {1}")]
-    Cycle(ActorId, &'static str),
+    /// An actor would own itself.
+    #[error("{0} would be its own owner")]
+    OwnsItself(ActorId),
+    /// An actor would carry itself.
+    #[error("{0} would be its own carrier")]
+    CarriesItself(ActorId),
     /// An attached actor was told to move.
     #[error("{0} is attached and follows its carrier: detach it, or attach it at another offset")]
     Attached(ActorId),
@@ -85,6 +87,22 @@ pub enum Error {
     /// A rapier body or collider that cannot become an actor or a volume.
     #[error("cannot adopt from rapier: {0}")]
     CannotAdopt(&'static str),
+    /// The world has run a step that combat has not seen.
+    #[error("the world is at step {world} and combat at step {combat}: call Combat::update right after every step")]
+    CombatBehind {
+        /// The last step that combat has seen.
+        combat: u64,
+        /// The world's step.
+        world: u64,
+    },
+    /// The world went back to a snapshot, and combat did not.
+    #[error("the world is at step {world} and combat at step {combat}: restore both from the same step")]
+    CombatAhead {
+        /// The last step that combat has seen.
+        combat: u64,
+        /// The world's step.
+        world: u64,
+    },
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -47,6 +47,14 @@ impl Event {
             _ => None,
         }
     }
+
+    /// The touch, if this is a `Lost`.
+    pub fn lost(&self) -> Option<&Touch> {
+        match self {
+            Self::Lost(touch, _) => Some(touch),
+            _ => None,
+        }
+    }
 }
 
 /// Why a touch ended: the first of these that applies.
@@ -68,6 +76,7 @@ pub enum LostReason {
 pub struct Touch {
     pub(crate) step: u64,
     pub(crate) fraction: f32,
+    pub(crate) parted: f32,
     pub(crate) sides: [Side; 2],
     /// The normal points out of the second side.
     pub(crate) contact: Option<Contact>,
@@ -82,6 +91,11 @@ impl Touch {
     /// How far through its first step the touch began, from 0 to 1. It is 1 where nothing was swept.
     pub fn fraction(&self) -> f32 {
         self.fraction
+    }
+
+    /// For a `Lost`, the last fraction of its step at which a sweep had the two together. Otherwise 0.
+    pub fn parting_fraction(&self) -> f32 {
+        self.parted
     }
 
     /// Both sides, in an order that is the same in every event of this touch.

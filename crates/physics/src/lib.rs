@@ -21,7 +21,10 @@ mod table;
 mod touches;
 mod world;
 
-pub use bus::{Bus, Changes, Filter, Listener, MaskChange, Reader, Subscription};
+pub use bus::{Bus, Filter, Listener, Subscription};
+// What the gameplay crate builds its poller on. No part of the public API.
+#[doc(hidden)]
+pub use bus::{Changes, MaskChange, Reader};
 pub use detect::{Explanation, Query, QueryHit};
 pub use error::Error;
 pub use event::{Contact, Event, LostReason, Side, Touch, TouchView};

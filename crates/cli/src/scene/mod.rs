@@ -82,7 +82,7 @@ fn read_text(path: &Path) -> std::result::Result<String, Box<dyn std::error::Err
 
 fn time_step(field: &Field) -> Result<f64> {
     let dt = field.number()?;
-    if dt < 0.0 { Err(field.fault(hitmask::Error::BadTimeStep(dt as f32))) } else { Ok(dt) }
+    if dt < 0.0 { Err(field.fault(format!("the time step must not be negative, but is {dt}"))) } else { Ok(dt) }
 }
 
 /// The scene's name for each bit.

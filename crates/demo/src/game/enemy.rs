@@ -159,7 +159,7 @@ impl Enemy {
         self.body.walk(world, self.body.forward() * pace)?;
         self.clock += TICK * pace;
         world.move_to(self.body.actor, self.staggered())?;
-        Ok(world.pose_tree(self.volume, &figure.poses(self.clock))?)
+        world.pose_tree(self.volume, &figure.poses(self.clock))
     }
 
     /// Its pose, leaning away from the last hit, or falling over if that killed it.

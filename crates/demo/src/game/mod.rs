@@ -15,7 +15,7 @@ mod tests;
 use std::rc::Rc;
 
 use hitmask::prelude::*;
-use hitmask::{CombatError, Frame};
+use hitmask::{Error, Frame};
 
 use crate::figure::Figure;
 pub use enemy::{Enemy, EnemyKind};
@@ -26,7 +26,7 @@ pub use shot::{Shot, ShotKind};
 
 pub const TICK: f32 = 1.0 / 60.0;
 
-pub type Result<T = ()> = std::result::Result<T, CombatError>;
+pub type Result<T = ()> = std::result::Result<T, Error>;
 
 /// What the player wants in one tick.
 #[derive(Clone, Copy, Default)]

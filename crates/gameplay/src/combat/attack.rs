@@ -32,7 +32,7 @@ impl From<VolumeId> for Weapon {
 }
 
 impl Weapon {
-    pub(super) fn actor(self, world: &HitWorld) -> Result<ActorId, Error> {
+    pub(super) fn actor(self, world: &HitWorld) -> Result<ActorId> {
         match self {
             Self::Actor(actor) => world.contains(actor).then_some(actor).ok_or(Error::StaleActor(actor)),
             Self::Volume(volume) => world.actor_of(volume).ok_or(Error::StaleVolume(volume)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hitmask_physics::{ActorId, Event, HitWorld, Part, TouchView};
+use hitmask_physics::{ActorId, Event, HitWorld, Part, Touch, TouchView};
 
 use super::{Combat, PartRule, Weapon};
 
@@ -19,7 +19,7 @@ pub(super) struct Meeting<'a> {
     pub part: Option<Part<'a>>,
     pub rule: PartRule,
     pub from: f64,
-    /// The end of the step, or `from` for a part that was passed: sweeps do not tell when a touch ends.
+    /// When the touch ended, or the step. It is `from` for a part that was passed on the way to another.
     pub until: f64,
 }
 
@@ -35,22 +35,41 @@ impl Combat {
         let mut meetings = Meetings::new();
         if !self.swings.is_empty() {
             self.add_found(world, &mut meetings);
+            self.add_parted(world, &mut meetings);
             self.add_current(world, &mut meetings);
         }
         meetings
     }
 
-    fn add_found<'a>(&self, world: &'a HitWorld, meetings: &mut Meetings<'a>) {
+    fn time_at(&self, world: &HitWorld, fraction: f32) -> f64 {
         let (start, end) = (self.time, world.time());
-        let time_at = |fraction: f32| (end - f64::from(1.0 - fraction) * (end - start)).max(start);
-        let found = world.events().iter().filter_map(Event::found);
-        for touch in found.flat_map(|touch| touch.sides().iter().filter_map(|side| touch.seen_by(side.actor()))) {
-            for weapon in [Weapon::Actor(touch.mine().actor()), Weapon::Volume(touch.mine().volume())] {
-                self.each_part(weapon, touch, |pair, part, rule| {
-                    let from = time_at(part.map_or(touch.touch().fraction(), |part| part.fraction));
-                    meetings.entry(pair).or_default().push(Meeting { touch, part, rule, from, until: from });
-                });
-            }
+        (end - f64::from(1.0 - fraction) * (end - start)).max(start)
+    }
+
+    fn add_found<'a>(&self, world: &'a HitWorld, meetings: &mut Meetings<'a>) {
+        for (weapon, touch) in as_weapons(world.events().iter().filter_map(Event::found)) {
+            self.each_part(weapon, touch, |pair, part, rule| {
+                let from = self.time_at(world, part.map_or(touch.touch().fraction(), |part| part.fraction));
+                meetings.entry(pair).or_default().push(Meeting { touch, part, rule, from, until: from });
+            });
+        }
+    }
+
+    /// Has each swept touch that ended in the step last until it did.
+    fn add_parted<'a>(&self, world: &'a HitWorld, meetings: &mut Meetings<'a>) {
+        let parted = world.events().iter().filter_map(Event::lost).filter(|touch| touch.parting_fraction() > 0.0);
+        for (weapon, touch) in as_weapons(parted) {
+            let until = self.time_at(world, touch.touch().parting_fraction());
+            let last_met = touch.other().parts().iter().last().map(|part| part.fraction);
+            self.each_part(weapon, touch, |pair, part, rule| {
+                let (known, parting) =
+                    (meetings.entry(pair).or_default(), Meeting { touch, part, rule, from: self.time, until });
+                match known.iter_mut().find(|found| found.is_of_same_part(&parting)) {
+                    Some(found) if part.map(|part| part.fraction) == last_met => found.until = until.max(found.from),
+                    Some(_) => {}
+                    None => known.push(parting),
+                }
+            });
         }
     }
 
@@ -90,4 +109,10 @@ impl Combat {
             visit((weapon, actor), part, victim.rule(side.volume(), part.map(|part| part.name)));
         }
     }
+}
+
+/// Each touch from both its sides, with that side's actor and then its volume as the weapon.
+fn as_weapons<'a>(touches: impl Iterator<Item = &'a Touch>) -> impl Iterator<Item = (Weapon, TouchView<'a>)> {
+    let views = touches.flat_map(|touch| touch.sides().iter().filter_map(|side| touch.seen_by(side.actor())));
+    views.flat_map(|view| [(Weapon::Actor(view.mine().actor()), view), (Weapon::Volume(view.mine().volume()), view)])
 }

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use hitmask_physics::{ActorId, Error, HitWorld, VolumeId};
 
 use crate::checksum::Checksum;
-use crate::error::{CombatError, Result};
+use crate::error::Result;
 use crate::hit_state::HitState;
 use attack::Swing;
 
@@ -51,7 +51,7 @@ impl Combat {
     pub fn add_victim(&mut self, world: &HitWorld, actor: ActorId, victim: impl Into<Victim>) -> Result<()> {
         let victim = victim.into();
         if !world.contains(actor) {
-            return Err(Error::StaleActor(actor).into());
+            return Err(Error::StaleActor(actor));
         }
         victim.check(world)?;
         self.remove_victim(actor);
@@ -91,8 +91,8 @@ impl Combat {
 
     /// Starts a swing with the next step, in place of any that this weapon has. It lasts until ended or removed.
     ///
-    /// It hits what the weapon meets, and what the weapon is still in at the end of a step. To catch
-    /// too what a swept weapon starts in and leaves within one step, [`HitWorld::restart`] its volume.
+    /// It hits what the weapon meets, and what the weapon is already in. One that is not swept has to
+    /// be still in it at the end of the step.
     pub fn start_attack(&mut self, world: &HitWorld, weapon: impl Into<Weapon>, attack: Attack) -> Result<()> {
         let weapon = weapon.into();
         // The new swing would take an unseen step's touches for its own.
@@ -161,8 +161,8 @@ impl Combat {
     fn check_lag(&self, world: &HitWorld, most: u64) -> Result<()> {
         let (combat, world) = (self.step, world.step_count());
         match world.checked_sub(combat) {
-            None => Err(CombatError::Ahead { combat, world }),
-            Some(lag) if lag > most => Err(CombatError::Behind { combat, world }),
+            None => Err(Error::CombatAhead { combat, world }),
+            Some(lag) if lag > most => Err(Error::CombatBehind { combat, world }),
             Some(_) => Ok(()),
         }
     }

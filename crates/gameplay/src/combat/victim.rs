@@ -84,7 +84,7 @@ impl Victim {
             checked_amount(rule.multiplier, "a part's multiplier")?;
         }
         let stale = self.volumes.keys().find(|&&volume| world.actor_of(volume).is_none());
-        stale.map_or(Ok(()), |&volume| Err(Error::StaleVolume(volume).into()))
+        stale.map_or(Ok(()), |&volume| Err(Error::StaleVolume(volume)))
     }
 
     pub(super) fn rule(&self, volume: VolumeId, part: Option<&str>) -> PartRule {

@@ -1,4 +1,4 @@
-use hitmask_gameplay::{CombatError, PartRule};
+use hitmask_gameplay::PartRule;
 use hitmask_physics::Error;
 
 use crate::*;
@@ -21,9 +21,9 @@ fn a_missed_update_is_an_error_until_it_is_skipped() {
     let blast = fight.blast(Attack::new(10.0));
     fight.world.step(TICK).unwrap();
     let late_start = fight.combat.start_attack(&fight.world, blast, Attack::new(10.0));
-    assert_eq!(late_start, Err(CombatError::Behind { combat: 0, world: 1 }));
+    assert_eq!(late_start, Err(Error::CombatBehind { combat: 0, world: 1 }));
     fight.world.step(TICK).unwrap();
-    assert_eq!(fight.combat.update(&fight.world), Err(CombatError::Behind { combat: 0, world: 2 }));
+    assert_eq!(fight.combat.update(&fight.world), Err(Error::CombatBehind { combat: 0, world: 2 }));
     fight.combat.skip_to(&fight.world);
     assert_eq!(fight.step(TICK).len(), 1);
 }
@@ -39,7 +39,7 @@ fn restoring_the_world_alone_is_an_error_and_restoring_both_replays_the_hits() {
     assert_eq!(first.0.len(), 5);
 
     fight.world.restore(&saved.0);
-    assert_eq!(fight.combat.update(&fight.world), Err(CombatError::Ahead { combat: 34, world: 4 }));
+    assert_eq!(fight.combat.update(&fight.world), Err(Error::CombatAhead { combat: 34, world: 4 }));
     fight.combat = saved.1;
     assert_eq!((fight.run(30, 60), fight.combat.checksum()), first);
 }
@@ -108,6 +108,6 @@ fn bad_numbers_and_stale_handles_are_named_and_change_nothing() {
     for (result, cause) in results {
         assert!(result.unwrap_err().to_string().contains(cause), "{cause}");
     }
-    assert_eq!(combat.add_victim(world, gone, healthy()), Err(Error::StaleActor(gone).into()));
+    assert_eq!(combat.add_victim(world, gone, healthy()), Err(Error::StaleActor(gone)));
     assert_eq!(*combat, before);
 }

@@ -74,3 +74,23 @@ fn an_arrow_that_passes_just_before_invulnerability_ends_misses_at_any_rate() {
         assert_eq!(fight.run(rate / 5, rate).len(), hits, "at {rate} Hz");
     }
 }
+
+#[test]
+fn invulnerability_that_ends_while_a_blade_passes_through_lets_it_hit_then_at_any_rate() {
+    // The blade is inside from 0.2 s to 0.8 s.
+    for (seconds, lands) in [(0.4, true), (0.7, true), (0.9, false)] {
+        for steps in [1, 2, 10] {
+            let mut fight = Fight::new();
+            let enemy = fight.enemy(x(1.0));
+            fight.combat.state_mut(enemy).unwrap().set_invulnerable_for(seconds).unwrap();
+            let blade = fight.blade(x(0.0), Attack::new(10.0));
+            fight.world.set_velocity(blade, x(2.0)).unwrap();
+            let mut times = Vec::new();
+            for _ in 0..steps {
+                fight.world.step(1.0 / steps as f32).unwrap();
+                times.extend(fight.combat.update(&fight.world).unwrap().iter().map(|hit| (hit.time * 1e3).round()));
+            }
+            assert_eq!(times, Vec::from_iter(lands.then_some((f64::from(seconds) * 1e3).round())), "{steps} steps");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Pollers: their own edges, their frames, and the bounds on what they hold.
 
-use hitmask::{Changes, Hits};
+use hitmask::Hits;
+use hitmask_physics::Changes;
 
 use crate::kit::*;
 

@@ -64,3 +64,39 @@ fn a_detached_actor_stays_where_it_was_carried_to() {
     world.step(DT).unwrap();
     assert_eq!((world.pose(torch).unwrap().translation, world.carrier(torch)), (Vec3::X + Vec3::Y, None));
 }
+
+#[test]
+fn a_held_sword_that_is_restarted_sweeps_the_arc_of_its_new_swing_alone() {
+    let (mut world, arm) = (arena(), arm());
+    let (_, skeleton) = put(&mut world, Vec3::ZERO, Volume::tree(&arm, GHOST));
+    let (sword, blade) = put(&mut world, Vec3::ZERO, Volume::sphere(0.1, ATTACK).swept());
+    world.attach_to_node(sword, skeleton, arm.find("Hand").unwrap(), Vec3::X).unwrap();
+    let [first, _between_swings, second] =
+        [60.0, 150.0, 240.0].map(|degrees| enemy(&mut world, yaw(degrees) * Vec3::X * 3.0));
+    let shoulder = arm.find("Shoulder").unwrap();
+    world.step(DT).unwrap();
+
+    let start = world.pose(sword).unwrap();
+    world.pose_node(skeleton, shoulder, yaw(120.0)).unwrap();
+    world.restart(blade, start).unwrap();
+    assert_eq!(step_hits(&mut world, sword), [first]);
+
+    world.pose_node(skeleton, shoulder, yaw(180.0)).unwrap();
+    world.restart_here(blade).unwrap();
+    world.pose_node(skeleton, shoulder, yaw(300.0)).unwrap();
+    assert_eq!(step_hits(&mut world, sword), [second]);
+}
+
+#[test]
+fn what_is_let_go_after_a_teleport_and_a_move_sweeps_that_move() {
+    let mut world = arena();
+    let hero = world.spawn(Actor::kinematic()).unwrap();
+    let (axe, _) = put(&mut world, Vec3::ZERO, Volume::sphere(0.1, ATTACK).swept());
+    world.attach(axe, hero, Vec3::Y).unwrap();
+    let [_skipped, crossed] = [5.0, 15.0].map(|x| enemy(&mut world, Vec3::new(x, 1.0, 0.0)));
+    world.step(DT).unwrap();
+    world.teleport(hero, Vec3::X * 10.0).unwrap();
+    world.move_to(hero, Vec3::X * 20.0).unwrap();
+    world.detach(axe).unwrap();
+    assert_eq!(step_hits(&mut world, axe), [crossed]);
+}

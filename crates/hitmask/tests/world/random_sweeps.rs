@@ -125,6 +125,15 @@ fn agrees_with_samples(
             prop_assert_eq!(events, if gap_at(1.0) < 0.0 { &[FOUND][..] } else { &[FOUND, SEPARATED] });
         }
     }
+    if let Some(lost) = world.events().iter().find_map(|event| event.lost()) {
+        let parted = f64::from(lost.parting_fraction());
+        let mut later =
+            (1..=SAMPLES).map(|sample| f64::from(sample) / f64::from(SAMPLES)).filter(|&time| time > parted);
+        prop_assert!(
+            gap_at(parted).abs() <= SLACK && later.all(|time| gap_at(time) >= -SLACK),
+            "{parted}: {a:?} {b:?}"
+        );
+    }
     Ok(())
 }
 

@@ -170,3 +170,55 @@ fn a_sweep_names_the_parts_in_the_order_that_it_met_them_and_only_inside_their_g
         [("Front", 435.0), ("Back", 535.0)]
     );
 }
+
+#[test]
+fn a_lost_event_tells_when_a_swept_pair_parted() {
+    for target in
+        [Shape::sphere(0.95), Shape::cuboid(Vec3::splat(0.95)), Shape::union([(Pose3::IDENTITY, Shape::sphere(0.95))])]
+    {
+        let mut world = arena();
+        put(&mut world, Vec3::X * 5.0, Volume::new(target, ENEMY));
+        let (shot, _) = arrow(&mut world);
+        world.step(DT).unwrap();
+        for (x, parted) in [(10.0, Some(0.6)), (5.0, None), (0.0, Some(0.2))] {
+            world.move_to(shot, Vec3::X * x).unwrap();
+            world.step(DT).unwrap();
+            let lost = world.events().iter().find_map(|event| event.lost());
+            assert_eq!(lost.map(|touch| (touch.parting_fraction() * 1e3).round() / 1e3), parted);
+        }
+    }
+}
+
+#[test]
+fn a_stop_hides_the_parts_behind_it_even_where_the_volume_ends_in_one() {
+    let mut world = arena();
+    let (model, _) = put(&mut world, Vec3::ZERO, Volume::tree(&arm(), ENEMY));
+    put(&mut world, Vec3::X * 1.5, Volume::cuboid(Vec3::new(0.01, 1.0, 1.0), WALL));
+    let (shot, volume) = arrow(&mut world);
+    for x in [2.0, 2.01] {
+        world.move_to(shot, Vec3::X * x).unwrap();
+        world.step(DT).unwrap();
+        assert_eq!((touching_parts(&world, model), world.is_stopped(volume)), (vec!["Elbow".to_owned()], Some(true)));
+    }
+}
+
+#[test]
+fn what_was_stopped_earlier_in_the_step_stops_nothing_later() {
+    let mut world = arena();
+    let victim = enemy(&mut world, Vec3::X * 9.0);
+    put(&mut world, Vec3::new(5.0, 0.0, -3.0), Volume::sphere(0.5, GHOST));
+    let (interceptor, _) = put(&mut world, Vec3::new(5.0, 0.0, -5.0), Volume::sphere(0.1, WALL).stopped_by(GHOST));
+    let (shot, _) = arrow(&mut world);
+    world.move_all([(interceptor, Vec3::new(5.0, 0.0, 5.0)), (shot, Vec3::X * 10.0)]).unwrap();
+    assert_eq!(step_hits(&mut world, shot), [victim]);
+}
+
+#[test]
+fn an_arrow_that_is_stuck_is_found_again_when_its_victim_changes_groups() {
+    let mut world = arena();
+    let (_, body) = put(&mut world, Vec3::ZERO, Volume::sphere(1.0, ENEMY | WALL));
+    arrow(&mut world);
+    assert_eq!(step(&mut world), [FOUND]);
+    world.set_groups(body, ENEMY | WALL | GHOST).unwrap();
+    assert_eq!(step(&mut world), [Kind::Lost(LostReason::Filtered), FOUND]);
+}

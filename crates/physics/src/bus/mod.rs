@@ -86,6 +86,7 @@ impl Bus {
     }
 
     /// Starts to collect changes for a poller, keeping up to `event_capacity` events between two takes.
+    #[doc(hidden)]
     pub fn reader(&self, event_capacity: usize) -> Reader {
         Reader::open(Arc::clone(&self.0), event_capacity)
     }

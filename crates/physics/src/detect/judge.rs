@@ -5,10 +5,10 @@
 
 use super::Scene;
 use super::search::BATCH;
-use crate::geometry::{Detail, Verdict, quick_overlap_at_offsets, quick_slide};
+use crate::geometry::{Detail, Subject, Verdict, quick_overlap_at_offsets, quick_slide};
 use crate::group::Groups;
 use crate::store::{ActorFlags, VolumeFlags, VolumeRow};
-use crate::touches::{Findings, Meeting, Pair};
+use crate::touches::{Findings, Meeting, Pair, Stop};
 
 pub(super) struct Judge<'a>(pub Scene<'a>);
 
@@ -36,7 +36,7 @@ impl Judge<'_> {
                 || rules.contacts.lists(a.groups, b.groups);
             let outcome = match flags.contains(VolumeFlags::SWEPT) {
                 _ if special || !reported => None,
-                false => self.quick(a, b, 0.0).map(|lasts| Verdict { meets: lasts, fraction: 1.0, lasts }),
+                false => self.quick(a, b, 0.0).map(Verdict::at_end),
                 true => self.quick_swept(a, b),
             };
             let Some(verdict) = outcome else {
@@ -53,11 +53,11 @@ impl Judge<'_> {
 
         let mut known = [None; BATCH];
         known.iter_mut().zip(&met[..len]).for_each(|(known, met)| *known = touches.find(met.0));
-        for (&(pair, Verdict { fraction, lasts, .. }), known) in met[..len].iter().zip(known) {
+        for (&(pair, Verdict { lasts, from: fraction, until, .. }), known) in met[..len].iter().zip(known) {
             match known {
                 Some(index) if lasts => findings.kept.push(index),
-                Some(_) => {}
-                None => findings.meetings.push(Meeting { pair, fraction, lasts, details: None }),
+                Some(index) => findings.partings.push((index, until)),
+                None => findings.meetings.push(Meeting { pair, fraction, until, lasts, details: None }),
             }
         }
     }
@@ -114,20 +114,26 @@ impl Judge<'_> {
 
         // Only a pair that was apart can meet on the way, and a restart parts every pair.
         let was_apart = old.is_none() || a.is_restarted() || b.is_restarted();
-        let may_meet = reported && searching && kept.is_none() && (was_apart || lasts);
-        let mut met = Detail::default();
-        let mut fraction = None;
-        if (a.is_swept() || b.is_swept()) && (may_meet || stops[0] || stops[1]) {
-            fraction = store.moving(pair[0], |a| store.moving(pair[1], |b| a.meet(b, margin, wants_contact, &mut met)));
+        let may_meet = reported && kept.is_none() && if was_apart { searching } else { lasts };
+        let swept = a.is_swept() || b.is_swept();
+        let sweep = |test: &mut dyn FnMut(&Subject<'_>, &Subject<'_>) -> Option<f32>| {
+            store.moving(pair[0], |a| store.moving(pair[1], |b| test(a, b)))
+        };
+        if let Some(index) = kept.filter(|_| swept && !lasts) {
+            findings.partings.extend(sweep(&mut |a, b| a.last_together(b, margin)).map(|until| (index, until)));
         }
+        let mut met = Detail::default();
+        let on_the_way = swept && (may_meet || stops[0] || stops[1]);
+        let fraction = on_the_way.then(|| sweep(&mut |a, b| a.meet(b, margin, wants_contact, &mut met))).flatten();
         let Some(fraction) = fraction.or(lasts.then_some(1.0)) else { return };
-        findings
-            .stops
-            .extend(pair.into_iter().zip(stops).filter(|(_, stops)| *stops).map(|(slot, _)| (slot, fraction)));
+        for side in (0..2).filter(|&side| stops[side]) {
+            findings.stops.push(Stop { fraction, volume: pair[side], by: pair[1 - side] });
+        }
 
         if let Some(index) = kept.filter(|_| lasts) {
             findings.kept.push(index);
-            if has_details {
+            // What has been stopped goes no deeper into a tree.
+            if has_details && searching {
                 findings.kept_details.push((index, at_end));
             }
         } else if may_meet {
@@ -136,7 +142,12 @@ impl Judge<'_> {
                 findings.details.push([met, at_end]);
                 findings.details.len() as u32 - 1
             });
-            findings.meetings.push(Meeting { pair, fraction, lasts, details });
+            let until = if lasts {
+                1.0
+            } else {
+                sweep(&mut |a, b| a.last_together(b, margin)).map_or(fraction, |until| until.max(fraction))
+            };
+            findings.meetings.push(Meeting { pair, fraction, until, lasts, details });
         }
     }
 }

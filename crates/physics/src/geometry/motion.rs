@@ -98,8 +98,10 @@ impl Motion<'_> {
         self.parent.is_none() && !self.moves_itself()
     }
 
+    /// From time -1 to 0 the step is played backwards, so that a search for a first touch finds the last.
     #[inline]
     pub(super) fn at(&self, time: f64) -> DPose3 {
+        let time = time.abs();
         let mut pose = self.local_at(time);
         let mut link = self;
         while let Some(parent) = link.parent {

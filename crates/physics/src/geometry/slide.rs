@@ -36,9 +36,19 @@ impl Slide<'_> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Verdict {
     pub meets: bool,
-    /// When they first met, and whether they touch at the end.
-    pub fraction: f32,
+    /// Whether they touch at the end.
     pub lasts: bool,
+    /// The first and the last fraction of the step at which they touch.
+    pub from: f32,
+    pub until: f32,
+}
+
+impl Verdict {
+    /// For a pair that is only tested at its end poses.
+    #[inline]
+    pub fn at_end(touching: bool) -> Self {
+        Self { meets: touching, lasts: touching, from: 1.0, until: 1.0 }
+    }
 }
 
 /// `None` leaves it to the general sweep.
@@ -62,32 +72,31 @@ fn past_sphere(start: DVec3, shift: DVec3, reach: f64) -> Verdict {
     let per_time = shift.length_squared().recip();
     let nearest = -start.dot(shift) * per_time;
     let within = |time: f64| reach * reach - (start + shift * time).length_squared();
-    let entry = nearest - (within(nearest) * per_time).max(0.0).sqrt();
+    let inside = (within(nearest) * per_time).max(0.0).sqrt();
+    let [from, until] = [nearest - inside, nearest + inside].map(|time| (time.clamp(0.0, 1.0) as f32).abs());
     let lasts = within(1.0) >= 0.0;
-    Verdict {
-        meets: lasts | (within(nearest.clamp(0.0, 1.0)) > 0.0),
-        fraction: (entry.clamp(0.0, 1.0) as f32).abs(),
-        lasts,
-    }
+    Verdict { meets: lasts | (within(nearest.clamp(0.0, 1.0)) > 0.0), lasts, from, until }
 }
 
 fn past_box(start: DVec3, shift: DVec3, half: DVec3, reach: f64) -> Option<Verdict> {
-    let gap_at = |time: f64| {
-        let point = start + shift * time;
-        point - point.max(-half).min(half)
+    let outside = |point: DVec3| point - point.max(-half).min(half);
+    let first_touch = |start: DVec3, shift: DVec3| {
+        let mut time = 0.0;
+        for _ in 0..MAX_ROUNDS {
+            let gap = outside(start + shift * time);
+            let (distance, closing) = (gap.length(), -gap.dot(shift));
+            if distance <= reach {
+                return Some(Some(time as f32));
+            }
+            time += (distance - reach + TOLERANCE) * distance / closing;
+            if closing <= 0.0 || time > 1.0 {
+                return Some(None);
+            }
+        }
+        None
     };
-    let (lasts, mut time) = (gap_at(1.0).length() <= reach, 0.0);
-    for _ in 0..MAX_ROUNDS {
-        let gap = gap_at(time);
-        let distance = gap.length();
-        if distance <= reach {
-            return Some(Verdict { meets: true, fraction: time as f32, lasts });
-        }
-        let closing = -gap.dot(shift);
-        time += (distance - reach + TOLERANCE) * distance / closing;
-        if closing <= 0.0 || time > 1.0 {
-            return Some(Verdict { meets: lasts, fraction: 1.0, lasts });
-        }
-    }
-    None
+    let lasts = outside(start + shift).length() <= reach;
+    let Some(from) = first_touch(start, shift)? else { return Some(Verdict::at_end(lasts)) };
+    let until = first_touch(start + shift, -shift)?.map_or(from, |before_end| from.max(1.0 - before_end));
+    Some(Verdict { meets: true, lasts, from, until })
 }

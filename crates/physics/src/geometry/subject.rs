@@ -131,7 +131,22 @@ impl Subject<'_> {
     /// The parts that meet at any time are added to `detail`, and the first contact if it is asked for.
     pub fn meet(&self, other: &Subject<'_>, margin: f32, wants_contact: bool, detail: &mut Detail) -> Option<f32> {
         let from = if self.is_still() && other.is_still() { 1.0 } else { 0.0 };
-        let window = Window { from, until: 1.0, margin: margin.into() };
+        self.meet_within(other, Window { from, until: 1.0, margin: margin.into() }, wants_contact, detail)
+    }
+
+    /// The last fraction of the step at which the two are within `margin`.
+    pub fn last_together(&self, other: &Subject<'_>, margin: f32) -> Option<f32> {
+        let backwards = Window { from: -1.0, until: 0.0, margin: margin.into() };
+        self.meet_within(other, backwards, false, &mut Detail::default()).map(f32::abs)
+    }
+
+    fn meet_within(
+        &self,
+        other: &Subject<'_>,
+        window: Window,
+        wants_contact: bool,
+        detail: &mut Detail,
+    ) -> Option<f32> {
         let mut first: Option<f64> = None;
         self.walk(&mut |mine| {
             let mut met = false;

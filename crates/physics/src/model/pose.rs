@@ -63,5 +63,9 @@ pub(crate) fn checked_vector(vector: Vec3, what: &'static str) -> Result<Vec3> {
 }
 
 pub(crate) fn checked_size(value: f32, what: &'static str) -> Result<f32> {
-    if value.is_finite() && value >= 0.0 { Ok(value) } else { Err(Error::BadSize { what, value }) }
+    if value.is_finite() && value >= 0.0 {
+        Ok(value)
+    } else {
+        Err(Error::BadNumber { what, expected: "finite and not negative", value })
+    }
 }

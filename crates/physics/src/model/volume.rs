@@ -113,7 +113,8 @@ impl Volume {
     /// Sweeps it, and stops it at the first volume of these groups, whitelisted or not.
     ///
     /// From then on it finds no new touches, in that step or later ones, until it is restarted,
-    /// enabled anew or teleported. Its actor moves on: only the reports stop.
+    /// enabled anew or teleported. Its actor moves on: only the reports stop. One that starts
+    /// inside such a volume is stopped at once, so restart a deflected arrow only when it is clear of the shield.
     pub fn stopped_by(mut self, groups: impl IntoGroups) -> Self {
         self.stopped_by = groups.into_groups();
         self.swept()

@@ -70,7 +70,7 @@ impl Store {
 
     pub fn attach(&mut self, slot: u32, carrier: u32, node: Option<(u32, NodeId)>, offset: Pose3) -> Result<()> {
         if self.carriers(carrier).any(|above| above == slot) {
-            return Err(Error::Cycle(self.actor_id(slot), "carrier"));
+            return Err(Error::CarriesItself(self.actor_id(slot)));
         }
         if self.carriers(carrier).count() + self.cargo_depth(slot) > MAX_CHAIN {
             return Err(Error::OverLimit { what: "the chain of attached actors", limit: MAX_CHAIN });
@@ -96,7 +96,7 @@ impl Store {
     /// Leaves an attached actor where its carrier has it now.
     pub fn detach(&mut self, slot: u32) {
         let Some(&Attachment { carrier, .. }) = self.actor(slot).attachment() else { return };
-        let pose = self.pose(slot);
+        let (start, pose) = (self.start_pose(slot), self.pose(slot));
         let cargo = &mut self.actors[carrier as usize].extra_mut().cargo;
         if let Some(place) = cargo.iter().rposition(|&cargo| cargo == slot) {
             cargo.swap_remove(place);
@@ -104,7 +104,7 @@ impl Store {
         let row = self.edit_actor(slot);
         let moved = std::mem::replace(&mut row.pose, pose) != pose || row.start != pose;
         if row.flags.contains(ActorFlags::TELEPORTED) {
-            row.start = pose;
+            row.start = start;
         }
         // Its body has yet to hear of where the carrier has taken it.
         row.flags.set(ActorFlags::PLACED, moved);

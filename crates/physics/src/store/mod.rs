@@ -6,6 +6,7 @@
 mod attachment;
 mod moves;
 mod ownership;
+mod restart;
 mod rows;
 mod sweep;
 

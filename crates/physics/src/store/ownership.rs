@@ -32,7 +32,7 @@ impl Store {
     pub fn set_owner(&mut self, slot: u32, owner: Option<ActorId>) -> Result<Vec<u32>> {
         let id = self.actor_id(slot);
         if owner.is_some_and(|owner| owner == id || self.belongs_to(owner.slot, id)) {
-            return Err(Error::Cycle(id, "owner"));
+            return Err(Error::OwnsItself(id));
         }
         let is_owner = self.actor(slot).flags.contains(ActorFlags::OWNER);
         let belongings: Vec<u32> =

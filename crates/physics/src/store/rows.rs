@@ -167,8 +167,8 @@ pub(super) struct VolumeExtra {
     pub stopped_by: Groups,
     /// The offset at the start of this step, if it has changed since.
     pub start_offset: Option<Pose3>,
-    /// The actor's pose that this step sweeps the volume from.
-    pub restart: Option<Pose3>,
+    /// The links of the actor's pose that this step sweeps the volume from.
+    pub restart: Option<Vec<Pose3>>,
 }
 
 impl VolumeRow {
@@ -251,12 +251,16 @@ impl VolumeRow {
         }
     }
 
+    pub(super) fn start_offset(&self) -> Pose3 {
+        self.extra.as_ref().and_then(|extra| extra.start_offset).unwrap_or(self.offset)
+    }
+
     pub fn set_offset(&mut self, offset: Pose3) {
         self.extra.get_or_insert_default().start_offset.get_or_insert(self.offset);
         self.offset = offset;
     }
 
-    pub fn restart(&mut self, from: Pose3) {
+    pub(super) fn restart(&mut self, from: Vec<Pose3>) {
         self.forget_motion();
         self.extra.get_or_insert_default().restart = Some(from);
         self.flags.insert(VolumeFlags::RESTARTED);

@@ -9,7 +9,7 @@ use crate::geometry::{Figure, Motion, Slide, Subject};
 use crate::handle::NodeId;
 use crate::model::BodyKind;
 
-type WithMotion<'a> = dyn FnMut(&Motion<'_>) + 'a;
+pub(super) type WithMotion<'a> = dyn FnMut(&Motion<'_>) + 'a;
 
 impl Store {
     /// Lends the volume at its end pose.
@@ -23,7 +23,7 @@ impl Store {
     /// Lends the volume along its motion in this step.
     pub fn moving<T: Default>(&self, volume: u32, mut with: impl FnMut(&Subject<'_>) -> T) -> T {
         let row = self.volume(volume);
-        let restart = row.extra.as_ref().and_then(|extra| extra.restart);
+        let restart = row.extra.as_ref().and_then(|extra| extra.restart.as_deref());
         if restart.is_none() && !row.flags.contains(VolumeFlags::WAS_ENABLED) {
             return self.standing(volume, with);
         }
@@ -33,7 +33,7 @@ impl Store {
             result = with(&Subject { figure: figure(row, frozen), motion: &actor.child(&offset_motion(row, frozen)) });
         };
         match restart {
-            Some(from) => self.free_motion(row.actor, &from, &mut within_actor),
+            Some(from) => self.restarted_motion(row.actor, from, &mut within_actor),
             None => self.actor_motion(row.actor, &mut within_actor),
         }
         result
@@ -54,7 +54,7 @@ impl Store {
         })
     }
 
-    fn is_frozen(&self, actor: u32) -> bool {
+    pub(super) fn is_frozen(&self, actor: u32) -> bool {
         self.actor(actor).flags.contains(ActorFlags::TELEPORTED)
     }
 
@@ -72,7 +72,7 @@ impl Store {
         }
     }
 
-    fn free_motion(&self, slot: u32, from: &Pose3, with: &mut WithMotion<'_>) {
+    pub(super) fn free_motion(&self, slot: u32, from: &Pose3, with: &mut WithMotion<'_>) {
         let row = self.actor(slot);
         match row.extra.as_ref().and_then(|extra| extra.spin) {
             Some(turn) => {
@@ -106,6 +106,5 @@ fn figure(row: &VolumeRow, frozen: bool) -> Figure<'_> {
 }
 
 fn offset_motion(row: &VolumeRow, frozen: bool) -> Motion<'static> {
-    let start = row.extra.as_ref().and_then(|extra| extra.start_offset).filter(|_| !frozen);
-    Motion::between(&start.unwrap_or(row.offset), &row.offset)
+    Motion::between(&if frozen { row.offset } else { row.start_offset() }, &row.offset)
 }

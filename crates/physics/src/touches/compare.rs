@@ -36,7 +36,9 @@ impl Touches {
         for (place, meeting) in findings.meetings.iter().enumerate().filter(|(_, meeting)| !meeting.lasts) {
             self.add_edges(store, meeting.pair, None, batch, |change| &mut change.exited);
             let passed = batch.events[first_found + place].touch().cloned();
-            batch.events.extend(passed.map(|touch| Event::Lost(touch, LostReason::Separated)));
+            batch.events.extend(
+                passed.map(|touch| Event::Lost(Touch { parted: meeting.until, ..touch }, LostReason::Separated)),
+            );
         }
         for place in 0..first_found {
             if let Some(Touch { sides: [a, b], .. }) = batch.events[place].touch() {
@@ -63,9 +65,17 @@ impl Touches {
         for &index in &findings.kept {
             self.links[index as usize].seen = self.comparison;
         }
-        for (index, detail) in findings.kept_details.drain(..) {
-            if let Some(touch) = &mut self.touches[index as usize] {
+        let mut details = std::mem::take(&mut findings.kept_details);
+        for (index, detail) in details.drain(..) {
+            let stopped = findings.stop_of(self.links[index as usize].volumes) < 1.0;
+            if let Some(touch) = self.touches[index as usize].as_mut().filter(|_| !stopped) {
                 touch.set_detail(detail);
+            }
+        }
+        findings.kept_details = details;
+        for &(index, until) in &findings.partings {
+            if let Some(touch) = &mut self.touches[index as usize] {
+                touch.parted = until.min(findings.stop_of(self.links[index as usize].volumes));
             }
         }
     }
@@ -94,7 +104,7 @@ impl Touches {
                 let detail = meeting.details.map(|index| &mut findings.details[index as usize][which]);
                 let Detail { parts: [a, b], contact } = detail.map(std::mem::take).unwrap_or_default();
                 let sides = [store.side(meeting.pair[0], a), store.side(meeting.pair[1], b)];
-                Touch { step: batch.clock.step, fraction: meeting.fraction, sides, contact }
+                Touch { step: batch.clock.step, fraction: meeting.fraction, parted: 0.0, sides, contact }
             };
             if meeting.lasts {
                 self.insert(found(1));

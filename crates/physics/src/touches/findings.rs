@@ -1,16 +1,27 @@
 //! What detection found in one step, in no particular order.
 
+use rustc_hash::FxHashMap;
+
 use super::{Pair, key};
 use crate::geometry::Detail;
 
 /// A pair that was not touching, and has met.
 pub(crate) struct Meeting {
     pub pair: Pair,
+    /// The first and the last fraction of the step at which it touches.
     pub fraction: f32,
+    pub until: f32,
     /// Whether it is still touching at the end of the step.
     pub lasts: bool,
     /// Its place in [`Findings::details`], which holds what met in the step and then what touches at the end.
     pub details: Option<u32>,
+}
+
+/// A volume has met one that stops it.
+pub(crate) struct Stop {
+    pub fraction: f32,
+    pub volume: u32,
+    pub by: u32,
 }
 
 #[derive(Default)]
@@ -21,8 +32,11 @@ pub(crate) struct Findings {
     pub kept_details: Vec<(u32, Detail)>,
     pub meetings: Vec<Meeting>,
     pub details: Vec<[Detail; 2]>,
-    /// A volume, and when it met a group that stops it.
-    pub stops: Vec<(u32, f32)>,
+    /// The swept touches that end, and the last fraction of the step at which they held.
+    pub partings: Vec<(u32, f32)>,
+    pub stops: Vec<Stop>,
+    /// When each volume that was stopped in this step was. Filled by [`finish`](Self::finish).
+    pub stopped: FxHashMap<u32, f32>,
     /// How many pairs had an exact test.
     pub tests: usize,
 }
@@ -33,7 +47,9 @@ impl Findings {
         self.kept_details.clear();
         self.meetings.clear();
         self.details.clear();
+        self.partings.clear();
         self.stops.clear();
+        self.stopped.clear();
         self.tests = 0;
     }
 
@@ -45,25 +61,24 @@ impl Findings {
         self.kept.append(&mut other.kept);
         self.kept_details.append(&mut other.kept_details);
         self.details.append(&mut other.details);
+        self.partings.append(&mut other.partings);
         self.stops.append(&mut other.stops);
         self.tests += std::mem::take(&mut other.tests);
     }
 
     /// Drops what lies past a stop, and puts the meetings in an order that owes nothing to how they were found.
     pub fn finish(&mut self) {
-        self.stops.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        self.stops.dedup_by_key(|stop| stop.0);
-        if !self.stops.is_empty() {
-            let stop_of = |volume: u32| {
-                self.stops.binary_search_by_key(&volume, |stop| stop.0).map_or(1.0, |index| self.stops[index].1)
-            };
-            self.meetings.retain(|meeting| {
-                let stop = stop_of(meeting.pair[0]).min(stop_of(meeting.pair[1]));
-                if let Some(index) = meeting.details.filter(|_| stop < 1.0) {
-                    self.details[index as usize][0].parts.iter_mut().for_each(|parts| parts.cut_after(stop));
-                }
-                meeting.fraction <= stop
-            });
+        self.stops.sort_unstable_by(|a, b| a.fraction.total_cmp(&b.fraction));
+        for &Stop { fraction, volume, by } in &self.stops {
+            // What was stopped earlier never got here to stop another.
+            if self.stopped.get(&by).is_none_or(|&earlier| earlier >= fraction) {
+                self.stopped.entry(volume).or_insert(fraction);
+            }
+        }
+        if !self.stopped.is_empty() {
+            let mut meetings = std::mem::take(&mut self.meetings);
+            meetings.retain_mut(|meeting| self.cut_at_stop(meeting));
+            self.meetings = meetings;
         }
         // Fractions are not negative, so their bits are in their order.
         self.meetings.sort_unstable_by_key(|meeting| {
@@ -71,5 +86,22 @@ impl Findings {
         });
         // The index may offer a pair twice.
         self.meetings.dedup_by_key(|meeting| meeting.pair);
+    }
+
+    /// When the first of a pair was stopped in this step, or 1.
+    pub fn stop_of(&self, pair: Pair) -> f32 {
+        pair.iter().filter_map(|volume| self.stopped.get(volume).copied()).fold(1.0, f32::min)
+    }
+
+    /// Tells whether anything of the meeting is left.
+    fn cut_at_stop(&mut self, meeting: &mut Meeting) -> bool {
+        let stop = self.stop_of(meeting.pair);
+        meeting.until = meeting.until.min(stop);
+        if let Some(index) = meeting.details.filter(|_| stop < 1.0) {
+            let [met, at_end] = &mut self.details[index as usize];
+            met.parts.iter_mut().for_each(|parts| parts.cut_after(stop));
+            at_end.clone_from(met);
+        }
+        meeting.fraction <= stop
     }
 }

@@ -13,7 +13,7 @@ use crate::group::Groups;
 use crate::handle::NONE;
 use crate::table;
 
-pub(crate) use findings::{Findings, Meeting};
+pub(crate) use findings::{Findings, Meeting, Stop};
 
 /// Two volume slots, the lower first.
 pub(crate) type Pair = [u32; 2];

@@ -14,6 +14,11 @@ impl HitWorld {
         self.contains(actor).then(|| self.state.store.pose(actor.slot))
     }
 
+    /// The position in the actor's [`pose`](Self::pose).
+    pub fn position(&self, actor: ActorId) -> Option<Vec3> {
+        Some(self.pose(actor)?.translation)
+    }
+
     /// Sets where the actor is at the end of the next step: a position, a rotation or both.
     ///
     /// Sweeps take it there in a line, turning by the shortest arc. A fixed actor teleports. A
@@ -62,6 +67,8 @@ impl HitWorld {
     }
 
     /// Moves the actor, and all that it carries, with no sweep. A later move in the same step sweeps from here.
+    ///
+    /// It ends the step here whatever its velocity, which acts again from the step after.
     pub fn teleport(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
         let pose = checked_move(&self.state.store, actor, place)?;
         self.state.store.teleport(actor.slot, pose);

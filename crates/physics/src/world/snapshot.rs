@@ -107,6 +107,7 @@ impl State {
             );
             sum.numbers([row.user_data, row.kind as u64]);
             sum.pose(&store.pose(actor));
+            sum.pose(&row.start);
             sum.floats(row.velocity().to_array());
             for slot in store.living_volumes(actor) {
                 let volume = store.volume(slot);

@@ -5,7 +5,8 @@ use tracing::debug_span;
 
 use super::{HitWorld, State};
 use crate::detect::Scene;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::model::checked_size;
 
 impl HitWorld {
     /// Advances by `dt` seconds, and reports the touches of the poses at the end.
@@ -33,9 +34,7 @@ impl HitWorld {
 
     /// Like [`step_no_wait`](Self::step_no_wait), with your own hooks and event handler for rapier.
     pub fn step_no_wait_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
-        if !(dt.is_finite() && dt >= 0.0) {
-            return Err(Error::BadTimeStep(dt));
-        }
+        checked_size(dt, "the time step")?;
         self.state.clock.step += 1;
         self.state.clock.time += f64::from(dt);
         let _span = debug_span!("step", step = self.state.clock.step, dt).entered();
@@ -98,7 +97,7 @@ impl HitWorld {
                 touches.list_persisting(batch);
             }
         });
-        findings.stops.iter().for_each(|&(volume, _)| store.stop(volume));
+        findings.stopped.keys().for_each(|&volume| store.stop(volume));
         store.settle();
     }
 }

@@ -155,8 +155,19 @@ impl HitWorld {
     pub fn restart(&mut self, volume: VolumeId, from: impl Placement) -> Result<()> {
         let store = &mut self.state.store;
         let from = checked_pose(from.applied_to(&store.pose(store.find_volume(volume)?.actor)))?;
-        store.edit_volume(volume.slot).restart(from);
+        store.restart(volume.slot, from);
         Ok(())
+    }
+
+    /// [`restart`](Self::restart) from where the volume is now. Pose the start of the swing, call this, and then pose the step's end.
+    pub fn restart_here(&mut self, volume: VolumeId) -> Result<()> {
+        let store = &self.state.store;
+        self.restart(volume, store.pose(store.find_volume(volume)?.actor))
+    }
+
+    /// Whether the volume has met a group that it is [stopped by](Volume::stopped_by), and so finds nothing new.
+    pub fn is_stopped(&self, volume: VolumeId) -> Option<bool> {
+        Some(self.volume(volume)?.is_stopped())
     }
 
     pub(super) fn volume(&self, volume: VolumeId) -> Option<&VolumeRow> {
