@@ -107,7 +107,7 @@ fn arenas() -> Vec<Workload> {
     };
     vec![
         arena("arena-1k", 1000, 1000).faster(2.0, PHYSX),
-        arena("arena-10k", 10_000, 200).faster(5.0, RAPIER_BEST).faster(3.0, PHYSX),
+        arena("arena-10k", 10_000, 200).warm_up(200).faster(5.0, RAPIER_BEST).faster(3.0, PHYSX),
         arena("arena-100k", 100_000, 100).warm_up(10).faster(5.0, RAPIER_BEST).faster(4.0, PHYSX),
         Workload::new("arena-1m", 1_000_000, 20)
             .sets(&["scaling"])

@@ -53,6 +53,10 @@ impl Bounds {
     #[inline(always)]
     fn of_rounded_between(shape: Rounded, rotation: Quat, offset: &Pose3, low: Vec3A, high: Vec3A) -> Self {
         let (arm, half) = (Vec3A::from(offset.translation), Vec3A::from(shape.half));
+        if arm.abs() + half == Vec3A::ZERO {
+            let reach = Self::padding((-low).max(high) + shape.radius) + shape.radius;
+            return Self::clamped(low - reach, high + reach);
+        }
         // Rounding in a rotation moves a point by a share of its distance, along any axis.
         let size = (arm.abs() + half).element_sum() + shape.radius;
         let reach = Self::padding((-low).max(high) + size) + shape.radius;

@@ -55,26 +55,26 @@ pub(super) fn quick_overlap_precise(
 #[inline(always)]
 fn quick_overlap(a: Near, b: Near, margin: f32) -> Option<bool> {
     let reach = a.shape.radius + b.shape.radius + margin;
-    // The shorter segment is the probe: it is cheaper and rounds less.
-    let swap = !a.shape.is_segment() || (b.shape.is_segment() && b.shape.half.y < a.shape.half.y);
-    let (probe, target) = if swap { (b, a) } else { (a, b) };
-    if !probe.shape.is_segment() {
-        return boxes_overlap(&a, &b, reach);
-    }
+    // A segment is the probe before a box, and the smaller before the larger: that is cheaper and rounds less.
+    let rank = |near: &Near| (!near.shape.is_segment(), near.shape.half.length_squared());
+    let (probe, target) = if rank(&b) < rank(&a) { (b, a) } else { (a, b) };
     let (to_target, half) = (target.rotation.conjugate(), Vec3A::from(target.shape.half));
     let centre = rotate(to_target, probe.position - target.position);
     let outside = |point: Vec3A| point - point.max(-half).min(half);
-    let (from_centre, half_length) = (outside(centre).length_squared(), probe.shape.half.y);
+    let (from_centre, probe_reach) = (outside(centre).length_squared(), probe.shape.half.length());
     if !from_centre.is_finite() {
         return None;
     }
-    // The probe's centre alone settles a sphere, and most capsules.
+    // The probe's centre alone settles a sphere, and most of the rest.
     let is_near = from_centre <= reach * reach;
-    if (half_length == 0.0) | is_near | (from_centre > (reach + half_length) * (reach + half_length)) {
+    if (probe_reach == 0.0) | is_near | (from_centre > (reach + probe_reach) * (reach + probe_reach)) {
         return Some(is_near);
     }
+    if !probe.shape.is_segment() {
+        return boxes_overlap(&a, &b, reach);
+    }
 
-    let arm = rotate(to_target, rotate(probe.rotation, Vec3A::new(0.0, half_length, 0.0)));
+    let arm = rotate(to_target, rotate(probe.rotation, probe.shape.half.into()));
     let gap = outside(centre + arm * nearest_along(centre, arm, half));
     let distance = gap.length();
     if distance <= reach {
