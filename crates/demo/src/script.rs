@@ -9,13 +9,13 @@ use crate::game::groups::{self, MONSTER_DYNAMIC, OBSTACLE};
 use crate::game::level::{CRATE, GATE, LEVER};
 use crate::game::{Blow, Cause, Change, Enemy, EnemyKind, Game, Input, Report};
 
-/// A scene that takes longer than this has gone wrong.
+/// A task that takes longer than this has gone wrong.
 const MOST_TICKS: u32 = 1800;
 
-/// What to press now, or `None` once the scene is over.
-type Scene = fn(&Game) -> Option<Input>;
+/// What to press now, or `None` once the task is over.
+type Task = fn(&Game) -> Option<Input>;
 
-const SCENES: [(&str, Scene); 8] = [
+const TASKS: [(&str, Task); 8] = [
     ("land", |game| until_entered(game, groups::GROUND, Input::default())),
     ("cross the plate", |game| until_entered(game, OBSTACLE, towards(game, CRATE))),
     ("go round the crate", |game| walk_to(game, Vec3::new(2.0, 0.0, 1.6))),
@@ -30,9 +30,9 @@ const SCENES: [(&str, Scene); 8] = [
 
 pub fn play(mut game: Game, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     writeln!(out, "{:>8}  {:<11} {:<40} caused by", "time", "who", "change")?;
-    for (aim, scene) in SCENES {
+    for (aim, task) in TASKS {
         let last_tick = game.frame().step() + u64::from(MOST_TICKS);
-        while let Some(input) = scene(&game) {
+        while let Some(input) = task(&game) {
             if game.frame().step() > last_tick {
                 return Err(format!("the scripted player could not {aim}").into());
             }

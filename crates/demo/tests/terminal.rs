@@ -15,7 +15,7 @@ fn printed(command: &mut Command) -> String {
 }
 
 #[test]
-fn the_script_plays_each_scene_in_order_and_prints_the_mask_that_caused_it() {
+fn the_script_plays_each_task_in_order_and_prints_the_mask_that_caused_it() {
     let text = printed(&mut demo(&["--headless"]));
     let mut lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     for (change, cause) in [

@@ -3,11 +3,11 @@
 use glamx::{DPose3, DVec3, Pose3};
 use hitmask_physics::Propagation;
 
-use crate::assemble::Layout;
-use crate::bounds::{Draft, Figure, Piece};
+use crate::bounds::{BoundOrigin, Draft, Piece, Primitive};
 use crate::error::Quoted;
+use crate::layout::Layout;
 use crate::math::widen;
-use crate::model::{BoundOrigin, Model, ModelMesh};
+use crate::model::{Model, ModelMesh};
 use crate::warning::{Warning, WarningKind};
 
 /// How many poses of each clip are held against the gates.
@@ -190,10 +190,10 @@ fn piece_overhang(piece: &Piece, walls: &[Piece]) -> f64 {
         }
     };
     let is_parallel = |wall: &Piece| {
-        wall.figure == Figure::HalfSpace
+        wall.primitive == Primitive::HalfSpace
             && (wall.pose.rotation * DVec3::Y).dot(piece.pose.rotation * DVec3::Y) > 0.999_999
     };
-    if piece.figure == Figure::HalfSpace && !walls.iter().any(is_parallel) {
+    if piece.primitive == Primitive::HalfSpace && !walls.iter().any(is_parallel) {
         return f64::INFINITY;
     }
     directions.map(reach).fold(0.0, f64::max)

@@ -2,38 +2,12 @@
 
 use hitmask_physics::{NodeId, TreeNode, VolumeTree};
 
-use crate::bounds::{self, Draft, Role};
+use crate::bounds::{self, Bound, Draft, Role};
 use crate::error::{Problem, Result};
 use crate::graph::SceneGraph;
-use crate::model::{Bound, Model, ModelMesh, Proxy, bake_meshes, make_clips};
-use crate::rig::{self, Rest};
-use crate::{advice, fit};
-
-/// A checked graph in its rest pose, and which of its nodes the tree keeps.
-pub(crate) struct Layout<'a> {
-    pub graph: &'a SceneGraph,
-    pub rests: Vec<Rest>,
-    pub roles: Vec<Role>,
-    /// Each graph node's place in the tree, if it has one.
-    pub places: Vec<Option<usize>>,
-    /// The graph node of each tree node.
-    pub kept: Vec<usize>,
-}
-
-impl Layout<'_> {
-    /// The parent of a node of the tree, by their places.
-    pub fn parent(&self, place: usize) -> Option<usize> {
-        self.places[self.graph.nodes[self.kept[place]].parent?]
-    }
-
-    pub fn name(&self, place: usize) -> &str {
-        &self.graph.nodes[self.kept[place]].name
-    }
-
-    pub fn rest(&self, place: usize) -> &Rest {
-        &self.rests[self.kept[place]]
-    }
-}
+use crate::layout::Layout;
+use crate::model::{Model, ModelMesh, Proxy, bake_meshes, make_clips};
+use crate::{advice, fit, rig};
 
 pub(crate) fn model(graph: &SceneGraph, scale: f64, fit: bool) -> Result<Model, Vec<Problem>> {
     let one = |problem| vec![problem];
@@ -43,11 +17,8 @@ pub(crate) fn model(graph: &SceneGraph, scale: f64, fit: bool) -> Result<Model, 
     let mut warnings = graph.warnings.clone();
     let mut drafts = bounds::find(graph, &rests, &roles, &mut warnings)?;
 
-    let kept = kept_nodes(graph, &roles, &drafts);
-    let mut places = vec![None; graph.nodes.len()];
-    kept.iter().enumerate().for_each(|(place, &node)| places[node] = Some(place));
-    let mut drafts: Vec<_> = kept.iter().map(|&node| drafts[node].take()).collect();
-    let layout = Layout { graph, rests, roles, places, kept };
+    let layout = Layout::new(graph, rests, roles, &drafts);
+    let mut drafts: Vec<_> = layout.kept.iter().map(|&node| drafts[node].take()).collect();
 
     let mut meshes = bake_meshes(&layout).map_err(one)?;
     if drafts.iter().all(Option::is_none) {
@@ -61,19 +32,6 @@ pub(crate) fn model(graph: &SceneGraph, scale: f64, fit: bool) -> Result<Model, 
     advice::check(&layout, &drafts, &model, &mut warnings);
     model.warnings = warnings;
     Ok(model)
-}
-
-/// Proxies stay out of the tree, unless something else depends on their node.
-fn kept_nodes(graph: &SceneGraph, roles: &[Role], drafts: &[Option<Draft>]) -> Vec<usize> {
-    let mut keep: Vec<_> =
-        roles.iter().zip(drafts).map(|(role, draft)| *role == Role::Plain || draft.is_some()).collect();
-    graph.nodes.iter().flat_map(|node| node.skin.as_deref().unwrap_or(&[])).for_each(|&(joint, _)| keep[joint] = true);
-    for (index, node) in graph.nodes.iter().enumerate().rev() {
-        if let Some(parent) = node.parent {
-            keep[parent] |= keep[index];
-        }
-    }
-    (0..keep.len()).filter(|&node| keep[node]).collect()
 }
 
 fn keep_to_collision_roots(layout: &Layout, meshes: &mut [ModelMesh]) {

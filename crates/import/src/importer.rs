@@ -1,9 +1,9 @@
 //! The options of an import, and the way in from a path, from bytes or from a graph.
 
-use std::io::Read;
 use std::path::Path;
 
 use crate::error::{ImportError, Problem, ProblemKind, Result};
+use crate::file::{read_file, too_large};
 use crate::graph::SceneGraph;
 use crate::model::Model;
 use crate::{assemble, limits};
@@ -68,25 +68,11 @@ impl Importer {
     }
 }
 
-/// Reads a regular file of at most `room` bytes. A pipe or a device could block, or never end.
-pub(crate) fn read_file(path: &Path, room: usize, what: &str) -> Result<Vec<u8>> {
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        Problem::new(ProblemKind::Unreadable, format_args!("cannot read {what}: {cause}"))
-    };
-    let metadata = path.metadata().map_err(|error| unreadable(&error))?;
-    if !metadata.is_file() {
-        return Err(unreadable(&"it is not a regular file"));
+impl Model {
+    /// Reads a glTF or NIF file as it is. An [`Importer`] can also scale it, fit it, or read it from memory.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        Importer::new().load(path)
     }
-    if metadata.len() > room as u64 {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let read = std::fs::File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| unreadable(&error))
-}
-
-fn too_large() -> Problem {
-    Problem::over_limit("the model's size in bytes", limits::FILE_BYTES)
 }
 
 #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]

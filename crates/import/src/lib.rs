@@ -24,11 +24,13 @@ mod advice;
 mod assemble;
 mod bounds;
 mod error;
+mod file;
 mod fit;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod graph;
 mod importer;
+mod layout;
 pub mod limits;
 mod math;
 mod model;
@@ -37,8 +39,9 @@ mod nif;
 mod rig;
 mod warning;
 
+pub use bounds::{Bound, BoundOrigin};
 pub use error::{ImportError, Problem, ProblemKind};
 pub use graph::{Interpolation, SceneGraph, SceneMesh, SceneNode, Track};
 pub use importer::Importer;
-pub use model::{Bound, BoundOrigin, Clip, Model, ModelMesh, Proxy};
+pub use model::{Clip, Model, ModelMesh, Proxy};
 pub use warning::{Warning, WarningKind};

@@ -6,7 +6,7 @@ use hitmask::import::Warning;
 use hitmask::{Pose3, Shape, ShapeView};
 use serde_json::{Value, json};
 
-use super::report::{Effect, Node, Report, letter, origin};
+use super::report::{ActsAs, Node, Report, letter, origin};
 use crate::terminal::steers_the_terminal;
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
@@ -36,7 +36,7 @@ fn node<'a>(report: &Report<'a>, node: &Node<'a>) -> Value {
             "flag": letter(bound.flag),
             "connection": if bound.own_mesh_only { "t" } else { "n" },
             "origin": origin(bound),
-            "acts_as": match node.effect { Effect::Part => "part", Effect::Gate => "gate", Effect::Untested => "nothing" },
+            "acts_as": match node.acts_as { ActsAs::Part => "part", ActsAs::Gate => "gate", ActsAs::Untested => "nothing" },
             "shapes": report.shapes(node).iter().map(|(pose, each)| shape(pose, each)).collect::<Value>(),
         })
     });

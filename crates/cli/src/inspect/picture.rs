@@ -19,13 +19,13 @@ const FINE_TRIANGLES: usize = 30_000;
 pub type Pixel = [f32; 2];
 
 /// What all three views show, in the model's space.
-pub struct Subject {
+pub struct Framing {
     triangles: Vec<[Vec3; 3]>,
     centre: Vec3,
     pub pixels_per_metre: f32,
 }
 
-impl Subject {
+impl Framing {
     pub fn new(report: &Report) -> Self {
         let mut triangles = Vec::new();
         for mesh in report.model.meshes() {
@@ -55,21 +55,21 @@ fn furthest(pose: &Pose3, shape: &Shape, way: Vec3) -> Vec3 {
 }
 
 pub struct View<'a> {
-    pub subject: &'a Subject,
+    pub framing: &'a Framing,
     pub right: Vec3,
     pub up: Vec3,
 }
 
 impl View<'_> {
     fn pixel(&self, point: Vec3) -> Pixel {
-        let offset = (point - self.subject.centre) * self.subject.pixels_per_metre;
+        let offset = (point - self.framing.centre) * self.framing.pixels_per_metre;
         [SIDE / 2.0 + offset.dot(self.right), SIDE / 2.0 - offset.dot(self.up)]
     }
 
     /// The triangles from back to front, each with how squarely it faces the eye, from 0 to 1.
     pub fn faces(&self) -> Vec<([Pixel; 3], f32)> {
         let eye = self.right.cross(self.up);
-        let mut triangles: Vec<_> = self.subject.triangles.iter().collect();
+        let mut triangles: Vec<_> = self.framing.triangles.iter().collect();
         let nearness = |corners: &[Vec3; 3]| corners.iter().sum::<Vec3>().dot(eye);
         triangles.sort_by(|a, b| nearness(b).total_cmp(&nearness(a)));
         let cell = if triangles.len() > FINE_TRIANGLES { 3.0 } else { 0.1 };
@@ -86,7 +86,7 @@ impl View<'_> {
         faces
     }
 
-    /// The outline of a shape. For a half-space, its cut with the plane of the view through the subject's centre.
+    /// The outline of a shape. For a half-space, its cut with the plane of the view through the framing's centre.
     pub fn silhouette(&self, pose: &Pose3, shape: &Shape) -> Vec<Pixel> {
         if let ShapeView::HalfSpace { normal } = shape.view() {
             return self.section(pose.translation, pose.rotation * normal);
@@ -102,9 +102,9 @@ impl View<'_> {
     }
 
     fn section(&self, origin: Vec3, normal: Vec3) -> Vec<Pixel> {
-        let reach = SIDE / 2.0 / self.subject.pixels_per_metre;
+        let reach = SIDE / 2.0 / self.framing.pixels_per_metre;
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-        let corners = corners.map(|(x, y)| self.subject.centre + (self.right * x + self.up * y) * reach);
+        let corners = corners.map(|(x, y)| self.framing.centre + (self.right * x + self.up * y) * reach);
         let mut outline = Vec::new();
         for (index, &from) in corners.iter().enumerate() {
             let to = corners[(index + 1) % 4];

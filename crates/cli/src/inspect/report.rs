@@ -7,7 +7,7 @@ use hitmask::{NodeId, Pose3, Propagation, Shape, ShapeView};
 
 /// What the flags around a bound make of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub enum ActsAs {
     Part,
     Gate,
     Untested,
@@ -19,7 +19,7 @@ pub struct Node<'a> {
     pub parent: Option<NodeId>,
     pub depth: usize,
     pub bound: Option<&'a Bound>,
-    pub effect: Effect,
+    pub acts_as: ActsAs,
     pub mesh: Option<&'a ModelMesh>,
     pub mesh_is_tested: bool,
 }
@@ -70,7 +70,7 @@ fn nodes(model: &Model) -> Vec<Node<'_>> {
             parent,
             depth,
             bound,
-            effect: Effect::Untested,
+            acts_as: ActsAs::Untested,
             mesh: None,
             mesh_is_tested: false,
         });
@@ -78,11 +78,11 @@ fn nodes(model: &Model) -> Vec<Node<'_>> {
     for (id, mesh) in model.meshes().iter().filter_map(|mesh| Some((model.node_of(mesh)?, mesh))) {
         nodes[id.index()].mesh = Some(mesh);
     }
-    tree.gates().for_each(|(id, ..)| nodes[id.index()].effect = Effect::Gate);
+    tree.gates().for_each(|(id, ..)| nodes[id.index()].acts_as = ActsAs::Gate);
     for (id, _, shape) in tree.parts() {
         match shape.view() {
             ShapeView::Mesh { .. } => nodes[id.index()].mesh_is_tested = true,
-            _ => nodes[id.index()].effect = Effect::Part,
+            _ => nodes[id.index()].acts_as = ActsAs::Part,
         }
     }
     nodes

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Write};
 
 use hitmask::{Propagation, Vec3};
 
-use super::picture::{Pixel, SIDE, Subject, View};
-use super::report::{Effect, Node, Report, letter};
+use super::picture::{Framing, Pixel, SIDE, View};
+use super::report::{ActsAs, Node, Report, letter};
 use crate::terminal::Safe;
 
 const GAP: f32 = 12.0;
@@ -78,18 +78,18 @@ pub fn draw(report: &Report) -> Result<String, fmt::Error> {
     )?;
     writeln!(svg, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
     writeln!(svg, r#"<text x="{GAP}" y="24" font-size="16">{}, {}</text>"#, Text(&file), Text(&pose))?;
-    let subject = &Subject::new(report);
+    let framing = &Framing::new(report);
     for (column, (title, right, up)) in (0_u8..).zip(VIEWS) {
         let x = GAP + f32::from(column) * (SIDE + GAP);
         writeln!(svg, r#"<text x="{x}" y="{}">{title}</text>"#, HEADER - 6.0)?;
         writeln!(svg, r#"<svg x="{x}" y="{HEADER}" width="{SIDE}" height="{SIDE}">"#)?;
         writeln!(svg, r##"<rect width="{SIDE}" height="{SIDE}" fill="#fafafa" stroke="#ccc"/>"##)?;
-        let view = View { subject, right, up };
+        let view = View { framing, right, up };
         faces(&mut svg, &view)?;
         report.nodes.iter().try_for_each(|node| volume(&mut svg, &view, report, node))?;
         writeln!(svg, "</svg>")?;
     }
-    legend(&mut svg, subject, width)?;
+    legend(&mut svg, framing, width)?;
     writeln!(svg, "</svg>")?;
     Ok(svg)
 }
@@ -106,11 +106,11 @@ fn faces(svg: &mut String, view: &View) -> fmt::Result {
 
 fn volume<'a>(svg: &mut String, view: &View, report: &Report<'a>, node: &Node<'a>) -> fmt::Result {
     let Some(bound) = node.bound else { return Ok(()) };
-    let pen = match node.effect {
-        Effect::Part if bound.flag == Propagation::Continue => GOES_ON,
-        Effect::Part => STOPS,
-        Effect::Gate => GATE,
-        Effect::Untested => UNTESTED,
+    let pen = match node.acts_as {
+        ActsAs::Part if bound.flag == Propagation::Continue => GOES_ON,
+        ActsAs::Part => STOPS,
+        ActsAs::Gate => GATE,
+        ActsAs::Untested => UNTESTED,
     };
     writeln!(svg, "<g {pen}><title>{} ({})</title>", Text(node.name), letter(bound.flag))?;
     for (pose, shape) in report.shapes(node) {
@@ -126,18 +126,18 @@ fn volume<'a>(svg: &mut String, view: &View, report: &Report<'a>, node: &Node<'a
     writeln!(svg, "</g>")
 }
 
-fn legend(svg: &mut String, subject: &Subject, width: f32) -> fmt::Result {
+fn legend(svg: &mut String, framing: &Framing, width: f32) -> fmt::Result {
     let y = HEADER + SIDE + 25.0;
     for (x, pen) in [(GAP, STOPS), (220.0, GOES_ON), (470.0, GATE), (620.0, UNTESTED)] {
         writeln!(svg, r#"<rect x="{x}" y="{}" width="24" height="14" {pen}/>"#, y - 12.0)?;
         writeln!(svg, r#"<text x="{}" y="{y}">{}</text>"#, x + 30.0, pen.meaning)?;
     }
     // The longest round length that fits in half a view.
-    let room = f64::from(SIDE / 2.0 / subject.pixels_per_metre);
+    let room = f64::from(SIDE / 2.0 / framing.pixels_per_metre);
     let power = 10_f64.powf(room.log10().floor());
     let metres =
         [5.0, 2.0].map(|digit| digit * power).into_iter().find(|&length| length <= room).unwrap_or(power) as f32;
-    let (start, end) = (width - GAP - metres * subject.pixels_per_metre, width - GAP);
+    let (start, end) = (width - GAP - metres * framing.pixels_per_metre, width - GAP);
     writeln!(svg, r#"<path d="M{start:.1} {}v6H{end}v-6" fill="none" stroke="black"/>"#, y - 8.0)?;
     writeln!(svg, r#"<text x="{:.1}" y="{y}" text-anchor="end">{metres} m</text>"#, start - 6.0)
 }

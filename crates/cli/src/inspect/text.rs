@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use hitmask::import::BoundOrigin;
 use hitmask::{Pose3, Propagation, Shape, ShapeView, Vec3};
 
-use super::report::{Effect, Node, Report, letter};
+use super::report::{ActsAs, Node, Report, letter};
 use crate::terminal::Safe;
 
 /// Longer names push their own line's details to the right, and not everyone's.
@@ -63,9 +63,9 @@ fn details(report: &Report, node: &Node) -> Vec<String> {
     if let Some(bound) = node.bound {
         let is_gate_flag = matches!(bound.flag, Propagation::UseTriangles | Propagation::UseObbs);
         let remarks = [
-            (node.effect == Effect::Gate, ", a gate"),
-            (node.effect == Effect::Part && is_gate_flag, ", guards nothing and acts as N"),
-            (node.effect == Effect::Untested, ", never tested"),
+            (node.acts_as == ActsAs::Gate, ", a gate"),
+            (node.acts_as == ActsAs::Part && is_gate_flag, ", guards nothing and acts as N"),
+            (node.acts_as == ActsAs::Untested, ", never tested"),
             (bound.own_mesh_only, ", for its own mesh alone"),
             (bound.origin == BoundOrigin::Fitted, ", fitted"),
         ];

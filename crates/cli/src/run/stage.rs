@@ -7,7 +7,7 @@ use std::{slice, vec};
 use hitmask::import::Clip;
 use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Volume, VolumeId};
 
-use crate::scene::{Cue, Effect, Form, Move, Scene, SceneVolume};
+use crate::scene::{Cue, Effect, Form, Move, Scene, VolumePlan};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -156,7 +156,7 @@ fn poses_at(clip: &Clip, time: f64) -> Vec<Pose3> {
 }
 
 /// The volume as it is at this time.
-fn describe(plan: &SceneVolume, time: f64) -> Volume {
+fn describe(plan: &VolumePlan, time: f64) -> Volume {
     let volume = match &plan.form {
         Form::Shape(shape) => Volume::new(shape.clone(), plan.groups),
         Form::Tree(tree, None) => Volume::tree(tree, plan.groups),

@@ -13,7 +13,7 @@ const VOLUME_KEYS: &[&str] = &["name", "groups", "at", "turn", "solid", "swept",
 const BODIES: [(&str, BodyKind); 3] =
     [("fixed", BodyKind::Fixed), ("kinematic", BodyKind::Kinematic), ("dynamic", BodyKind::Dynamic)];
 
-pub struct SceneActor {
+pub struct ActorPlan {
     pub name: String,
     pub kind: BodyKind,
     pub pose: Pose3,
@@ -21,11 +21,11 @@ pub struct SceneActor {
     pub spawn: u64,
     /// The top of its chain of owners, if it owns or is owned.
     pub family: Option<usize>,
-    pub volumes: Vec<SceneVolume>,
+    pub volumes: Vec<VolumePlan>,
 }
 
 #[derive(Clone)]
-pub struct SceneVolume {
+pub struct VolumePlan {
     pub name: String,
     pub groups: Groups,
     pub offset: Pose3,
@@ -43,7 +43,7 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn of(actors: &'a [SceneActor]) -> Self {
+    pub fn of(actors: &'a [ActorPlan]) -> Self {
         let in_order: Vec<&str> = actors.iter().map(|actor| actor.name.as_str()).collect();
         Self { places: in_order.iter().copied().zip(0..).collect(), in_order }
     }
@@ -65,10 +65,10 @@ impl<'a> Names<'a> {
     }
 }
 
-pub(super) fn read_all(tables: Vec<Table>, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<SceneActor>> {
+pub(super) fn read_all(tables: Vec<Table>, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<ActorPlan>> {
     let tables: Vec<Table> = tables.into_iter().map(|table| table.named("actor")).collect();
     let mut names = Names::default();
-    let mut actors: Vec<SceneActor> =
+    let mut actors: Vec<ActorPlan> =
         tables.iter().map(|table| read_actor(table, &mut names, groups, forms)).collect::<Result<_>>()?;
     let owners: Vec<Option<usize>> =
         tables.iter().map(|table| table.optional("owner", |owner| names.actor(owner))).collect::<Result<_>>()?;
@@ -94,7 +94,7 @@ fn read_actor<'a>(
     names: &mut Names<'a>,
     groups: &GroupNames,
     forms: &mut Forms,
-) -> Result<SceneActor> {
+) -> Result<ActorPlan> {
     table.allow(&[ACTOR_KEYS])?;
     let name = names.add("actor", table)?;
     let body = table.optional("body", |body| body.one_of("body", BODIES.map(|(name, _)| name)))?;
@@ -105,7 +105,7 @@ fn read_actor<'a>(
     }
     let mut volume_names = Names::default();
     let read = |volume: Table<'a>| read_volume(&volume.named("volume"), &mut volume_names, groups, forms);
-    Ok(SceneActor {
+    Ok(ActorPlan {
         name,
         kind,
         velocity,
@@ -121,11 +121,11 @@ fn read_volume<'a>(
     names: &mut Names<'a>,
     groups: &GroupNames,
     forms: &mut Forms,
-) -> Result<SceneVolume> {
+) -> Result<VolumePlan> {
     table.allow(&[VOLUME_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS])?;
     let solid = table.optional("solid", Field::flag)?.unwrap_or(false);
     let no_shape = || table.fault(format_args!("a volume needs one of `{}`", form::SHAPE_KEYS.join("`, `")));
-    Ok(SceneVolume {
+    Ok(VolumePlan {
         name: names.add("volume of this actor", table)?,
         groups: groups.set(&table.required("groups")?)?,
         offset: read_pose(table)?,

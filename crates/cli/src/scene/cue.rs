@@ -5,7 +5,7 @@ use hitmask::{Groups, Quat, Vec3};
 use super::actor::Names;
 use super::field::{Field, Result, Table};
 use super::form::{self, Form, Forms};
-use super::{GroupNames, SceneActor};
+use super::{ActorPlan, GroupNames};
 
 const KEYS: &[&str] = &["step", "report", "actor"];
 /// The keys that act on an actor, beside the shape keys.
@@ -38,7 +38,7 @@ pub struct Move {
 
 pub(super) fn read_all(
     tables: Vec<Table>,
-    actors: &[SceneActor],
+    actors: &[ActorPlan],
     groups: &GroupNames,
     forms: &mut Forms,
 ) -> Result<Vec<Cue>> {
@@ -67,7 +67,7 @@ pub(super) fn read_all(
 fn read_cue(
     table: &mut Table,
     names: &Names,
-    actors: &[SceneActor],
+    actors: &[ActorPlan],
     groups: &GroupNames,
     forms: &mut Forms,
 ) -> Result<Cue> {
@@ -89,7 +89,7 @@ fn read_cue(
     Ok(Cue { step, report, target })
 }
 
-fn read_effects(table: &mut Table, actor: &SceneActor, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<Effect>> {
+fn read_effects(table: &mut Table, actor: &ActorPlan, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<Effect>> {
     let mut effects = Vec::from_iter(read_move(table)?.map(Effect::Move));
     let despawn = table.optional("despawn", Field::flag)?.unwrap_or(false);
     effects.extend(read_volume_effects(table, actor, groups, forms)?);
@@ -109,7 +109,7 @@ fn read_move(table: &Table) -> Result<Option<Move>> {
 
 fn read_volume_effects(
     table: &mut Table,
-    actor: &SceneActor,
+    actor: &ActorPlan,
     groups: &GroupNames,
     forms: &mut Forms,
 ) -> Result<Vec<Effect>> {

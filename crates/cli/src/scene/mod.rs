@@ -13,7 +13,7 @@ use std::path::Path;
 use hitmask::{Groups, Vec3};
 use toml::de::DeTable;
 
-pub use actor::{SceneActor, SceneVolume};
+pub use actor::{ActorPlan, VolumePlan};
 pub use cue::{Cue, Effect, Move};
 pub use form::Form;
 
@@ -33,7 +33,7 @@ pub struct Scene {
     pub groups: GroupNames,
     pub report: Vec<[Groups; 2]>,
     pub pass_through: Vec<[Groups; 2]>,
-    pub actors: Vec<SceneActor>,
+    pub actors: Vec<ActorPlan>,
     /// In the order in which they are applied.
     pub cues: Vec<Cue>,
     /// What the import has to say of its models.

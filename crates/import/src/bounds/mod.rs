@@ -1,51 +1,26 @@
 //! Finds each node's bound: the one stored on it, or the one that its proxies stand for.
 
+mod bound;
 mod name;
 mod piece;
 mod proxies;
 mod roles;
 
-use glamx::{DAffine3, Pose3};
-use hitmask_physics::{Propagation, Shape};
+use glamx::DAffine3;
 
 use crate::error::{Problem, Result};
 use crate::graph::{SceneGraph, SceneNode};
 use crate::math::{affine, widen};
-use crate::model::{Bound, BoundOrigin};
-use crate::rig::{Rest, check_reach};
+use crate::rig::Rest;
 use crate::warning::{Warning, WarningKind};
 
-pub(crate) use name::Figure;
+pub(crate) use bound::Draft;
+pub use bound::{Bound, BoundOrigin};
 #[cfg(feature = "nif")]
 pub(crate) use name::Letters;
+pub(crate) use name::Primitive;
 pub(crate) use piece::Piece;
 pub(crate) use roles::{Role, roles};
-
-/// A node's bound, in its rigid frame.
-#[derive(Clone, Debug)]
-pub(crate) struct Draft {
-    /// At least one.
-    pub pieces: Vec<Piece>,
-    pub flag: Propagation,
-    pub own_mesh_only: bool,
-    pub origin: BoundOrigin,
-}
-
-impl Draft {
-    pub fn is_gate(&self) -> bool {
-        matches!(self.flag, Propagation::UseTriangles | Propagation::UseObbs)
-    }
-
-    pub fn finish(&self) -> Result<Bound> {
-        let sizes = |piece: &Piece| [piece.pose.translation.length(), piece.half.length(), piece.radius];
-        check_reach(self.pieces.iter().flat_map(sizes), "the size of its bound")?;
-        let (offset, shape) = match &self.pieces[..] {
-            [only] => only.shape(),
-            pieces => (Pose3::IDENTITY, Shape::union(pieces.iter().map(Piece::shape))),
-        };
-        Ok(Bound { shape, offset, flag: self.flag, own_mesh_only: self.own_mesh_only, origin: self.origin })
-    }
-}
 
 /// The bound of each node of a checked graph, or every fault in its bounds and proxies.
 pub(crate) fn find(

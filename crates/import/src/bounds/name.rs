@@ -4,7 +4,7 @@ use hitmask_physics::Propagation;
 
 /// What a proxy's box becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Figure {
+pub(crate) enum Primitive {
     Sphere,
     Capsule,
     Box,
@@ -38,13 +38,13 @@ impl Letters {
     }
 
     /// The shape, or `None` for a union.
-    pub fn figure(self) -> Result<Option<Figure>, String> {
+    pub fn primitive(self) -> Result<Option<Primitive>, String> {
         Ok(Some(match self.0[0].to_ascii_uppercase() {
-            'S' => Figure::Sphere,
-            'C' => Figure::Capsule,
-            'B' => Figure::Box,
-            'L' => Figure::Lozenge,
-            'H' => Figure::HalfSpace,
+            'S' => Primitive::Sphere,
+            'C' => Primitive::Capsule,
+            'B' => Primitive::Box,
+            'L' => Primitive::Lozenge,
+            'H' => Primitive::HalfSpace,
             'U' => return Ok(None),
             _ => return Err(format!("unknown shape letter {:?}: use S, C, B, L, H or U", self.0[0])),
         }))

@@ -3,14 +3,14 @@
 use glamx::{DAffine3, DPose3, DVec3, Pose3};
 use hitmask_physics::{Shape, ShapeView};
 
-use super::name::Figure;
+use super::name::Primitive;
 use crate::error::{Problem, ProblemKind, Result};
 use crate::math::{affine, columns, frame_along, narrow, widen};
 
 /// Everything within `radius` of a box, or for a half-space everything below the XZ plane of `pose`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
-    pub figure: Figure,
+    pub primitive: Primitive,
     pub pose: DPose3,
     pub half: DVec3,
     pub radius: f64,
@@ -18,7 +18,7 @@ pub(crate) struct Piece {
 
 impl Piece {
     /// The shape that a proxy stands for, whose mesh spans `min` to `max`. `None` if it has no size.
-    pub fn of_box(figure: Figure, transform: &DAffine3, min: DVec3, max: DVec3) -> Option<Self> {
+    pub fn of_box(primitive: Primitive, transform: &DAffine3, min: DVec3, max: DVec3) -> Option<Self> {
         let axes = columns(&transform.matrix3);
         let half = DVec3::from_array(axes.map(DVec3::length)) * (max - min) / 2.0;
         // Sides that differ by rounding alone keep the order X, Y, Z.
@@ -27,18 +27,18 @@ impl Piece {
         let [a, b, c] = order.map(|axis| half[axis]);
         let [long, middle, _] = order.map(|axis| axes[axis]);
         let centre = transform.transform_point3((min + max) / 2.0);
-        let (rotation, half, radius) = match figure {
-            Figure::Sphere => (frame_along(DVec3::Y, DVec3::X), DVec3::ZERO, a),
-            Figure::Capsule if a - b <= a * 1e-6 => return Self::of_box(Figure::Sphere, transform, min, max),
-            Figure::Capsule => (frame_along(long, middle), DVec3::Y * (a - b), b),
-            Figure::Box => (box_frame(axes, order), half, 0.0),
-            Figure::Lozenge => {
+        let (rotation, half, radius) = match primitive {
+            Primitive::Sphere => (frame_along(DVec3::Y, DVec3::X), DVec3::ZERO, a),
+            Primitive::Capsule if a - b <= a * 1e-6 => return Self::of_box(Primitive::Sphere, transform, min, max),
+            Primitive::Capsule => (frame_along(long, middle), DVec3::Y * (a - b), b),
+            Primitive::Box => (box_frame(axes, order), half, 0.0),
+            Primitive::Lozenge => {
                 let flat = frame_along(long, middle) * DVec3::Z;
                 (frame_along(flat, long), DVec3::new(a - c, 0.0, b - c).max(DVec3::ZERO), c)
             }
-            Figure::HalfSpace => return (a > 0.0).then(|| Self::on_face(transform, min, max, order[2])),
+            Primitive::HalfSpace => return (a > 0.0).then(|| Self::on_face(transform, min, max, order[2])),
         };
-        Self { figure, pose: DPose3::from_parts(centre, rotation), half, radius }.sized()
+        Self { primitive, pose: DPose3::from_parts(centre, rotation), half, radius }.sized()
     }
 
     /// The half-space that lies on the face across `axis` which is nearer the box's own origin.
@@ -52,18 +52,18 @@ impl Piece {
 
     fn half_space(point: DVec3, normal: DVec3) -> Self {
         let pose = DPose3::from_parts(point, frame_along(normal, DVec3::X));
-        Self { figure: Figure::HalfSpace, pose, half: DVec3::ZERO, radius: 0.0 }
+        Self { primitive: Primitive::HalfSpace, pose, half: DVec3::ZERO, radius: 0.0 }
     }
 
     /// The members of a stored shape under a transform. One that has no size is `None`.
     pub fn of_shape(shape: &Shape, transform: &DAffine3, pieces: &mut Vec<Option<Self>>) -> Result<()> {
         let axes = columns(&transform.matrix3);
         let scales = DVec3::from_array(axes.map(DVec3::length));
-        let (figure, half, radius) = match shape.view() {
-            ShapeView::Sphere { radius } => (Figure::Sphere, [0.0; 3], radius),
-            ShapeView::Capsule { half_length, radius } => (Figure::Capsule, [0.0, half_length, 0.0], radius),
-            ShapeView::Cuboid { half_sides } => (Figure::Box, half_sides.to_array(), 0.0),
-            ShapeView::Lozenge { half_x, half_z, radius } => (Figure::Lozenge, [half_x, 0.0, half_z], radius),
+        let (primitive, half, radius) = match shape.view() {
+            ShapeView::Sphere { radius } => (Primitive::Sphere, [0.0; 3], radius),
+            ShapeView::Capsule { half_length, radius } => (Primitive::Capsule, [0.0, half_length, 0.0], radius),
+            ShapeView::Cuboid { half_sides } => (Primitive::Box, half_sides.to_array(), 0.0),
+            ShapeView::Lozenge { half_x, half_z, radius } => (Primitive::Lozenge, [half_x, 0.0, half_z], radius),
             ShapeView::HalfSpace { normal } => {
                 let upright = *transform * DAffine3::from_quat(frame_along(normal.as_dvec3(), DVec3::X));
                 let piece = Self::half_space(transform.translation, plane_normal(&upright, 1));
@@ -78,7 +78,7 @@ impl Piece {
         };
         let pose = DPose3::from_parts(transform.translation, frame_along(axes[1], axes[0]));
         let half = DVec3::from_array(half.map(f64::from)) * scales;
-        pieces.push(Self { figure, pose, half, radius: f64::from(radius) * scales.max_element() }.sized());
+        pieces.push(Self { primitive, pose, half, radius: f64::from(radius) * scales.max_element() }.sized());
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl Piece {
     /// How far a point is outside the piece; negative inside.
     pub fn distance(&self, point: DVec3) -> f64 {
         let local = self.pose.inverse_transform_point(point);
-        if self.figure == Figure::HalfSpace {
+        if self.primitive == Primitive::HalfSpace {
             return local.y;
         }
         let beyond = local.abs() - self.half;
@@ -102,12 +102,12 @@ impl Piece {
 
     pub fn shape(&self) -> (Pose3, Shape) {
         let (half, radius) = (self.half.as_vec3(), self.radius as f32);
-        let shape = match self.figure {
-            Figure::Sphere => Shape::sphere(radius),
-            Figure::Capsule => Shape::capsule(half.y, radius),
-            Figure::Box => Shape::cuboid(half),
-            Figure::Lozenge => Shape::lozenge(half.x, half.z, radius),
-            Figure::HalfSpace => Shape::half_space(glamx::Vec3::Y),
+        let shape = match self.primitive {
+            Primitive::Sphere => Shape::sphere(radius),
+            Primitive::Capsule => Shape::capsule(half.y, radius),
+            Primitive::Box => Shape::cuboid(half),
+            Primitive::Lozenge => Shape::lozenge(half.x, half.z, radius),
+            Primitive::HalfSpace => Shape::half_space(glamx::Vec3::Y),
         };
         (narrow(&self.pose), shape)
     }

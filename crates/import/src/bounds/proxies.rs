@@ -3,12 +3,13 @@
 use glamx::{DAffine3, DVec3};
 use hitmask_physics::Propagation;
 
+use super::bound::{BoundOrigin, Draft};
 use super::name::Letters;
-use super::{Draft, Piece, Role};
+use super::piece::Piece;
+use super::roles::Role;
 use crate::error::{Problem, ProblemKind, Quoted};
 use crate::graph::{SceneGraph, SceneNode};
 use crate::math::{affine, extent};
-use crate::model::BoundOrigin;
 use crate::rig::Rest;
 use crate::warning::{Warning, WarningKind};
 
@@ -19,7 +20,7 @@ struct Terms {
     flag: Propagation,
 }
 
-struct Reader<'a> {
+struct ProxyReader<'a> {
     graph: &'a SceneGraph,
     rests: &'a [Rest],
     roles: &'a [Role],
@@ -41,7 +42,8 @@ pub(super) fn add(
     let count = graph.nodes.len();
     let mut children = vec![Vec::new(); count];
     (0..count).for_each(|node| graph.nodes[node].parent.into_iter().for_each(|parent| children[parent].push(node)));
-    let mut reader = Reader { graph, rests, roles, children, terms: vec![None; count], problems: Vec::new(), warnings };
+    let mut reader =
+        ProxyReader { graph, rests, roles, children, terms: vec![None; count], problems: Vec::new(), warnings };
     let mut pieces = vec![Vec::new(); count];
     for (proxy, &role) in roles.iter().enumerate() {
         let (letters, head) = match role {
@@ -65,7 +67,7 @@ pub(super) fn add(
     reader.problems
 }
 
-impl Reader<'_> {
+impl ProxyReader<'_> {
     fn fault(&mut self, proxy: usize, message: impl std::fmt::Display) {
         self.problems.push(Problem::new(ProblemKind::Proxy, message).in_node(&self.graph.nodes[proxy].name));
     }
@@ -105,8 +107,8 @@ impl Reader<'_> {
 
     /// The shape of one proxy in its owner's frame. A union has none of its own.
     fn piece(&mut self, proxy: usize, letters: Letters, owner: usize) -> Option<Piece> {
-        let figure = letters.figure().map_err(|message| self.fault(proxy, message));
-        if figure == Ok(None) {
+        let primitive = letters.primitive().map_err(|message| self.fault(proxy, message));
+        if primitive == Ok(None) {
             if !self.children[proxy].iter().any(|&child| matches!(self.roles[child], Role::Member { .. })) {
                 self.fault(proxy, "the union has no members: link proxies under it");
             }
@@ -117,7 +119,7 @@ impl Reader<'_> {
             return None;
         };
         let transform = affine(&self.rests[owner].frame.inverse()) * transform;
-        let piece = Piece::of_box(figure.ok()??, &transform, min, max);
+        let piece = Piece::of_box(primitive.ok()??, &transform, min, max);
         if piece.is_none() {
             self.warn(WarningKind::ZeroSized, proxy, "the proxy has no size, and is ignored");
         }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glamx::{DPose3, DQuat, DVec3};
 
-use crate::bounds::{Figure, Piece};
+use crate::bounds::{Piece, Primitive};
 use crate::math::{extent, frame_along};
 
 /// The search turns its shape around at most this many of the points. The result encloses them all.
@@ -95,7 +95,7 @@ fn volume(piece: &Piece) -> f64 {
 fn box_around(points: &[DVec3], frame: DQuat, margin: f64) -> Piece {
     let (min, max) = extent(points.iter().map(|&point| frame.inverse() * point)).unwrap_or_default();
     let pose = DPose3::from_parts(frame * min.midpoint(max), frame);
-    Piece { figure: Figure::Box, pose, half: (max - min) / 2.0 + margin, radius: 0.0 }
+    Piece { primitive: Primitive::Box, pose, half: (max - min) / 2.0 + margin, radius: 0.0 }
 }
 
 /// The capsule along the frame's Y. A wider one can be shorter, and so smaller: a few radii are tried.
@@ -113,7 +113,12 @@ fn capsule_around(points: &[DVec3], frame: DQuat, margin: f64) -> Piece {
             (low.min(along + cap), high.max(along - cap))
         });
         let pose = DPose3::from_parts(centre.transform_point(DVec3::Y * (low + high) / 2.0), frame);
-        Piece { figure: Figure::Capsule, pose, half: DVec3::Y * (high - low).max(0.0) / 2.0, radius: radius + margin }
+        Piece {
+            primitive: Primitive::Capsule,
+            pose,
+            half: DVec3::Y * (high - low).max(0.0) / 2.0,
+            radius: radius + margin,
+        }
     };
     let wider = [1.05, 1.12].map(|factor| with_radius(narrowest * factor));
     wider.into_iter().fold(with_radius(narrowest), |best, next| favoured(best, 1.0, next))

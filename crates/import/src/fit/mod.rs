@@ -9,10 +9,10 @@ mod enclose;
 use glamx::{DVec3, Pose3};
 use hitmask_physics::Propagation;
 
-use crate::assemble::Layout;
-use crate::bounds::Draft;
+use crate::bounds::{BoundOrigin, Draft};
+use crate::layout::Layout;
 use crate::math::narrow;
-use crate::model::{BoundOrigin, ModelMesh};
+use crate::model::ModelMesh;
 
 /// The share of the skin's area that earns a bone a shape of its own.
 const ENOUGH_SKIN: f64 = 0.005;
@@ -21,7 +21,7 @@ const ENOUGH_SKIN: f64 = 0.005;
 const SHARED_WEIGHT: f32 = 0.4;
 
 /// One skinned mesh in the rest pose.
-struct Skin<'a> {
+struct RestingSkin<'a> {
     mesh: &'a ModelMesh,
     points: Vec<DVec3>,
     /// The bone that carries most of each vertex.
@@ -32,7 +32,8 @@ struct Skin<'a> {
 pub(crate) fn bounds(layout: &Layout, meshes: &[ModelMesh]) -> Vec<Option<Draft>> {
     let count = layout.kept.len();
     let frames: Vec<Pose3> = (0..count).map(|place| narrow(&layout.rest(place).frame)).collect();
-    let skins: Vec<_> = meshes.iter().filter(|mesh| mesh.is_skinned()).map(|mesh| Skin::new(mesh, &frames)).collect();
+    let skins: Vec<_> =
+        meshes.iter().filter(|mesh| mesh.is_skinned()).map(|mesh| RestingSkin::new(mesh, &frames)).collect();
     let heirs = heirs(layout, &skins);
     let mut clouds = vec![Vec::new(); count];
     skins.iter().for_each(|skin| skin.share_out(&heirs, &mut clouds));
@@ -46,7 +47,7 @@ pub(crate) fn bounds(layout: &Layout, meshes: &[ModelMesh]) -> Vec<Option<Draft>
 }
 
 /// For each bone, the bone whose shape holds its skin.
-fn heirs(layout: &Layout, skins: &[Skin]) -> Vec<usize> {
+fn heirs(layout: &Layout, skins: &[RestingSkin]) -> Vec<usize> {
     let count = layout.kept.len();
     let mut areas = vec![0.0; count];
     skins.iter().for_each(|skin| skin.add_areas(&mut areas));
@@ -70,7 +71,7 @@ fn heirs(layout: &Layout, skins: &[Skin]) -> Vec<usize> {
     heirs
 }
 
-impl<'a> Skin<'a> {
+impl<'a> RestingSkin<'a> {
     fn new(mesh: &'a ModelMesh, frames: &[Pose3]) -> Self {
         let points: Vec<_> = mesh.vertices(frames).map(|vertex| vertex.as_dvec3()).collect();
         let heaviest = |vertex| mesh.bones(vertex).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone);

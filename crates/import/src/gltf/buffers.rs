@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 
 use super::document::{Document, entry};
 use crate::error::{Problem, ProblemKind, Quoted, Result};
-use crate::importer::read_file;
+use crate::file::read_file;
 use crate::limits;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(

@@ -33,7 +33,7 @@ const HARMLESS: [&str; 12] = [
 
 pub(super) struct Document {
     pub scene: Option<usize>,
-    pub scenes: Vec<Scene>,
+    pub scenes: Vec<RootList>,
     pub nodes: Vec<json::Node>,
     pub meshes: Vec<json::Mesh>,
     pub skins: Vec<json::Skin>,
@@ -45,7 +45,7 @@ pub(super) struct Document {
 
 // The gltf crate's own types for these refuse valid files: a scene with no nodes, and a channel with no node.
 #[derive(Deserialize)]
-pub(super) struct Scene {
+pub(super) struct RootList {
     #[serde(default)]
     pub nodes: Vec<usize>,
 }
@@ -108,15 +108,20 @@ pub(super) fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((&text[..text.len() - padding], binary.map(|(_, contents)| contents)))
 }
 
-struct Fields<'a> {
+struct TopLevel<'a> {
     file: &'a [u8],
     fields: BTreeMap<String, &'a RawValue>,
 }
 
 impl Document {
+    /// A node's name, or its number if it has none.
+    pub fn node_name(&self, index: usize) -> String {
+        self.nodes[index].name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node {index}"))
+    }
+
     /// `text` lies within `file`.
     pub fn parse(file: &[u8], text: &[u8]) -> Result<Self> {
-        let fields = Fields { file, fields: parse_within(file, text, "the JSON")? };
+        let fields = TopLevel { file, fields: parse_within(file, text, "the JSON")? };
         let not_gltf = || Problem::new(ProblemKind::Unsupported, "the JSON is not glTF: it has no \"asset\"");
         let asset: json::Asset = fields.value("asset")?.ok_or_else(not_gltf)?;
         if !asset.version.starts_with("2.") {
@@ -138,7 +143,7 @@ impl Document {
     }
 }
 
-impl<'a> Fields<'a> {
+impl<'a> TopLevel<'a> {
     fn value<T: Deserialize<'a>>(&self, key: &str) -> Result<Option<T>> {
         self.fields.get(key).map(|raw| parse_within(self.file, raw.get().as_bytes(), key)).transpose()
     }

@@ -1,7 +1,6 @@
 //! Finds the nodes of the scene, parents first.
 
 use super::document::{Document, entry};
-use super::node_name;
 use crate::error::{Problem, Result};
 
 pub(super) struct Hierarchy {
@@ -57,10 +56,10 @@ fn parents(document: &Document) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; document.nodes.len()];
     for parent in 0..parents.len() {
         for child in children(document, parent) {
-            entry(&parents, child, "node").map_err(|problem| problem.in_node(&node_name(document, parent)))?;
+            entry(&parents, child, "node").map_err(|problem| problem.in_node(&document.node_name(parent)))?;
             if parents[child].replace(parent).is_some() {
                 let problem = Problem::malformed("it is linked as a child twice, so the nodes form a cycle or no tree");
-                return Err(problem.in_node(&node_name(document, child)));
+                return Err(problem.in_node(&document.node_name(child)));
             }
         }
     }
@@ -75,7 +74,7 @@ fn roots_above(document: &Document, parents: &[Option<usize>]) -> Result<Vec<usi
     }
     let in_cycle = |node: usize| {
         let on_cycle = std::iter::successors(Some(node), |&node| parents[node]).nth(parents.len()).unwrap_or(node);
-        Problem::malformed("it is its own ancestor: the nodes form a cycle").in_node(&node_name(document, on_cycle))
+        Problem::malformed("it is its own ancestor: the nodes form a cycle").in_node(&document.node_name(on_cycle))
     };
     roots.into_iter().enumerate().map(|(node, root)| root.ok_or_else(|| in_cycle(node))).collect()
 }

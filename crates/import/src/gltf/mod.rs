@@ -20,7 +20,7 @@ use self::hierarchy::Hierarchy;
 use crate::error::{Problem, Result};
 use crate::graph::{SceneGraph, SceneMesh, SceneNode, Skin};
 
-struct Reader<'a> {
+struct NodeReader<'a> {
     document: &'a Document,
     hierarchy: &'a Hierarchy,
     accessors: Accessors<'a>,
@@ -34,24 +34,20 @@ pub(crate) fn read(name: &str, file: &[u8], folder: Option<&Path>) -> Result<Sce
     let document = &Document::parse(file, text)?;
     let hierarchy = &Hierarchy::of(document)?;
     let accessors = Accessors::new(document, Buffers::new(document, binary, folder, file.len()));
-    let mut reader = Reader { document, hierarchy, accessors, meshes: HashMap::new(), skins: HashMap::new() };
+    let mut reader = NodeReader { document, hierarchy, accessors, meshes: HashMap::new(), skins: HashMap::new() };
     let mut graph = SceneGraph::new(name);
     for &index in &hierarchy.order {
-        let node = reader.node(index).map_err(|problem| problem.in_node(&node_name(document, index)))?;
+        let node = reader.node(index).map_err(|problem| problem.in_node(&document.node_name(index)))?;
         graph.add(hierarchy.parents[index].and_then(|parent| hierarchy.places[parent]), node);
     }
     clips::read(document, hierarchy, &mut reader.accessors, &mut graph)?;
     Ok(graph)
 }
 
-fn node_name(document: &Document, index: usize) -> String {
-    document.nodes[index].name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node {index}"))
-}
-
-impl Reader<'_> {
+impl NodeReader<'_> {
     fn node(&mut self, index: usize) -> Result<SceneNode> {
         let source = &self.document.nodes[index];
-        let node = SceneNode::new(node_name(self.document, index));
+        let node = SceneNode::new(self.document.node_name(index));
         let mut node = match source.matrix {
             Some(matrix) => node.matrix(matrix),
             None => node

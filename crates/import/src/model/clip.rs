@@ -7,10 +7,10 @@ use glamx::{DMat3, Pose3, Quat};
 use hitmask_physics::VolumeTree;
 
 use super::skew::Skewed;
-use crate::assemble::Layout;
 use crate::bounds::Role;
 use crate::error::{Quoted, Result};
 use crate::graph::{Property, SceneNode, Track};
+use crate::layout::Layout;
 use crate::math::is_uniform;
 use crate::rig::{Link, check_reach};
 use crate::warning::{Warning, WarningKind};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glamx::{Affine3A, DAffine3, DMat3, Pose3, Vec3};
 
-use crate::assemble::Layout;
 use crate::bounds::Role;
 use crate::error::Result;
 use crate::graph::SceneMesh;
+use crate::layout::Layout;
 use crate::math::{columns, narrow_affine};
 use crate::rig::check_reach;
 

@@ -4,13 +4,10 @@ mod clip;
 mod mesh;
 mod skew;
 
-use std::path::Path;
-
 use glamx::{Pose3, Quat, Vec3};
-use hitmask_physics::{NodeId, Propagation, Shape, VolumeTree};
+use hitmask_physics::{NodeId, Shape, VolumeTree};
 
-use crate::error::ImportError;
-use crate::importer::Importer;
+use crate::bounds::Bound;
 use crate::rig::Link;
 use crate::warning::Warning;
 
@@ -37,11 +34,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// Reads a glTF or NIF file as it is. An [`Importer`] can also scale it, fit it, or read it from memory.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
-        Importer::new().load(path)
-    }
-
     /// The volume tree, for `Volume::tree`. It has a node for each of the model's nodes, but not for proxies.
     ///
     /// A node with no name is called by its number, as in `node 7`.
@@ -132,32 +124,4 @@ pub struct Proxy {
     pub name: String,
     /// Its number in its file: the glTF node, the NIF block, or what `SceneGraph::add` returned.
     pub file_index: usize,
-}
-
-/// The bound of one node of a [`Model`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Bound {
-    /// Its shape: a union if several proxies make it.
-    pub shape: Shape,
-    /// Its pose relative to the node.
-    pub offset: Pose3,
-    /// The flag as it was authored.
-    pub flag: Propagation,
-    /// Whether it has the `t` connection, and so belongs to the node's own mesh alone.
-    pub own_mesh_only: bool,
-    /// Where it came from.
-    pub origin: BoundOrigin,
-}
-
-/// Where a [`Bound`] came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum BoundOrigin {
-    /// One or more `ABV` boxes.
-    Proxy,
-    /// The file or the graph holds it as a shape.
-    Stored,
-    /// It was fitted to the skin.
-    Fitted,
 }

@@ -5,8 +5,8 @@
 
 use glamx::{DAffine3, DPose3, DQuat, Pose3, Quat};
 
-use crate::assemble::Layout;
 use crate::graph::{Property, SceneNode, Track};
+use crate::layout::Layout;
 use crate::math::{narrow, nearest_rotation};
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::geometry;
 use super::object::{self, Object};
-use super::types::{self, Fields};
+use super::types::{self, Fields, Reading};
 use crate::error::{Problem, Result};
 use crate::graph::SceneMesh;
 
@@ -12,9 +12,6 @@ pub(super) enum Block {
     Data(SceneMesh),
     Skipped,
 }
-
-/// The two points on which descriptions of a block's layout disagree. `false` is the usual reading of each.
-pub(super) type Reading = [bool; 2];
 
 const READINGS: [Reading; 4] = [[false, false], [true, false], [false, true], [true, true]];
 

@@ -3,8 +3,8 @@
 use glamx::{Pose3, Vec3};
 use hitmask_physics::Shape;
 
-use super::blocks::Reading;
 use super::cursor::{Cursor, Version};
+use super::types::Reading;
 use crate::error::{Problem, Result};
 use crate::math::frame_along;
 

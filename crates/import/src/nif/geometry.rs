@@ -2,9 +2,8 @@
 
 use glamx::Vec3;
 
-use super::blocks::Reading;
 use super::cursor::Cursor;
-use super::types::Fields;
+use super::types::{Fields, Reading};
 use crate::error::Result;
 use crate::graph::{SceneMesh, strip_triangles};
 

@@ -2,10 +2,9 @@
 
 use glamx::{Mat3, Vec3};
 
-use super::blocks::Reading;
 use super::bound::StoredBound;
 use super::cursor::Cursor;
-use super::types::Fields;
+use super::types::{Fields, Reading};
 use crate::error::{Problem, Result};
 use crate::limits;
 

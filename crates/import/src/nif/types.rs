@@ -12,6 +12,9 @@ const NODES: &str = "AvoidNode BSBlastNode BSDamageStage BSDebrisNode BSDistantO
     NiBSParticleNode NiBillboardNode NiBone NiCollisionSwitch NiFltAnimationNode NiLODNode NiRoom NiRoomGroup \
     NiSortAdjustNode NiSwitchNode NiWall RootCollisionNode";
 
+/// The two points on which descriptions of a block's layout disagree. `false` is the usual reading of each.
+pub(super) type Reading = [bool; 2];
+
 /// The fields that a block starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fields {

@@ -1,0 +1,28 @@
+//! Reads a model's files from disk, within the limit on their size.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Problem, ProblemKind, Result};
+use crate::limits;
+
+/// Reads a regular file of at most `room` bytes. A pipe or a device could block, or never end.
+pub(crate) fn read_file(path: &Path, room: usize, what: &str) -> Result<Vec<u8>> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Problem::new(ProblemKind::Unreadable, format_args!("cannot read {what}: {cause}"))
+    };
+    let metadata = path.metadata().map_err(|error| unreadable(&error))?;
+    if !metadata.is_file() {
+        return Err(unreadable(&"it is not a regular file"));
+    }
+    if metadata.len() > room as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let read = std::fs::File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| unreadable(&error))
+}
+
+pub(crate) fn too_large() -> Problem {
+    Problem::over_limit("the model's size in bytes", limits::FILE_BYTES)
+}
