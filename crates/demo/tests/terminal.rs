@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 
 fn demo(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hitmask-demo"));
-    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }
 
@@ -62,11 +62,9 @@ fn a_model_of_the_users_takes_the_soldiers_place() {
 }
 
 #[test]
+#[ignore = "needs the public models in ../shared"]
 fn a_skinned_model_with_no_proxies_is_fitted_and_a_huge_one_is_scaled() {
     let fox = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/models/public/khronos-fox/Fox.gltf");
-    if !std::path::Path::new(fox).exists() {
-        return println!("skipped: there is no {fox}");
-    }
     let text = printed(&mut demo(&["--headless", "--model", fox]));
     assert!(text.contains("fitted to its skin") && text.contains("scaled to 2.2 m"), "{text}");
 }

@@ -1,21 +1,14 @@
 //! Models in scenes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::errors::refused;
 use crate::{json_lines, printed, run_text, touches};
 
-/// The import crate's models, which a packaged copy of these tests does not have.
-pub fn folder() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../import/tests/models");
-    folder.is_dir().then_some(folder).or_else(|| {
-        println!("skipped: the import crate's models are not beside this package");
-        None
-    })
-}
-
-fn model_key(file: &str) -> Option<String> {
-    Some(format!("model = {}", serde_json::json!(folder()?.join(file))))
+/// The key for one of the import crate's models.
+fn model_key(file: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../import/tests/models").join(file);
+    format!("model = {}", serde_json::json!(path))
 }
 
 /// A figure with these actor and volume keys, and a sphere with those.
@@ -27,7 +20,7 @@ fn scene(top: &str, actor: &str, volume: &str, probe: &str) -> String {
 
 #[test]
 fn a_found_names_the_parts_of_a_scaled_model() {
-    let Some(soldier) = model_key("soldier.glb") else { return };
+    let soldier = model_key("soldier.glb");
     let scene = scene("steps = 1", "", &format!("{soldier}, scale = 2"), "sphere = 0.01, at = [0, 3.4, 0]");
     let found = &json_lines(&printed(run_text(&scene, &["--json"])))[0];
     assert_eq!((&found["a_parts"], found.get("b_parts")), (&serde_json::json!(["Head"]), None));
@@ -36,7 +29,7 @@ fn a_found_names_the_parts_of_a_scaled_model() {
 
 #[test]
 fn a_model_that_spawns_late_starts_in_its_clip_and_sweeps_from_there() {
-    let Some(soldier) = model_key("soldier.glb") else { return };
+    let soldier = model_key("soldier.glb");
     let mut probed = 0;
     for at in
         (-6..=6).flat_map(|z| [(0.15, 0.15), (0.35, 1.0)].map(|(x, y)| format!("[{x}, {y}, {}]", z as f32 / 10.0)))
@@ -56,7 +49,7 @@ fn a_model_that_spawns_late_starts_in_its_clip_and_sweeps_from_there() {
 
 #[test]
 fn a_do_swaps_a_model_for_a_shape_and_back_and_the_touch_goes_on_while_it_holds() {
-    let Some(soldier) = model_key("soldier.glb") else { return };
+    let soldier = model_key("soldier.glb");
     let walking = format!("{soldier}, clip = 'Walk'");
     let keys = ["sphere = 3", &walking, "sphere = 0.1", &walking, "despawn = true"];
     let cues: Vec<_> =
@@ -69,7 +62,7 @@ fn a_do_swaps_a_model_for_a_shape_and_back_and_the_touch_goes_on_while_it_holds(
 
 #[test]
 fn a_solid_model_is_its_meshes_and_has_no_parts() {
-    let Some(level) = model_key("propagation.gltf") else { return };
+    let level = model_key("propagation.gltf");
     let scene = scene("steps = 1", "body = 'fixed'", &format!("{level}, solid = true"), "sphere = 100");
     let found = &json_lines(&printed(run_text(scene, &["--json"])))[0];
     assert_eq!((found["event"].as_str(), found.get("a_parts")), (Some("found"), None));
@@ -77,7 +70,7 @@ fn a_solid_model_is_its_meshes_and_has_no_parts() {
 
 #[test]
 fn a_bad_model_key_names_its_actor_volume_and_cause() {
-    let Some(soldier) = model_key("soldier.glb") else { return };
+    let soldier = model_key("soldier.glb");
     let bad = [
         (format!("{soldier}, clip = 'walk'"), "did you mean \"Walk\""),
         (format!("{soldier}, scale = 0"), "above zero"),

@@ -75,8 +75,6 @@ fn swept_scenes_give_their_right_output_threaded_and_inline() {
 
 #[test]
 fn model_scenes_give_their_right_output_threaded_and_inline() {
-    if crate::models::folder().is_some() {
-        let is_nif = |scene: &Path| scene.file_name().is_some_and(|name| name.to_string_lossy().starts_with("nif-"));
-        scenes("models").iter().filter(|scene| cfg!(feature = "nif") || !is_nif(scene)).for_each(|scene| check(scene));
-    }
+    let is_nif = |scene: &Path| scene.file_name().is_some_and(|name| name.to_string_lossy().starts_with("nif-"));
+    scenes("models").iter().filter(|scene| cfg!(feature = "nif") || !is_nif(scene)).for_each(|scene| check(scene));
 }

@@ -32,6 +32,12 @@ pub enum Session {
     NoWindow(String),
 }
 
+impl Session {
+    fn refused(cause: &str) -> Self {
+        Self::NoWindow(format!("no window would open on the display ({cause})"))
+    }
+}
+
 pub fn play(game: Game) -> Result<Session> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let mut conf = Conf { window_title: "hitmask".into(), window_width: 1280, window_height: 720, ..Conf::default() };
@@ -39,6 +45,10 @@ pub fn play(game: Game) -> Result<Session> {
     if cfg!(target_os = "linux") && !is_set("DISPLAY") {
         if !is_set("WAYLAND_DISPLAY") {
             return Ok(Session::NoWindow("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
+        }
+        #[cfg(target_os = "linux")]
+        if let Err(cause) = reach_wayland() {
+            return Ok(Session::refused(&cause));
         }
         conf.platform.linux_backend = LinuxBackend::WaylandOnly;
     }
@@ -64,12 +74,22 @@ pub fn play(game: Game) -> Result<Session> {
         (Err(payload), true) => panic::resume_unwind(payload),
         (Err(payload), false) => {
             let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-            Ok(Session::NoWindow(format!(
-                "no window would open on the display ({})",
-                cause.unwrap_or("no cause given")
-            )))
+            Ok(Session::refused(cause.unwrap_or("no cause given")))
         }
     }
+}
+
+/// Tries the compositor's socket. If miniquad finds it dead, it writes to standard error and gives no cause.
+#[cfg(target_os = "linux")]
+fn reach_wayland() -> std::result::Result<(), String> {
+    // A compositor that started us may have handed over a connection, which libwayland then uses.
+    if std::env::var_os("WAYLAND_SOCKET").is_some() {
+        return Ok(());
+    }
+    // An absolute `WAYLAND_DISPLAY` replaces the folder.
+    let socket: std::path::PathBuf =
+        ["XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"].iter().filter_map(std::env::var_os).collect();
+    std::os::unix::net::UnixStream::connect(&socket).map(drop).map_err(|error| format!("{socket:?}: {error}"))
 }
 
 async fn run(mut game: Game) -> Result {
