@@ -3,6 +3,7 @@
 mod inspect;
 mod run;
 mod scene;
+mod spelling;
 mod terminal;
 
 use std::process::ExitCode;

@@ -15,8 +15,8 @@ use crate::terminal::Safe;
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Line<'a> {
     Found {
-        a: &'a str,
-        b: &'a str,
+        a: String,
+        b: String,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         a_parts: Vec<&'a str>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -26,8 +26,8 @@ pub enum Line<'a> {
         fraction: f32,
     },
     Lost {
-        a: &'a str,
-        b: &'a str,
+        a: String,
+        b: String,
         reason: &'a str,
     },
     Poll {
@@ -39,7 +39,7 @@ pub enum Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn of_event(event: &'a Event, stage: &'a Stage) -> Option<Self> {
+    pub fn of_event(event: &'a Event, stage: &Stage) -> Option<Self> {
         let touch = event.touch()?;
         let [a, b] = touch.sides().each_ref().map(|side| stage.label(side.volume()));
         if let Event::Lost(_, reason) = event {

@@ -7,7 +7,7 @@ use std::{slice, vec};
 use hitmask::import::Clip;
 use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Volume, VolumeId};
 
-use crate::scene::{Cue, Effect, Form, Move, Scene, VolumePlan};
+use crate::scene::{Cue, Form, Move, Scene, Target, VolumeEdit, VolumePlan};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -29,8 +29,8 @@ pub struct Stage<'a> {
     /// For each family, an actor with no volumes that owns all its members. In a scene an owner
     /// may come after what it owns, or go before, while the world takes only a living owner.
     anchors: HashMap<usize, ActorId>,
-    /// `actor/volume`, kept after a removal for the `Lost` that follows.
-    labels: HashMap<VolumeId, String>,
+    /// The names of each volume's actor and its own, kept after a removal for the `Lost` that follows.
+    names: HashMap<VolumeId, [&'a str; 2]>,
     /// The volumes that play a clip.
     playing: BTreeMap<VolumeId, &'a Clip>,
 }
@@ -53,7 +53,7 @@ impl<'a> Stage<'a> {
             cues: scene.cues.iter().peekable(),
             living: scene.actors.iter().map(|_| None).collect(),
             anchors,
-            labels: HashMap::new(),
+            names: HashMap::new(),
             playing: BTreeMap::new(),
         })
     }
@@ -68,9 +68,7 @@ impl<'a> Stage<'a> {
                 self.world.unreport(Groups::all(), Groups::all());
                 pairs.iter().for_each(|&[a, b]| self.world.report(a, b));
             }
-            if let Some((place, effects)) = &cue.target {
-                effects.iter().try_for_each(|effect| self.apply(*place, effect, step))?;
-            }
+            cue.target.iter().try_for_each(|target| self.apply(target, step))?;
         }
         for (&volume, clip) in &self.playing {
             self.world.pose_tree(volume, &poses_at(clip, step as f64 * self.scene.dt))?;
@@ -83,8 +81,9 @@ impl<'a> Stage<'a> {
         self.world.user_data(actor).map(|place| place as usize)
     }
 
-    pub fn label(&self, volume: VolumeId) -> &str {
-        &self.labels[&volume]
+    /// `actor/volume`.
+    pub fn label(&self, volume: VolumeId) -> String {
+        self.names[&volume].join("/")
     }
 
     fn spawn(&mut self, place: usize, step: u64) -> Result {
@@ -97,40 +96,53 @@ impl<'a> Stage<'a> {
         let id =
             self.world.spawn(plan.volumes.iter().map(|volume| describe(volume, start)).fold(actor, Actor::volume))?;
         let volumes: Vec<VolumeId> = self.world.volumes(id).collect();
-        let labels = plan.volumes.iter().map(|volume| format!("{}/{}", plan.name, volume.name));
-        self.labels.extend(volumes.iter().copied().zip(labels));
         for (&id, volume) in volumes.iter().zip(&plan.volumes) {
+            self.names.insert(id, [&plan.name, &volume.name]);
             self.playing.extend(volume.form.clip().map(|clip| (id, clip)));
         }
         self.living[place] = Some(Living { id, volumes, placed: 0 });
         Ok(())
     }
 
-    fn apply(&mut self, place: usize, effect: &'a Effect, step: u64) -> Result {
-        let living = self.living[place].as_mut().expect("a scene has no cue outside its actor's life");
-        match *effect {
-            Effect::Move(Move { position, rotation, teleport }) => {
-                let plan = &self.scene.actors[place];
-                let mut now = self.world.pose(living.id).ok_or(Error::StaleActor(living.id))?;
-                // The world leaves out the velocity in a step that places the actor, but a turn alone must not halt it.
-                if std::mem::replace(&mut living.placed, step) != step && plan.kind == BodyKind::Kinematic {
-                    let drifted = now.translation + plan.velocity * self.scene.dt as f32;
-                    now.translation = if drifted.is_finite() { drifted } else { now.translation };
-                }
-                let pose = Pose3::from_parts(position.unwrap_or(now.translation), rotation.unwrap_or(now.rotation));
-                if teleport { self.world.teleport(living.id, pose) } else { self.world.move_to(living.id, pose) }
+    fn living(&mut self, place: usize) -> &mut Living {
+        self.living[place].as_mut().expect("a scene has no cue outside its actor's life")
+    }
+
+    fn apply(&mut self, target: &'a Target, step: u64) -> Result {
+        target.movement.iter().try_for_each(|movement| self.move_actor(target.actor, movement, step))?;
+        target.edit.iter().try_for_each(|edit| self.edit_volumes(target.actor, edit, step))?;
+        if let Some(living) = self.living[target.actor].take_if(|_| target.despawn) {
+            for volume in &living.volumes {
+                self.playing.remove(volume);
             }
-            Effect::Reshape(volume, ref form) => {
-                let volume = living.volumes[volume];
-                self.reshape(volume, form, step)
-            }
-            Effect::Regroup(volume, groups) => self.world.set_groups(living.volumes[volume], groups),
-            Effect::Enable(volume, enabled) => self.world.set_enabled(living.volumes[volume], enabled),
-            Effect::Despawn => {
-                self.playing.retain(|volume, _| !living.volumes.contains(volume));
-                self.world.despawn(living.id)
-            }
+            self.world.despawn(living.id)?;
         }
+        Ok(())
+    }
+
+    fn move_actor(&mut self, place: usize, &Move { position, rotation, teleport }: &Move, step: u64) -> Result {
+        let (plan, living) = (&self.scene.actors[place], self.living(place));
+        let (id, is_first_move) = (living.id, std::mem::replace(&mut living.placed, step) != step);
+        let mut now = self.world.pose(id).ok_or(Error::StaleActor(id))?;
+        // The world leaves out the velocity in a step that places the actor, but a turn alone must not halt it.
+        if is_first_move && plan.kind == BodyKind::Kinematic {
+            let drifted = now.translation + plan.velocity * self.scene.dt as f32;
+            now.translation = if drifted.is_finite() { drifted } else { now.translation };
+        }
+        let pose = Pose3::from_parts(position.unwrap_or(now.translation), rotation.unwrap_or(now.rotation));
+        if teleport { self.world.teleport(id, pose) } else { self.world.move_to(id, pose) }
+    }
+
+    fn edit_volumes(&mut self, place: usize, edit: &'a VolumeEdit, step: u64) -> Result {
+        for index in edit.volumes.clone() {
+            let volume = self.living(place).volumes[index];
+            let is_solid = self.scene.actors[place].volumes[index].solid;
+            let form = if is_solid { &edit.solid_form } else { &edit.trigger_form };
+            form.iter().try_for_each(|form| self.reshape(volume, form, step))?;
+            edit.groups.iter().try_for_each(|&groups| self.world.set_groups(volume, groups))?;
+            edit.enabled.iter().try_for_each(|&enabled| self.world.set_enabled(volume, enabled))?;
+        }
+        Ok(())
     }
 
     fn reshape(&mut self, volume: VolumeId, form: &'a Form, step: u64) -> Result {

@@ -1,12 +1,12 @@
 //! The `actor` tables, with their volumes and owners.
 
-use std::collections::HashMap;
-
 use hitmask::{BodyKind, Groups, Pose3, Quat, Vec3};
 
 use super::GroupNames;
-use super::field::{Field, Result, Table, not_among, quoted};
+use super::field::{Field, Result, Table};
 use super::form::{self, Form, Forms};
+use super::names::Names;
+use crate::spelling::quoted;
 
 const ACTOR_KEYS: &[&str] = &["name", "body", "at", "turn", "velocity", "spawn", "owner", "volume"];
 const VOLUME_KEYS: &[&str] = &["name", "groups", "at", "turn", "solid", "swept", "enabled"];
@@ -35,43 +35,15 @@ pub struct VolumePlan {
     pub form: Form,
 }
 
-/// The places of the names in a list, which may be long.
-#[derive(Default)]
-pub(super) struct Names<'a> {
-    places: HashMap<&'a str, usize>,
-    in_order: Vec<&'a str>,
-}
-
-impl<'a> Names<'a> {
-    pub fn of(actors: &'a [ActorPlan]) -> Self {
-        let in_order: Vec<&str> = actors.iter().map(|actor| actor.name.as_str()).collect();
-        Self { places: in_order.iter().copied().zip(0..).collect(), in_order }
-    }
-
-    fn add(&mut self, noun: &str, table: &Table<'a>) -> Result<String> {
-        let field = table.required("name")?;
-        let name = field.text()?;
-        if self.places.insert(name, self.in_order.len()).is_some() {
-            return Err(field.fault(format_args!("an earlier {noun} has the same name")));
-        }
-        self.in_order.push(name);
-        Ok(name.to_owned())
-    }
-
-    pub fn actor(&self, field: &Field) -> Result<usize> {
-        let name = field.text()?;
-        let unknown = || field.fault(not_among("actor", name, self.in_order.iter().copied()));
-        self.places.get(name).copied().ok_or_else(unknown)
-    }
-}
-
-pub(super) fn read_all(tables: Vec<Table>, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<ActorPlan>> {
-    let tables: Vec<Table> = tables.into_iter().map(|table| table.named("actor")).collect();
+pub(super) fn read_all(mut tables: Vec<Table>, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<ActorPlan>> {
+    tables.iter_mut().for_each(|table| table.context.actor = table.stated_name());
     let mut names = Names::default();
     let mut actors: Vec<ActorPlan> =
         tables.iter().map(|table| read_actor(table, &mut names, groups, forms)).collect::<Result<_>>()?;
-    let owners: Vec<Option<usize>> =
-        tables.iter().map(|table| table.optional("owner", |owner| names.actor(owner))).collect::<Result<_>>()?;
+    let owners: Vec<Option<usize>> = tables
+        .iter()
+        .map(|table| table.optional("owner", |owner| names.find("actor", owner)))
+        .collect::<Result<_>>()?;
     for member in (0..actors.len()).filter(|&member| owners[member].is_some()) {
         let mut chain = vec![member];
         let mut top = member;
@@ -104,7 +76,10 @@ fn read_actor<'a>(
         return Err(table.required("velocity")?.fault(hitmask::Error::FixedVelocity));
     }
     let mut volume_names = Names::default();
-    let read = |volume: Table<'a>| read_volume(&volume.named("volume"), &mut volume_names, groups, forms);
+    let read = |mut volume: Table<'a>| {
+        volume.context.volume = volume.stated_name();
+        read_volume(&volume, &mut volume_names, groups, forms)
+    };
     Ok(ActorPlan {
         name,
         kind,

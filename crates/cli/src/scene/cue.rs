@@ -1,11 +1,13 @@
 //! The `do` tables.
 
+use std::ops::Range;
+
 use hitmask::{Groups, Quat, Vec3};
 
-use super::actor::Names;
 use super::field::{Field, Result, Table};
 use super::form::{self, Form, Forms};
-use super::{ActorPlan, GroupNames};
+use super::names::Names;
+use super::{ActorPlan, GroupNames, limits};
 
 const KEYS: &[&str] = &["step", "report", "actor"];
 /// The keys that act on an actor, beside the shape keys.
@@ -16,17 +18,26 @@ pub struct Cue {
     pub step: u64,
     /// The new whitelist.
     pub report: Option<Vec<[Groups; 2]>>,
-    /// An actor, and what is done to it in order. A despawn comes last.
-    pub target: Option<(usize, Vec<Effect>)>,
+    pub target: Option<Target>,
 }
 
-/// A change to an actor, or to the volume at a place in its list.
-pub enum Effect {
-    Move(Move),
-    Reshape(usize, Form),
-    Regroup(usize, Groups),
-    Enable(usize, bool),
-    Despawn,
+/// An actor, and what one `do` does to it, in this order.
+pub struct Target {
+    pub actor: usize,
+    pub movement: Option<Move>,
+    pub edit: Option<VolumeEdit>,
+    pub despawn: bool,
+}
+
+/// One change to some of an actor's volumes. It is kept once, however many they are.
+pub struct VolumeEdit {
+    /// Their places in the actor's list.
+    pub volumes: Range<usize>,
+    /// The new form of those that are triggers. A model gives the solid ones another.
+    pub trigger_form: Option<Form>,
+    pub solid_form: Option<Form>,
+    pub groups: Option<Groups>,
+    pub enabled: Option<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,22 +47,36 @@ pub struct Move {
     pub teleport: bool,
 }
 
-pub(super) fn read_all(
-    tables: Vec<Table>,
-    actors: &[ActorPlan],
-    groups: &GroupNames,
+struct CueReader<'a, 'f> {
+    actors: &'a [ActorPlan],
+    actor_names: Names<'a>,
+    /// For each actor.
+    volume_names: Vec<Names<'a>>,
+    groups: &'a GroupNames,
+    forms: &'f mut Forms,
+    /// How many volumes the cues so far have changed.
+    edited: usize,
+}
+
+pub(super) fn read_all<'a>(
+    tables: Vec<Table<'a>>,
+    actors: &'a [ActorPlan],
+    groups: &'a GroupNames,
     forms: &mut Forms,
 ) -> Result<Vec<Cue>> {
-    let names = Names::of(actors);
+    let actor_names = actors.iter().map(|actor| actor.name.as_str()).collect();
+    let volume_names = |actor: &'a ActorPlan| actor.volumes.iter().map(|volume| volume.name.as_str()).collect();
+    let volume_names = actors.iter().map(volume_names).collect();
+    let mut reader = CueReader { actors, actor_names, volume_names, groups, forms, edited: 0 };
     let mut cues = Vec::new();
     for mut table in tables {
-        cues.push((read_cue(&mut table, &names, actors, groups, forms)?, table));
+        cues.push((reader.cue(&mut table)?, table));
     }
     cues.sort_by_key(|(cue, _)| cue.step);
 
     let mut despawned = vec![None; actors.len()];
     for (cue, table) in &cues {
-        let (step, Some((actor, effects))) = (cue.step, &cue.target) else { continue };
+        let (step, Some(Target { actor, despawn, .. })) = (cue.step, &cue.target) else { continue };
         let spawn = actors[*actor].spawn;
         if step < spawn {
             return Err(table.fault(format_args!("a `do` for step {step}, but the actor spawns at step {spawn}")));
@@ -59,42 +84,62 @@ pub(super) fn read_all(
         if let Some(end) = despawned[*actor] {
             return Err(table.fault(format_args!("a `do` for step {step}, after the actor's despawn at step {end}")));
         }
-        despawned[*actor] = matches!(effects.last(), Some(Effect::Despawn)).then_some(step);
+        despawned[*actor] = despawn.then_some(step);
     }
     Ok(cues.into_iter().map(|(cue, _)| cue).collect())
 }
 
-fn read_cue(
-    table: &mut Table,
-    names: &Names,
-    actors: &[ActorPlan],
-    groups: &GroupNames,
-    forms: &mut Forms,
-) -> Result<Cue> {
-    table.allow(&[KEYS, ACTOR_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS])?;
-    let actor = table.optional("actor", |name| names.actor(name))?;
-    if let Some(actor) = actor {
-        table.about("actor", &actors[actor].name);
+impl<'a> CueReader<'a, '_> {
+    fn cue(&mut self, table: &mut Table<'a>) -> Result<Cue> {
+        table.allow(&[KEYS, ACTOR_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS])?;
+        let actor = table.optional("actor", |name| self.actor_names.find("actor", name))?;
+        table.context.actor = actor.map(|actor| self.actors[actor].name.as_str());
+        let step = table.required("step")?.count(1)?;
+        let report = table.optional("report", |pairs| self.groups.pairs(pairs))?;
+        let on_actor =
+            [ACTOR_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS].into_iter().flatten().find_map(|key| table.get(key));
+        let target = match (actor, on_actor) {
+            (Some(actor), Some(_)) => Some(Target {
+                actor,
+                movement: read_move(table)?,
+                despawn: table.optional("despawn", Field::flag)?.unwrap_or(false),
+                edit: self.volume_edit(table, actor)?,
+            }),
+            (None, Some(key)) => return Err(key.fault("this `do` names no `actor`")),
+            (_, None) if report.is_some() => None,
+            (_, None) => return Err(table.fault("this `do` does nothing")),
+        };
+        Ok(Cue { step, report, target })
     }
-    let step = table.required("step")?.count(1)?;
-    let report = table.optional("report", |pairs| groups.pairs(pairs))?;
-    let on_actor =
-        [ACTOR_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS].into_iter().flatten().find_map(|key| table.get(key));
-    let target = match (actor, on_actor) {
-        (Some(actor), Some(_)) => Some((actor, read_effects(table, &actors[actor], groups, forms)?)),
-        (None, Some(key)) => return Err(key.fault("this `do` names no `actor`")),
-        (_, None) if report.is_some() => None,
-        (_, None) => return Err(table.fault("this `do` does nothing")),
-    };
-    Ok(Cue { step, report, target })
-}
 
-fn read_effects(table: &mut Table, actor: &ActorPlan, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<Effect>> {
-    let mut effects = Vec::from_iter(read_move(table)?.map(Effect::Move));
-    let despawn = table.optional("despawn", Field::flag)?.unwrap_or(false);
-    effects.extend(read_volume_effects(table, actor, groups, forms)?);
-    effects.extend(despawn.then_some(Effect::Despawn));
-    Ok(effects)
+    fn volume_edit(&mut self, table: &mut Table<'a>, actor: usize) -> Result<Option<VolumeEdit>> {
+        let named = table.optional("volume", |name| self.volume_names[actor].find("volume", name))?;
+        let volumes = named.map_or(0..self.actors[actor].volumes.len(), |volume| volume..volume + 1);
+        let plans = &self.actors[actor].volumes[volumes.clone()];
+        if let [only] = plans {
+            table.context.volume = Some(&only.name);
+        }
+        let groups = table.optional("groups", |names| self.groups.set(names))?;
+        let enabled = table.optional("enabled", Field::flag)?;
+        if groups.is_none() && enabled.is_none() && !form::is_given(table) {
+            let needs = "this needs `enabled`, `groups` or a shape key; the other effects act on a whole actor";
+            return table.get("volume").map_or(Ok(None), |volume| Err(volume.fault(needs)));
+        }
+        self.edited += plans.len();
+        if self.edited > limits::VOLUME_EDITS {
+            let limit = limits::VOLUME_EDITS;
+            return Err(table.fault(format_args!(
+                "the `do`s up to here make more changes to volumes than the limit of {limit}: \
+                 one with no `volume` changes all {} of this actor",
+                self.actors[actor].volumes.len()
+            )));
+        }
+        let solids = plans.iter().filter(|plan| plan.solid).count();
+        let solid_form = if solids > 0 { self.forms.read(table, true)? } else { None };
+        // The key is checked even for an actor with no volumes.
+        let trigger_form = if solids == 0 || solids < plans.len() { self.forms.read(table, false)? } else { None };
+        Ok(Some(VolumeEdit { volumes, trigger_form, solid_form, groups, enabled }))
+    }
 }
 
 fn read_move(table: &Table) -> Result<Option<Move>> {
@@ -105,35 +150,4 @@ fn read_move(table: &Table) -> Result<Option<Move>> {
         return Err(table.required("teleport")?.fault("this needs a `move` or a `turn`"));
     }
     Ok(moves.then_some(Move { position, rotation, teleport }))
-}
-
-fn read_volume_effects(
-    table: &mut Table,
-    actor: &ActorPlan,
-    groups: &GroupNames,
-    forms: &mut Forms,
-) -> Result<Vec<Effect>> {
-    let names = actor.volumes.iter().map(|volume| volume.name.as_str());
-    let named = table.optional("volume", |name| name.one_of("volume", names))?;
-    let volumes = named.map_or(0..actor.volumes.len(), |volume| volume..volume + 1);
-    if volumes.len() == 1 {
-        table.about("volume", &actor.volumes[volumes.start].name);
-    }
-    if volumes.is_empty() {
-        forms.read(table, false)?;
-    }
-    let groups = table.optional("groups", |names| groups.set(names))?;
-    let enabled = table.optional("enabled", Field::flag)?;
-    let mut effects = Vec::new();
-    for volume in volumes {
-        let form = forms.read(table, actor.volumes[volume].solid)?;
-        effects.extend(form.map(|form| Effect::Reshape(volume, form)));
-        effects.extend(groups.map(|groups| Effect::Regroup(volume, groups)));
-        effects.extend(enabled.map(|enabled| Effect::Enable(volume, enabled)));
-    }
-    if named.is_some() && effects.is_empty() {
-        let needs = "this needs `enabled`, `groups` or a shape key; the other effects act on a whole actor";
-        return Err(table.required("volume")?.fault(needs));
-    }
-    Ok(effects)
 }

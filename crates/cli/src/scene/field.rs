@@ -1,9 +1,12 @@
 //! The values of a TOML file, each with what an error about it has to say: its line, its actor and its volume.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use hitmask::{Quat, Vec3};
 use toml::de::{DeTable, DeValue};
+
+use super::limits;
+use crate::spelling::{excerpt, not_among, quoted};
 
 /// A fault at one place in a scene's text.
 #[derive(Debug)]
@@ -15,43 +18,48 @@ pub struct Fault {
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
+/// Whose a value is. It displays as the start of an error, such as `actor "hero": `.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    pub actor: Option<&'a str>,
+    pub volume: Option<&'a str>,
+}
+
+impl Display for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.actor.iter().try_for_each(|name| write!(f, "actor {}: ", quoted(name)))?;
+        self.volume.iter().try_for_each(|name| write!(f, "volume {}: ", quoted(name)))
+    }
+}
+
 /// A value of any type.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Field<'a> {
     value: &'a DeValue<'a>,
     offset: usize,
     key: &'a str,
-    /// Whose it is, such as `actor "hero": `.
-    context: String,
+    context: Context<'a>,
 }
 
 /// A table, whose keys are read by name.
 pub struct Table<'a> {
     entries: &'a DeTable<'a>,
     offset: usize,
-    context: String,
+    pub context: Context<'a>,
 }
 
 impl<'a> Table<'a> {
     pub fn root(entries: &'a DeTable<'a>) -> Self {
-        Self { entries, offset: 0, context: String::new() }
+        Self { entries, offset: 0, context: Context::default() }
     }
 
     pub fn fault(&self, message: impl Display) -> Fault {
         Fault { offset: self.offset, message: format!("{}{message}", self.context) }
     }
 
-    /// Has later faults name this as what they are about.
-    pub fn about(&mut self, noun: &str, name: &str) {
-        self.context += &format!("{noun} {}: ", quoted(name));
-    }
-
-    /// Like [`about`](Self::about), with the table's own `name` if it has one.
-    pub fn named(mut self, noun: &str) -> Self {
-        if let Some(name) = self.get("name").and_then(|name| name.value.as_str()) {
-            self.about(noun, name);
-        }
-        self
+    /// The table's `name` before it is checked, for faults to say whose they are.
+    pub fn stated_name(&self) -> Option<&'a str> {
+        self.get("name")?.value.as_str()
     }
 
     /// Refuses any other key.
@@ -64,7 +72,7 @@ impl<'a> Table<'a> {
 
     pub fn get(&self, key: &'a str) -> Option<Field<'a>> {
         let value = self.entries.get(key)?;
-        Some(Field { value: value.get_ref(), offset: value.span().start, key, context: self.context.clone() })
+        Some(Field { value: value.get_ref(), offset: value.span().start, key, context: self.context })
     }
 
     pub fn required(&self, key: &'a str) -> Result<Field<'a>> {
@@ -81,7 +89,7 @@ impl<'a> Table<'a> {
         if field.value.is_table() {
             return Err(field.fault("must be an array of tables: write [[double brackets]], or [{ ... }]"));
         }
-        field.list()?.iter().map(Field::table).collect()
+        field.elements()?.map(|item| item.table()).collect()
     }
 }
 
@@ -93,8 +101,8 @@ impl<'a> Field<'a> {
     fn expected(&self, what: &str) -> Fault {
         let found = match self.value {
             DeValue::String(text) => format!("the text {}", quoted(text)),
-            DeValue::Integer(number) => number.to_string(),
-            DeValue::Float(number) => number.to_string(),
+            DeValue::Integer(number) => excerpt(&number.to_string()),
+            DeValue::Float(number) => excerpt(&number.to_string()),
             DeValue::Boolean(flag) => flag.to_string(),
             DeValue::Array(items) => format!("a list of {}", items.len()),
             other => format!("a {}", other.type_str()),
@@ -104,25 +112,51 @@ impl<'a> Field<'a> {
 
     fn table(&self) -> Result<Table<'a>> {
         let entries = self.value.as_table().ok_or_else(|| self.expected("a table"))?;
-        Ok(Table { entries, offset: self.offset, context: self.context.clone() })
+        Ok(Table { entries, offset: self.offset, context: self.context })
     }
 
     pub fn flag(&self) -> Result<bool> {
         self.value.as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
-    pub fn text(&self) -> Result<&'a str> {
-        self.value.as_str().ok_or_else(|| self.expected("text in quotes"))
+    /// Text that is not empty, and no longer than `most_bytes`.
+    fn text(&self, what: &str, most_bytes: usize) -> Result<&'a str> {
+        let text = self.value.as_str().ok_or_else(|| self.expected("text in quotes"))?;
+        match text.len() {
+            0 => Err(self.fault(format_args!("{what} cannot be empty"))),
+            bytes if bytes > most_bytes => {
+                Err(self.fault(format_args!("{what} of {bytes} bytes is over the limit of {most_bytes}")))
+            }
+            _ => Ok(text),
+        }
     }
 
-    pub fn list(&self) -> Result<Vec<Self>> {
-        let items = self.value.as_array().ok_or_else(|| self.expected("a list in brackets"))?;
-        Ok(items.iter().map(|item| Self { value: item.get_ref(), offset: item.span().start, ..self.clone() }).collect())
+    pub fn name(&self) -> Result<&'a str> {
+        self.text("a name", limits::NAME_BYTES)
+    }
+
+    /// Either separator works on any system, so that a scene can be sent to anyone.
+    pub fn path(&self) -> Result<String> {
+        Ok(self.text("a path", limits::PATH_BYTES)?.replace('\\', "/"))
+    }
+
+    fn elements(&self) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>> {
+        let (list, items) = (*self, self.value.as_array().ok_or_else(|| self.expected("a list in brackets"))?);
+        Ok(items.iter().map(move |item| Self { value: item.get_ref(), offset: item.span().start, ..list }))
+    }
+
+    pub fn list(&self) -> Result<impl Iterator<Item = Self> + use<'a>> {
+        let items = self.elements()?;
+        if items.len() > limits::LIST_ITEMS {
+            let (count, limit) = (items.len(), limits::LIST_ITEMS);
+            return Err(self.fault(format_args!("a list of {count} is over the limit of {limit}")));
+        }
+        Ok(items)
     }
 
     /// A list of exactly `N`.
     pub fn items<const N: usize>(&self, what: &str) -> Result<[Self; N]> {
-        let items = self.list().ok().and_then(|items| items.try_into().ok());
+        let items = self.list().ok().and_then(|items| Vec::from_iter(items).try_into().ok());
         items.ok_or_else(|| self.expected(&format!("a list of {N} {what}")))
     }
 
@@ -167,27 +201,7 @@ impl<'a> Field<'a> {
 
     /// The place of this name in a list.
     pub fn one_of<'n>(&self, noun: &str, names: impl IntoIterator<Item = &'n str, IntoIter: Clone>) -> Result<usize> {
-        let (name, names) = (self.text()?, names.into_iter());
+        let (name, names) = (self.name()?, names.into_iter());
         names.clone().position(|known| known == name).ok_or_else(|| self.fault(not_among(noun, name, names)))
     }
-}
-
-pub fn quoted(name: &str) -> String {
-    format!("\"{}\"", crate::terminal::Safe(name))
-}
-
-/// Says that a name is unknown, with a near match if there is one, or else with the choices if they are few.
-pub fn not_among<'n>(noun: &str, name: &str, known: impl IntoIterator<Item = &'n str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    let likeness = |known: &str| strsim::jaro(&name.to_lowercase(), &known.to_lowercase());
-    let nearest = known.iter().rev().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let help = match nearest {
-        Some((likeness, near)) if likeness > 0.75 => format!("; did you mean {}?", quoted(near)),
-        Some(_) if known.len() <= 20 => {
-            format!("; the choices are {}", known.iter().map(|known| quoted(known)).collect::<Vec<_>>().join(", "))
-        }
-        Some(_) => String::new(),
-        None => "; there are none".to_owned(),
-    };
-    format!("unknown {noun} {}{help}", quoted(name))
 }

@@ -13,6 +13,11 @@ use crate::terminal::Safe;
 pub(super) const SHAPE_KEYS: &[&str] = &["sphere", "capsule", "box", "lozenge", "half_space", "model"];
 pub(super) const MODEL_KEYS: &[&str] = &["scale", "clip", "fit"];
 
+/// Whether a table has a shape key, or one that goes with a model.
+pub(super) fn is_given(table: &Table) -> bool {
+    SHAPE_KEYS.iter().chain(MODEL_KEYS).any(|key| table.get(key).is_some())
+}
+
 /// What a volume is made of. Cloning is cheap.
 #[derive(Clone)]
 pub enum Form {
@@ -70,8 +75,7 @@ impl Forms {
     fn read_model(&mut self, table: &Table, field: &Field, solid: bool) -> Result<Form> {
         let scale = table.optional("scale", read_scale)?.unwrap_or(1.0);
         let fit = table.optional("fit", Field::flag)?.unwrap_or(false);
-        // Either separator works on any system, so that a scene can be sent to anyone.
-        let path = self.folder.join(field.text()?.replace('\\', "/"));
+        let path = self.folder.join(field.path()?);
         let loaded = match self.models.entry((path.clone(), scale.to_bits(), fit)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {

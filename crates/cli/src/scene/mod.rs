@@ -6,22 +6,24 @@ mod actor;
 mod cue;
 mod field;
 mod form;
+mod limits;
+mod names;
+mod text;
 
-use std::io::Read;
 use std::path::Path;
 
 use hitmask::{Groups, Vec3};
 use toml::de::DeTable;
 
 pub use actor::{ActorPlan, VolumePlan};
-pub use cue::{Cue, Effect, Move};
+pub use cue::{Cue, Move, Target, VolumeEdit};
 pub use form::Form;
 
+use crate::spelling::quoted;
 use crate::terminal::Safe;
-use field::{Fault, Field, Result, Table, quoted};
+use field::{Fault, Field, Result, Table};
 use form::Forms;
 
-const MAX_BYTES: u64 = 64 << 20;
 const KEYS: &[&str] = &["steps", "dt", "gravity", "poll_every", "groups", "report", "pass_through", "actor", "do"];
 
 /// A scene that can be played to its end. Actors and volumes are named by their places in its lists.
@@ -43,12 +45,10 @@ pub struct Scene {
 impl Scene {
     pub fn load(path: &Path) -> std::result::Result<Self, String> {
         let shown = Safe(&path.to_string_lossy()).to_string();
-        let text = read_text(path).map_err(|cause| format!("{shown}: {cause}"))?;
-        let document = DeTable::parse(&text).map_err(|error| format!("{shown}: {error}"))?;
-        Self::read(&Table::root(document.get_ref()), Forms::beside(path)).map_err(|Fault { offset, message }| {
-            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            format!("{shown}, line {line}: {message}")
-        })
+        let text = text::read(path).map_err(|cause| format!("{shown}: {cause}"))?;
+        let document = DeTable::parse(&text).map_err(|error| text::syntax_fault(&text, &error));
+        let scene = document.and_then(|document| Self::read(&Table::root(document.get_ref()), Forms::beside(path)));
+        scene.map_err(|Fault { offset, message }| format!("{shown}, line {}: {message}", text::line_at(&text, offset)))
     }
 
     fn read(top: &Table, mut forms: Forms) -> Result<Self> {
@@ -71,15 +71,6 @@ impl Scene {
     }
 }
 
-fn read_text(path: &Path) -> std::result::Result<String, Box<dyn std::error::Error>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("a scene can be at most {} MiB", MAX_BYTES >> 20).into());
-    }
-    Ok(String::from_utf8(bytes).map_err(|error| format!("a scene must be TOML text, saved as UTF-8: {error}"))?)
-}
-
 fn time_step(field: &Field) -> Result<f64> {
     let dt = field.number()?;
     if dt < 0.0 { Err(field.fault(format!("the time step must not be negative, but is {dt}"))) } else { Ok(dt) }
@@ -92,7 +83,7 @@ impl GroupNames {
     fn read(field: &Field) -> Result<Self> {
         let mut names = Vec::new();
         for item in field.list()? {
-            let name = item.text()?.to_owned();
+            let name = item.name()?.to_owned();
             Groups::bit(names.len() as u32).map_err(|error| item.fault(format_args!("{}: {error}", quoted(&name))))?;
             if names.contains(&name) {
                 return Err(item.fault(format_args!("{} is listed twice", quoted(&name))));
@@ -112,11 +103,11 @@ impl GroupNames {
     }
 
     fn set(&self, field: &Field) -> Result<Groups> {
-        field.list()?.iter().map(|name| self.group(name)).collect()
+        field.list()?.map(|name| self.group(&name)).collect()
     }
 
     fn pairs(&self, field: &Field) -> Result<Vec<[Groups; 2]>> {
-        let pair = |pair: &Field| pair.items("group names").and_then(|[a, b]| Ok([self.group(&a)?, self.group(&b)?]));
-        field.list()?.iter().map(pair).collect()
+        let pair = |pair: Field| pair.items("group names").and_then(|[a, b]| Ok([self.group(&a)?, self.group(&b)?]));
+        field.list()?.map(pair).collect()
     }
 }

@@ -7,15 +7,16 @@ pub fn refused(scene: impl AsRef<[u8]>, words: &[&str]) {
     let output = run_text(scene, &["--json"]);
     let error = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{error}");
+    assert!(error.len() < 1000, "an error of {} bytes", error.len());
     assert!(words.iter().chain(&["scene.toml"]).all(|word| error.contains(word)), "wanted {words:?} in: {error}");
 }
 
 /// A scene whose first step has a touch, with these `do`s on its second line.
-fn with_cues(cues: &str) -> String {
+pub fn with_cues(cues: &str) -> String {
     format!("steps = 9\ndo = [{cues}]{ZONE}{}{}", ball("hero", ""), ball("late", "spawn = 5"))
 }
 
-fn with_volume(keys: &str) -> String {
+pub fn with_volume(keys: &str) -> String {
     format!("steps = 1\ngroups = ['Player']\n[[actor]]\nname = 'hero'\n[[actor.volume]]\nname = 'head'\n{keys}")
 }
 

@@ -2,6 +2,7 @@
 
 mod corners;
 mod errors;
+mod limits;
 mod models;
 mod stored;
 mod timeline;
