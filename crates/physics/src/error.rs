@@ -81,6 +81,9 @@ pub enum Error {
     /// An attached actor was told to move.
     #[error("{0} is attached and follows its carrier: detach it, or attach it at another offset")]
     Attached(ActorId),
+    /// An actor was told to move, but its rapier body can only be moved by rapier.
+    #[error("{0} cannot be moved directly: {1}")]
+    CannotMove(ActorId, &'static str),
     /// A fixed actor was given a velocity.
     #[error("a fixed actor cannot have a velocity")]
     FixedVelocity,
@@ -95,7 +98,7 @@ pub enum Error {
         /// The world's step.
         world: u64,
     },
-    /// The world went back to a snapshot, and combat did not.
+    /// The world went back to a snapshot, and combat did not. The world may have taken other steps since.
     #[error("the world is at step {world} and combat at step {combat}: restore both from the same step")]
     CombatAhead {
         /// The last step that combat has seen.
@@ -103,6 +106,10 @@ pub enum Error {
         /// The world's step.
         world: u64,
     },
+}
+
+impl Error {
+    pub(crate) const SOLID_TREE: Self = Self::UnsupportedShape("a volume tree cannot be solid");
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,4 +1,4 @@
-//! The 64 groups, and tables of pairs of them.
+//! The 64 groups.
 
 use crate::error::{Error, Result};
 
@@ -69,71 +69,4 @@ macro_rules! groups {
         };
         const _: $crate::Groups = $name;
     )*};
-}
-
-/// A set of unordered pairs of groups.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PairTable {
-    partners: [Groups; 64],
-}
-
-impl Default for PairTable {
-    fn default() -> Self {
-        Self { partners: [Groups::empty(); 64] }
-    }
-}
-
-impl PairTable {
-    /// Adds or removes every pair of a group in `a` and a group in `b`, and tells whether that changed anything.
-    pub fn set(&mut self, a: Groups, b: Groups, listed: bool) -> bool {
-        let before = self.partners;
-        for (side, other) in [(a, b), (b, a)] {
-            for bit in side.indices() {
-                self.partners[bit].set(other, listed);
-            }
-        }
-        self.partners != before
-    }
-
-    /// The groups that are paired with any of these.
-    #[inline]
-    pub fn partners(&self, groups: Groups) -> Groups {
-        groups.indices().map(|bit| self.partners[bit]).collect()
-    }
-
-    #[inline]
-    pub fn lists(&self, a: Groups, b: Groups) -> bool {
-        self.partners(a).intersects(b)
-    }
-}
-
-/// The tables and settings that decide which volumes touch and which block.
-#[derive(Clone, Debug)]
-pub(crate) struct Rules {
-    pub whitelist: PairTable,
-    pub pass_through: PairTable,
-    /// The pairs whose touches carry a point and a normal.
-    pub contacts: PairTable,
-    pub skin: f32,
-}
-
-impl Rules {
-    /// How far beyond the skin two solids stay in touch, so that jitter does not flicker.
-    pub const SKIN_HOLD: f32 = 0.001;
-
-    /// The gap within which two solids touch.
-    pub fn solid_margin(&self, touching: bool) -> f32 {
-        self.skin + if touching { Self::SKIN_HOLD } else { 0.0 }
-    }
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self {
-            whitelist: PairTable::default(),
-            pass_through: PairTable::default(),
-            contacts: PairTable::default(),
-            skin: 0.029,
-        }
-    }
 }

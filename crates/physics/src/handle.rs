@@ -1,42 +1,62 @@
-//! The handles by which users name actors, volumes and the nodes of trees.
+//! The handles by which users name actors, volumes and the nodes of trees, and the slots behind them.
+//!
+//! A handle is a slot, which is the number of a row, and the generation of the thing in that row.
+//! A removed thing keeps its slot until a step has reported the removal, so within a step a slot is enough.
 
 use std::fmt;
 use std::num::NonZeroU32;
 
-/// The end of a list that is linked by slot numbers.
-pub(crate) const NONE: u32 = u32::MAX;
+use crate::table::Slot;
+
+/// Two volumes, the lower slot first.
+pub(crate) type Pair = [VolumeSlot; 2];
 
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident, $noun:literal) => {
+    ($(#[$doc:meta])* $name:ident, $slot:ident, $noun:literal) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $slot(u32);
+
+        impl Slot for $slot {
+            #[inline]
+            fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name {
-            pub(crate) slot: u32,
+            pub(crate) slot: $slot,
             pub(crate) generation: NonZeroU32,
         }
 
         impl $name {
             /// The handle as a number, never zero, to keep in another system's user data.
             pub fn to_bits(self) -> u64 {
-                u64::from(self.generation.get()) << 32 | u64::from(self.slot)
+                u64::from(self.generation.get()) << 32 | u64::from(self.slot.0)
             }
 
             /// The handle that gave these bits, or `None` if no handle can have.
             pub fn from_bits(bits: u64) -> Option<Self> {
                 let generation = NonZeroU32::new((bits >> 32) as u32)?;
-                Some(Self { slot: bits as u32, generation })
+                Some(Self { slot: $slot(bits as u32), generation })
             }
 
             /// A small number for indexing your own tables. It is reused after a removal.
             #[inline]
             pub fn index(self) -> usize {
-                self.slot as usize
+                self.slot.index()
             }
         }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{} {}v{}", $noun, self.slot, self.generation)
+                write!(f, "{} {}v{}", $noun, self.slot.0, self.generation)
             }
         }
 
@@ -50,12 +70,28 @@ macro_rules! handle {
 
 handle! {
     /// Names an actor. After the actor's removal it is stale, and names no other.
-    ActorId, "actor"
+    ActorId, ActorSlot, "actor"
 }
 
 handle! {
     /// Names a volume of an actor. After the volume's removal it is stale, and names no other.
-    VolumeId, "volume"
+    VolumeId, VolumeSlot, "volume"
+}
+
+impl VolumeSlot {
+    /// The end of a linked list of volumes. It takes half the room of an `Option`.
+    pub const NONE: Self = Self(u32::MAX);
+
+    /// `None` at the end of a list.
+    #[inline]
+    pub fn some(self) -> Option<Self> {
+        (self != Self::NONE).then_some(self)
+    }
+
+    #[inline]
+    pub fn paired_with(self, other: Self) -> Pair {
+        [self.min(other), self.max(other)]
+    }
 }
 
 /// Names a node of a [`VolumeTree`](crate::VolumeTree).

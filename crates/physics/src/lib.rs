@@ -5,35 +5,46 @@
 
 #![forbid(unsafe_code)]
 
+mod broad;
 mod bus;
-mod detect;
+mod checksum;
+mod children;
+mod edit;
 mod error;
 mod event;
 mod geometry;
 mod group;
 mod handle;
-mod mask;
+mod mask_change;
 mod model;
+mod narrow;
+mod poses;
+mod query;
+mod rules;
 mod solids;
+mod state;
 mod store;
 mod sync;
 mod table;
 mod touches;
+mod view;
 mod world;
 
-pub use bus::{Bus, Filter, Listener, Subscription};
+pub use bus::{Bus, Filter, Listener, Mask, Subscription};
 // What the gameplay crate builds its poller on. No part of the public API.
 #[doc(hidden)]
-pub use bus::{Changes, MaskChange, Reader};
-pub use detect::{Explanation, Query, QueryHit};
+pub use bus::{Changes, Reader};
 pub use error::Error;
 pub use event::{Contact, Event, LostReason, Side, Touch, TouchView};
 pub use group::{Groups, IntoGroups};
 pub use handle::{ActorId, NodeId, VolumeId};
-pub use mask::Mask;
+#[doc(hidden)]
+pub use mask_change::MaskChange;
 pub use model::{
     Actor, BodyKind, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder, TreeNode, Volume, VolumeTree,
 };
+pub use narrow::Explanation;
+pub use query::{Query, QueryHit};
 pub use solids::ActorFilter;
 pub use world::{DebugLine, HitWorld, Snapshot, StepStats, VolumeState};
 

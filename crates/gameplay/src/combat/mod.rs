@@ -29,6 +29,8 @@ pub use victim::{PartRule, Victim};
 pub struct Combat {
     step: u64,
     time: f64,
+    /// The world's hash of the steps that combat has seen.
+    fingerprint: u64,
     victims: BTreeMap<ActorId, Victim>,
     /// The victim of each volume that has a rule, since it may be another actor's.
     bearers: BTreeMap<VolumeId, ActorId>,
@@ -41,6 +43,7 @@ impl Combat {
         Self {
             step: world.step_count(),
             time: world.time(),
+            fingerprint: world.fingerprints()[1],
             victims: BTreeMap::new(),
             bearers: BTreeMap::new(),
             swings: BTreeMap::new(),
@@ -159,11 +162,13 @@ impl Combat {
     }
 
     fn check_lag(&self, world: &HitWorld, most: u64) -> Result<()> {
-        let (combat, world) = (self.step, world.step_count());
+        let ([before_last, all], (combat, world)) = (world.fingerprints(), (self.step, world.step_count()));
         match world.checked_sub(combat) {
-            None => Err(Error::CombatAhead { combat, world }),
             Some(lag) if lag > most => Err(Error::CombatBehind { combat, world }),
-            Some(_) => Ok(()),
+            Some(0) if self.fingerprint == all => Ok(()),
+            Some(1) if self.fingerprint == before_last => Ok(()),
+            // The world has gone back, and may have come as far again by other steps.
+            _ => Err(Error::CombatAhead { combat, world }),
         }
     }
 
@@ -173,7 +178,7 @@ impl Combat {
     }
 
     fn finish(&mut self, world: &HitWorld) {
-        (self.step, self.time) = (world.step_count(), world.time());
+        (self.step, self.time, self.fingerprint) = (world.step_count(), world.time(), world.fingerprints()[1]);
         let exists = |volume: &VolumeId| world.actor_of(*volume).is_some();
         self.bearers.retain(|volume, bearer| exists(volume) && world.contains(*bearer));
         self.victims.retain(|&actor, victim| {

@@ -6,10 +6,11 @@
 
 use std::sync::Arc;
 
-use super::batch::{Batch, Clock, MaskChange};
+use super::batch::{Batch, Clock};
+use super::mask::MaskCell;
 use crate::event::Event;
 use crate::handle::ActorId;
-use crate::mask::MaskCell;
+use crate::mask_change::MaskChange;
 use crate::sync::Mutex;
 use crate::table;
 

@@ -1,29 +1,33 @@
 //! Publishing: one batch a step, into the masks, the readers and the listeners.
 //!
-//! The `courier` takes each batch to the callback thread, or publishes it on the spot. Publishing
+//! The `publisher` takes each batch to the callback thread, or publishes it on the spot. Publishing
 //! writes the `board` under its lock, and then serves the `listeners` with no lock held.
 
 mod batch;
 mod board;
-mod courier;
+mod cells;
 mod filter;
 mod listeners;
+mod mask;
+mod publisher;
 mod reader;
 mod subscription;
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
-pub use batch::MaskChange;
 pub use board::Changes;
 pub use filter::Filter;
 pub use listeners::Listener;
+pub use mask::Mask;
 pub use reader::Reader;
 pub use subscription::Subscription;
 
-pub(crate) use batch::{Batch, Clock};
-pub(crate) use courier::Courier;
+pub(crate) use batch::Clock;
+pub(crate) use cells::SavedCells;
+pub(crate) use publisher::Publisher;
 
 use crate::event::Event;
+use batch::Batch;
 use board::Board;
 use listeners::Listeners;
 
@@ -48,21 +52,7 @@ impl Shared {
 #[derive(Clone)]
 pub struct Bus(Arc<Shared>);
 
-/// Tells one bus from another, without keeping it alive.
-#[derive(Clone)]
-pub(crate) struct BusIdentity(Weak<Shared>);
-
-impl PartialEq for BusIdentity {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
-    }
-}
-
 impl Bus {
-    pub(crate) fn identity(&self) -> BusIdentity {
-        BusIdentity(Arc::downgrade(&self.0))
-    }
-
     /// Runs a closure on each event that passes the filter, until the returned guard is dropped.
     ///
     /// It runs on the callback thread, or inside `step` in an inline world, after the masks show

@@ -139,6 +139,11 @@ fn safe_advance(room: f64, closing: f64, acceleration: f64, stride: f64) -> f64 
     (2.0 * room / (slope + discriminant.sqrt())).min(stride)
 }
 
+/// The gap between two pieces at this time: zero or less where they overlap.
+pub(super) fn distance_at(a: &Convex<'_>, b: &Convex<'_>, time: f64) -> f64 {
+    gap(&a.at(time), &b.at(time), None).distance - a.radius - b.radius
+}
+
 /// Where two pieces that touch at this time do so. The normal points out of `b`.
 pub(super) fn contact_at(a: &Convex<'_>, b: &Convex<'_>, time: f64) -> Contact {
     // Just before a swept hit the cores were apart, and had a normal.

@@ -1,29 +1,24 @@
 //! How a frame moves through a step, from time 0 to time 1.
+//!
+//! A [`Sweep`] is one frame's motion relative to its parent. A [`Path`] is a whole chain of them, from
+//! the world down to a volume. A [`Motion`] borrows such a chain, so that a walk can add a bone without copying it.
 
 use glamx::{DPose3, DQuat, DVec3, Pose3};
+use smallvec::SmallVec;
 
-/// A frame whose origin moves in a line and which turns at a steady rate, relative to a parent that may move too.
+/// A frame whose origin moves in a line and which turns at a steady rate, relative to its parent.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Motion<'a> {
-    parent: Option<&'a Motion<'a>>,
+pub(crate) struct Sweep {
     start: DPose3,
     shift: DVec3,
     /// The axis times the angle.
     turn: DVec3,
 }
 
-/// Upper bounds, over the whole step, for the points of a moving frame.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pace {
-    pub reach: f64,
-    pub speed: f64,
-    pub acceleration: f64,
-}
+impl Sweep {
+    pub const REST: Self = Self { start: DPose3::IDENTITY, shift: DVec3::ZERO, turn: DVec3::ZERO };
 
-impl Motion<'static> {
-    /// The world's frame.
-    pub const REST: Self = Self { parent: None, start: DPose3::IDENTITY, shift: DVec3::ZERO, turn: DVec3::ZERO };
-
+    #[inline]
     pub fn still(pose: &Pose3) -> Self {
         Self { start: DPose3::from(*pose), ..Self::REST }
     }
@@ -41,12 +36,7 @@ impl Motion<'static> {
         } else {
             shortest_arc(start.rotation, to.rotation.as_dquat())
         };
-        Self { parent: None, start, shift: to.translation.as_dvec3() - start.translation, turn }
-    }
-
-    /// The way that the origin goes, and the motion that is left without it.
-    pub fn without_shift(&self) -> (DVec3, Self) {
-        (self.shift, Self { shift: DVec3::ZERO, ..*self })
+        Self { start, shift: to.translation.as_dvec3() - start.translation, turn }
     }
 
     /// A turn by exactly `turn`, however large, and within it whatever turn is left to end at `to`.
@@ -58,87 +48,134 @@ impl Motion<'static> {
             Self { start: DPose3::from_rotation(from.rotation), turn: rest, ..Self::REST },
         ]
     }
-}
 
-impl Motion<'_> {
-    /// The frame that moves by `local` relative to this one.
-    #[inline]
-    pub fn child(&self, local: &Motion<'static>) -> Motion<'_> {
-        if self.moves_itself() {
-            return Motion { parent: Some(self), ..*local };
-        }
-        // A constant pose keeps lines straight and turns steady, so it folds into its child.
-        let rotation = self.start.rotation;
-        let (shift, turn) = if local.moves_itself() {
-            (rotation * local.shift, rotation * local.turn)
-        } else {
-            (DVec3::ZERO, DVec3::ZERO)
-        };
-        Motion { parent: self.parent, start: self.start * local.start, shift, turn }
-    }
-
-    /// The frame that stays at a pose relative to this one.
-    #[inline(always)]
-    pub fn fixed_child(&self, pose: &Pose3) -> Motion<'_> {
-        let (parent, pose) = if self.moves_itself() {
-            (Some(self), DPose3::from(*pose))
-        } else {
-            (self.parent, self.start * DPose3::from(*pose))
-        };
-        Motion { parent, start: pose, ..Motion::REST }
+    /// The way that the origin goes, and the motion that is left without it.
+    pub fn without_shift(&self) -> (DVec3, Self) {
+        (self.shift, Self { shift: DVec3::ZERO, ..*self })
     }
 
     #[inline]
-    fn moves_itself(&self) -> bool {
+    pub fn moves(&self) -> bool {
         self.shift != DVec3::ZERO || self.turn != DVec3::ZERO
     }
 
+    /// The same motion as seen from outside a parent that stays at `pose`. Lines stay straight and turns steady.
     #[inline]
-    pub fn is_still(&self) -> bool {
-        self.parent.is_none() && !self.moves_itself()
-    }
-
-    /// From time -1 to 0 the step is played backwards, so that a search for a first touch finds the last.
-    #[inline]
-    pub(super) fn at(&self, time: f64) -> DPose3 {
-        let time = time.abs();
-        let mut pose = self.local_at(time);
-        let mut link = self;
-        while let Some(parent) = link.parent {
-            pose = parent.local_at(time) * pose;
-            link = parent;
+    pub fn within(&self, pose: &DPose3) -> Self {
+        let start = *pose * self.start;
+        if self.moves() {
+            Self { start, shift: pose.rotation * self.shift, turn: pose.rotation * self.turn }
+        } else {
+            Self { start, ..Self::REST }
         }
-        pose
     }
 
     #[inline]
-    fn local_at(&self, time: f64) -> DPose3 {
+    fn at(&self, time: f64) -> DPose3 {
         let mut pose = self.start.append_translation(self.shift * time);
         if self.turn != DVec3::ZERO && time != 0.0 {
             pose.rotation = DQuat::from_scaled_axis(self.turn * time) * pose.rotation;
         }
         pose
     }
+}
+
+/// A chain of frames, each within the one before. Frames that do not move are folded into their children.
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    /// The frames that the last one is within, outermost first. There is room for a sword on a figure's hand.
+    outer: SmallVec<[Sweep; 14]>,
+    last: Sweep,
+}
+
+impl Path {
+    #[inline]
+    pub fn new(first: Sweep) -> Self {
+        Self { outer: SmallVec::new(), last: first }
+    }
+
+    /// Adds a frame within the last one.
+    #[inline]
+    pub fn push(&mut self, sweep: Sweep) {
+        if self.last.moves() {
+            self.outer.push(std::mem::replace(&mut self.last, sweep));
+        } else {
+            self.last = sweep.within(&self.last.start);
+        }
+    }
+
+    #[inline]
+    pub(super) fn motion(&self) -> Motion<'_> {
+        Motion { path: &self.outer, parent: None, sweep: self.last }
+    }
+}
+
+/// A frame in motion: the end of a path, or a frame within that.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Motion<'a> {
+    path: &'a [Sweep],
+    /// The nearest moving frame between this one and `path`.
+    parent: Option<&'a Motion<'a>>,
+    sweep: Sweep,
+}
+
+/// Upper bounds, over the whole step, for the points of a moving frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    pub reach: f64,
+    pub speed: f64,
+    pub acceleration: f64,
+}
+
+impl Motion<'_> {
+    /// The frame that moves by `sweep` relative to this one.
+    #[inline(always)]
+    pub fn child(&self, sweep: Sweep) -> Motion<'_> {
+        if self.sweep.moves() {
+            Motion { path: self.path, parent: Some(self), sweep }
+        } else {
+            Motion { sweep: sweep.within(&self.sweep.start), ..*self }
+        }
+    }
+
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        self.parent.is_none() && self.path.is_empty() && !self.sweep.moves()
+    }
+
+    /// From time -1 to 0 the step is played backwards, so that a search for a first touch finds the last.
+    #[inline]
+    pub fn at(&self, time: f64) -> DPose3 {
+        let time = time.abs();
+        self.outer_frames().fold(self.sweep.at(time), |pose, outer| outer.at(time) * pose)
+    }
 
     /// The pace of the points within `reach` of the frame's origin.
-    pub(super) fn pace(&self, reach: f64) -> Pace {
-        self.links().fold(Pace { reach, speed: 0.0, acceleration: 0.0 }, |pace, link| {
-            let (origin, pace) = (link.start.translation, pace.turned(link.turn));
+    pub fn pace(&self, reach: f64) -> Pace {
+        self.frames().fold(Pace { reach, speed: 0.0, acceleration: 0.0 }, |pace, frame| {
+            let (origin, pace) = (frame.start.translation, pace.turned(frame.turn));
             Pace {
-                reach: pace.reach + origin.length_squared().max((origin + link.shift).length_squared()).sqrt(),
-                speed: pace.speed + link.shift.length(),
+                reach: pace.reach + origin.length_squared().max((origin + frame.shift).length_squared()).sqrt(),
+                speed: pace.speed + frame.shift.length(),
                 ..pace
             }
         })
     }
 
     /// The pace of a unit direction in the frame.
-    pub(super) fn direction_pace(&self) -> Pace {
-        self.links().fold(Pace { reach: 1.0, speed: 0.0, acceleration: 0.0 }, |pace, link| pace.turned(link.turn))
+    pub fn direction_pace(&self) -> Pace {
+        self.frames().fold(Pace { reach: 1.0, speed: 0.0, acceleration: 0.0 }, |pace, frame| pace.turned(frame.turn))
     }
 
-    fn links(&self) -> impl Iterator<Item = &Motion<'_>> {
-        std::iter::successors(Some(self), |link| link.parent)
+    /// This frame and those that it is within, innermost first.
+    fn frames(&self) -> impl Iterator<Item = &Sweep> {
+        std::iter::once(&self.sweep).chain(self.outer_frames())
+    }
+
+    #[inline]
+    fn outer_frames(&self) -> impl Iterator<Item = &Sweep> {
+        let parents = std::iter::successors(self.parent, |motion| motion.parent);
+        parents.map(|motion| &motion.sweep).chain(self.path.iter().rev())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glamx::{DPose3, DVec3, Pose3};
 
-use super::advance::{Convex, Window, contact_at, first_touch};
+use super::advance::{Convex, Window, contact_at, distance_at, first_touch};
 use super::convex::Core;
 use super::motion::Motion;
 use crate::event::Contact;
@@ -154,5 +154,41 @@ impl<'a> FirstTouch<'a> {
             b.any_inside(|piece| Self::search(a, piece, inner, first));
         }
         first.as_ref().is_some_and(|first| first.time <= window.from)
+    }
+}
+
+/// The nearest pair of convex pieces at one time.
+pub(super) struct Nearest<'a> {
+    /// Zero or less where they overlap.
+    pub distance: f64,
+    touch: FirstTouch<'a>,
+}
+
+impl<'a> Nearest<'a> {
+    /// `None` if no pair is nearer than `limit`.
+    pub fn between(a: &Placed<'a>, b: &Placed<'a>, time: f64, limit: f64) -> Option<Self> {
+        let (rank_a, rank_b) = (a.rank(), b.rank());
+        if let (Some(hull_a), Some(hull_b)) = (a.hull(), b.hull()) {
+            let distance = Some(distance_at(&hull_a, &hull_b, time)).filter(|&distance| distance < limit)?;
+            if rank_a.is_none() && rank_b.is_none() {
+                return Some(Self { distance, touch: FirstTouch { time, pieces: [hull_a, hull_b] } });
+            }
+        }
+        let mut nearest: Option<Self> = None;
+        let mut improve = |a: &Placed<'a>, b: &Placed<'a>| {
+            let limit = nearest.as_ref().map_or(limit, |nearest| nearest.distance);
+            nearest = Self::between(a, b, time, limit).or(nearest.take());
+            nearest.as_ref().is_some_and(|nearest| nearest.distance <= 0.0)
+        };
+        if rank_a >= rank_b {
+            a.any_inside(|piece| improve(piece, b));
+        } else {
+            b.any_inside(|piece| improve(a, piece));
+        }
+        nearest
+    }
+
+    pub fn contact(&self) -> Contact {
+        self.touch.contact()
     }
 }

@@ -7,6 +7,7 @@ mod outline;
 mod parts;
 mod pose;
 mod shape;
+mod shape_checksum;
 mod tree;
 mod tree_builder;
 mod volume;
@@ -20,7 +21,7 @@ pub use tree_builder::{Propagation, TreeBuilder, TreeNode};
 pub use volume::Volume;
 
 pub(crate) use box_tree::{BoxTree, Branch};
-pub(crate) use pose::{checked_pose, checked_size, checked_vector, is_clean};
-pub(crate) use shape::{Complex, Mesh, Rounded};
-pub(crate) use tree::{Item, Role, TreePose};
+pub(crate) use pose::{Target, checked_pose, checked_size, checked_vector, is_clean, is_near};
+pub(crate) use shape::{Complex, Mesh, Rounded, box_corners};
+pub(crate) use tree::{Item, Role};
 pub(crate) use volume::Source;

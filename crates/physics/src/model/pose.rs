@@ -8,6 +8,18 @@ use crate::error::{Error, Result};
 pub trait Placement {
     /// The pose that results when this replaces all or part of `current`.
     fn applied_to(self, current: &Pose3) -> Pose3;
+
+    /// Whether this gives a position. A move that gives none leaves the actor's velocity acting.
+    #[inline]
+    fn gives_position(&self) -> bool {
+        true
+    }
+
+    /// Whether this gives a rotation. A move that gives none keeps an earlier spin of the same step.
+    #[inline]
+    fn gives_rotation(&self) -> bool {
+        true
+    }
 }
 
 impl Placement for Pose3 {
@@ -22,12 +34,54 @@ impl Placement for Vec3 {
     fn applied_to(self, current: &Pose3) -> Pose3 {
         Pose3::from_parts(self, current.rotation)
     }
+
+    #[inline]
+    fn gives_rotation(&self) -> bool {
+        false
+    }
 }
 
 impl Placement for Quat {
     #[inline]
     fn applied_to(self, current: &Pose3) -> Pose3 {
         Pose3::from_parts(current.translation, self)
+    }
+
+    #[inline]
+    fn gives_position(&self) -> bool {
+        false
+    }
+}
+
+/// A [`Placement`] that has been worked out and checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub pose: Pose3,
+    pub gives_position: bool,
+    pub gives_rotation: bool,
+}
+
+impl Target {
+    #[inline]
+    pub fn new(place: impl Placement, current: &Pose3) -> Result<Self> {
+        let (gives_position, gives_rotation) = (place.gives_position(), place.gives_rotation());
+        Ok(Self { pose: checked_pose(place.applied_to(current))?, gives_position, gives_rotation })
+    }
+
+    /// The target that gives whatever differs in `to`. `None` if nothing does, or if `to` is no valid pose.
+    pub fn from_change(from: &Pose3, to: &Pose3) -> Option<Self> {
+        let (gives_position, gives_rotation) = (from.translation != to.translation, from.rotation != to.rotation);
+        let pose = (gives_position || gives_rotation).then(|| checked_pose(*to).ok())??;
+        Some(Self { pose, gives_position, gives_rotation })
+    }
+
+    /// `current`, with the parts that this gives replaced.
+    #[inline]
+    pub fn over(&self, current: &Pose3) -> Pose3 {
+        Pose3::from_parts(
+            if self.gives_position { self.pose.translation } else { current.translation },
+            if self.gives_rotation { self.pose.rotation } else { current.rotation },
+        )
     }
 }
 
@@ -37,6 +91,12 @@ pub(crate) fn is_clean(pose: &Pose3) -> bool {
     // Zero times an infinity or a NaN is a NaN, so one comparison checks everything.
     let poison = (pose.translation * 0.0).element_sum();
     (pose.rotation.length_squared() - 1.0 + poison).abs() <= 1e-6
+}
+
+/// Whether two poses differ by no more than this, in metres along each axis and in each part of their quaternions.
+pub(crate) fn is_near(a: &Pose3, b: &Pose3, tolerance: f32) -> bool {
+    a.translation.abs_diff_eq(b.translation, tolerance)
+        && (a.rotation.abs_diff_eq(b.rotation, tolerance) || a.rotation.abs_diff_eq(-b.rotation, tolerance))
 }
 
 /// The pose with its rotation normalised, since a rotation of another length would scale the shapes.

@@ -1,6 +1,6 @@
 //! Shapes. Building one never fails: a bad one keeps its fault, which is reported where it is used.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glamx::{Pose3, Vec3};
 use rapier3d::geometry::SharedShape;
@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 
 /// The deepest that unions may nest.
 const MAX_NESTING: usize = 64;
+
+/// The most shapes that nested unions may come to. Forty unions, each of the last one twice, would come to 10¹².
+const MAX_NESTED_SHAPES: usize = 1 << 22;
 
 /// The geometry of a volume, or of a bound in a volume tree. Cloning is cheap, and shares any mesh.
 ///
@@ -24,7 +27,14 @@ enum Form {
     Cuboid(Vec3),
     Lozenge { half_x: f32, half_z: f32, radius: f32 },
     HalfSpace(Vec3),
-    Complex(Arc<Complex>),
+    Complex(Arc<Shared>),
+}
+
+#[derive(Debug)]
+struct Shared {
+    complex: Complex,
+    /// The checksum of `complex`, from when it is first asked for.
+    digest: OnceLock<u64>,
 }
 
 #[derive(Debug)]
@@ -49,7 +59,11 @@ pub(crate) struct Union {
     pub members: Vec<(Pose3, Shape)>,
     /// Absent for a few members, and where one is unbounded.
     pub boxes: Option<BoxTree>,
+    /// Absent where a member is unbounded.
+    pub extent: Option<(Vec3, Vec3)>,
     nesting: usize,
+    /// How many shapes it holds at any depth, not counting unions.
+    shapes: usize,
 }
 
 #[derive(Debug)]
@@ -174,7 +188,10 @@ impl Shape {
     }
 
     pub(crate) fn complex(complex: Result<Complex>) -> Self {
-        Self(Form::Complex(Arc::new(complex.unwrap_or_else(Complex::Invalid))))
+        Self(Form::Complex(Arc::new(Shared {
+            complex: complex.unwrap_or_else(Complex::Invalid),
+            digest: OnceLock::new(),
+        })))
     }
 
     /// What the shape is, and its sizes.
@@ -185,7 +202,7 @@ impl Shape {
             Form::Cuboid(half_sides) => ShapeView::Cuboid { half_sides },
             Form::Lozenge { half_x, half_z, radius } => ShapeView::Lozenge { half_x, half_z, radius },
             Form::HalfSpace(normal) => ShapeView::HalfSpace { normal },
-            Form::Complex(ref complex) => match &**complex {
+            Form::Complex(ref shared) => match &shared.complex {
                 Complex::Union(union) => ShapeView::Union(&union.members),
                 Complex::Mesh(mesh) => ShapeView::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles },
                 Complex::Convex { core: original, .. } | Complex::Rapier { original, .. } => {
@@ -214,7 +231,7 @@ impl Shape {
             ]),
             Form::HalfSpace(Vec3::ZERO) => Err(Error::ZeroLength("a half-space's normal")),
             Form::HalfSpace(normal) => checked_vector(normal, "a half-space's normal").map(drop),
-            Form::Complex(ref complex) => match &**complex {
+            Form::Complex(ref shared) => match &shared.complex {
                 Complex::Invalid(error) => Err(error.clone()),
                 _ => Ok(()),
             },
@@ -242,7 +259,15 @@ impl Shape {
 
     pub(crate) fn as_complex(&self) -> Option<&Complex> {
         match &self.0 {
-            Form::Complex(complex) => Some(complex),
+            Form::Complex(shared) => Some(&shared.complex),
+            _ => None,
+        }
+    }
+
+    /// For a complex shape, the checksum that `compute` gives. It is called once for all clones of the shape.
+    pub(super) fn digest(&self, compute: impl FnOnce(&Complex) -> u64) -> Option<u64> {
+        match &self.0 {
+            Form::Complex(shared) => Some(*shared.digest.get_or_init(|| compute(&shared.complex))),
             _ => None,
         }
     }
@@ -259,20 +284,16 @@ impl Shape {
             }
             Complex::Mesh(mesh) => Some(mesh.extent),
             Complex::Rapier { tested, .. } => tested.extent(),
-            Complex::Union(Union { boxes: Some(boxes), .. }) => Some(boxes.extent(Some(0))),
-            Complex::Union(union) => {
-                let corners: Option<Vec<_>> = union.members.iter().map(member_corners).collect();
-                Some(extent_of(corners?.into_iter().flatten()))
-            }
+            Complex::Union(union) => union.extent,
             Complex::Invalid(_) => None,
         }
     }
 
-    fn nesting(&self) -> usize {
-        match self.as_complex() {
-            Some(Complex::Union(union)) => union.nesting,
-            Some(Complex::Rapier { tested, .. }) => tested.nesting(),
-            _ => 0,
+    fn as_union(&self) -> Option<&Union> {
+        match self.as_complex()? {
+            Complex::Union(union) => Some(union),
+            Complex::Rapier { tested, .. } => tested.as_union(),
+            _ => None,
         }
     }
 }
@@ -281,21 +302,27 @@ fn union(members: impl Iterator<Item = (Pose3, Shape)>) -> Result<Union> {
     let members = members
         .map(|(pose, shape)| shape.check().and(checked_pose(pose)).map(|pose| (pose, shape)))
         .collect::<Result<Vec<_>>>()?;
-    let deepest = members.iter().map(|(_, shape)| shape.nesting()).max();
+    let inner = || members.iter().map(|(_, shape)| shape.as_union());
+    let deepest = inner().map(|union| union.map_or(0, |union| union.nesting)).max();
     let nesting = 1 + deepest.ok_or(Error::UnsupportedShape("a union with no members"))?;
     if nesting > MAX_NESTING {
         return Err(Error::OverLimit { what: "the nesting of unions", limit: MAX_NESTING });
     }
+    let shapes = inner().map(|union| union.map_or(1, |union| union.shapes)).fold(0, usize::saturating_add);
+    if nesting > 1 && shapes > MAX_NESTED_SHAPES {
+        return Err(Error::OverLimit { what: "the number of shapes in nested unions", limit: MAX_NESTED_SHAPES });
+    }
     let corners: Option<Vec<_>> = members.iter().map(member_corners).collect();
+    let extent = corners.as_ref().map(|corners| extent_of(corners.iter().flatten().copied()));
     let boxes = corners.filter(|corners| corners.len() > 8).map(|corners| BoxTree::new(&corners));
-    Ok(Union { members, boxes, nesting })
+    Ok(Union { members, boxes, extent, nesting, shapes })
 }
 
 fn member_corners((pose, shape): &(Pose3, Shape)) -> Option<[Vec3; 8]> {
     shape.extent().map(|(min, max)| box_corners(pose, min, max))
 }
 
-pub(super) fn box_corners(pose: &Pose3, min: Vec3, max: Vec3) -> [Vec3; 8] {
+pub(crate) fn box_corners(pose: &Pose3, min: Vec3, max: Vec3) -> [Vec3; 8] {
     std::array::from_fn(|corner| {
         let upper = glamx::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
         pose.transform_point(Vec3::select(upper, max, min))

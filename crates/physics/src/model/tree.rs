@@ -1,11 +1,12 @@
-//! Volume trees: the shared definition, and each volume's own pose of it.
+//! The definition of a volume tree, which any number of volumes share.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glamx::Pose3;
 
 use super::tree_builder::compile;
-use super::{Shape, TreeBuilder, TreeNode, checked_pose, is_clean};
+use super::{Shape, TreeBuilder, TreeNode};
+use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
 
@@ -30,6 +31,8 @@ pub(super) struct Definition {
     pub sources: Vec<NodeId>,
     pub rest: Vec<Pose3>,
     pub items: Vec<Item>,
+    /// The checksum of the rest, from when it is first asked for.
+    pub digest: OnceLock<u64>,
 }
 
 /// One instruction of the walk through a tree, which is a flat list in depth-first order.
@@ -139,6 +142,10 @@ impl VolumeTree {
         self.0.sources.get(node.index()).copied()
     }
 
+    pub(crate) fn check(&self, node: NodeId) -> Result<()> {
+        self.name(node).map(drop).ok_or(Error::NoSuchNode(node))
+    }
+
     pub(crate) fn items(&self) -> &[Item] {
         &self.0.items
     }
@@ -150,87 +157,23 @@ impl std::fmt::Debug for VolumeTree {
     }
 }
 
-/// One volume's pose of a tree. Poses stay relative to their parents until a test needs them.
-#[derive(Clone, Debug)]
-pub(crate) struct TreePose {
-    pub tree: VolumeTree,
-    pub poses: Vec<Pose3>,
-    /// The poses at the start of the step; empty if none has changed since.
-    start: Vec<Pose3>,
-    /// The nodes that are switched off, in order.
-    pub off: Vec<NodeId>,
+impl Summed for VolumeTree {
+    fn add_to(&self, sum: &mut Checksum) {
+        let Definition { nodes, parents, items, digest, .. } = &*self.0;
+        sum.add(digest.get_or_init(|| {
+            Checksum::of(|sum| {
+                sum.add_all(nodes.iter().map(|node| node.name.as_str())).add_all(parents).add_all(items);
+            })
+        }));
+    }
 }
 
-impl TreePose {
-    pub fn new(tree: VolumeTree, poses: Option<&[Pose3]>) -> Result<Self> {
-        let mut posed = Self { poses: tree.rest_poses().to_vec(), tree, start: Vec::new(), off: Vec::new() };
-        if let Some(poses) = poses {
-            posed.set_all(poses)?;
-            posed.settle();
-        }
-        Ok(posed)
-    }
-
-    pub fn check(&self, node: NodeId) -> Result<()> {
-        self.poses.get(node.index()).map(drop).ok_or(Error::NoSuchNode(node))
-    }
-
-    pub fn set(&mut self, node: NodeId, pose: Pose3) -> Result<()> {
-        self.check(node)?;
-        let pose = checked_pose(pose)?;
-        if self.start.is_empty() {
-            self.start.extend_from_slice(&self.poses);
-        }
-        self.poses[node.index()] = pose;
-        Ok(())
-    }
-
-    pub fn set_all(&mut self, poses: &[Pose3]) -> Result<()> {
-        if poses.len() != self.poses.len() {
-            return Err(Error::WrongPoseCount { nodes: self.poses.len(), poses: poses.len() });
-        }
-        let clean = poses.iter().all(is_clean);
-        if !clean {
-            poses.iter().try_for_each(|pose| checked_pose(*pose).map(drop))?;
-        }
-        if self.start.is_empty() {
-            std::mem::swap(&mut self.start, &mut self.poses);
-        }
-        self.poses.clear();
-        self.poses.extend_from_slice(poses);
-        if !clean {
-            self.poses.iter_mut().for_each(|pose| *pose = checked_pose(*pose).unwrap_or(*pose));
-        }
-        Ok(())
-    }
-
-    pub fn start_poses(&self) -> &[Pose3] {
-        if self.start.is_empty() { &self.poses } else { &self.start }
-    }
-
-    /// Makes the current poses those that the next sweep starts from.
-    pub fn settle(&mut self) {
-        self.start.clear();
-    }
-
-    pub fn switch(&mut self, node: NodeId, on: bool) -> Result<()> {
-        self.check(node)?;
-        match self.off.binary_search(&node) {
-            Ok(index) if on => drop(self.off.remove(index)),
-            Err(index) if !on => self.off.insert(index, node),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn is_off(&self, node: NodeId) -> bool {
-        self.off.binary_search(&node).is_ok()
-    }
-
-    /// A node's current pose relative to the volume.
-    pub fn pose_in_volume(&self, node: NodeId) -> Pose3 {
-        let ancestors = std::iter::successors(self.tree.parent(node), |&node| self.tree.parent(node));
-        ancestors.fold(self.poses[node.index()], |pose, above| self.poses[above.index()] * pose)
+impl Summed for Item {
+    fn add_to(&self, sum: &mut Checksum) {
+        let bound = match &self.role {
+            Role::Joint => None,
+            Role::Gate(offset, shape) | Role::Part(offset, shape) => Some((offset, shape)),
+        };
+        sum.add(self.node).add(self.within).add(bound);
     }
 }

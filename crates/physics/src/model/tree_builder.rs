@@ -1,6 +1,6 @@
 //! Builds volume trees, and decides once which bounds and meshes the propagation flags let be tested.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
@@ -207,7 +207,7 @@ pub(super) fn compile(nodes: Vec<TreeNode>, parents: Vec<Option<NodeId>>, source
     roots.into_iter().for_each(|root| compiler.node(root, meshes));
     let items = compiler.items;
     let rest = nodes.iter().map(|node| node.pose).collect();
-    VolumeTree(Arc::new(Definition { nodes, parents, sources, rest, items }))
+    VolumeTree(Arc::new(Definition { nodes, parents, sources, rest, items, digest: OnceLock::new() }))
 }
 
 impl Compiler<'_> {

@@ -1,21 +1,24 @@
-//! Describes the user's own bodies and colliders as actors and volumes.
+//! Takes the game's own bodies and colliders as actors and volumes.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use glamx::Pose3;
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, RigidBodyType};
 
-use super::{Solids, body_kind, shape_of};
+use super::Solids;
+use super::links::BodyLink;
+use super::sync::is_switched_on;
 use crate::error::{Error, Result};
-use crate::model::{Actor, Shape, Volume};
+use crate::handle::{ActorSlot, VolumeSlot};
+use crate::model::{Shape, Volume};
 
 impl Solids {
-    /// Gives an actor's description the kind and pose of a body that no actor has yet.
-    pub fn describe_body(&self, handle: RigidBodyHandle, actor: &mut Actor) -> Result<()> {
+    /// The type and pose of a body that no actor has yet.
+    pub fn describe_body(&self, handle: RigidBodyHandle) -> Result<(RigidBodyType, Pose3)> {
         let body =
             self.rapier.bodies.get(handle).ok_or(Error::CannotAdopt("the body is not in the world's rapier state"))?;
         if self.actor_of(handle).is_some() {
             return Err(Error::CannotAdopt("the body is an actor already"));
         }
-        (actor.kind, actor.pose, actor.velocity) = (body_kind(body), *body.position(), Default::default());
-        Ok(())
+        Ok((body.body_type(), *body.position()))
     }
 
     /// Gives a volume's description the state of a collider of `body` that no volume has yet, and returns its shape.
@@ -35,7 +38,22 @@ impl Solids {
         if self.volume_of(handle).is_some() {
             return Err(Error::CannotAdopt("the collider is a volume already"));
         }
-        (volume.offset, volume.solid, volume.enabled) = (*offset, !collider.is_sensor(), collider.is_enabled());
-        Ok(shape_of(collider))
+        if collider.deformable_mesh_ref().is_some() {
+            return Err(Error::CannotAdopt("the collider is a soft body's surface, and a volume cannot deform"));
+        }
+        (volume.offset, volume.solid, volume.enabled) = (*offset, !collider.is_sensor(), is_switched_on(collider));
+        Ok(collider.shared_shape().clone().into())
+    }
+
+    /// Links a body that was described. The rest of its state is then read like any change by the game.
+    pub fn adopt_body(&mut self, actor: ActorSlot, handle: RigidBodyHandle) {
+        self.links.link_body(actor, BodyLink::new(handle, &self.rapier.bodies[handle]));
+        self.note_lent(actor);
+    }
+
+    /// Links a collider that was described. The rest of its state is then read like any change by the game.
+    pub fn adopt_collider(&mut self, actor: ActorSlot, volume: VolumeSlot, handle: ColliderHandle) {
+        self.links.link_collider(volume, handle, self.rapier.colliders[handle].shared_shape().clone());
+        self.note_lent(actor);
     }
 }

@@ -1,169 +1,145 @@
 //! One step of rapier: our moves go in, and its moves and resolved contacts come out.
 
-use rapier3d::prelude::{EventHandler, PhysicsHooks, RigidBodyType, RigidBodyVelocity};
+use rapier3d::prelude::{EventHandler, PhysicsHooks, RigidBody, RigidBodyHandle};
 
 use super::Solids;
 use super::hooks::Hooks;
-use crate::group::Rules;
-use crate::model::checked_pose;
-use crate::store::{ActorFlags, Store};
+use super::moves::Held;
+use crate::handle::ActorSlot;
+use crate::model::BodyKind;
+use crate::poses::BodyMove;
+use crate::view::View;
+
+/// The game's own hooks and event handler for rapier.
+pub(crate) type Callbacks<'a> = (&'a dyn PhysicsHooks, &'a dyn EventHandler);
+
+/// What a step of rapier gives back. Its memory is reused.
+#[derive(Default)]
+pub(crate) struct Stepped {
+    pub moves: Vec<BodyMove>,
+    /// The actors of which rapier has disabled a body or a collider, because its state was not finite.
+    pub quarantined: Vec<ActorSlot>,
+    /// The actors to test again even if they have not moved, since a contact that rapier resolved begins or ends.
+    pub retest: Vec<ActorSlot>,
+    pub(super) held: Vec<Held>,
+    /// Whether rapier ran at all.
+    pub(super) simulated: bool,
+}
 
 impl Solids {
-    pub fn step(
-        &mut self,
-        store: &mut Store,
-        rules: &Rules,
-        dt: f32,
-        hooks: &dyn PhysicsHooks,
-        events: &dyn EventHandler,
-    ) {
-        self.review_resolved(store, dt);
-        let pinned = self.push_moves(store, dt);
-        let at_rest = self.rapier.islands.num_active_bodies() == 0 && self.rapier.soft_bodies().next().is_none();
-        // Rapier takes in some changes only in a step that has a length.
-        if !std::mem::take(&mut self.pending.edited) && at_rest {
-            return;
+    /// The game's edits through rapier must all have been read. Follow it with [`end_step`](Self::end_step).
+    pub fn step(&mut self, view: View<'_>, dt: f32, callbacks: Callbacks<'_>, stepped: &mut Stepped) {
+        let Stepped { moves, quarantined, retest, held, .. } = stepped;
+        moves.clear();
+        quarantined.clear();
+        retest.clear();
+        held.clear();
+        self.expire_resolved(view, dt, retest);
+        // Only the game, or a repair, can have left a joint to a disabled body on.
+        let checks_joints = self.loans.any() || !self.repairs.is_empty();
+        self.edited |= !self.repairs.is_empty();
+        self.repair(view, callbacks, quarantined);
+        if self.links.has_had_bodies() {
+            self.push_moves(view, dt, held);
         }
-        self.pending.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
+        let at_rest = self.rapier.islands.num_active_bodies() == 0 && self.rapier.soft_bodies().next().is_none();
+        stepped.simulated = self.edited || !at_rest;
+        if !stepped.simulated {
+            return self.end_loans();
+        }
+        self.anticipate_carriers(view, dt);
+        let targets = self.make_slow_bullets_targets(dt);
+        self.run_rapier(view, dt, callbacks, checks_joints, &mut stepped.quarantined);
+        targets.into_iter().for_each(|body| self.rapier.bodies[body].enable_ccd(true));
+        // Rapier takes in some changes only in a step that has a length.
+        self.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
+
+        self.pull_moves(view, stepped);
+        self.weigh_lent(view);
+        self.end_loans();
+        stepped.quarantined.iter().for_each(|&actor| self.note_lent(actor));
+        if dt > 0.0 {
+            self.collect_resolved(view, &mut stepped.retest);
+        }
+    }
+
+    pub(super) fn run_rapier(
+        &mut self,
+        view: View<'_>,
+        dt: f32,
+        (hooks, events): Callbacks<'_>,
+        checks_joints: bool,
+        quarantined: &mut Vec<ActorSlot>,
+    ) {
+        let suspended = if checks_joints { self.suspend_joints() } else { Vec::new() };
+        self.bodies_for_controller.take();
         self.rapier.integration_parameters.dt = dt;
-        let hooks = Hooks { store, rules, links: &self.links, users: hooks };
+        let hooks = Hooks { view, links: &self.links, users: hooks };
         self.rapier.step_with_events(&hooks, events);
+        let quarantine = self.rapier.quarantine();
+        let parents =
+            quarantine.colliders().iter().filter_map(|&collider| self.rapier.colliders.get(collider)?.parent());
+        quarantined
+            .extend(quarantine.bodies().iter().copied().chain(parents).filter_map(|body| self.links.actor(body)));
         // A step of zero can return while rapier still has its tree out to optimise it. Queries and
         // snapshots would then find no collider at all. Another such step puts the tree back.
         if dt == 0.0 && self.rapier.query_pipeline().bvh.is_empty() {
             self.rapier.step_with_events(&hooks, events);
         }
-        self.notice_after_step(store);
-        self.pull_moves(store);
-        store.follow_carriers();
+        self.resume_joints(&suspended);
+    }
 
-        for (actor, velocity) in pinned {
-            self.put_at_end_pose(store, actor);
-            // Gravity would otherwise build up in a body that is held for many steps.
-            self.edit_body(actor).into_iter().for_each(|body| body.set_vels(velocity, false));
+    /// Rapier never sweeps one bullet against another. So while any is fast, the slow ones are no bullets. Returns those.
+    fn make_slow_bullets_targets(&mut self, dt: f32) -> Vec<RigidBodyHandle> {
+        let is_fast = |body: &RigidBody| {
+            let thicknesses = body.colliders().iter().map(|&own| self.rapier.colliders[own].shape().ccd_thickness());
+            body.is_moving() && body.linvel().length() * dt > 0.5 * thicknesses.fold(f32::INFINITY, f32::min)
+        };
+        let bullets = || {
+            let bodies = self.bullets.iter().filter_map(|&actor| self.body_handle(actor).zip(self.body(actor)));
+            bodies.filter(|(_, body)| body.is_dynamic() && body.is_ccd_enabled())
+        };
+        if !bullets().any(|(_, body)| is_fast(body)) {
+            return Vec::new();
         }
-        store.carried().iter().for_each(|&actor| self.put_at_end_pose(store, actor));
-        if dt > 0.0 {
-            self.collect_resolved(store, rules);
-        }
+        let slow: Vec<_> = bullets().filter(|(_, body)| !is_fast(body)).map(|(handle, _)| handle).collect();
+        slow.iter().for_each(|&body| self.rapier.bodies[body].enable_ccd(false));
+        slow
     }
 
     /// The last step's contacts end with the next step that simulates, or when one side is changed.
-    fn review_resolved(&mut self, store: &mut Store, dt: f32) {
+    fn expire_resolved(&mut self, view: View<'_>, dt: f32, retest: &mut Vec<ActorSlot>) {
+        let actor_of = |volume| view.store.volume(volume).actor();
         if dt > 0.0 {
-            for [volume, _] in self.pending.resolved.drain(..) {
-                store.mark_dirty(store.volume(volume).actor);
-            }
+            retest.extend(self.resolved.drain(..).map(|[volume, _]| actor_of(volume)));
         } else {
-            self.pending
-                .resolved
-                .retain(|pair| pair.iter().all(|&volume| !store.actor(store.volume(volume).actor).is_dirty()));
+            self.resolved.retain(|pair| pair.iter().all(|&volume| !view.has_changed(actor_of(volume))));
         }
     }
 
-    /// Gives rapier the moves of this step. Returns the actors that it would move on from where they were placed, with their velocities.
-    fn push_moves(&mut self, store: &Store, dt: f32) -> Vec<(u32, RigidBodyVelocity<f32>)> {
-        let mut pinned = Vec::new();
-        if self.links.bodies.is_empty() {
-            return pinned;
-        }
-        for &actor in store.dirty() {
-            let row = store.actor(actor);
-            if !row.flags.contains(ActorFlags::HAS_BODY)
-                || !row.flags.intersects(ActorFlags::PLACED | ActorFlags::ATTACHED)
-            {
-                continue;
-            }
-            let Some(body) = self.edit_body(actor) else { continue };
-            let glides = body.body_type() == RigidBodyType::KinematicPositionBased && dt > 0.0;
-            if !glides || (row.flags.contains(ActorFlags::ATTACHED | ActorFlags::TELEPORTED)) {
-                body.set_position(row.pose, true);
-            } else {
-                if row.flags.contains(ActorFlags::TELEPORTED) {
-                    body.set_position(row.start, true);
-                }
-                body.set_next_kinematic_position(row.pose);
-            }
-            if !glides && !body.is_fixed() || !body.is_enabled() {
-                pinned.push((actor, *body.vels()));
-            }
-            if let Some(link) = self.links.body_mut(actor) {
-                link.synced = row.pose;
-            }
-        }
-        pinned
-    }
-
-    fn pull_moves(&mut self, store: &mut Store) {
-        let mut awake = std::mem::take(&mut self.pending.awake);
-        // A body may have moved in the step in which it fell asleep.
-        let were_awake = awake.len();
-        awake.extend(self.rapier.islands.active_bodies().filter_map(|body| self.links.actor(body)));
-        let same = awake[..were_awake] == awake[were_awake..];
-        for &actor in &awake[if same { were_awake } else { 0 }..] {
-            if store.actor(actor).flags.intersects(ActorFlags::PLACED | ActorFlags::ATTACHED) {
-                continue;
-            }
-            let Some(link) = self.links.body_mut(actor) else { continue };
-            let Some(&pose) = self.rapier.bodies.get(link.handle).map(|body| body.position()) else { continue };
-            if std::mem::replace(&mut link.synced, pose) != pose
-                && let Ok(pose) = checked_pose(pose)
-            {
-                store.advance(actor, pose);
-            }
-        }
-        awake.drain(..were_awake);
-        self.pending.awake = awake;
-    }
-
-    /// Puts a body that was placed or is carried where its actor is, for rapier's queries too.
-    fn put_at_end_pose(&mut self, store: &Store, actor: u32) {
-        let (row, rapier) = (store.actor(actor), &mut self.rapier);
-        let follows = row.flags.intersects(ActorFlags::PLACED | ActorFlags::ATTACHED);
-        let Some(link) = self.links.body_mut(actor).filter(|_| follows) else { return };
-        link.synced = row.pose;
-        if rapier.bodies.get(link.handle).is_none_or(|body| *body.position() == row.pose) {
+    fn collect_resolved(&mut self, View { store, rules, .. }: View<'_>, retest: &mut Vec<ActorSlot>) {
+        if !rules.whitelist.lists(self.solid_groups, self.solid_groups) {
             return;
         }
-        self.pending.edited = true;
-        rapier.bodies[link.handle].set_position(row.pose, true);
-        for &handle in rapier.bodies[link.handle].colliders() {
-            let Some(collider) = rapier.colliders.get_mut(handle) else { continue };
-            collider.set_position(row.pose * collider.position_wrt_parent().copied().unwrap_or_default());
-            let bounds = collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
-            if collider.is_enabled() && bounds.mins.is_finite() && bounds.maxs.is_finite() {
-                rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, bounds);
-            }
-        }
-    }
-
-    fn collect_resolved(&mut self, store: &mut Store, rules: &Rules) {
-        let pending = &mut self.pending;
-        if !rules.whitelist.lists(pending.solid_groups, pending.solid_groups) {
-            return;
-        }
-        let dynamic = |actor: &&u32| store.actor(**actor).kind == crate::model::BodyKind::Dynamic;
-        for volume in pending.awake.iter().filter(dynamic).flat_map(|&actor| store.living_volumes(actor)) {
-            let wants = rules.whitelist.partners(store.volume(volume).groups);
-            let Some(link) = self.links.collider(volume).filter(|_| wants.intersects(pending.solid_groups)) else {
+        let dynamic = self.awake.iter().filter(|&&actor| store.actor(actor).kind() == BodyKind::Dynamic);
+        for volume in dynamic.flat_map(|&actor| store.living_volumes(actor)) {
+            let wants = rules.whitelist.partners(store.volume(volume).groups());
+            let Some(link) = self.links.collider(volume).filter(|_| wants.intersects(self.solid_groups)) else {
                 continue;
             };
             for contact in self.rapier.narrow_phase.contact_pairs_with(link.handle) {
                 let other = if contact.collider1 == link.handle { contact.collider2 } else { contact.collider1 };
                 if let Some(other) = self.links.volume(other)
-                    && wants.intersects(store.volume(other).groups)
+                    && wants.intersects(store.volume(other).groups())
                     && contact.has_any_active_contact()
                     && contact.total_impulse_magnitude() > 0.0
                 {
-                    pending.resolved.push([volume.min(other), volume.max(other)]);
+                    self.resolved.push(volume.paired_with(other));
                 }
             }
         }
-        pending.resolved.sort_unstable();
-        pending.resolved.dedup();
-        for &[volume, _] in &pending.resolved {
-            store.mark_dirty(store.volume(volume).actor);
-        }
-        store.follow_carriers();
+        self.resolved.sort_unstable();
+        self.resolved.dedup();
+        retest.extend(self.resolved.iter().map(|&[volume, _]| store.volume(volume).actor()));
     }
 }

@@ -1,116 +1,105 @@
-//! Actors and volumes by handle, and what has changed about them since the last step.
+//! Actors and volumes by handle: what they are, who owns them, and which have been edited since the last step.
 //!
-//! A removed actor or volume keeps its slot until the next step has reported the removal. So
-//! within a step a slot number names one thing, and the other modules work with slot numbers.
+//! Where they are is kept in `poses`. The setters here trust their input, which the world has checked.
 
-mod attachment;
-mod moves;
-mod ownership;
-mod restart;
+mod owners;
 mod rows;
-mod sweep;
+#[cfg(feature = "validate")]
+mod validate;
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
-use glamx::Pose3;
+use rapier3d::dynamics::RigidBodyType;
+use smallvec::SmallVec;
 
+use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::event::Side;
-use crate::handle::{ActorId, NONE, VolumeId};
-use crate::model::{Actor, Parts, TreePose};
-use crate::table;
+use crate::group::Groups;
+use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
+use crate::model::{Actor, Parts, Shape, Volume};
+use crate::rules::Candidate;
+use crate::table::{self, Table};
+use owners::Owners;
+use rows::VolumeFlags;
 
-pub(crate) use rows::{ActorFlags, ActorRow, Geometry, VolumeFlags, VolumeRow};
+pub(crate) use rows::{ActorRow, Geometry, VolumeRow};
 
 #[derive(Clone, Default)]
 pub(crate) struct Store {
-    actors: Vec<ActorRow>,
-    volumes: Vec<VolumeRow>,
-    free_actors: Vec<u32>,
-    free_volumes: Vec<u32>,
-    /// The actors that have changed in any way. Every pair with one of their volumes is tested again.
-    dirty: Vec<u32>,
-    /// The dirty actors that are attached.
-    carried: Vec<u32>,
-    /// The dirty actors with more to settle than a move.
-    edited: Vec<u32>,
-    /// The kinematic actors that have, or had, a velocity.
-    drifting: Vec<u32>,
+    actors: Table<ActorSlot, ActorRow>,
+    volumes: Table<VolumeSlot, VolumeRow>,
+    owners: Owners,
+    /// The slots to use again, from the back.
+    free_actors: Vec<ActorSlot>,
+    free_volumes: Vec<VolumeSlot>,
+    /// The actors that were added, removed or changed since the last step, or whose volumes were.
+    edited: Vec<ActorSlot>,
     living_actors: usize,
     living_volumes: usize,
     swept_volumes: usize,
 }
 
+/// Reading.
 impl Store {
     #[inline]
-    pub fn actor(&self, slot: u32) -> &ActorRow {
-        &self.actors[slot as usize]
+    pub fn actor(&self, actor: ActorSlot) -> &ActorRow {
+        &self.actors[actor]
     }
 
     #[inline]
-    pub fn volume(&self, slot: u32) -> &VolumeRow {
-        &self.volumes[slot as usize]
-    }
-
-    /// Brings into the cache what a test of these volumes reads. Safe code cannot prefetch, so it reads them.
-    pub fn fetch(&self, volumes: &[u32]) {
-        let rows = volumes.iter().map(|&slot| self.volume(slot));
-        let ends = rows.clone().fold(0, |sum, row| sum ^ row.offset.rotation.x.to_bits() ^ row.actor);
-        let actors = rows.map(|row| self.actor(row.actor));
-        std::hint::black_box(actors.fold(ends, |sum, row| {
-            sum ^ row.start.translation.x.to_bits() ^ row.pose.translation.x.to_bits() ^ u32::from(row.flags.bits())
-        }));
+    pub fn volume(&self, volume: VolumeSlot) -> &VolumeRow {
+        &self.volumes[volume]
     }
 
     #[inline]
-    pub fn actor_id(&self, slot: u32) -> ActorId {
-        ActorId { slot, generation: self.actor(slot).generation }
+    pub fn actor_id(&self, slot: ActorSlot) -> ActorId {
+        ActorId { slot, generation: self.actors[slot].generation }
     }
 
     #[inline]
-    pub fn volume_id(&self, slot: u32) -> VolumeId {
-        VolumeId { slot, generation: self.volume(slot).generation }
+    pub fn volume_id(&self, slot: VolumeSlot) -> VolumeId {
+        VolumeId { slot, generation: self.volumes[slot].generation }
     }
 
     #[inline]
     pub fn find_actor(&self, id: ActorId) -> Result<&ActorRow> {
-        match self.actors.get(id.index()) {
-            Some(row) if row.generation == id.generation && row.is_alive() => Ok(row),
+        match self.actors.get(id.slot) {
+            Some(row) if row.generation == id.generation && row.alive => Ok(row),
             _ => Err(Error::StaleActor(id)),
         }
     }
 
     #[inline]
     pub fn find_volume(&self, id: VolumeId) -> Result<&VolumeRow> {
-        match self.volumes.get(id.index()) {
+        match self.volumes.get(id.slot) {
             Some(row) if row.generation == id.generation && row.is_alive() => Ok(row),
             _ => Err(Error::StaleVolume(id)),
         }
     }
 
-    /// The slots of the living actors.
-    pub fn actors(&self) -> impl Iterator<Item = u32> {
-        (0..self.actors.len() as u32).filter(|&slot| self.actor(slot).is_alive())
+    /// The living actors.
+    pub fn actors(&self) -> impl Iterator<Item = ActorSlot> {
+        self.actors.iter().filter(|(_, row)| row.alive).map(|(slot, _)| slot)
     }
 
-    /// The slots of an actor's volumes, with those removed since the last step.
+    /// An actor's volumes, with those removed since the last step.
     #[inline]
-    pub fn volume_slots(&self, actor: u32) -> impl Iterator<Item = u32> {
-        let some = |slot: u32| (slot != NONE).then_some(slot);
-        std::iter::successors(some(self.actor(actor).first_volume), move |&slot| some(self.volume(slot).next))
+    pub fn volume_slots(&self, actor: ActorSlot) -> impl Iterator<Item = VolumeSlot> {
+        std::iter::successors(self.actors[actor].first_volume.some(), |&slot| self.volumes[slot].next.some())
     }
 
-    pub fn living_volumes(&self, actor: u32) -> impl Iterator<Item = u32> {
-        self.volume_slots(actor).filter(|&slot| self.volume(slot).is_alive())
+    pub fn living_volumes(&self, actor: ActorSlot) -> impl Iterator<Item = VolumeSlot> {
+        self.volume_slots(actor).filter(|&slot| self.volumes[slot].is_alive())
     }
 
-    pub fn dirty(&self) -> &[u32] {
-        &self.dirty
-    }
-
-    pub fn edited(&self) -> &[u32] {
+    pub fn edited(&self) -> &[ActorSlot] {
         &self.edited
+    }
+
+    /// The actors that were removed since the last step.
+    pub fn removed(&self) -> impl Iterator<Item = ActorSlot> {
+        self.edited.iter().copied().filter(|&actor| !self.actors[actor].alive)
     }
 
     /// How many actors and volumes are alive.
@@ -122,209 +111,277 @@ impl Store {
         self.swept_volumes > 0
     }
 
+    pub fn owner(&self, actor: ActorSlot) -> Option<ActorId> {
+        self.owners.owner(actor)
+    }
+
+    #[inline]
+    pub fn root_owner(&self, actor: ActorSlot) -> ActorId {
+        self.owners.root(self.actor_id(actor))
+    }
+
+    /// A volume as the rules see it.
+    #[inline]
+    pub fn candidate(&self, volume: &VolumeRow) -> Candidate {
+        let family = (!self.actors[volume.actor].touches_kin).then(|| self.root_owner(volume.actor));
+        Candidate { actor: volume.actor, groups: volume.groups, active: volume.is_active(), family }
+    }
+
     /// A volume and its actor as an event names them.
     #[inline]
-    pub fn side(&self, volume: u32, parts: Parts) -> Side {
-        let row = self.volume(volume);
-        let actor = self.actor(row.actor);
+    pub fn side(&self, volume: VolumeSlot, parts: Parts) -> Side {
+        let VolumeRow { actor, groups, .. } = self.volumes[volume];
         Side {
-            actor: self.actor_id(row.actor),
+            actor: self.actor_id(actor),
             volume: self.volume_id(volume),
-            groups: row.groups,
-            user_data: actor.user_data,
-            owner: actor.ownership().map(|ownership| ownership.owner),
-            root_owner: self.root_owner(row.actor),
+            groups,
+            user_data: self.actors[actor].user_data,
+            owner: self.owner(actor),
+            root_owner: self.root_owner(actor),
             parts,
         }
     }
+}
 
-    /// Adds an actor, with no volumes yet, from a description that has been checked.
-    pub fn add_actor(&mut self, actor: &Actor) -> u32 {
-        let mut row = ActorRow::new(actor);
+/// Changing actors.
+impl Store {
+    /// Adds an actor, with no volumes yet.
+    pub fn add_actor(&mut self, actor: &Actor, body_type: RigidBodyType) -> ActorSlot {
+        let row = ActorRow {
+            user_data: actor.user_data,
+            generation: NonZeroU32::MIN,
+            first_volume: VolumeSlot::NONE,
+            last_volume: VolumeSlot::NONE,
+            body_type,
+            alive: true,
+            touches_kin: actor.touches_kin,
+            edited: false,
+        };
         let slot = if let Some(slot) = self.free_actors.pop() {
-            row.generation = self.actor(slot).generation;
-            self.actors[slot as usize] = row;
+            self.actors[slot] = ActorRow { generation: self.actors[slot].generation, ..row };
             slot
         } else {
-            table::push(&mut self.actors, row);
-            self.actors.len() as u32 - 1
+            self.actors.push(row)
         };
         self.living_actors += 1;
         self.mark_edited(slot);
-        if let Some(owner) = actor.owner {
-            self.link_owner(slot, Some(owner));
+        if actor.owner.is_some() {
+            self.owners.set(self.actor_id(slot), actor.owner);
         }
         slot
     }
 
-    /// Adds a volume after `last`, which is the actor's last one if it has any.
-    pub fn add_volume(&mut self, actor: u32, last: Option<u32>, mut row: VolumeRow) -> u32 {
-        row.actor = actor;
+    pub fn remove_actor(&mut self, actor: ActorSlot) {
+        self.for_each_volume(actor, Self::remove_volume);
+        self.owners.remove(actor);
+        self.actors[actor].alive = false;
+        self.living_actors -= 1;
+        self.mark_edited(actor);
+    }
+
+    pub fn set_user_data(&mut self, actor: ActorSlot, user_data: u64) {
+        self.actors[actor].user_data = user_data;
+    }
+
+    pub fn set_body_type(&mut self, actor: ActorSlot, body_type: RigidBodyType) {
+        self.actors[actor].body_type = body_type;
+    }
+
+    pub fn set_body_enabled(&mut self, actor: ActorSlot, enabled: bool) {
+        self.for_each_volume(actor, |store, volume| store.set_flag(volume, VolumeFlags::BODY_DISABLED, !enabled));
+    }
+
+    /// Gives an actor a living owner, or none. Returns the actor and all that it owns, which change sides with it.
+    pub fn set_owner(&mut self, actor: ActorId, owner: Option<ActorId>) -> Result<SmallVec<[ActorSlot; 8]>> {
+        if owner.is_some_and(|owner| self.owners.is_at_or_above(actor.slot, owner.slot)) {
+            return Err(Error::OwnsItself(actor));
+        }
+        self.owners.set(actor, owner);
+        let changed = self.owners.with_belongings(actor.slot);
+        changed.iter().for_each(|&actor| self.mark_edited(actor));
+        Ok(changed)
+    }
+
+    /// Lets an actor's stopped volumes find touches again.
+    pub fn resume_volumes(&mut self, actor: ActorSlot) {
+        self.for_each_volume(actor, |store, volume| store.set_flag(volume, VolumeFlags::STOPPED, false));
+    }
+
+    /// Has the next step test all the pairs of this actor again.
+    pub fn mark_edited(&mut self, actor: ActorSlot) {
+        if !std::mem::replace(&mut self.actors[actor].edited, true) {
+            table::push(&mut self.edited, actor);
+        }
+    }
+
+    fn for_each_volume(&mut self, actor: ActorSlot, mut visit: impl FnMut(&mut Self, VolumeSlot)) {
+        let mut next = self.actors[actor].first_volume;
+        while let Some(volume) = next.some() {
+            if self.volumes[volume].is_alive() {
+                visit(self, volume);
+            }
+            next = self.volumes[volume].next;
+        }
+    }
+}
+
+/// Changing volumes.
+impl Store {
+    /// Adds a volume after the actor's others.
+    pub fn add_volume(
+        &mut self,
+        actor: ActorSlot,
+        volume: &Volume,
+        geometry: Geometry,
+        body_enabled: bool,
+    ) -> VolumeSlot {
+        let mut row = VolumeRow::new(actor, volume, geometry);
+        row.flags.set(VolumeFlags::BODY_DISABLED, !body_enabled);
         self.living_volumes += 1;
         self.swept_volumes += usize::from(row.is_swept());
         let slot = if let Some(slot) = self.free_volumes.pop() {
-            row.generation = self.volume(slot).generation;
-            self.volumes[slot as usize] = row;
+            self.volumes[slot] = VolumeRow { generation: self.volumes[slot].generation, ..row };
             slot
         } else {
-            table::push(&mut self.volumes, row);
-            self.volumes.len() as u32 - 1
+            self.volumes.push(row)
         };
-        *self.link_after(actor, last) = slot;
+        self.append(actor, slot);
         self.mark_edited(actor);
         slot
     }
 
-    fn link_after(&mut self, actor: u32, volume: Option<u32>) -> &mut u32 {
-        match volume {
-            Some(volume) => &mut self.volumes[volume as usize].next,
-            None => &mut self.actors[actor as usize].first_volume,
-        }
+    /// Counts a volume as there from the start of the coming step, so that it is swept from its actor's spawn pose.
+    pub fn backdate(&mut self, volume: VolumeSlot) {
+        self.volumes[volume].end_step();
     }
 
-    /// Removes one actor and its volumes. What it carries is the caller's to remove.
-    pub fn remove_actor(&mut self, slot: u32) {
-        self.detach(slot);
-        self.for_each_volume(slot, Self::remove_volume);
-        self.edit_actor(slot).flags.remove(ActorFlags::ALIVE);
-        self.living_actors -= 1;
-    }
-
-    pub fn remove_volume(&mut self, slot: u32) {
-        self.set_swept(slot, false);
-        self.edit_volume(slot).flags.remove(VolumeFlags::ALIVE);
+    pub fn remove_volume(&mut self, volume: VolumeSlot) {
+        self.set_swept(volume, false);
+        self.set_flag(volume, VolumeFlags::ALIVE, false);
         self.living_volumes -= 1;
     }
 
-    pub fn set_swept(&mut self, slot: u32, swept: bool) {
-        self.swept_volumes = self.swept_volumes + usize::from(swept) - usize::from(self.volume(slot).is_swept());
-        self.edit_volume(slot).flags.set(VolumeFlags::SWEPT, swept);
+    pub fn set_enabled(&mut self, volume: VolumeSlot, enabled: bool) {
+        self.set_flag(volume, VolumeFlags::ENABLED, enabled);
     }
 
-    /// Calls `visit` with each living volume of an actor.
-    pub fn for_each_volume(&mut self, actor: u32, mut visit: impl FnMut(&mut Self, u32)) {
-        let mut slot = self.actor(actor).first_volume;
-        while slot != NONE {
-            if self.volume(slot).is_alive() {
-                visit(self, slot);
-            }
-            slot = self.volume(slot).next;
+    pub fn set_solid(&mut self, volume: VolumeSlot, solid: bool) {
+        self.set_flag(volume, VolumeFlags::SOLID, solid);
+    }
+
+    pub fn set_swept(&mut self, volume: VolumeSlot, swept: bool) {
+        self.swept_volumes = self.swept_volumes + usize::from(swept) - usize::from(self.volumes[volume].is_swept());
+        self.set_flag(volume, VolumeFlags::SWEPT, swept);
+    }
+
+    pub fn set_groups(&mut self, volume: VolumeSlot, groups: Groups) {
+        if std::mem::replace(&mut self.volumes[volume].groups, groups) != groups {
+            self.set_flag(volume, VolumeFlags::REGROUPED, true);
         }
     }
 
-    /// Gives an actor to change, and has the next step look at it.
-    pub fn edit_actor(&mut self, slot: u32) -> &mut ActorRow {
-        self.mark_edited(slot);
-        &mut self.actors[slot as usize]
+    pub fn set_contact_skin(&mut self, volume: VolumeSlot, contact_skin: f32) {
+        self.edit_volume(volume).rare.get_or_insert_default().contact_skin = contact_skin;
     }
 
-    /// Gives a volume to change, and has the next step look at it.
-    pub fn edit_volume(&mut self, slot: u32) -> &mut VolumeRow {
-        self.mark_edited(self.volume(slot).actor);
-        &mut self.volumes[slot as usize]
+    pub fn set_geometry(&mut self, volume: VolumeSlot, geometry: Geometry) {
+        self.edit_volume(volume).geometry = geometry;
     }
 
-    /// Changes a tree's pose, and has the next step look at it if that succeeds. `None` for a plain shape.
-    pub fn edit_tree(&mut self, slot: u32, edit: impl FnOnce(&mut TreePose) -> Result<()>) -> Option<Result<()>> {
-        let result = edit(self.volumes[slot as usize].tree_mut()?);
-        Some(result.map(|()| self.mark_edited(self.volume(slot).actor)))
+    /// Switches a node of a tree volume on or off.
+    pub fn switch_node(&mut self, volume: VolumeSlot, node: NodeId, on: bool) {
+        let Geometry::Tree(switched) = &mut self.edit_volume(volume).geometry else { return };
+        match switched.off.binary_search(&node) {
+            Ok(place) if on => drop(switched.off.remove(place)),
+            Err(place) if !on => switched.off.insert(place, node),
+            _ => {}
+        }
     }
 
-    pub fn set_user_data(&mut self, slot: u32, user_data: u64) {
-        self.actors[slot as usize].user_data = user_data;
+    /// Has the next step end the volume's touches, and look for new ones.
+    pub fn restart(&mut self, volume: VolumeSlot) {
+        self.set_flag(volume, VolumeFlags::RESTARTED, true);
+        self.set_flag(volume, VolumeFlags::STOPPED, false);
     }
 
     /// Keeps a volume from finding new touches. Unlike an edit, this needs no new tests.
-    pub fn stop(&mut self, volume: u32) {
-        self.volumes[volume as usize].flags.insert(VolumeFlags::STOPPED);
+    pub fn stop(&mut self, volume: VolumeSlot) {
+        self.volumes[volume].flags.insert(VolumeFlags::STOPPED);
     }
 
-    /// Has the next step test this actor, and all that it carries, again.
-    #[inline]
-    pub fn mark_dirty(&mut self, slot: u32) {
-        let row = &mut self.actors[slot as usize];
-        if !row.flags.contains(ActorFlags::DIRTY) {
-            row.flags.insert(ActorFlags::DIRTY);
-            table::push(&mut self.dirty, slot);
-            if row.flags.intersects(ActorFlags::ATTACHED | ActorFlags::CARRIER) {
-                self.mark_attachments_dirty(slot);
-            }
+    fn set_flag(&mut self, volume: VolumeSlot, flag: VolumeFlags, on: bool) {
+        if self.volumes[volume].flags.contains(flag) != on {
+            self.edit_volume(volume).flags.set(flag, on);
         }
     }
 
-    fn mark_edited(&mut self, slot: u32) {
-        self.mark_dirty(slot);
-        let row = &mut self.actors[slot as usize];
-        if !row.flags.contains(ActorFlags::EDITED) {
-            row.flags.insert(ActorFlags::EDITED);
-            table::push(&mut self.edited, slot);
-        }
+    fn edit_volume(&mut self, volume: VolumeSlot) -> &mut VolumeRow {
+        self.mark_edited(self.volumes[volume].actor);
+        &mut self.volumes[volume]
     }
 
-    pub fn mark_all_edited(&mut self) {
-        for slot in 0..self.actors.len() as u32 {
-            if self.actor(slot).is_alive() {
-                self.mark_edited(slot);
-            }
+    fn append(&mut self, actor: ActorSlot, volume: VolumeSlot) {
+        match std::mem::replace(&mut self.actors[actor].last_volume, volume).some() {
+            Some(last) => self.volumes[last].next = volume,
+            None => self.actors[actor].first_volume = volume,
         }
     }
+}
 
-    /// Ends a step: the poses become those that the next one starts from, and removed slots are freed.
-    pub fn settle(&mut self) {
-        if self.edited.iter().any(|&slot| !self.actor(slot).is_alive()) {
-            self.drifting.retain(|&slot| self.actors[slot as usize].is_alive());
+/// The end of a step.
+impl Store {
+    /// Forgets the edits, and frees the slots of what was removed.
+    pub fn end_step(&mut self) {
+        let (old_actors, old_volumes) = (self.free_actors.len(), self.free_volumes.len());
+        for place in 0..self.edited.len() {
+            self.end_step_of(self.edited[place]);
         }
-        for index in 0..self.edited.len() {
-            self.settle_edits(self.edited[index]);
-        }
-        for &slot in &self.dirty {
-            let row = &mut self.actors[slot as usize];
-            row.start = row.pose;
-            row.flags.remove(ActorFlags::FOR_ONE_STEP);
-        }
-        self.dirty.clear();
         self.edited.clear();
-        self.carried.clear();
+        // Later handles must not depend on the order in which things were removed between two steps.
+        self.free_actors[old_actors..].sort_unstable();
+        self.free_volumes[old_volumes..].sort_unstable();
     }
 
-    fn settle_edits(&mut self, actor: u32) {
-        let (mut last, mut slot) = (None, self.actor(actor).first_volume);
-        while slot != NONE {
-            let next = self.volume(slot).next;
-            let row = &mut self.volumes[slot as usize];
-            if row.is_alive() {
-                row.settle();
-                last = Some(slot);
-            } else {
-                row.release();
-                retire(&mut row.generation, slot, &mut self.free_volumes);
-                *self.link_after(actor, last) = next;
-            }
-            slot = next;
-        }
-        let row = &mut self.actors[actor as usize];
-        row.settle();
-        if !row.is_alive() {
+    fn end_step_of(&mut self, actor: ActorSlot) {
+        let row = &mut self.actors[actor];
+        let mut next = std::mem::replace(&mut row.first_volume, VolumeSlot::NONE);
+        (row.last_volume, row.edited) = (VolumeSlot::NONE, false);
+        if !row.alive {
             retire(&mut row.generation, actor, &mut self.free_actors);
         }
-    }
-
-    /// Gives every actor a mask of its own, for a copy of the store in another world.
-    pub fn renew_masks(&mut self) {
-        self.actors.iter_mut().for_each(|row| row.mask = Arc::default());
-    }
-
-    /// A volume's pose in the world, with every edit so far.
-    pub fn volume_pose(&self, slot: u32) -> Pose3 {
-        let row = self.volume(slot);
-        self.pose(row.actor) * row.offset
+        while let Some(volume) = next.some() {
+            let row = &mut self.volumes[volume];
+            next = std::mem::replace(&mut row.next, VolumeSlot::NONE);
+            if row.is_alive() {
+                row.end_step();
+                self.append(actor, volume);
+            } else {
+                // A free slot must not keep a mesh or a tree in memory.
+                (row.geometry, row.rare) = (Geometry::Shape(Shape::sphere(0.0)), None);
+                retire(&mut row.generation, volume, &mut self.free_volumes);
+            }
+        }
     }
 }
 
 /// Frees a slot for its next generation. One that has run out of generations is never used again.
-fn retire(generation: &mut NonZeroU32, slot: u32, free: &mut Vec<u32>) {
+fn retire<S>(generation: &mut NonZeroU32, slot: S, free: &mut Vec<S>) {
     if let Some(next) = generation.checked_add(1) {
         *generation = next;
         free.push(slot);
+    }
+}
+
+impl Summed for Store {
+    fn add_to(&self, sum: &mut Checksum) {
+        for actor in self.actors() {
+            let row = &self.actors[actor];
+            sum.add(self.actor_id(actor)).add(row.user_data).add(row.body_type as u8).add(row.touches_kin);
+            self.owners.add_to(actor, sum);
+            sum.add_all(self.living_volumes(actor).map(|volume| (self.volume_id(volume), &self.volumes[volume])));
+        }
+        // These decide the handles of what is added later.
+        sum.add_all(&self.free_actors).add_all(self.actors.iter().map(|(_, row)| row.generation.get()));
+        sum.add_all(&self.free_volumes).add_all(self.volumes.iter().map(|(_, row)| row.generation.get()));
     }
 }

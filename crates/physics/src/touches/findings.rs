@@ -1,9 +1,10 @@
-//! What detection found in one step, in no particular order.
+//! What the narrow phase found in one step, in no particular order.
 
 use rustc_hash::FxHashMap;
 
-use super::{Pair, key};
+use super::{TouchSlot, key};
 use crate::geometry::Detail;
+use crate::handle::{Pair, VolumeSlot};
 
 /// A pair that was not touching, and has met.
 pub(crate) struct Meeting {
@@ -20,23 +21,23 @@ pub(crate) struct Meeting {
 /// A volume has met one that stops it.
 pub(crate) struct Stop {
     pub fraction: f32,
-    pub volume: u32,
-    pub by: u32,
+    pub volume: VolumeSlot,
+    pub by: VolumeSlot,
 }
 
 #[derive(Default)]
 pub(crate) struct Findings {
     /// The touches that go on.
-    pub kept: Vec<u32>,
+    pub kept: Vec<TouchSlot>,
     /// The parts and contacts of those kept touches that have any.
-    pub kept_details: Vec<(u32, Detail)>,
+    pub kept_details: Vec<(TouchSlot, Detail)>,
     pub meetings: Vec<Meeting>,
     pub details: Vec<[Detail; 2]>,
     /// The swept touches that end, and the last fraction of the step at which they held.
-    pub partings: Vec<(u32, f32)>,
+    pub partings: Vec<(TouchSlot, f32)>,
     pub stops: Vec<Stop>,
     /// When each volume that was stopped in this step was. Filled by [`finish`](Self::finish).
-    pub stopped: FxHashMap<u32, f32>,
+    pub stopped: FxHashMap<VolumeSlot, f32>,
     /// How many pairs had an exact test.
     pub tests: usize,
 }
@@ -54,7 +55,7 @@ impl Findings {
     }
 
     #[cfg(feature = "parallel")]
-    pub fn absorb(&mut self, other: &mut Self) {
+    pub fn append(&mut self, other: &mut Self) {
         let base = self.details.len() as u32;
         let rebased = |meeting: Meeting| Meeting { details: meeting.details.map(|index| base + index), ..meeting };
         self.meetings.extend(other.meetings.drain(..).map(rebased));
@@ -66,7 +67,7 @@ impl Findings {
         self.tests += std::mem::take(&mut other.tests);
     }
 
-    /// Drops what lies past a stop, and puts the meetings in an order that owes nothing to how they were found.
+    /// Drops what lies past a stop, and puts the meetings in an order that does not depend on how they were found.
     pub fn finish(&mut self) {
         self.stops.sort_unstable_by(|a, b| a.fraction.total_cmp(&b.fraction));
         for &Stop { fraction, volume, by } in &self.stops {

@@ -5,27 +5,51 @@
 
 mod compare;
 mod findings;
+#[cfg(feature = "validate")]
+mod validate;
 
 use rustc_hash::FxHashMap;
 
-use crate::event::{Touch, TouchView};
+use crate::checksum::{Checksum, Summed};
+use crate::event::{Side, Touch, TouchView};
 use crate::group::Groups;
-use crate::handle::NONE;
-use crate::table;
+use crate::handle::{ActorId, ActorSlot, Pair};
+use crate::mask_change::MaskChange;
+use crate::rules::Rules;
+use crate::store::Store;
+use crate::table::{Slot, Table};
 
 pub(crate) use findings::{Findings, Meeting, Stop};
 
-/// Two volume slots, the lower first.
-pub(crate) type Pair = [u32; 2];
+/// A touch's row in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TouchSlot(u32);
+
+impl TouchSlot {
+    /// The end of a list. No table has this row.
+    const NONE: Self = Self(u32::MAX);
+}
+
+impl Slot for TouchSlot {
+    #[inline]
+    fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// The part of a touch that the searches read. Each touch is in the lists of both its actors.
 #[derive(Clone, Copy)]
 struct Link {
     volumes: Pair,
-    actors: [u32; 2],
+    actors: [ActorSlot; 2],
     groups: [Groups; 2],
-    next: [u32; 2],
-    previous: [u32; 2],
+    next: [TouchSlot; 2],
+    previous: [TouchSlot; 2],
     /// The last comparison that has dealt with it.
     seen: u32,
     live: bool,
@@ -33,52 +57,44 @@ struct Link {
 
 impl Link {
     #[inline]
-    fn side_of(&self, actor: u32) -> usize {
+    fn side_of(&self, actor: ActorSlot) -> usize {
         usize::from(self.actors[1] == actor)
     }
 }
 
 #[derive(Clone, Copy)]
 struct ActorTouches {
-    first: u32,
+    first: TouchSlot,
     count: u32,
-    /// Its place in the masks of the batch that is being written.
-    change: u32,
-    /// Whether the publisher has its mask.
-    announced: bool,
+    /// Its place in the list of mask changes that is being written.
+    change: Option<u32>,
     touching: Groups,
     combined: Groups,
 }
 
 impl Default for ActorTouches {
     fn default() -> Self {
-        Self {
-            first: NONE,
-            count: 0,
-            change: NONE,
-            announced: false,
-            touching: Groups::empty(),
-            combined: Groups::empty(),
-        }
+        Self { first: TouchSlot::NONE, count: 0, change: None, touching: Groups::empty(), combined: Groups::empty() }
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Touches {
-    links: Vec<Link>,
+    links: Table<TouchSlot, Link>,
     /// Beside `links`; `None` where that is not live.
-    touches: Vec<Option<Touch>>,
-    free: Vec<u32>,
-    by_pair: FxHashMap<u64, u32>,
-    by_actor: Vec<ActorTouches>,
+    touches: Table<TouchSlot, Option<Touch>>,
+    free: Vec<TouchSlot>,
+    by_pair: FxHashMap<u64, TouchSlot>,
+    by_actor: Table<ActorSlot, ActorTouches>,
     comparison: u32,
-    /// Scratch: the touches that end in this step.
-    ending: Vec<(u64, u32)>,
+    /// Scratch: the touches that end in this step, by their keys.
+    ending: Vec<(u64, TouchSlot)>,
 }
 
+/// A number for a pair, in the order of the pairs.
 #[inline]
 fn key([low, high]: Pair) -> u64 {
-    u64::from(low) << 32 | u64::from(high)
+    (low.index() as u64) << 32 | high.index() as u64
 }
 
 impl Touches {
@@ -87,39 +103,68 @@ impl Touches {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Touch> {
-        self.touches.iter().flatten()
+        self.touches.values().map(|(_, touch)| touch)
     }
 
     #[inline]
-    pub fn find(&self, pair: Pair) -> Option<u32> {
+    pub fn find(&self, pair: Pair) -> Option<TouchSlot> {
         self.by_pair.get(&key(pair)).copied()
     }
 
     /// The groups that a touch was found with.
-    pub fn groups(&self, touch: u32) -> [Groups; 2] {
-        self.links[touch as usize].groups
+    pub fn groups(&self, touch: TouchSlot) -> [Groups; 2] {
+        self.links[touch].groups
     }
 
     /// An actor's touches, newest first.
-    pub fn of(&self, actor: u32) -> impl Iterator<Item = TouchView<'_>> {
-        self.list(actor).filter_map(move |(index, link)| {
-            Some(TouchView { touch: self.touches[index as usize].as_ref()?, mine: link.side_of(actor) })
+    pub fn of(&self, actor: ActorSlot) -> impl Iterator<Item = TouchView<'_>> {
+        self.list(actor).filter_map(move |(slot, link)| {
+            Some(TouchView { touch: self.touches.value(slot)?, mine: link.side_of(actor) })
         })
     }
 
-    #[inline]
-    fn row(&self, actor: u32) -> ActorTouches {
-        self.by_actor.get(actor as usize).copied().unwrap_or_default()
+    /// An actor's masks, with no edges.
+    pub fn masks(&self, actor: ActorId) -> MaskChange {
+        let ActorTouches { touching, combined, .. } = self.row(actor.slot);
+        MaskChange { touching, combined, ..MaskChange::empty(actor) }
+    }
+
+    /// Copies an actor's user data and owners into its touches again, and drops the parts of a tree that it no longer has.
+    pub fn refresh_sides(&mut self, store: &Store, actor: ActorSlot) {
+        let mut slot = self.row(actor).first;
+        while let Some(link) = self.links.get(slot) {
+            let side = link.side_of(actor);
+            if let Some(touch) = self.touches.value_mut(slot) {
+                let old = &mut touch.sides[side];
+                let parts = store.volume(link.volumes[side]).tree().map(|_| std::mem::take(&mut old.parts));
+                *old = Side { groups: old.groups, ..store.side(link.volumes[side], parts.unwrap_or_default()) };
+            }
+            slot = link.next[side];
+        }
+    }
+
+    /// Takes the contact from each touch whose pair is whitelisted, but no longer with contacts.
+    pub fn drop_unwanted_contacts(&mut self, rules: &Rules) {
+        for (slot, &Link { groups: [a, b], .. }) in self.links.iter() {
+            if rules.whitelist.lists(a, b) && !rules.contacts.lists(a, b) {
+                self.touches[slot].iter_mut().for_each(|touch| touch.contact = None);
+            }
+        }
     }
 
     #[inline]
-    fn list(&self, actor: u32) -> impl Iterator<Item = (u32, &Link)> {
-        let at = |index: u32| Some((index, self.links.get(index as usize)?));
+    fn row(&self, actor: ActorSlot) -> ActorTouches {
+        self.by_actor.get(actor).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn list(&self, actor: ActorSlot) -> impl Iterator<Item = (TouchSlot, &Link)> {
+        let at = |slot: TouchSlot| Some((slot, self.links.get(slot)?));
         std::iter::successors(at(self.row(actor).first), move |(_, link)| at(link.next[link.side_of(actor)]))
     }
 
     /// Of the `wanted` groups of each actor, those with which it does not touch the other.
-    fn not_shared(&self, actors: [u32; 2], mut wanted: [Groups; 2]) -> [Groups; 2] {
+    fn not_shared(&self, actors: [ActorSlot; 2], mut wanted: [Groups; 2]) -> [Groups; 2] {
         let shorter = usize::from(self.row(actors[1]).count < self.row(actors[0]).count);
         for (_, link) in self.list(actors[shorter]) {
             let first = link.side_of(actors[0]);
@@ -134,58 +179,58 @@ impl Touches {
     }
 
     fn insert(&mut self, touch: Touch) {
-        let index = self.free.pop().unwrap_or(self.links.len() as u32);
+        let slot = self.free.pop().unwrap_or(TouchSlot::new(self.links.len()));
         let [a, b] = &touch.sides;
         let mut link = Link {
             volumes: [a.volume.slot, b.volume.slot],
             actors: [a.actor.slot, b.actor.slot],
             groups: [a.groups, b.groups],
-            next: [NONE; 2],
-            previous: [NONE; 2],
+            next: [TouchSlot::NONE; 2],
+            previous: [TouchSlot::NONE; 2],
             seen: self.comparison,
             live: true,
         };
         for (side, actor) in link.actors.into_iter().enumerate() {
-            let row = table::row(&mut self.by_actor, actor as usize);
-            link.next[side] = std::mem::replace(&mut row.first, index);
+            let row = self.by_actor.row(actor);
+            link.next[side] = std::mem::replace(&mut row.first, slot);
             row.count += 1;
             row.touching |= link.groups[1 - side];
             row.combined |= a.groups | b.groups;
-            if let Some(next) = self.links.get_mut(link.next[side] as usize) {
-                next.previous[next.side_of(actor)] = index;
+            if let Some(next) = self.links.get_mut(link.next[side]) {
+                next.previous[next.side_of(actor)] = slot;
             }
         }
-        self.by_pair.insert(key(link.volumes), index);
-        if let Some(place) = self.links.get_mut(index as usize) {
-            (*place, self.touches[index as usize]) = (link, Some(touch));
+        self.by_pair.insert(key(link.volumes), slot);
+        if let Some(place) = self.links.get_mut(slot) {
+            (*place, self.touches[slot]) = (link, Some(touch));
         } else {
-            self.links.push(link);
-            self.touches.push(Some(touch));
+            self.links.push_doubling(link);
+            self.touches.push_doubling(Some(touch));
         }
     }
 
     /// Takes a touch out. The actors' masks keep its groups until they are recounted.
-    fn remove(&mut self, index: u32) -> Option<Touch> {
-        self.links[index as usize].live = false;
-        let link = self.links[index as usize];
+    fn remove(&mut self, slot: TouchSlot) -> Option<Touch> {
+        self.links[slot].live = false;
+        let link = self.links[slot];
         for (side, actor) in link.actors.into_iter().enumerate() {
-            let row = &mut self.by_actor[actor as usize];
+            let row = &mut self.by_actor[actor];
             row.count -= 1;
-            match self.links.get_mut(link.previous[side] as usize) {
+            match self.links.get_mut(link.previous[side]) {
                 Some(previous) => previous.next[previous.side_of(actor)] = link.next[side],
                 None => row.first = link.next[side],
             }
-            if let Some(next) = self.links.get_mut(link.next[side] as usize) {
+            if let Some(next) = self.links.get_mut(link.next[side]) {
                 next.previous[next.side_of(actor)] = link.previous[side];
             }
         }
         self.by_pair.remove(&key(link.volumes));
-        self.free.push(index);
-        self.touches[index as usize].take()
+        self.free.push(slot);
+        self.touches.take(slot)
     }
 
     /// Drops from an actor's masks the groups that have left. A crowded zone stops as soon as it has seen each of its groups.
-    fn recount(&mut self, actor: u32) -> (Groups, Groups) {
+    fn recount(&mut self, actor: ActorSlot) -> (Groups, Groups) {
         let row = self.row(actor);
         let mut masks = (Groups::empty(), Groups::empty());
         for (_, link) in self.list(actor) {
@@ -194,8 +239,17 @@ impl Touches {
                 break;
             }
         }
-        let row = &mut self.by_actor[actor as usize];
+        let row = &mut self.by_actor[actor];
         (row.touching, row.combined) = masks;
         masks
+    }
+}
+
+impl Summed for Touch {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.step).add(self.fraction).add(self.contact.map(|contact| [contact.point, contact.normal]));
+        for side in &self.sides {
+            sum.add(side.volume).add(side.groups).add_all(side.parts.iter().map(|part| (part.node, part.fraction)));
+        }
     }
 }

@@ -1,50 +1,27 @@
 //! Spawning and removing actors, their owners and their attachments.
 
-use glamx::{Pose3, Vec3};
-use smallvec::SmallVec;
+use glamx::Pose3;
 
-use super::volumes::Checked;
-use super::{HitWorld, State};
-use crate::error::{Error, Result};
+use super::HitWorld;
+use crate::edit::ActorEdit;
+use crate::error::Result;
 use crate::handle::{ActorId, NodeId, VolumeId};
-use crate::model::{Actor, BodyKind, Placement, checked_pose, checked_vector};
+use crate::model::{Actor, BodyKind, Placement, checked_pose};
+use crate::poses::Mount;
+use crate::state::State;
 
 impl HitWorld {
     /// Adds an actor. Its touches are found by the next step.
-    pub fn spawn(&mut self, mut actor: Actor) -> Result<ActorId> {
-        let state = &mut self.state;
-        if let Some(body) = actor.body {
-            state.solids.describe_body(body, &mut actor)?;
-        }
-        actor.pose = checked_pose(actor.pose)?;
-        if checked_vector(actor.velocity, "the velocity")? != Vec3::ZERO && actor.kind == BodyKind::Fixed {
-            return Err(Error::FixedVelocity);
-        }
-        actor.owner.map(|owner| state.store.find_actor(owner)).transpose()?;
-        let mut volumes = SmallVec::<[Checked; 2]>::new();
-        for volume in actor.volumes.drain(..) {
-            volumes.push(state.check_volume(volume, actor.body, &volumes)?);
-        }
-
-        let slot = state.store.add_actor(&actor);
-        match actor.body {
-            Some(body) => state.solids.link_body(&mut state.store, slot, body),
-            None if actor.kind == BodyKind::Dynamic => drop(state.solids.ensure_body(&mut state.store, slot)),
-            None => {}
-        }
-        volumes.into_iter().fold(None, |last, volume| Some(state.add_volume(slot, last, volume, true)));
-        state.solids.notice_body(&mut state.store, slot);
-        state.solids.refresh_mass(&state.store, slot);
-        if actor.velocity != Vec3::ZERO {
-            state.set_velocity(slot, actor.velocity);
-        }
-        Ok(state.store.actor_id(slot))
+    pub fn spawn(&mut self, actor: Actor) -> Result<ActorId> {
+        let slot = self.state.spawn(actor)?;
+        self.publisher.add_actor(slot);
+        Ok(self.state.store.actor_id(slot))
     }
 
     /// Removes an actor, its rapier body and all that is attached to it. The next step reports its touches lost.
     pub fn despawn(&mut self, actor: ActorId) -> Result<()> {
         self.state.store.find_actor(actor)?;
-        self.state.remove_actor(actor.slot);
+        self.state.edit_actor(actor.slot, ActorEdit::Remove);
         Ok(())
     }
 
@@ -60,12 +37,12 @@ impl HitWorld {
 
     /// What moves the actor when it is not attached.
     pub fn body_kind(&self, actor: ActorId) -> Option<BodyKind> {
-        Some(self.state.store.find_actor(actor).ok()?.kind)
+        Some(self.state.store.find_actor(actor).ok()?.kind())
     }
 
     /// The number that the actor's events carry.
     pub fn user_data(&self, actor: ActorId) -> Option<u64> {
-        Some(self.state.store.find_actor(actor).ok()?.user_data)
+        Some(self.state.store.find_actor(actor).ok()?.user_data())
     }
 
     /// Sets the number that the actor's events carry from now on.
@@ -87,19 +64,18 @@ impl HitWorld {
         let State { store, touches, .. } = &mut self.state;
         let owner = owner.into();
         owner.into_iter().chain([actor]).try_for_each(|id| store.find_actor(id).map(drop))?;
-        let changed = store.set_owner(actor.slot, owner)?;
-        changed.into_iter().chain([actor.slot]).for_each(|slot| touches.refresh_sides(store, slot));
+        store.set_owner(actor, owner)?.into_iter().for_each(|slot| touches.refresh_sides(store, slot));
         Ok(())
     }
 
     /// Has `actor` follow `carrier` at an offset, in the same step, and be removed with it.
     ///
     /// Attaching is a teleport; attaching again to the same carrier moves the offset. The solids of
-    /// one assembly do not block each other, and a dynamic actor is kinematic while it is carried.
+    /// a carrier and of all that it carries do not block each other, and a dynamic actor is kinematic while it is carried.
     /// Touches go by owners alone, so give a sword its wielder as owner too.
     pub fn attach(&mut self, actor: ActorId, carrier: ActorId, offset: impl Placement) -> Result<()> {
         self.state.store.find_actor(carrier)?;
-        self.state.attach(actor, carrier.slot, None, offset)
+        self.attach_to(actor, Mount { carrier: carrier.slot, bone: None }, offset)
     }
 
     /// Like [`attach`](Self::attach), to a node of a tree volume: a sword in a hand.
@@ -110,62 +86,35 @@ impl HitWorld {
         node: NodeId,
         offset: impl Placement,
     ) -> Result<()> {
-        let row = self.state.store.find_volume(volume)?;
-        row.tree().ok_or(Error::NotATree(volume))?.check(node)?;
-        self.state.attach(actor, row.actor, Some((volume.slot, node)), offset)
+        self.find_tree(volume)?.check(node)?;
+        let carrier = self.state.store.volume(volume.slot).actor();
+        self.attach_to(actor, Mount { carrier, bone: Some((volume.slot, node)) }, offset)
     }
 
     /// Leaves an attached actor where it is. It is no error if it is not attached.
+    ///
+    /// A dynamic actor leaves at the velocity at which it was carried, unless it was given one while attached.
     pub fn detach(&mut self, actor: ActorId) -> Result<()> {
-        if self.state.store.find_actor(actor)?.attachment().is_some() {
-            self.state.detach(actor.slot);
+        self.state.store.find_actor(actor)?;
+        if self.state.poses.is_attached(actor.slot) {
+            self.state.edit_actor(actor.slot, ActorEdit::Detach);
         }
         Ok(())
     }
 
     /// The actor that this one is attached to.
     pub fn carrier(&self, actor: ActorId) -> Option<ActorId> {
-        let attachment = self.state.store.find_actor(actor).ok()?.attachment()?;
-        Some(self.state.store.actor_id(attachment.carrier))
+        let carrier = self.contains(actor).then(|| self.state.poses.carrier(actor.slot))??;
+        Some(self.state.store.actor_id(carrier))
     }
-}
 
-impl State {
-    fn attach(
-        &mut self,
-        actor: ActorId,
-        carrier: u32,
-        node: Option<(u32, NodeId)>,
-        offset: impl Placement,
-    ) -> Result<()> {
-        let held = self
-            .store
-            .find_actor(actor)?
-            .attachment()
-            .filter(|held| (held.carrier, held.node) == (carrier, node))
-            .copied();
-        let offset = checked_pose(offset.applied_to(&held.map_or(Pose3::IDENTITY, |held| held.offset)))?;
-        self.store.attach(actor.slot, carrier, node, offset)?;
-        if held.is_none() {
-            self.solids.refresh_attachment(&self.store, &self.rules, actor.slot);
-        }
+    fn attach_to(&mut self, actor: ActorId, mount: Mount, offset: impl Placement) -> Result<()> {
+        let State { store, poses, .. } = &self.state;
+        store.find_actor(actor)?;
+        let offset = checked_pose(offset.applied_to(&poses.offset_on(actor.slot, mount).unwrap_or(Pose3::IDENTITY)))?;
+        poses.check_attach(store, actor.slot, mount.carrier)?;
+        self.check_movable(actor)?;
+        self.state.edit_actor(actor.slot, ActorEdit::Attach(mount, offset));
         Ok(())
-    }
-
-    pub(super) fn detach(&mut self, slot: u32) {
-        self.store.detach(slot);
-        self.solids.refresh_attachment(&self.store, &self.rules, slot);
-    }
-
-    /// Removes an actor, if it is still there, and all that it carries.
-    pub(super) fn remove_actor(&mut self, slot: u32) {
-        if !self.store.actor(slot).is_alive() {
-            return;
-        }
-        while let Some(&cargo) = self.store.actor(slot).cargo().last() {
-            self.remove_actor(cargo);
-        }
-        self.solids.remove_body(&self.store, slot);
-        self.store.remove_actor(slot);
     }
 }

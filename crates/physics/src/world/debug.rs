@@ -2,13 +2,14 @@
 
 use glamx::{Pose3, Vec3};
 
-use super::{HitWorld, State};
-use crate::detect::{Explanation, explain};
+use super::HitWorld;
 use crate::error::Result;
 use crate::event::{Event, Side};
 use crate::group::Groups;
 use crate::handle::{ActorId, NodeId, VolumeId};
 use crate::model::Shape;
+use crate::narrow::{Explanation, explain};
+use crate::state::State;
 use crate::store::Geometry;
 
 /// What a volume, or a part of a tree, is doing.
@@ -72,12 +73,13 @@ impl HitWorld {
     pub fn stats(&self) -> StepStats {
         let (actors, volumes) = self.state.store.counts();
         let found = self.events().iter().filter_map(Event::found).count();
+        let (changed_volumes, tests) = self.scratch.counts();
         StepStats {
             actors,
             volumes,
             touches: self.state.touches.len(),
-            changed_volumes: self.workspace.changed,
-            tests: self.workspace.findings.tests,
+            changed_volumes,
+            tests,
             found,
             lost: self.events().len() - found,
         }
@@ -85,21 +87,21 @@ impl HitWorld {
 
     /// Why two actors touch or do not: the answer for whichever pair of their volumes comes nearest to it.
     pub fn explain(&self, a: ActorId, b: ActorId) -> Result<Explanation> {
-        let State { store, rules, touches, .. } = &self.state;
+        let State { store, touches, .. } = &self.state;
         store.find_actor(a).and(store.find_actor(b))?;
         let pairs = store
             .living_volumes(a.slot)
             .flat_map(|mine| store.living_volumes(b.slot).map(move |theirs| [mine, theirs]));
-        let answers = pairs.map(|pair| explain(store, rules, touches, pair));
+        let answers = pairs.map(|pair| explain(self.state.view(), touches, pair));
         let nearest = answers.reduce(|best, next| if next.remoteness() < best.remoteness() { next } else { best });
         Ok(nearest.unwrap_or_else(|| Explanation::NoVolume(if self.volumes(a).next().is_none() { a } else { b })))
     }
 
     /// Why two volumes touch or do not.
     pub fn explain_volumes(&self, a: VolumeId, b: VolumeId) -> Result<Explanation> {
-        let State { store, rules, touches, .. } = &self.state;
+        let State { store, touches, .. } = &self.state;
         store.find_volume(a).and(store.find_volume(b))?;
-        Ok(explain(store, rules, touches, [a.slot, b.slot]))
+        Ok(explain(self.state.view(), touches, [a.slot, b.slot]))
     }
 
     /// Calls `draw` with each line of a wire drawing of every volume.
@@ -110,7 +112,7 @@ impl HitWorld {
     }
 
     fn draw_volume(&self, actor: ActorId, volume: VolumeId, draw: &mut dyn FnMut(&DebugLine)) {
-        let store = &self.state.store;
+        let State { store, poses, .. } = &self.state;
         let row = store.volume(volume.slot);
         let sides: Vec<&Side> =
             self.touches(actor).map(|touch| touch.mine()).filter(|side| side.volume == volume).collect();
@@ -123,18 +125,19 @@ impl HitWorld {
             } else {
                 VolumeState::Clear
             };
-            let (groups, solid) = (row.groups, row.is_solid());
+            let (groups, solid) = (row.groups(), row.is_solid());
             shape.outline(&pose, |from, to| {
                 draw(&DebugLine { from, to, actor, volume, node, groups, state, solid, gate })
             });
         };
-        match &row.geometry {
-            Geometry::Shape(shape) => outline(shape, store.volume_pose(volume.slot), None, false, false),
-            Geometry::Tree(pose) => {
+        match row.geometry() {
+            Geometry::Shape(shape) => outline(shape, poses.volume_pose(store, volume.slot), None, false, false),
+            Geometry::Tree(switched) => {
                 let (gates, parts) =
-                    (pose.tree.gates().map(|item| (item, true)), pose.tree.parts().map(|item| (item, false)));
+                    (switched.tree.gates().map(|item| (item, true)), switched.tree.parts().map(|item| (item, false)));
                 for ((node, offset, shape), gate) in gates.chain(parts) {
-                    outline(shape, store.node_pose(volume.slot, node) * *offset, Some(node), gate, pose.is_off(node));
+                    let pose = poses.node_pose(store, volume.slot, node) * *offset;
+                    outline(shape, pose, Some(node), gate, switched.off.contains(&node));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The world: a thin front over the store, the solids, detection, the touches and the bus.
+//! The world: the public calls. Each checks its input, and leaves the work to `state`.
 
 mod actors;
 mod debug;
@@ -11,33 +11,18 @@ mod volumes;
 
 use glamx::Vec3;
 
-use crate::bus::{Bus, Clock, Courier};
-use crate::detect::{Detector, Query, QueryHit, Workspace};
+use crate::bus::{Bus, Mask, Publisher};
 use crate::error::Result;
 use crate::event::{Event, TouchView};
-use crate::group::{IntoGroups, PairTable, Rules};
+use crate::group::IntoGroups;
 use crate::handle::ActorId;
-use crate::mask::Mask;
 use crate::model::{checked_size, checked_vector};
-use crate::solids::Solids;
-use crate::store::Store;
-use crate::touches::Touches;
+use crate::query::{self, Query, QueryHit};
+use crate::state::{Scratch, State};
+use moves::DeferredMoves;
 
 pub use debug::{DebugLine, StepStats, VolumeState};
 pub use snapshot::Snapshot;
-
-/// All that a snapshot keeps.
-#[derive(Clone, Default)]
-struct State {
-    clock: Clock,
-    rules: Rules,
-    /// The whitelist or the skin has changed, so every pair must be tested again.
-    rules_changed: bool,
-    store: Store,
-    solids: Solids,
-    detector: Detector,
-    touches: Touches,
-}
 
 /// Actors with volumes, the tables that say which touch and which block, and the bus that tells of it.
 ///
@@ -46,8 +31,9 @@ struct State {
 /// the callback thread and ends every listener; masks keep their last values.
 pub struct HitWorld {
     state: State,
-    courier: Courier,
-    workspace: Workspace,
+    publisher: Publisher,
+    scratch: Scratch,
+    deferred_moves: DeferredMoves,
 }
 
 impl Default for HitWorld {
@@ -59,16 +45,21 @@ impl Default for HitWorld {
 impl HitWorld {
     /// An empty world with a callback thread. Where no thread can be started, it delivers inline.
     pub fn new() -> Self {
-        Self::with_courier(Courier::new(true))
+        Self::with_publisher(Publisher::new(true))
     }
 
     /// An empty world with no thread: each step publishes before it returns. The results are the same.
     pub fn inline() -> Self {
-        Self::with_courier(Courier::new(false))
+        Self::with_publisher(Publisher::new(false))
     }
 
-    fn with_courier(courier: Courier) -> Self {
-        Self { state: State::default(), courier, workspace: Workspace::default() }
+    fn with_publisher(publisher: Publisher) -> Self {
+        Self {
+            state: State::default(),
+            publisher,
+            scratch: Scratch::default(),
+            deferred_moves: DeferredMoves::default(),
+        }
     }
 
     /// Whitelists touches between any group of `a` and any group of `b`, in either order.
@@ -91,25 +82,12 @@ impl HitWorld {
 
     /// Lets solids of `a` and solids of `b` pass through each other. This has no bearing on what is reported.
     pub fn pass_through(&mut self, a: impl IntoGroups, b: impl IntoGroups) {
-        self.edit_pass_through(|table| table.set(a.into_groups(), b.into_groups(), true));
+        self.state.edit_pass_through(|table| table.set(a.into_groups(), b.into_groups(), true));
     }
 
     /// Undoes [`pass_through`](Self::pass_through): the solids block each other again.
     pub fn block(&mut self, a: impl IntoGroups, b: impl IntoGroups) {
-        self.edit_pass_through(|table| table.set(a.into_groups(), b.into_groups(), false));
-    }
-
-    fn edit_pass_through(&mut self, edit: impl FnOnce(&mut PairTable) -> bool) {
-        let State { rules, store, solids, .. } = &mut self.state;
-        let before = rules.pass_through.clone();
-        if edit(&mut rules.pass_through) {
-            for volume in store.actors().flat_map(|actor| store.living_volumes(actor)) {
-                let groups = store.volume(volume).groups;
-                if before.partners(groups) != rules.pass_through.partners(groups) {
-                    solids.refresh_blocking(store, rules, volume);
-                }
-            }
-        }
+        self.state.edit_pass_through(|table| table.set(a.into_groups(), b.into_groups(), false));
     }
 
     /// The gap within which two solids touch, in metres. They part a millimetre further out, so that jitter never flickers.
@@ -132,17 +110,17 @@ impl HitWorld {
 
     /// The bus, to listen, subscribe or poll. Clone it for another thread.
     pub fn bus(&self) -> &Bus {
-        &self.courier.bus
+        self.publisher.bus()
     }
 
     /// A handle that reads an actor's mask from any thread. For a stale actor it reads empty.
     pub fn mask(&self, actor: ActorId) -> Mask {
-        self.state.store.find_actor(actor).map_or_else(|_| Mask::default(), |row| Mask(row.mask.clone()))
+        if self.contains(actor) { self.publisher.mask(actor.slot) } else { Mask::default() }
     }
 
     /// Every `Found` and `Lost` of the last step, in order. Empty after a restore.
     pub fn events(&self) -> &[Event] {
-        self.courier.events()
+        self.publisher.events()
     }
 
     /// An actor's touches as of the last step, each seen from its side. None for a stale actor.
@@ -154,7 +132,7 @@ impl HitWorld {
     ///
     /// It sees every edit so far. It is cheapest right after a step, since it looks at each actor that has changed since.
     pub fn query(&self, query: &Query) -> Result<Vec<QueryHit>> {
-        self.state.detector.query(&self.state.store, query)
+        query::all_hits(self.state.view(), &self.state.broad, query)
     }
 }
 

@@ -1,17 +1,28 @@
 //! Moving actors.
 
 use glamx::{Pose3, Vec3};
+use rapier3d::prelude::RigidBodyType;
+use rustc_hash::FxHashMap;
 
-use super::{HitWorld, State};
+use super::HitWorld;
+use crate::edit::ActorEdit;
 use crate::error::{Error, Result};
-use crate::handle::ActorId;
-use crate::model::{BodyKind, Placement, checked_pose, checked_vector};
-use crate::store::{ActorFlags, Store};
+use crate::handle::{ActorId, ActorSlot};
+use crate::model::{BodyKind, Placement, Target, checked_vector};
+use crate::state::State;
+
+/// The moves of a [`HitWorld::move_all`] that could not be undone, and so wait until all are checked. Its memory is reused.
+#[derive(Default)]
+pub(super) struct DeferredMoves {
+    moves: Vec<(ActorSlot, Target)>,
+    /// Where they will leave each actor, which a later placement in the list applies to.
+    poses: FxHashMap<ActorSlot, Pose3>,
+}
 
 impl HitWorld {
     /// The actor's pose, with every move so far.
     pub fn pose(&self, actor: ActorId) -> Option<Pose3> {
-        self.contains(actor).then(|| self.state.store.pose(actor.slot))
+        self.contains(actor).then(|| self.state.poses.end(&self.state.store, actor.slot))
     }
 
     /// The position in the actor's [`pose`](Self::pose).
@@ -22,11 +33,17 @@ impl HitWorld {
     /// Sets where the actor is at the end of the next step: a position, a rotation or both.
     ///
     /// Sweeps take it there in a line, turning by the shortest arc. A fixed actor teleports. A
-    /// dynamic one is held there for that step, and keeps its velocity.
+    /// dynamic one is held there for that step, and keeps its velocity. A move that gives only a
+    /// rotation leaves the velocity acting. A later move in the same step replaces what it gives.
     #[inline]
     pub fn move_to(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
-        let pose = checked_move(&self.state.store, actor, place)?;
-        self.state.store.place(actor.slot, pose);
+        let (slot, at_once) = self.find_movable(actor)?;
+        let target = Target::new(place, &self.state.poses.span(slot).end)?;
+        if at_once {
+            self.state.poses.place(slot, &target);
+        } else {
+            self.state.edit_actor(slot, ActorEdit::Move(target));
+        }
         Ok(())
     }
 
@@ -35,19 +52,31 @@ impl HitWorld {
         &mut self,
         moves: impl IntoIterator<Item = (ActorId, P), IntoIter: Clone>,
     ) -> Result<()> {
-        let (mut moves, store) = (moves.into_iter(), &mut self.state.store);
-        // Most moves are easy to take back, and so are made as they are checked.
-        let (before, mut all_made) = (store.dirty().len(), true);
-        for (actor, place) in moves.clone() {
-            match checked_move(store, actor, place) {
-                Ok(pose) => all_made &= store.place_undoably(actor.slot, pose),
-                Err(error) => {
-                    store.undo_places(before);
-                    return Err(error);
-                }
+        let (checkpoint, mut deferred) = (self.state.poses.checkpoint(), std::mem::take(&mut self.deferred_moves));
+        let result = moves.into_iter().try_for_each(|(actor, place)| {
+            let (slot, at_once) = self.find_movable(actor)?;
+            let poses = &mut self.state.poses;
+            // Most moves are easy to undo, and so are made as they are checked.
+            if at_once && poses.is_untouched(slot) {
+                poses.place(slot, &Target::new(place, &poses.span(slot).end)?);
+            } else {
+                let pose = deferred.poses.entry(slot).or_insert(poses.span(slot).end);
+                let target = Target::new(place, pose)?;
+                *pose = target.over(pose);
+                deferred.moves.push((slot, target));
             }
+            Ok(())
+        });
+        match result {
+            Ok(()) => {
+                deferred.moves.iter().for_each(|&(slot, target)| self.state.edit_actor(slot, ActorEdit::Move(target)))
+            }
+            Err(_) => self.state.poses.undo_places(checkpoint),
         }
-        if all_made { Ok(()) } else { moves.try_for_each(|(actor, place)| self.move_to(actor, place)) }
+        deferred.moves.clear();
+        deferred.poses.clear();
+        self.deferred_moves = deferred;
+        result
     }
 
     /// Like [`move_to`](Self::move_to), but turning by `turn` on the way, which may be over 180°.
@@ -56,56 +85,56 @@ impl HitWorld {
     /// ends turned by exactly that from where it starts the step; a given rotation is reached too.
     pub fn spin_to(&mut self, actor: ActorId, place: impl Placement, turn: Vec3) -> Result<()> {
         let turn = checked_vector(turn, "the turn")?;
-        let row = self.state.store.find_actor(actor)?;
-        let turned = Pose3::from_parts(row.pose.translation, glamx::Quat::from_scaled_axis(turn) * row.start.rotation);
-        let fixed = row.kind == BodyKind::Fixed;
-        self.move_to(actor, place.applied_to(&turned))?;
-        if !fixed {
-            self.state.store.set_spin(actor.slot, turn);
-        }
+        let (slot, _) = self.find_movable(actor)?;
+        let target = Target::new(place, &self.state.poses.turned_by(slot, turn))?;
+        self.state.edit_actor(slot, ActorEdit::Spin(target, turn));
         Ok(())
     }
 
     /// Moves the actor, and all that it carries, with no sweep. A later move in the same step sweeps from here.
     ///
-    /// It ends the step here whatever its velocity, which acts again from the step after.
+    /// Given a position, it ends the step here whatever its velocity, which acts again from the step after.
     pub fn teleport(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
-        let pose = checked_move(&self.state.store, actor, place)?;
-        self.state.store.teleport(actor.slot, pose);
+        let (slot, _) = self.find_movable(actor)?;
+        let target = Target::new(place, &self.state.poses.span(slot).end)?;
+        self.state.edit_actor(slot, ActorEdit::Teleport(target));
         Ok(())
     }
 
     /// A dynamic actor's velocity, or the constant velocity of a kinematic one.
     pub fn velocity(&self, actor: ActorId) -> Option<Vec3> {
-        let State { store, solids, .. } = &self.state;
-        let row = store.find_actor(actor).ok()?;
-        Some(solids.velocity(store, actor.slot).unwrap_or(row.velocity()))
+        let State { poses, solids, .. } = &self.state;
+        self.contains(actor)
+            .then(|| solids.unread_velocity(self.state.view(), actor.slot).unwrap_or(poses.velocity(actor.slot)))
     }
 
     /// Sets a dynamic actor's velocity, or the one at which a kinematic actor moves in steps where it is not placed.
     pub fn set_velocity(&mut self, actor: ActorId, velocity: Vec3) -> Result<()> {
-        let row = self.state.store.find_actor(actor)?;
-        if checked_vector(velocity, "the velocity")? != Vec3::ZERO && row.kind == BodyKind::Fixed {
+        let known_type = self.state.store.find_actor(actor)?.body_type();
+        let body_type = self.state.solids.unread_type(self.state.view(), actor.slot).unwrap_or(known_type);
+        if checked_vector(velocity, "the velocity")? != Vec3::ZERO && body_type == RigidBodyType::Fixed {
             return Err(Error::FixedVelocity);
         }
-        self.state.set_velocity(actor.slot, velocity);
+        self.check_movable(actor)?;
+        self.state.edit_actor(actor.slot, ActorEdit::Velocity(velocity));
         Ok(())
     }
-}
 
-impl State {
-    pub(super) fn set_velocity(&mut self, slot: u32, velocity: Vec3) {
-        if !self.solids.set_velocity(&self.store, slot, velocity) {
-            self.store.set_velocity(slot, velocity);
+    pub(super) fn check_movable(&self, actor: ActorId) -> Result<()> {
+        self.state.solids.obstacle_to_moving(actor.slot).map_or(Ok(()), |cause| Err(Error::CannotMove(actor, cause)))
+    }
+
+    /// The slot of an actor that may be moved, and whether a move of it concerns its pose alone.
+    #[inline]
+    fn find_movable(&self, actor: ActorId) -> Result<(ActorSlot, bool)> {
+        let State { store, poses, solids, .. } = &self.state;
+        let is_fixed = store.find_actor(actor)?.kind() == BodyKind::Fixed;
+        if poses.is_attached(actor.slot) {
+            return Err(Error::Attached(actor));
         }
+        if solids.can_move_at_once(actor.slot) {
+            return Ok((actor.slot, !is_fixed));
+        }
+        self.check_movable(actor).map(|()| (actor.slot, false))
     }
-}
-
-#[inline]
-fn checked_move(store: &Store, actor: ActorId, place: impl Placement) -> Result<Pose3> {
-    let row = store.find_actor(actor)?;
-    if row.flags.contains(ActorFlags::ATTACHED) {
-        return Err(Error::Attached(actor));
-    }
-    checked_pose(place.applied_to(&row.pose))
 }

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
 
-use super::{HitWorld, State};
+use super::HitWorld;
 use crate::error::Result;
 use crate::handle::{ActorId, VolumeId};
 use crate::solids::ActorFilter;
@@ -29,12 +29,12 @@ impl HitWorld {
 
     /// The actor's rapier body. A fixed or kinematic actor with only triggers has none.
     pub fn body_handle(&self, actor: ActorId) -> Option<RigidBodyHandle> {
-        self.contains(actor).then(|| self.state.solids.body(actor.slot))?
+        self.contains(actor).then(|| self.state.solids.body_handle(actor.slot))?
     }
 
     /// The rapier collider of a solid volume.
     pub fn collider_handle(&self, volume: VolumeId) -> Option<ColliderHandle> {
-        self.volume(volume).and_then(|_| self.state.solids.collider(volume.slot))
+        self.volume(volume).and_then(|_| self.state.solids.collider_handle(volume.slot))
     }
 
     /// The actor that a rapier body belongs to.
@@ -49,8 +49,7 @@ impl HitWorld {
 
     /// A filter for rapier's queries and character controller that sees only what blocks this actor.
     pub fn query_filter(&self, actor: ActorId) -> Result<ActorFilter<'_>> {
-        let State { store, solids, rules, .. } = &self.state;
-        store.find_actor(actor)?;
-        Ok(solids.filter(store, rules, actor.slot))
+        self.state.store.find_actor(actor)?;
+        Ok(self.state.solids.filter(self.state.view(), actor.slot))
     }
 }

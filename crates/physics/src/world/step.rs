@@ -1,10 +1,8 @@
-//! Stepping: edits and rapier first, then detection, comparison and publishing.
+//! Stepping, and the clock.
 
 use rapier3d::prelude::{EventHandler, PhysicsHooks};
-use tracing::debug_span;
 
-use super::{HitWorld, State};
-use crate::detect::Scene;
+use super::HitWorld;
 use crate::error::Result;
 use crate::model::checked_size;
 
@@ -34,18 +32,13 @@ impl HitWorld {
 
     /// Like [`step_no_wait`](Self::step_no_wait), with your own hooks and event handler for rapier.
     pub fn step_no_wait_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
-        checked_size(dt, "the time step")?;
-        self.state.clock.step += 1;
-        self.state.clock.time += f64::from(dt);
-        let _span = debug_span!("step", step = self.state.clock.step, dt).entered();
-        debug_span!("solids").in_scope(|| self.simulate(dt, hooks, events));
-        self.detect_and_publish();
+        self.state.step(checked_size(dt, "the time step")?, (hooks, events), &mut self.scratch, &mut self.publisher);
         Ok(())
     }
 
     /// Waits until every step so far is published and its listeners have run.
     pub fn wait(&mut self) {
-        self.courier.wait();
+        self.publisher.wait();
     }
 
     /// How many steps have run.
@@ -62,42 +55,13 @@ impl HitWorld {
     ///
     /// The tables, pollers, listeners and the clock are kept.
     pub fn clear(&mut self) {
-        let State { store, solids, .. } = &mut self.state;
-        solids.clear();
-        let actors: Vec<u32> = store.actors().collect();
-        actors.into_iter().for_each(|actor| store.remove_actor(actor));
-        self.detect_and_publish();
-        self.state.detector = Default::default();
+        self.state.clear(&mut self.scratch, &mut self.publisher);
         self.wait();
     }
 
-    fn simulate(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) {
-        let (lost_actors, lost_volumes) = self.state.solids.notice(&mut self.state.store, &self.state.rules);
-        lost_volumes.into_iter().for_each(|volume| self.state.remove_volume(volume));
-        lost_actors.into_iter().for_each(|actor| self.state.remove_actor(actor));
-        let State { store, solids, rules, .. } = &mut self.state;
-        store.drift(dt);
-        store.follow_carriers();
-        solids.step(store, rules, dt, hooks, events);
-    }
-
-    fn detect_and_publish(&mut self) {
-        let State { clock, rules, rules_changed, store, solids, detector, touches } = &mut self.state;
-        if std::mem::take(rules_changed) {
-            store.mark_all_edited();
-        }
-        let scene = Scene { store, rules, touches, resolved: solids.resolved() };
-        debug_span!("detect").in_scope(|| detector.detect(scene, &mut self.workspace));
-
-        let (findings, wants_persists) = (&mut self.workspace.findings, self.courier.wants_persists());
-        self.courier.send(*clock, |batch| {
-            let _span = debug_span!("compare").entered();
-            touches.compare(store, rules, findings, batch);
-            if wants_persists {
-                touches.list_persisting(batch);
-            }
-        });
-        findings.stopped.keys().for_each(|&volume| store.stop(volume));
-        store.settle();
+    /// Hashes of the steps so far, without the last and with it, by which `Combat` tells that it has seen other steps.
+    #[doc(hidden)]
+    pub fn fingerprints(&self) -> [u64; 2] {
+        self.state.fingerprints
     }
 }

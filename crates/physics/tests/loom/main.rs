@@ -9,8 +9,10 @@
 mod batch;
 #[path = "../../src/bus/board.rs"]
 mod board;
-#[path = "../../src/mask.rs"]
+#[path = "../../src/bus/mask.rs"]
 mod mask;
+#[path = "../../src/mask_change.rs"]
+mod mask_change;
 #[path = "../../src/table.rs"]
 mod table;
 

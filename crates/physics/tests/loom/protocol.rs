@@ -5,9 +5,10 @@ use std::sync::Arc;
 use hitmask_physics::{ActorId, Groups, groups};
 use loom::thread::{self, JoinHandle};
 
-use crate::batch::{Batch, Clock, MaskChange};
+use crate::batch::{Batch, Clock};
 use crate::board::{Board, Changes};
 use crate::mask::Mask;
+use crate::mask_change::MaskChange;
 
 groups! { FIRE = 0, ICE = 1 }
 const NONE: Groups = Groups::empty();

@@ -1,0 +1,233 @@
+//! The boxes of all active volumes, in layers by what they look for and by size.
+//!
+//! It is kept from step to step, so what rests costs nothing. A box that changes cell is moved to
+//! its new bucket, until so many have that filling the layer's buckets afresh is the cheaper way.
+
+use glamx::{Vec3, Vec3A};
+use wide::f32x4;
+
+use super::NONE;
+use super::layer::Layer;
+use crate::geometry::Bounds;
+use crate::group::Groups;
+use crate::table;
+
+/// Past this many layers, new kinds of volume share layers, which bounds the pairs of layers.
+const MAX_CLASSED_LAYERS: usize = 48;
+
+/// What a search reads of one volume: half a cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Node {
+    min: Vec3,
+    /// The next in its bucket.
+    pub next: u32,
+    max: Vec3,
+    /// Equals [`Index::step`] if it has changed in this step.
+    pub moved_in: u32,
+}
+
+impl Node {
+    #[inline]
+    fn lanes(&self) -> [[f32; 4]; 2] {
+        // The fourth lane is loaded with the rest, and ignored.
+        [(self.min, self.next), (self.max, self.moved_in)].map(|(at, rest)| [at.x, at.y, at.z, f32::from_bits(rest)])
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.min.into(), max: self.max.into() }
+    }
+
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        let ([min, max], [other_min, other_max]) =
+            (self.lanes().map(f32x4::from_array), other.lanes().map(f32x4::from_array));
+        (min.simd_le(other_max) & other_min.simd_le(max)).to_bitmask() & 0b111 == 0b111
+    }
+}
+
+/// Where a volume is filed.
+#[derive(Clone, Copy)]
+struct Place {
+    layer: u32,
+    member: u32,
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self { layer: NONE, member: NONE }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    /// By volume slot.
+    pub nodes: Vec<Node>,
+    places: Vec<Place>,
+    pub layers: Vec<Layer>,
+    pub step: u32,
+}
+
+impl Index {
+    /// Moves a filed volume's box. Does nothing and returns false if it is not filed, or has outgrown its layer.
+    #[inline(always)]
+    pub fn shift(&mut self, slot: u32, bounds: Bounds) -> bool {
+        let Some(place) = self.places.get(slot as usize) else { return false };
+        let Some(layer) = self.layers.get_mut(place.layer as usize) else { return false };
+        if !layer.suits(bounds.size()) {
+            return false;
+        }
+        layer.cover(&bounds);
+        table::push(&mut layer.moved, slot);
+        if layer.linked {
+            let old = Vec3A::from(self.nodes[slot as usize].min);
+            if !layer.same_cell(old, bounds.min) {
+                unlink(layer, &mut self.nodes, slot);
+                link(layer, &mut self.nodes, slot, bounds.min);
+            }
+        }
+        let node = &mut self.nodes[slot as usize];
+        (node.min, node.max, node.moved_in) = (bounds.min.into(), bounds.max.into(), self.step);
+        true
+    }
+
+    /// Files a volume whose groups may have changed, or that may be new.
+    pub fn file(&mut self, slot: u32, bounds: Bounds, groups: Groups, wants: Groups) {
+        let filed_in = table::row(&mut self.places, slot as usize).layer;
+        let same_kind =
+            |layer: &Layer| layer.class == wants && layer.groups.contains(groups) && layer.wants.contains(wants);
+        if self.layers.get(filed_in as usize).is_some_and(same_kind) && self.shift(slot, bounds) {
+            return;
+        }
+        self.remove(slot);
+        let number = self.layer_for(wants, bounds.size());
+        let layer = &mut self.layers[number];
+        layer.groups |= groups;
+        layer.wants |= wants;
+        layer.cover(&bounds);
+        self.places[slot as usize] = Place { layer: number as u32, member: layer.members.len() as u32 };
+        table::push(&mut layer.members, slot);
+        table::push(&mut layer.moved, slot);
+        *table::row(&mut self.nodes, slot as usize) =
+            Node { min: bounds.min.into(), next: NONE, max: bounds.max.into(), moved_in: self.step };
+        link(layer, &mut self.nodes, slot, bounds.min);
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        let Some(&place) = self.places.get(slot as usize).filter(|place| place.layer != NONE) else { return };
+        let layer = &mut self.layers[place.layer as usize];
+        unlink(layer, &mut self.nodes, slot);
+        layer.members.swap_remove(place.member as usize);
+        if let Some(&swapped) = layer.members.get(place.member as usize) {
+            self.places[swapped as usize].member = place.member;
+        }
+        self.places[slot as usize] = Place::default();
+    }
+
+    /// Begins a step in which nothing has moved yet.
+    pub fn begin(&mut self) {
+        self.layers.iter_mut().for_each(Layer::begin);
+        self.step = self.step.wrapping_add(1);
+        if self.step == 0 {
+            self.nodes.iter_mut().for_each(|node| node.moved_in = 0);
+            self.step = 1;
+        }
+    }
+
+    /// Makes the index fit to search, once every change is in.
+    pub fn finish(&mut self) {
+        for layer in &mut self.layers {
+            if layer.empty_buckets_if_due() {
+                for member in 0..layer.members.len() {
+                    let slot = layer.members[member];
+                    let node = &mut self.nodes[slot as usize];
+                    node.next = std::mem::replace(layer.bucket_mut(node.min.into()), slot);
+                }
+            }
+        }
+    }
+
+    pub fn moved_count(&self) -> usize {
+        self.layers.iter().map(|layer| layer.moved.len()).sum()
+    }
+
+    /// Checks that a volume with these bounds, or with none, is filed as it should be.
+    #[cfg(feature = "validate")]
+    pub fn validate_volume(
+        &self,
+        volume: crate::handle::VolumeSlot,
+        bounds: Option<Bounds>,
+        groups: Groups,
+        wants: Groups,
+    ) {
+        let slot = table::Slot::index(volume);
+        let place = self.places.get(slot).filter(|place| place.layer != NONE);
+        assert_eq!(place.is_some(), bounds.is_some(), "{volume:?} is filed if and only if it can touch");
+        let (Some(place), Some(bounds)) = (place, bounds) else { return };
+        let (layer, filed) = (&self.layers[place.layer as usize], self.nodes[slot].bounds());
+        assert_eq!(layer.members[place.member as usize] as usize, slot);
+        assert!(layer.groups.contains(groups) && layer.wants.contains(wants), "{volume:?} is in the wrong layer");
+        // The two boxes are padded and rounded in different ways.
+        let slack = 1e-3 + 1e-4 * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let covers = (filed.min - slack).cmple(bounds.min).all() && (filed.max + slack).cmpge(bounds.max).all();
+        assert!(covers, "{volume:?} is at {bounds:?}, and filed at {filed:?}");
+    }
+
+    /// Checks that the layers hold so many volumes, and that their buckets hold each once.
+    #[cfg(feature = "validate")]
+    pub fn validate(&self, filed: usize) {
+        assert_eq!(self.layers.iter().map(|layer| layer.members.len()).sum::<usize>(), filed);
+        for layer in &self.layers {
+            let chained = layer.buckets().iter().flat_map(|&first| self.chain(first));
+            assert_eq!(chained.take(filed + 1).count(), layer.members.len(), "a layer's buckets are out of date");
+        }
+    }
+
+    /// The members of a bucket, from its first.
+    #[inline]
+    pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> {
+        let some = |slot: u32| (slot != NONE).then_some(slot);
+        std::iter::successors(some(first), move |&slot| some(self.nodes[slot as usize].next))
+    }
+
+    fn layer_for(&mut self, wants: Groups, size: Vec3A) -> usize {
+        let find = |class: Groups| self.layers.iter().position(|layer| layer.class == class && layer.suits(size));
+        if let Some(number) = find(wants) {
+            return number;
+        }
+        if self.layers.len() < MAX_CLASSED_LAYERS {
+            self.layers.push(Layer::new(wants, size));
+            return self.layers.len() - 1;
+        }
+        if let Some(number) = self.layers.iter().position(|layer| layer.members.is_empty()) {
+            self.layers[number] = Layer::new(wants, size);
+            return number;
+        }
+        find(Groups::all()).unwrap_or_else(|| {
+            self.layers.push(Layer::new(Groups::all(), size));
+            self.layers.len() - 1
+        })
+    }
+}
+
+fn link(layer: &mut Layer, nodes: &mut [Node], slot: u32, corner: Vec3A) {
+    if layer.linked {
+        nodes[slot as usize].next = std::mem::replace(layer.bucket_mut(corner), slot);
+    }
+}
+
+fn unlink(layer: &mut Layer, nodes: &mut [Node], slot: u32) {
+    if !layer.linked {
+        return;
+    }
+    let Node { min, next, .. } = nodes[slot as usize];
+    let (mut link, mut walked) = (layer.bucket_mut(min.into()), 0);
+    while *link != slot {
+        let passed = *link as usize;
+        link = &mut nodes[passed].next;
+        walked += 1;
+    }
+    *link = next;
+    layer.count_unlink(walked);
+}

@@ -1,0 +1,125 @@
+//! The broad phase: finds the pairs of volumes whose boxes overlap, among those where something has changed.
+//!
+//! 1. The box of each volume of a changed actor is brought up to date in the `index`.
+//! 2. The `plan` lists the pairs of the index's layers that the whitelist cares about, and which
+//!    side of each is the cheaper one to search from.
+//! 3. The `search` finds the pairs of boxes that overlap, and hands them on in batches.
+//!
+//! It is a cache: no result depends on how it has filed things, or on the order of the pairs.
+//! Inside it, a volume goes by the bare number of its slot, which shares buffers with the numbers of cells.
+
+mod corridor;
+mod index;
+mod layer;
+mod measure;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod plan;
+mod search;
+
+use crate::group::Groups;
+use crate::handle::{Pair, VolumeSlot};
+use crate::view::View;
+use index::Index;
+use measure::{Measured, wants};
+use plan::Job;
+use search::Search;
+
+pub(crate) use corridor::Corridor;
+pub(crate) use search::BATCH;
+
+/// The end of a bucket's chain, or no layer.
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+pub(crate) struct BroadPhase {
+    index: Index,
+    /// The groups that some swept volume looks for: only their boxes need to cover their motion.
+    swept_against: Groups,
+}
+
+/// Memory that the broad phase reuses from step to step. `S` collects what is found in the pairs.
+#[derive(Default)]
+pub(crate) struct Scratch<S> {
+    measured: Measured,
+    jobs: Vec<Job>,
+    search: Search,
+    #[cfg(feature = "parallel")]
+    workers: parallel::Workers<S>,
+    #[cfg(not(feature = "parallel"))]
+    sink: std::marker::PhantomData<S>,
+}
+
+/// Collects what is found in the pairs. With threads, each has its own, and they are merged at the end.
+pub(crate) trait Sink: Default + Send {
+    /// Moves all that `other` holds into this one.
+    #[cfg(feature = "parallel")]
+    fn absorb(&mut self, other: &mut Self);
+}
+
+impl BroadPhase {
+    /// Brings the boxes of the changed actors up to date.
+    pub fn update<S: Sink>(&mut self, view: View<'_>, scratch: &mut Scratch<S>) {
+        self.index.begin();
+        self.note_swept(view);
+        for (actors, edited) in [(view.poses.moved(), false), (view.store.edited(), true)] {
+            let pass = measure::Pass { view, swept_against: self.swept_against, edited };
+            #[cfg(feature = "parallel")]
+            if scratch.workers.refile(pass, actors, &mut self.index) {
+                continue;
+            }
+            for actors in actors.chunks(64) {
+                scratch.measured.measure(pass, actors);
+                scratch.measured.file(pass, &mut self.index);
+            }
+        }
+        self.index.finish();
+    }
+
+    /// How many active volumes the last update found changed.
+    pub fn changed_volumes(&self) -> usize {
+        self.index.moved_count()
+    }
+
+    /// Calls `test` with batches of the pairs in which a volume has changed. A pair may come twice.
+    pub fn find_pairs<S: Sink>(&self, scratch: &mut Scratch<S>, sink: &mut S, test: &(dyn Fn(&[Pair], &mut S) + Sync)) {
+        plan::plan(&self.index, &mut scratch.jobs);
+        #[cfg(feature = "parallel")]
+        if scratch.workers.search(&self.index, &scratch.jobs, sink, test) {
+            return;
+        }
+        for job in &scratch.jobs {
+            scratch.search.run(&self.index, job, job.searchers(&self.index), &mut |pairs| test(pairs, sink));
+        }
+    }
+
+    /// Adds the volumes whose boxes were in the corridor at the last step: at least those of these groups.
+    pub fn find_in(&self, corridor: &Corridor, groups: Groups, found: &mut Vec<VolumeSlot>) {
+        for layer in self.index.layers.iter().filter(|layer| layer.groups.intersects(groups)) {
+            corridor.search(&self.index, layer, found);
+        }
+    }
+
+    fn note_swept(&mut self, View { store, rules, .. }: View<'_>) {
+        if !store.has_swept_volumes() {
+            self.swept_against = Groups::empty();
+            return;
+        }
+        let edited = store.edited().iter().flat_map(|&actor| store.volume_slots(actor)).map(|slot| store.volume(slot));
+        self.swept_against |= edited.filter(|volume| volume.is_swept()).map(|volume| wants(rules, volume)).collect();
+    }
+
+    #[cfg(feature = "validate")]
+    pub fn validate(&self, view: View<'_>) {
+        let View { store, poses, rules } = view;
+        let mut filed = 0;
+        for volume in store.actors().flat_map(|actor| store.living_volumes(actor)) {
+            let row = store.volume(volume);
+            let bounds = measure::can_touch(row).then(|| poses.at_end(store, volume).bounds()).flatten();
+            filed += usize::from(bounds.is_some());
+            self.index.validate_volume(volume, bounds, row.groups(), wants(rules, row));
+            assert!(!row.is_swept() || self.swept_against.contains(wants(rules, row)), "{volume:?} sweeps unseen");
+        }
+        self.index.validate(filed);
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds the pairs of boxes that overlap.
+//!
+//! Whether a bucket is empty, a box overlaps or a chain goes on is as good as random, and a wrong
+//! guess at a branch costs more than the test. So the work goes in passes over small buffers. One
+//! pass reads from all over memory and writes in order, so that the reads overlap. The next keeps
+//! what is wanted, by writing every entry and counting only those.
+
+use super::NONE;
+use super::index::{Index, Node};
+use super::layer::Layer;
+use super::plan::{Job, Searchers};
+use crate::handle::{Pair, VolumeSlot};
+use crate::table::Slot;
+
+/// The most pairs that are handed on at once.
+pub(crate) const BATCH: usize = 256;
+
+/// Pairs of a searcher, which is the volume whose box is looked for, and a cell or another volume.
+struct Buffer {
+    pairs: Box<[[u32; 2]; BATCH]>,
+    len: usize,
+}
+
+impl Default for Buffer {
+    fn default() -> Self {
+        Self { pairs: Box::new([[0; 2]; BATCH]), len: 0 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Search {
+    /// Each searcher with a cell to look in.
+    cells: Buffer,
+    /// Each searcher with the next member of a bucket to test.
+    chains: Buffer,
+    /// Beside `chains`: whether they overlap, and the member after.
+    results: Buffer,
+    overlaps: Buffer,
+}
+
+type HandOn<'a> = dyn FnMut(&mut Buffer) + 'a;
+
+impl Search {
+    /// Calls `found` with the pairs of these searchers that the job is for, the lower slot first. A pair may come twice.
+    pub fn run(&mut self, index: &Index, job: &Job, searchers: &[u32], found: &mut dyn FnMut(&[Pair])) {
+        let (layer, nodes) = (&index.layers[job.into], &index.nodes[..]);
+        let mut pairs = [[VolumeSlot::NONE; 2]; BATCH];
+        let mut hand_on = |overlaps: &mut Buffer| found(overlaps.take_counting(index, job.who, &mut pairs));
+        let mut len = 0;
+        for &searcher in searchers {
+            let Some((low, high)) = layer.cells_near(&nodes[searcher as usize].bounds()) else { continue };
+            let [wide, tall, deep] = [0, 1, 2].map(|axis| u64::from(high[axis] - low[axis] + 1));
+            if (wide * tall).saturating_mul(deep) > layer.members.len() as u64 {
+                self.scan(nodes, searcher, &layer.members, &mut hand_on);
+                continue;
+            }
+            // Most searchers span one or two cells along the ground, so squares of four make the loops predictable.
+            for y in low[1]..high[1] + 1 {
+                for z in (0..deep.div_ceil(2) as u32).map(|square| low[2] + 2 * square) {
+                    let rows = [(layer.row(y, z), true), (layer.row(y, z + 1), z < high[2])];
+                    for x in (0..wide.div_ceil(2) as u32).map(|square| low[0] + 2 * square) {
+                        if len + 4 > BATCH {
+                            self.look_in(layer, nodes, std::mem::take(&mut len), &mut hand_on);
+                        }
+                        for (row, wanted) in rows {
+                            for (x, wanted) in [(x, wanted), (x + 1, wanted & (x < high[0]))] {
+                                self.cells.pairs[len % BATCH] = [searcher, row.wrapping_add(x)];
+                                len += usize::from(wanted);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        self.look_in(layer, nodes, len, &mut hand_on);
+        if self.overlaps.len > 0 {
+            hand_on(&mut self.overlaps);
+        }
+    }
+
+    /// Tests one box against every member, where that is less work than its cells.
+    #[inline(never)]
+    fn scan(&mut self, nodes: &[Node], searcher: u32, members: &[u32], hand_on: &mut HandOn<'_>) {
+        for members in members.chunks(BATCH) {
+            let mut met = self.overlaps.make_room(members.len(), hand_on);
+            for &other in members {
+                self.overlaps.pairs[met % BATCH] = [searcher, other];
+                met += usize::from(nodes[other as usize].meets(&nodes[searcher as usize]));
+            }
+            self.overlaps.len = met;
+        }
+    }
+
+    /// Tests each of `count` searchers against all in its cell's bucket.
+    #[inline(never)]
+    fn look_in(&mut self, layer: &Layer, nodes: &[Node], count: usize, hand_on: &mut HandOn<'_>) {
+        let (cells, chains, results) =
+            (&mut self.cells.pairs[..count], &mut *self.chains.pairs, &mut *self.results.pairs);
+        cells.iter_mut().for_each(|[_, cell]| *cell = layer.first_in(*cell));
+        let mut len = 0;
+        for &[searcher, first] in &*cells {
+            chains[len % BATCH] = [searcher, first];
+            len += usize::from(first != NONE);
+        }
+        while len > 0 {
+            for (result, &[searcher, other]) in results.iter_mut().zip(&chains[..len]) {
+                let node = &nodes[other as usize];
+                *result = [node.meets(&nodes[searcher as usize]).into(), node.next];
+            }
+            let mut met = self.overlaps.make_room(len, hand_on);
+            let overlaps = &mut *self.overlaps.pairs;
+            for (place, &[meets, next]) in results[..std::mem::take(&mut len)].iter().enumerate() {
+                let pair = chains[place % BATCH];
+                overlaps[met % BATCH] = pair;
+                met += meets as usize;
+                chains[len % BATCH] = [pair[0], next];
+                len += usize::from(next != NONE);
+            }
+            self.overlaps.len = met;
+        }
+    }
+}
+
+impl Buffer {
+    /// Hands the pairs on if there is no room for so many more, and returns how many it then holds.
+    #[inline]
+    fn make_room(&mut self, more: usize, hand_on: &mut HandOn<'_>) -> usize {
+        if self.len + more > BATCH {
+            hand_on(self);
+        }
+        self.len
+    }
+
+    /// Empties the buffer, and gives those of its pairs that count for these searchers.
+    fn take_counting<'a>(&mut self, index: &Index, who: Searchers, pairs: &'a mut [Pair; BATCH]) -> &'a [Pair] {
+        let moved = |slot: u32| index.nodes[slot as usize].moved_in == index.step;
+        let mut kept = 0;
+        for place in 0..std::mem::take(&mut self.len) {
+            let [searcher, other] = self.pairs[place];
+            pairs[kept] = VolumeSlot::new(searcher as usize).paired_with(VolumeSlot::new(other as usize));
+            kept += usize::from(match who {
+                Searchers::All => moved(searcher) | moved(other),
+                Searchers::Moved => true,
+                Searchers::MovedForResting => !moved(other),
+                Searchers::MovedAmongThemselves => (other > searcher) | !moved(other),
+            });
+        }
+        &pairs[..kept]
+    }
+}

@@ -1,0 +1,276 @@
+//! Whole volumes, shapes and trees alike: which of their parts meet, and when.
+//!
+//! A part of one side hits a part of the other when, at one instant, it and every gate above it
+//! overlap that part and every gate above that. A shape is one part with no gates.
+
+use glamx::{DPose3, Pose3};
+
+use super::advance::Window;
+use super::bounds::Bounds;
+use super::motion::{Motion, Path, Sweep};
+use super::pieces::{FirstTouch, Nearest, Placed};
+use super::quick::quick_overlap_precise;
+use crate::event::Contact;
+use crate::handle::NodeId;
+use crate::model::{Item, Parts, Role, Shape, VolumeTree};
+
+/// Bounds the search for an instant at which a part and its gates all overlap.
+const MAX_GATE_ROUNDS: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(crate) enum VolumeShape<'a> {
+    Plain(&'a Shape),
+    Tree(PosedTree<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PosedTree<'a> {
+    pub tree: &'a VolumeTree,
+    /// The nodes that are switched off, in order.
+    pub off: &'a [NodeId],
+    /// Each node's pose relative to its parent at the two ends of the step: the same slice if none moves.
+    pub start: &'a [Pose3],
+    pub end: &'a [Pose3],
+}
+
+/// A volume, and how it moves through the step. It may stand still.
+pub(crate) struct VolumePath<'a> {
+    pub shape: VolumeShape<'a>,
+    pub path: Path,
+}
+
+/// What a test found besides the time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Detail {
+    pub parts: [Parts; 2],
+    /// At the first touch. The normal points out of the second side.
+    pub contact: Option<Contact>,
+}
+
+impl Detail {
+    /// Adds what a later test of the same pair found.
+    pub fn include(&mut self, later: &Self) {
+        self.parts.iter_mut().zip(&later.parts).for_each(|(parts, later)| parts.include(later));
+        self.contact = self.contact.or(later.contact);
+    }
+}
+
+/// The fraction of the step at which two volumes are first within `margin`: 1 if neither moves.
+///
+/// The detail has the parts that meet at any time, and the first contact if that is asked for.
+pub(crate) fn first_touch(
+    a: &VolumePath<'_>,
+    b: &VolumePath<'_>,
+    margin: f32,
+    wants_contact: bool,
+) -> Option<(f32, Detail)> {
+    let from = if a.is_still() && b.is_still() { 1.0 } else { 0.0 };
+    first_touch_within(a, b, Window { from, until: 1.0, margin: margin.into() }, wants_contact)
+}
+
+/// The last fraction of the step at which two volumes are within `margin`.
+pub(crate) fn last_touch(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32) -> Option<f32> {
+    let backwards = Window { from: -1.0, until: 0.0, margin: margin.into() };
+    first_touch_within(a, b, backwards, false).map(|(time, _)| time.abs())
+}
+
+/// The least margin within which two volumes touch at the end of the step, and their contact then.
+///
+/// `None` if one is a tree with no part that can be hit.
+pub(crate) fn distance(a: &VolumePath<'_>, b: &VolumePath<'_>) -> Option<(f32, Contact)> {
+    let mut least: Option<(f64, Contact)> = None;
+    a.walk(&mut |mine| {
+        b.walk(&mut |theirs| {
+            let limit = least.map_or(f64::INFINITY, |(distance, _)| distance);
+            let nearest = |a: &Reached<'_>, b: &Reached<'_>| {
+                Nearest::between(&a.placed(), &b.placed(), 1.0, limit).map(|nearest| nearest.distance)
+            };
+            if mine.is_gate || theirs.is_gate {
+                return nearest(mine, theirs).is_some();
+            }
+            let farthest = mine.pairs_with(theirs).try_fold(0.0f64, |most, (a, b)| Some(most.max(nearest(a, b)?)));
+            let contact = || Some(Nearest::between(&mine.placed(), &theirs.placed(), 1.0, limit)?.contact());
+            least = farthest.and_then(|farthest| Some((farthest, contact()?))).or(least);
+            true
+        });
+        true
+    });
+    least.map(|(distance, contact)| (distance as f32, contact))
+}
+
+fn first_touch_within(
+    a: &VolumePath<'_>,
+    b: &VolumePath<'_>,
+    window: Window,
+    wants_contact: bool,
+) -> Option<(f32, Detail)> {
+    let (mut first, mut detail): (Option<f64>, _) = (None, Detail::default());
+    a.walk(&mut |mine| {
+        let mut met = false;
+        b.walk(&mut |theirs| {
+            if met && mine.is_gate {
+                return false;
+            }
+            let Some(time) = first_together(mine, theirs, window) else { return false };
+            met |= !theirs.is_gate;
+            if mine.is_gate || theirs.is_gate {
+                return true;
+            }
+            for (side, shape, node) in [(0, a.shape, mine.node), (1, b.shape, theirs.node)] {
+                if let (VolumeShape::Tree(posed), Some(node)) = (shape, node) {
+                    detail.parts[side].add(posed.tree, node, time as f32);
+                }
+            }
+            if first.is_none_or(|first| time < first) {
+                first = Some(time);
+                if wants_contact {
+                    let touch = FirstTouch::between(&mine.placed(), &theirs.placed(), Window { from: time, ..window });
+                    let touch = touch.or_else(|| FirstTouch::between(&mine.placed(), &theirs.placed(), window));
+                    detail.contact = touch.map(|touch| touch.contact());
+                }
+            }
+            true
+        });
+        met
+    });
+    first.map(|time| (time as f32, detail))
+}
+
+/// A gate or a part that a walk has reached, and the gates that it passed on the way.
+struct Reached<'a> {
+    shape: &'a Shape,
+    offset: DPose3,
+    motion: &'a Motion<'a>,
+    node: Option<NodeId>,
+    is_gate: bool,
+    gate: Option<&'a Reached<'a>>,
+}
+
+impl<'a> Reached<'a> {
+    fn placed(&self) -> Placed<'a> {
+        Placed::new(self.shape, self.offset, self.motion)
+    }
+
+    #[inline]
+    fn overlaps(&self, other: &Reached<'_>, instant: Window) -> bool {
+        let quick = self.shape.rounded().zip(other.shape.rounded()).and_then(|(mine, theirs)| {
+            let (frame, other_frame) = (self.motion.at(instant.from), other.motion.at(instant.from));
+            // Most parts of a figure are nowhere near, which their centres tell.
+            let apart =
+                frame.transform_point(self.offset.translation) - other_frame.transform_point(other.offset.translation);
+            let reach = f64::from(mine.half.element_sum() + mine.radius + theirs.half.element_sum() + theirs.radius)
+                + instant.margin;
+            if apart.length_squared() > reach * reach * 1.001 {
+                return Some(false);
+            }
+            quick_overlap_precise(mine, &(frame * self.offset), theirs, &(other_frame * other.offset), instant.margin)
+        });
+        quick.unwrap_or_else(|| self.overlaps_in_general(other, instant))
+    }
+
+    #[inline(never)]
+    fn overlaps_in_general(&self, other: &Reached<'_>, instant: Window) -> bool {
+        FirstTouch::between(&self.placed(), &other.placed(), instant).is_some()
+    }
+
+    fn with_gates(&'a self) -> impl Iterator<Item = &'a Reached<'a>> + Clone {
+        std::iter::successors(Some(self), |reached| reached.gate)
+    }
+
+    /// This and each of its gates, with the other and each of its gates.
+    fn pairs_with<'b>(&'a self, other: &'b Reached<'b>) -> impl Iterator<Item = (&'a Self, &'b Reached<'b>)> + Clone {
+        other.with_gates().flat_map(move |theirs| self.with_gates().map(move |mine| (mine, theirs)))
+    }
+}
+
+impl VolumePath<'_> {
+    /// A box around all that can be hit during the step. Nothing behind a gate is posed for it.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let mut all: Option<Bounds> = None;
+        self.walk(&mut |reached| {
+            let bounds = Bounds::along(reached.shape, &reached.offset, reached.motion);
+            all = Some(all.map_or(bounds, |all| all.merged(bounds)));
+            false
+        });
+        all
+    }
+
+    fn is_still(&self) -> bool {
+        self.path.motion().is_still()
+            && match self.shape {
+                VolumeShape::Plain(_) => true,
+                VolumeShape::Tree(posed) => std::ptr::eq(posed.start, posed.end),
+            }
+    }
+
+    /// Visits each part and gate, and goes behind the gates for which `visit` returns true.
+    fn walk(&self, visit: &mut impl FnMut(&Reached<'_>) -> bool) {
+        let motion = &self.path.motion();
+        match &self.shape {
+            VolumeShape::Plain(shape) => {
+                visit(&Reached { shape, offset: DPose3::IDENTITY, motion, node: None, is_gate: false, gate: None });
+            }
+            VolumeShape::Tree(posed) => posed.walk(posed.tree.items(), motion, None, visit),
+        }
+    }
+}
+
+impl PosedTree<'_> {
+    fn walk(
+        &self,
+        items: &[Item],
+        motion: &Motion<'_>,
+        gate: Option<&Reached<'_>>,
+        visit: &mut impl FnMut(&Reached<'_>) -> bool,
+    ) {
+        for (item, within) in Item::outermost(items) {
+            match &item.role {
+                Role::Joint => {
+                    let (start, end) = (&self.start[item.node.index()], &self.end[item.node.index()]);
+                    let motion = if std::ptr::eq(start, end) {
+                        motion.child(Sweep::still(end))
+                    } else {
+                        motion.child(Sweep::between(start, end))
+                    };
+                    self.walk(within, &motion, gate, visit);
+                }
+                _ if self.off.binary_search(&item.node).is_ok() => {}
+                Role::Gate(offset, shape) | Role::Part(offset, shape) => {
+                    let (node, is_gate) = (Some(item.node), !within.is_empty());
+                    let reached = Reached { shape, offset: (*offset).into(), motion, node, is_gate, gate };
+                    if visit(&reached) && is_gate {
+                        self.walk(within, motion, Some(&reached), visit);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The first time at which each of `mine` and its gates overlaps each of `theirs` and its gates.
+///
+/// Where one is a gate, the answer only decides whether to look behind it, and may be too early.
+#[inline]
+fn first_together(mine: &Reached<'_>, theirs: &Reached<'_>, window: Window) -> Option<f64> {
+    if window.from >= window.until {
+        // At a single instant, the walk has already tested their gates against all of mine.
+        return mine.with_gates().all(|mine| mine.overlaps(theirs, window)).then_some(window.from);
+    }
+    first_together_in_motion(mine, theirs, window)
+}
+
+#[inline(never)]
+fn first_together_in_motion(mine: &Reached<'_>, theirs: &Reached<'_>, window: Window) -> Option<f64> {
+    let with_gates = !mine.is_gate && !theirs.is_gate;
+    let pair_count = if with_gates { mine.with_gates().count() * theirs.with_gates().count() } else { 1 };
+    let (mut time, mut agreed) = (window.from, 0);
+    for (mine, theirs) in mine.pairs_with(theirs).cycle().take(pair_count * MAX_GATE_ROUNDS) {
+        let next = FirstTouch::between(&mine.placed(), &theirs.placed(), Window { from: time, ..window })?.time;
+        agreed = if next > time { 1 } else { agreed + 1 };
+        time = next;
+        if agreed == pair_count {
+            return Some(time);
+        }
+    }
+    None
+}

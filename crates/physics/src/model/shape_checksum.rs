@@ -1,0 +1,58 @@
+//! Shapes in a checksum: ours and rapier's, by their contents.
+
+use rapier3d::geometry::SharedShape;
+use rapier3d::parry::shape::TypedShape;
+
+use super::{Complex, Shape};
+use crate::checksum::{Checksum, Summed};
+
+impl Summed for Shape {
+    fn add_to(&self, sum: &mut Checksum) {
+        let digest = self.digest(|complex| Checksum::of(|sum| complex.add_to(sum)));
+        sum.add(self.rounded().map(|rounded| (rounded.half, rounded.radius))).add(self.plane_normal()).add(digest);
+    }
+}
+
+impl Summed for Complex {
+    fn add_to(&self, sum: &mut Checksum) {
+        match self {
+            Self::Convex { core, radius } => sum.add("convex").add(core).add(radius),
+            Self::Union(union) => sum.add("union").add_all(&union.members),
+            Self::Mesh(mesh) => sum.add("mesh").add_all(&*mesh.vertices).add_all(&*mesh.triangles).add(mesh.cutoff),
+            Self::Rapier { original, .. } => sum.add("rapier").add(original),
+            Self::Invalid(_) => sum.add("invalid"),
+        };
+    }
+}
+
+impl Summed for SharedShape {
+    fn add_to(&self, sum: &mut Checksum) {
+        // The kind and the box tell all there is to a ball, a box, a cylinder or a cone.
+        let bounds = self.compute_local_aabb();
+        sum.add(self.shape_type() as u32).add([bounds.mins, bounds.maxs]);
+        match self.as_typed_shape() {
+            TypedShape::HalfSpace(half_space) => sum.add(half_space.normal),
+            TypedShape::Segment(segment) => sum.add([segment.a, segment.b]),
+            TypedShape::Capsule(capsule) => sum.add([capsule.segment.a, capsule.segment.b]),
+            TypedShape::Triangle(triangle) => sum.add(triangle.vertices()),
+            TypedShape::ConvexPolyhedron(hull) => sum.add_all(hull.points()),
+            TypedShape::RoundCuboid(round) => sum.add(round.border_radius),
+            TypedShape::RoundCylinder(round) => sum.add(round.border_radius),
+            TypedShape::RoundCone(round) => sum.add(round.border_radius),
+            TypedShape::RoundTriangle(round) => sum.add(round.inner_shape.vertices()),
+            TypedShape::RoundConvexPolyhedron(round) => sum.add_all(round.inner_shape.points()),
+            TypedShape::Compound(compound) => sum.add_all(compound.shapes()),
+            TypedShape::Polyline(line) => sum.add_all(line.vertices()).add_all(line.indices()),
+            TypedShape::TriMesh(mesh) => sum.add(mesh.flags().bits()).add_all(mesh.vertices()).add_all(mesh.indices()),
+            TypedShape::HeightField(field) => sum
+                .add((field.flags().bits(), field.nrows()))
+                .add(field.scale())
+                .add_all(field.heights().data())
+                .add_all(field.cells_statuses().data().iter().map(|status| status.bits())),
+            TypedShape::Voxels(voxels) => {
+                sum.add_all(voxels.voxels().filter(|voxel| !voxel.state.is_empty()).map(|voxel| voxel.center))
+            }
+            _ => sum,
+        };
+    }
+}

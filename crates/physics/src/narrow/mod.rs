@@ -1,0 +1,129 @@
+//! The narrow phase: tests the shapes of the pairs whose boxes overlap, and writes down what it finds.
+//!
+//! Most pairs are two simple shapes with nothing special about them, and are settled here by a closed
+//! form. The rest go to the `general` test. In a large world the time goes on waiting for memory, so
+//! a batch of pairs goes through short loops, in each of which the processor can wait for many at once.
+
+mod explain;
+mod general;
+
+use crate::broad::{self, BATCH, BroadPhase, Sink};
+use crate::geometry::{Verdict, quick_overlap_at_offsets, quick_slide};
+use crate::handle::{Pair, VolumeSlot};
+use crate::rules::Obstacles;
+use crate::touches::{Findings, Meeting, Touches};
+use crate::view::View;
+
+pub use explain::Explanation;
+
+pub(crate) use explain::explain;
+
+#[derive(Clone, Copy)]
+pub(crate) struct NarrowPhase<'a> {
+    pub view: View<'a>,
+    /// The touches of the last step.
+    pub touches: &'a Touches,
+    /// The solids that rapier pushed apart in this step, in order. They touch wherever they are now.
+    pub resolved: &'a [Pair],
+}
+
+impl Sink for Findings {
+    #[cfg(feature = "parallel")]
+    fn absorb(&mut self, other: &mut Self) {
+        self.append(other);
+    }
+}
+
+impl NarrowPhase<'_> {
+    /// Replaces `findings` with those of this step.
+    pub fn test(self, broad: &BroadPhase, scratch: &mut broad::Scratch<Findings>, findings: &mut Findings) {
+        findings.clear();
+        broad.find_pairs(scratch, findings, &|pairs, findings| self.test_batch(pairs, findings));
+        self.resolved.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, findings));
+        findings.finish();
+    }
+
+    fn test_batch(self, pairs: &[Pair], findings: &mut Findings) {
+        self.prefetch(pairs.as_flattened());
+        let mut met = [([VolumeSlot::NONE; 2], Verdict::default()); BATCH];
+        for (place, &pair) in met.iter_mut().zip(pairs) {
+            let obstacles = self.view.obstacles(pair);
+            // A stopper stops whether or not it is whitelisted.
+            let reported = obstacles.is_empty();
+            if !reported && (obstacles != Obstacles::NOT_WHITELISTED || self.stops(pair) == [false; 2]) {
+                continue;
+            }
+            findings.tests += 1;
+            match self.quick_verdict(pair).filter(|_| reported) {
+                Some(verdict) => *place = (pair, verdict),
+                None => self.test_in_general(pair, reported, findings),
+            }
+        }
+        let mut len = 0;
+        for place in 0..pairs.len() {
+            met[len] = met[place];
+            len += usize::from(met[place].1.meets);
+        }
+
+        let mut known = [None; BATCH];
+        known.iter_mut().zip(&met[..len]).for_each(|(known, met)| *known = self.touches.find(met.0));
+        for (&(pair, Verdict { lasts, from: fraction, until, .. }), known) in met[..len].iter().zip(known) {
+            match known {
+                Some(touch) if lasts => findings.kept.push(touch),
+                Some(touch) => findings.partings.push((touch, until)),
+                None => findings.meetings.push(Meeting { pair, fraction, until, lasts, details: None }),
+            }
+        }
+    }
+
+    /// Brings into the cache what a test of these volumes reads. Safe code cannot prefetch, so it reads them.
+    fn prefetch(self, volumes: &[VolumeSlot]) {
+        let View { store, poses, .. } = self.view;
+        let offsets = volumes.iter().fold(0, |sum, &volume| {
+            let row = store.volume(volume);
+            sum ^ poses.offset(volume).translation.x.to_bits() ^ u32::from(row.is_swept() ^ row.shape().is_some())
+        });
+        let actors = volumes.iter().map(|&volume| store.volume(volume).actor());
+        std::hint::black_box(actors.fold(offsets, |sum, actor| {
+            sum ^ poses.span(actor).end.translation.x.to_bits() ^ u32::from(store.actor(actor).is_alive())
+        }));
+    }
+
+    /// What becomes of a pair with no contact, skin, stop or edit to mind, where a closed form tells.
+    #[inline]
+    fn quick_verdict(self, pair: Pair) -> Option<Verdict> {
+        let View { store, poses, rules } = self.view;
+        let [a, b] = pair.map(|volume| store.volume(volume));
+        let is_plain = a.is_undisturbed()
+            && b.is_undisturbed()
+            && !(a.is_solid() && b.is_solid())
+            && !rules.contacts.lists(a.groups(), b.groups());
+        if !is_plain {
+            None
+        } else if !a.is_swept() && !b.is_swept() {
+            self.quick_overlap(pair, 0.0).map(Verdict::at_end)
+        } else if self.stops(pair) == [false; 2] {
+            quick_slide(&poses.slide(store, pair[0])?, &poses.slide(store, pair[1])?)
+        } else {
+            None
+        }
+    }
+
+    /// Whether a pair is within `margin` at its end poses, where a closed form tells.
+    #[inline]
+    fn quick_overlap(self, pair: Pair, margin: f32) -> Option<bool> {
+        let View { store, poses, .. } = self.view;
+        let posed = |volume: VolumeSlot| {
+            let row = store.volume(volume);
+            Some((row.shape()?.rounded()?, &poses.span(row.actor()).end, poses.offset(volume)))
+        };
+        quick_overlap_at_offsets(posed(pair[0])?, posed(pair[1])?, margin)
+    }
+
+    /// For each volume of a pair, whether the other is of a group that stops it.
+    #[inline]
+    fn stops(self, pair: Pair) -> [bool; 2] {
+        let [a, b] = pair.map(|volume| self.view.store.volume(volume));
+        [a.stopped_by().intersects(b.groups()), b.stopped_by().intersects(a.groups())]
+    }
+}

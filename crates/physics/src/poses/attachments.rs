@@ -1,0 +1,199 @@
+//! Actors that are carried by another actor, or by a bone of its tree.
+
+use glamx::Pose3;
+use smallvec::SmallVec;
+
+use super::{Jump, Placed, Poses, Span};
+use crate::checksum::{Checksum, Summed};
+use crate::children::{Children, with_descendants};
+use crate::error::{Error, Result};
+use crate::handle::{ActorSlot, NodeId, VolumeSlot};
+use crate::store::Store;
+use crate::table::Table;
+
+/// The longest chain of actors that carry one another.
+const MAX_CHAIN: usize = 32;
+
+/// What an actor is attached to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mount {
+    pub carrier: ActorSlot,
+    /// A tree volume of the carrier, and its node.
+    pub bone: Option<(VolumeSlot, NodeId)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Attachment {
+    pub mount: Mount,
+    /// The pose relative to the mount, at the two ends of the step.
+    pub start_offset: Pose3,
+    pub offset: Pose3,
+    /// It was given a velocity while carried. It leaves with that one, and not with its carrier's.
+    thrown: bool,
+    /// Its place among the carrier's children.
+    place: usize,
+}
+
+/// An actor that is attached, or is a carrier.
+#[derive(Clone, Default)]
+struct Member {
+    attachment: Option<Attachment>,
+    attached: Children,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Attachments(Table<ActorSlot, Option<Box<Member>>>);
+
+impl Attachments {
+    #[inline]
+    pub fn of(&self, actor: ActorSlot) -> Option<&Attachment> {
+        self.0.value(actor)?.attachment.as_ref()
+    }
+
+    pub fn is_thrown(&self, actor: ActorSlot) -> bool {
+        self.of(actor).is_some_and(|attachment| attachment.thrown)
+    }
+
+    pub fn note_thrown(&mut self, actor: ActorSlot) {
+        self.of_mut(actor).into_iter().for_each(|attachment| attachment.thrown = true);
+    }
+
+    #[inline]
+    pub fn end_step(&mut self, actor: ActorSlot) {
+        self.of_mut(actor).into_iter().for_each(|attachment| attachment.start_offset = attachment.offset);
+    }
+
+    pub fn remove(&mut self, actor: ActorSlot) {
+        self.unlink(actor);
+        self.0.take(actor);
+    }
+
+    #[inline]
+    fn of_mut(&mut self, actor: ActorSlot) -> Option<&mut Attachment> {
+        self.0.value_mut(actor)?.attachment.as_mut()
+    }
+
+    fn link(&mut self, actor: ActorSlot, mount: Mount, offset: Pose3, thrown: bool) {
+        let place = self.0.row(mount.carrier).get_or_insert_default().attached.add(actor);
+        self.0.row(actor).get_or_insert_default().attachment =
+            Some(Attachment { mount, start_offset: offset, offset, thrown, place });
+    }
+
+    fn unlink(&mut self, actor: ActorSlot) -> Option<Attachment> {
+        let attachment = self.0.value_mut(actor)?.attachment.take()?;
+        let moved = self.0.value_mut(attachment.mount.carrier)?.attached.remove(attachment.place);
+        moved.and_then(|moved| self.of_mut(moved)).into_iter().for_each(|moved| moved.place = attachment.place);
+        Some(attachment)
+    }
+
+    #[cfg(feature = "validate")]
+    pub fn validate(&self, poses: &Poses, store: &Store) {
+        for (actor, member) in self.0.values() {
+            assert!(store.actor(actor).is_alive(), "{actor:?} is removed, and still attached or a carrier");
+            assert!(member.attached.as_slice().iter().all(|&below| poses.carrier(below) == Some(actor)));
+            let Some(Attachment { mount, start_offset, offset, place, .. }) = member.attachment else { continue };
+            assert_eq!(poses.attached_to(mount.carrier).get(place), Some(&actor));
+            assert!(start_offset == offset && poses.carriers(actor).take(2 * MAX_CHAIN).count() <= MAX_CHAIN);
+            if let Some((volume, node)) = mount.bone {
+                let row = store.volume(volume);
+                assert!(row.is_alive() && row.actor() == mount.carrier, "{actor:?} is on a stranger's bone");
+                assert!(row.tree().is_some_and(|tree| tree.check(node).is_ok()), "{actor:?} is on no bone");
+            }
+        }
+    }
+}
+
+impl Summed for Attachment {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add((self.mount.carrier, self.mount.bone)).add([self.start_offset, self.offset]).add(self.thrown);
+    }
+}
+
+impl Poses {
+    #[inline]
+    pub fn is_attached(&self, actor: ActorSlot) -> bool {
+        self.attachments.of(actor).is_some()
+    }
+
+    pub fn carrier(&self, actor: ActorSlot) -> Option<ActorSlot> {
+        Some(self.attachments.of(actor)?.mount.carrier)
+    }
+
+    /// The actor, its carrier, and so on upwards.
+    pub fn carriers(&self, actor: ActorSlot) -> impl Iterator<Item = ActorSlot> {
+        std::iter::successors(Some(actor), |&below| self.carrier(below))
+    }
+
+    /// The last of the actor's [`carriers`](Self::carriers). Actors that share it move as one.
+    pub fn top_carrier(&self, actor: ActorSlot) -> ActorSlot {
+        self.carriers(actor).last().unwrap_or(actor)
+    }
+
+    /// The actors that are attached directly to this one.
+    #[inline]
+    pub fn attached_to(&self, carrier: ActorSlot) -> &[ActorSlot] {
+        self.attachments.0.value(carrier).map_or(&[], |member| member.attached.as_slice())
+    }
+
+    /// The actor and all that it carries, each after its carrier.
+    pub fn with_attached(&self, actor: ActorSlot) -> SmallVec<[ActorSlot; 8]> {
+        with_descendants(actor, |carrier| self.attached_to(carrier))
+    }
+
+    /// The actors that are attached to the bones of a volume.
+    pub fn attached_to_bones(&self, store: &Store, volume: VolumeSlot) -> Vec<ActorSlot> {
+        let held_by = |actor: ActorSlot| Some(self.attachments.of(actor)?.mount.bone?.0);
+        let attached = store.volume(volume).tree().map_or(&[][..], |_| self.attached_to(store.volume(volume).actor()));
+        attached.iter().copied().filter(|&actor| held_by(actor) == Some(volume)).collect()
+    }
+
+    /// The actor's offset, if it is attached to this mount.
+    pub fn offset_on(&self, actor: ActorSlot, mount: Mount) -> Option<Pose3> {
+        self.attachments.of(actor).filter(|attachment| attachment.mount == mount).map(|attachment| attachment.offset)
+    }
+
+    pub fn check_attach(&self, store: &Store, actor: ActorSlot, carrier: ActorSlot) -> Result<()> {
+        if self.carriers(carrier).any(|above| above == actor) {
+            return Err(Error::CarriesItself(store.actor_id(actor)));
+        }
+        // The list ends with one of the deepest.
+        let deepest = self.with_attached(actor).last().copied().unwrap_or(actor);
+        let below = self.carriers(deepest).take_while(|&above| above != actor).count();
+        if self.carriers(carrier).count() + 1 + below > MAX_CHAIN {
+            return Err(Error::OverLimit { what: "the chain of attached actors", limit: MAX_CHAIN });
+        }
+        Ok(())
+    }
+
+    /// Attaches an actor, or only moves its offset if it is on this mount already. Returns whether the mount is new.
+    pub fn attach(&mut self, store: &Store, actor: ActorSlot, mount: Mount, offset: Pose3) -> bool {
+        self.mark_moved(actor);
+        if let Some(attachment) = self.attachments.of_mut(actor).filter(|attachment| attachment.mount == mount) {
+            attachment.offset = offset;
+            return false;
+        }
+        let thrown = self.attachments.unlink(actor).is_some_and(|earlier| earlier.thrown);
+        self.attachments.link(actor, mount, offset, thrown);
+        self.statuses[actor].placed = Placed::Nothing;
+        self.spins.take(actor);
+        self.mark_jumped(actor, Jump::PickedUp);
+        self.renew_restarts(store, actor);
+        true
+    }
+
+    /// Leaves an attached actor where its carrier has it now.
+    pub fn detach(&mut self, store: &Store, actor: ActorSlot) {
+        let chain = self.chain(store, actor);
+        let (span, links) = (Span { start: chain.start(), end: chain.end() }, chain.len());
+        // If it has been carried somewhere in this step, its velocity acts only from the next.
+        let was_carried = chain.moves() || (self.has_jumped(actor) && span.end != self.spans[actor].start);
+        drop(chain);
+        self.shorten_restarts(store, actor, links);
+        self.attachments.unlink(actor);
+        self.spans[actor] = span;
+        let status = &mut self.statuses[actor];
+        status.placed = if was_carried { Placed::Pose } else { Placed::Nothing };
+        status.jump = status.jump.min(Jump::Teleported);
+        self.mark_moved(actor);
+    }
+}

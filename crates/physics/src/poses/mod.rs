@@ -1,0 +1,232 @@
+//! Where everything is at the start and at the end of the coming step, and what moves it.
+//!
+//! Each actor has a start pose and an end pose, and a [`Driver`] that decides the end. An attached
+//! actor's poses come from its `chain` of carriers, bones and offsets. A volume adds its offset and,
+//! if it is a tree, its bones. `paths` puts all that together for a sweep.
+//!
+//! Moves only record what the game has asked for, so their order matters only where one replaces another.
+
+mod attachments;
+mod chain;
+mod moves;
+mod paths;
+#[cfg(feature = "validate")]
+mod validate;
+mod volumes;
+
+use glamx::{Pose3, Vec3};
+
+use crate::checksum::Checksum;
+use crate::handle::{ActorSlot, VolumeSlot};
+use crate::store::Store;
+use crate::table::{self, Table};
+use attachments::Attachments;
+use volumes::VolumeMotion;
+
+pub(crate) use attachments::Mount;
+pub(crate) use moves::BodyMove;
+pub(crate) use volumes::Bones;
+
+/// What decides where an actor ends the coming step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Driver {
+    /// Nothing: it stays where it is.
+    Rest,
+    /// The game has given it a position.
+    Placed,
+    /// Its constant velocity.
+    Velocity,
+    /// The actor that it is attached to.
+    Carrier,
+    /// Rapier's simulation.
+    Rapier,
+}
+
+/// An actor's poses at the two ends of the coming step: one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(crate) struct Span {
+    pub start: Pose3,
+    pub end: Pose3,
+}
+
+/// How much of its end pose the game has given an actor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Placed {
+    #[default]
+    Nothing,
+    Rotation,
+    Pose,
+}
+
+/// What an actor has done since the last step that is not to be swept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Jump {
+    #[default]
+    None,
+    /// It or a carrier was teleported, so its bones and offsets stand at their end poses.
+    Teleported,
+    /// It was attached, so it does not share its carrier's motion either.
+    PickedUp,
+}
+
+/// What has happened to an actor since the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Status {
+    placed: Placed,
+    jump: Jump,
+    /// Whether it is in the list of that name.
+    moved: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Velocity {
+    value: Vec3,
+    /// Whether the slot is in the list of drifting actors.
+    listed: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Poses {
+    spans: Table<ActorSlot, Span>,
+    statuses: Table<ActorSlot, Status>,
+    /// Only as long as the last actor with a velocity needs. Rapier has a copy for the bodies that it moves.
+    velocities: Table<ActorSlot, Velocity>,
+    /// The turn that a move of this step states, as an axis times an angle.
+    spins: Table<ActorSlot, Option<Vec3>>,
+    attachments: Attachments,
+    /// Each volume's pose relative to its actor, at the end of the step.
+    offsets: Table<VolumeSlot, Pose3>,
+    volume_motions: Table<VolumeSlot, Option<Box<VolumeMotion>>>,
+
+    /// The actors that have moved since the last step, or whose carriers, bones or volumes have.
+    moved: Vec<ActorSlot>,
+    /// The actors that were placed where they already stood. They need no new tests, but their velocity must not act.
+    held: Vec<ActorSlot>,
+    /// The kinematic actors that have a constant velocity, or had one in the last step.
+    drifting: Vec<ActorSlot>,
+    /// The volumes that have a start of their own in this step.
+    moved_volumes: Vec<VolumeSlot>,
+    /// Whether the spans of attached actors are up to date, as they are from rapier's step to the end of ours.
+    carried_are_current: bool,
+}
+
+impl Poses {
+    pub fn add_actor(&mut self, actor: ActorSlot, pose: Pose3) {
+        *self.spans.row(actor) = Span { start: pose, end: pose };
+        *self.statuses.row(actor) = Status::default();
+    }
+
+    /// Forgets an actor. What is attached to it must have been removed first.
+    pub fn remove_actor(&mut self, actor: ActorSlot) {
+        self.attachments.remove(actor);
+        self.velocities.get_mut(actor).into_iter().for_each(|velocity| velocity.value = Vec3::ZERO);
+    }
+
+    #[inline]
+    pub fn driver(&self, store: &Store, actor: ActorSlot) -> Driver {
+        if self.is_attached(actor) {
+            Driver::Carrier
+        } else if self.statuses[actor].placed == Placed::Pose {
+            Driver::Placed
+        } else if store.actor(actor).is_simulated() {
+            Driver::Rapier
+        } else if self.velocity(actor) != Vec3::ZERO {
+            Driver::Velocity
+        } else {
+            Driver::Rest
+        }
+    }
+
+    /// An actor's pose at the end of the coming step, with every edit so far.
+    #[inline]
+    pub fn end(&self, store: &Store, actor: ActorSlot) -> Pose3 {
+        let is_stale = !self.carried_are_current && self.statuses[actor].moved && self.is_attached(actor);
+        if is_stale { self.chain(store, actor).end() } else { self.spans[actor].end }
+    }
+
+    /// Where an actor's sweep starts, with every edit so far.
+    pub fn start(&self, store: &Store, actor: ActorSlot) -> Pose3 {
+        self.chain(store, actor).start()
+    }
+
+    /// The stored poses. For an attached actor the end is right only after [`take_moves`](Self::take_moves).
+    #[inline]
+    pub fn span(&self, actor: ActorSlot) -> &Span {
+        &self.spans[actor]
+    }
+
+    #[inline]
+    pub fn velocity(&self, actor: ActorSlot) -> Vec3 {
+        self.velocities.get(actor).map_or(Vec3::ZERO, |velocity| velocity.value)
+    }
+
+    #[inline]
+    pub fn has_moved(&self, actor: ActorSlot) -> bool {
+        self.statuses[actor].moved
+    }
+
+    /// Whether the game has given the actor at least a rotation for the coming step.
+    pub fn is_rotation_placed(&self, actor: ActorSlot) -> bool {
+        self.statuses[actor].placed >= Placed::Rotation
+    }
+
+    /// Whether the actor, or a carrier of it, has been teleported or attached since the last step.
+    pub fn has_jumped(&self, actor: ActorSlot) -> bool {
+        self.statuses[actor].jump != Jump::None
+    }
+
+    pub fn moved(&self) -> &[ActorSlot] {
+        &self.moved
+    }
+
+    /// The actors that have moved or been placed, each once.
+    pub fn moved_or_held(&self) -> impl Iterator<Item = ActorSlot> {
+        self.moved.iter().chain(self.held.iter().filter(|&&actor| !self.has_moved(actor))).copied()
+    }
+
+    /// Makes the end poses those that the next step starts from.
+    pub fn end_step(&mut self) {
+        for actor in self.moved.drain(..).chain(self.held.drain(..)) {
+            let span = &mut self.spans[actor];
+            span.start = span.end;
+            self.statuses[actor] = Status::default();
+            self.spins.take(actor);
+            self.attachments.end_step(actor);
+        }
+        for volume in self.moved_volumes.drain(..) {
+            self.volume_motions.value_mut(volume).into_iter().for_each(|motion| motion.end_step());
+        }
+        self.carried_are_current = false;
+    }
+
+    pub fn add_to(&self, store: &Store, sum: &mut Checksum) {
+        for actor in store.actors() {
+            let Status { placed, jump, .. } = self.statuses[actor];
+            // A placement matters only where it keeps something else from moving the actor.
+            let holds = store.actor(actor).is_simulated() || self.velocity(actor) != Vec3::ZERO;
+            sum.add([self.spans[actor].start, self.end(store, actor)]).add(self.velocity(actor));
+            sum.add([u8::from(holds) * placed as u8, jump as u8]).add(self.spins.value(actor));
+            sum.add(self.attachments.of(actor));
+            store.living_volumes(actor).for_each(|volume| self.add_volume_to(volume, sum));
+        }
+    }
+
+    /// Has the next step test this actor again, and all that it carries.
+    #[inline]
+    fn mark_moved(&mut self, actor: ActorSlot) {
+        if !std::mem::replace(&mut self.statuses[actor].moved, true) {
+            table::push(&mut self.moved, actor);
+            if !self.attached_to(actor).is_empty() {
+                self.mark_attached_moved(actor);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn mark_attached_moved(&mut self, carrier: ActorSlot) {
+        for place in 0..self.attached_to(carrier).len() {
+            self.mark_moved(self.attached_to(carrier)[place]);
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! How a volume moves relative to its actor: its offset, its bones, and where a restart sweeps it from.
+
+use glamx::Pose3;
+
+use super::Poses;
+use super::chain::{Link, product};
+use crate::checksum::Checksum;
+use crate::error::{Error, Result};
+use crate::handle::{ActorSlot, NodeId, VolumeSlot};
+use crate::model::{Target, VolumeTree, checked_pose, is_clean, is_near};
+use crate::store::Store;
+
+/// A restart from within this of its actor's pose, in metres and in a quaternion's parts, is from that pose.
+const SAME_POSE: f32 = 1e-3;
+
+/// Each node of a tree relative to its parent, by [`NodeId::index`].
+#[derive(Clone, Debug)]
+pub(crate) struct Bones {
+    /// Empty while no bone has been posed since the last step.
+    start: Vec<Pose3>,
+    end: Vec<Pose3>,
+}
+
+impl Bones {
+    /// The tree in these poses, or else at rest.
+    pub fn new(tree: &VolumeTree, poses: Option<&[Pose3]>) -> Result<Self> {
+        let mut bones = Self { start: Vec::new(), end: tree.rest_poses().to_vec() };
+        poses.map(|poses| bones.set_all(poses)).transpose()?;
+        bones.start.clear();
+        Ok(bones)
+    }
+
+    /// The same slice as [`end`](Self::end) if no bone has been posed.
+    #[inline]
+    pub fn start(&self) -> &[Pose3] {
+        if self.start.is_empty() { &self.end } else { &self.start }
+    }
+
+    #[inline]
+    pub fn end(&self) -> &[Pose3] {
+        &self.end
+    }
+
+    fn set(&mut self, node: NodeId, pose: Pose3) {
+        if self.start.is_empty() {
+            self.start.extend_from_slice(&self.end);
+        }
+        self.end[node.index()] = pose;
+    }
+
+    fn set_all(&mut self, poses: &[Pose3]) -> Result<()> {
+        if poses.len() != self.end.len() {
+            return Err(Error::WrongPoseCount { nodes: self.end.len(), poses: poses.len() });
+        }
+        let clean = poses.iter().all(is_clean);
+        let mended =
+            (!clean).then(|| poses.iter().copied().map(checked_pose).collect::<Result<Vec<_>>>()).transpose()?;
+        if self.start.is_empty() {
+            std::mem::swap(&mut self.start, &mut self.end);
+        }
+        self.end.clear();
+        self.end.extend_from_slice(mended.as_deref().unwrap_or(poses));
+        Ok(())
+    }
+}
+
+/// Where the actor of a restarted volume is taken to begin the step.
+#[derive(Clone)]
+pub(super) enum Restart {
+    /// With each link of its chain at one of these poses, so that a held sword follows the arm's arc from there.
+    Links(Vec<Pose3>),
+    /// At this pose in the world. It is attached, and nothing is known of where its carriers and bones were then.
+    Pose(Pose3),
+}
+
+/// What few volumes need.
+#[derive(Clone, Default)]
+pub(super) struct VolumeMotion {
+    bones: Option<Bones>,
+    /// The offset at the start of the step, if it has been set since.
+    start_offset: Option<Pose3>,
+    restart: Option<Restart>,
+    /// Whether it is in the list of moved volumes.
+    listed: bool,
+}
+
+impl VolumeMotion {
+    pub fn end_step(&mut self) {
+        self.start_from_here();
+        (self.restart, self.listed) = (None, false);
+    }
+
+    fn start_from_here(&mut self) {
+        self.start_offset = None;
+        self.bones.iter_mut().for_each(|bones| bones.start.clear());
+    }
+}
+
+/// Offsets and bones.
+impl Poses {
+    pub fn add_volume(&mut self, volume: VolumeSlot, offset: Pose3, bones: Option<Bones>) {
+        *self.offsets.row(volume) = offset;
+        self.replace_bones(volume, bones);
+    }
+
+    pub fn remove_volume(&mut self, volume: VolumeSlot) {
+        self.volume_motions.take(volume);
+    }
+
+    #[inline]
+    pub fn offset(&self, volume: VolumeSlot) -> &Pose3 {
+        &self.offsets[volume]
+    }
+
+    /// A volume's pose in the world, with every edit so far.
+    pub fn volume_pose(&self, store: &Store, volume: VolumeSlot) -> Pose3 {
+        self.end(store, store.volume(volume).actor()) * self.offsets[volume]
+    }
+
+    #[inline]
+    pub fn bones(&self, volume: VolumeSlot) -> Option<&Bones> {
+        self.volume_motions.value(volume)?.bones.as_ref()
+    }
+
+    pub fn set_offset(&mut self, store: &Store, volume: VolumeSlot, target: &Target) {
+        let (before, after) = (self.offsets[volume], target.over(&self.offsets[volume]));
+        if after != before {
+            self.offsets[volume] = after;
+            self.move_volume(store, volume).start_offset.get_or_insert(before);
+        }
+    }
+
+    /// Gives a volume other bones, or none, which stand still in the coming step.
+    pub fn replace_bones(&mut self, volume: VolumeSlot, bones: Option<Bones>) {
+        if bones.is_some() || self.bones(volume).is_some() {
+            self.volume_motions.row(volume).get_or_insert_default().bones = bones;
+        }
+    }
+
+    pub fn pose_bone(&mut self, store: &Store, volume: VolumeSlot, node: NodeId, pose: Pose3) {
+        self.move_volume(store, volume).bones.iter_mut().for_each(|bones| bones.set(node, pose));
+    }
+
+    pub fn pose_bones(&mut self, store: &Store, volume: VolumeSlot, poses: &[Pose3]) -> Result<()> {
+        let bones = self.volume_motions.value_mut(volume).and_then(|motion| motion.bones.as_mut());
+        bones.ok_or(Error::NotATree(store.volume_id(volume)))?.set_all(poses)?;
+        self.move_volume(store, volume);
+        Ok(())
+    }
+
+    /// Whether the volume has been shifted, posed or restarted since the last step.
+    #[inline]
+    pub(super) fn has_own_motion(&self, volume: VolumeSlot) -> bool {
+        self.volume_motions.value(volume).is_some_and(|motion| motion.listed)
+    }
+
+    pub(super) fn offset_link(&self, volume: VolumeSlot, stands: bool) -> Link<'_> {
+        let start = self.volume_motions.value(volume).and_then(|motion| motion.start_offset.as_ref());
+        Link::new(start.unwrap_or(&self.offsets[volume]), &self.offsets[volume], stands)
+    }
+
+    pub(super) fn add_volume_to(&self, volume: VolumeSlot, sum: &mut Checksum) {
+        let offset = self.offset_link(volume, false);
+        sum.add([offset.start, offset.end]);
+        if let Some(bones) = self.bones(volume) {
+            sum.add_all(bones.end()).add_all(bones.start().iter().filter(|_| bones.start() != bones.end()));
+        }
+        match self.restart_of(volume) {
+            None => sum.add(0u8),
+            Some(Restart::Links(links)) => sum.add(1u8).add_all(links),
+            Some(Restart::Pose(pose)) => sum.add(2u8).add(pose),
+        };
+    }
+
+    fn move_volume(&mut self, store: &Store, volume: VolumeSlot) -> &mut VolumeMotion {
+        self.mark_moved(store.volume(volume).actor());
+        let motion = self.volume_motions.row(volume).get_or_insert_default();
+        if !std::mem::replace(&mut motion.listed, true) {
+            self.moved_volumes.push(volume);
+        }
+        motion
+    }
+}
+
+/// Restarts.
+impl Poses {
+    /// Has the coming step sweep a volume from its present offset and bones, with its actor at `from` or where it is now.
+    pub fn restart(&mut self, store: &Store, volume: VolumeSlot, from: Option<&Target>) {
+        let actor = store.volume(volume).actor();
+        let now = self.end(store, actor);
+        let restart = match from.map(|from| from.over(&now)) {
+            Some(from) if !self.is_attached(actor) => Restart::Links(vec![from]),
+            Some(from) if !is_near(&from, &now, SAME_POSE) => Restart::Pose(from),
+            _ => self.restart_from_here(store, actor),
+        };
+        let motion = self.move_volume(store, volume);
+        motion.start_from_here();
+        motion.restart = Some(restart);
+    }
+
+    pub(super) fn restart_of(&self, volume: VolumeSlot) -> Option<&Restart> {
+        self.volume_motions.value(volume)?.restart.as_ref()
+    }
+
+    /// Takes the restarts of a teleported actor, and of all that it carries, along with it.
+    pub(super) fn teleport_restarts(&mut self, store: &Store, actor: ActorSlot, target: &Target) {
+        self.change_restarts(store, actor, |poses, below, restart| match restart {
+            Restart::Links(links) => links[0] = target.over(&links[0]),
+            Restart::Pose(_) => *restart = poses.restart_from_here(store, below),
+        });
+    }
+
+    /// Has the restarts of an actor that was just attached, and of all that it carries, begin where they are now.
+    pub(super) fn renew_restarts(&mut self, store: &Store, actor: ActorSlot) {
+        self.change_restarts(store, actor, |poses, below, restart| *restart = poses.restart_from_here(store, below));
+    }
+
+    /// Makes one link of the first `count`, for an actor that is let go and for all that it carries.
+    pub(super) fn shorten_restarts(&mut self, store: &Store, actor: ActorSlot, count: usize) {
+        self.change_restarts(store, actor, |_, _, restart| {
+            if let Restart::Links(links) = restart {
+                links[count - 1] = product(&links[..count]);
+                links.drain(..count - 1);
+            }
+        });
+    }
+
+    fn restart_from_here(&self, store: &Store, actor: ActorSlot) -> Restart {
+        Restart::Links(self.chain(store, actor).links.iter().map(|link| *link.end).collect())
+    }
+
+    fn change_restarts(&mut self, store: &Store, top: ActorSlot, change: impl Fn(&Self, ActorSlot, &mut Restart)) {
+        for actor in self.with_attached(top) {
+            for volume in store.living_volumes(actor) {
+                let restart = self.volume_motions.value_mut(volume).and_then(|motion| motion.restart.take());
+                if let Some(mut restart) = restart {
+                    change(self, actor, &mut restart);
+                    self.move_volume(store, volume).restart = Some(restart);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Poses on their way into rapier before its step, and out of it afterwards.
+
+use glamx::Pose3;
+use rapier3d::prelude::{RigidBodyType, RigidBodyVelocity};
+
+use super::{Solids, Stepped};
+use crate::handle::ActorSlot;
+use crate::model::{checked_pose, is_near};
+use crate::poses::{BodyMove, Driver};
+use crate::view::View;
+
+/// How far a carried body may lag behind a carrier that is about to fall asleep, in metres or in a quaternion's parts.
+const SETTLING_LAG: f32 = 1e-3;
+
+/// A body that rapier moves, but that the game has placed. It gets this velocity back after the step.
+pub(super) struct Held {
+    actor: ActorSlot,
+    velocity: RigidBodyVelocity<f32>,
+}
+
+impl Solids {
+    /// Gives rapier the moves of this step.
+    pub(super) fn push_moves(&mut self, view: View<'_>, dt: f32, held: &mut Vec<Held>) {
+        let View { store, poses, .. } = view;
+        for actor in poses.moved_or_held() {
+            let Some(body) = self.body(actor) else { continue };
+            let end = poses.end(store, actor);
+            if body.body_type() == RigidBodyType::KinematicPositionBased {
+                if poses.has_jumped(actor) {
+                    self.put_body(actor, if poses.is_attached(actor) { end } else { poses.span(actor).start });
+                }
+                self.glide(actor, end, dt);
+            } else {
+                if poses.is_rotation_placed(actor) && !body.is_fixed() {
+                    held.push(Held { actor, velocity: *body.vels() });
+                }
+                self.put_body(actor, end);
+            }
+        }
+    }
+
+    /// Sends each carried body to where its carrier's velocity is about to take it, so that it takes its load along.
+    pub(super) fn anticipate_carriers(&mut self, view: View<'_>, dt: f32) {
+        let carried = std::mem::take(&mut self.carried);
+        for &actor in &carried {
+            let top = view.poses.top_carrier(actor);
+            let is_moved_by_rapier = view.poses.driver(view.store, top) == Driver::Rapier && !self.is_settling(top);
+            if let Some(carrier) =
+                self.body(top).filter(|body| is_moved_by_rapier && body.is_enabled() && body.is_moving())
+            {
+                let relative = carrier.position().inv_mul(&view.poses.end(view.store, actor));
+                let predicted = checked_pose(carrier.predict_position_using_velocity(dt) * relative);
+                predicted.into_iter().for_each(|predicted| self.glide(actor, predicted, dt));
+            }
+        }
+        self.carried = carried;
+    }
+
+    /// Lists where rapier's step has left the bodies that it moves.
+    pub(super) fn pull_moves(&mut self, view: View<'_>, stepped: &mut Stepped) {
+        for &Held { actor, velocity } in &stepped.held {
+            let (Some(handle), Some(body)) = (self.body_handle(actor), self.body(actor)) else { continue };
+            // Gravity would otherwise build up in a body that is held for many steps.
+            let linvel =
+                if view.poses.driver(view.store, actor) == Driver::Placed { velocity.linvel } else { body.linvel() };
+            self.set_body_velocity(handle, RigidBodyVelocity { linvel, ..velocity }, false);
+        }
+        let mut awake = std::mem::take(&mut self.awake);
+        // A body may have moved in the step in which it fell asleep.
+        let were_awake = awake.len();
+        awake.extend(self.rapier.islands.active_bodies().filter_map(|body| self.links.actor(body)));
+        let same = awake[..were_awake] == awake[were_awake..];
+        for &actor in &awake[if same { were_awake } else { 0 }..] {
+            stepped.moves.extend(self.pull_move(view, actor));
+        }
+        awake.drain(..were_awake);
+        for &actor in &awake {
+            self.let_rest(actor);
+        }
+        self.awake = awake;
+    }
+
+    /// Puts the bodies that were held or are carried where their actors have ended, for rapier's queries too.
+    pub fn end_step(&mut self, view: View<'_>, stepped: &Stepped) {
+        stepped.held.iter().for_each(|held| self.put_with_colliders(held.actor, &view.poses.span(held.actor).end));
+        let carried = std::mem::take(&mut self.carried);
+        for &actor in carried.iter().filter(|_| stepped.simulated) {
+            let (Some(link), end) = (self.links.body(actor), &view.poses.span(actor).end) else { continue };
+            // Putting a body somewhere wakes all that is near it, so its carrier would never fall asleep.
+            let may_lag = |top: ActorSlot| self.is_settling(top) && is_near(&link.pose, end, SETTLING_LAG);
+            if link.pose != *end && !link.top_carrier.is_some_and(may_lag) {
+                self.put_with_colliders(actor, end);
+            }
+        }
+        self.carried = carried;
+    }
+
+    /// Sets a body's pose, with no velocity on the way.
+    pub(super) fn put_body(&mut self, actor: ActorSlot, pose: Pose3) {
+        let Some(link) = self.links.body_mut(actor).filter(|_| pose.is_finite()) else { return };
+        (link.pose, link.read_target) = (pose, None);
+        if self.body(actor).is_some_and(|body| *body.position() != pose || *body.next_position() != pose) {
+            self.edit_body(actor).into_iter().for_each(|body| body.set_position(pose, true));
+        }
+    }
+
+    /// Gives a kinematic body that we have let sleep at once its own delay again.
+    pub(super) fn restore_sleep_delay(&mut self, actor: ActorSlot) {
+        if let Some(delay) = self.links.body_mut(actor).and_then(|link| link.sleep_delay.take()) {
+            self.edit_body(actor).into_iter().for_each(|body| body.activation_mut().time_until_sleep = delay);
+        }
+    }
+
+    /// Has a kinematic body move to `end` during the step, so that it pushes and carries what it meets.
+    fn glide(&mut self, actor: ActorSlot, end: Pose3, dt: f32) {
+        let (Some(handle), Some(body)) = (self.body_handle(actor), self.body(actor)) else { return };
+        // Rapier drops the next position of a multibody's root.
+        if dt == 0.0 || !body.is_enabled() || (self.has_rigs && self.multibody_link(handle).is_some()) {
+            return self.put_body(actor, end);
+        }
+        let (moves, has_other_target) = (*body.position() != end, *body.next_position() != end);
+        let Some(link) = self.links.body_mut(actor).filter(|_| end.is_finite()) else { return };
+        (link.pose, link.read_target, link.gliding) = (end, None, moves);
+        if moves {
+            self.restore_sleep_delay(actor);
+        }
+        if has_other_target {
+            self.edit_body(actor).into_iter().for_each(|body| body.set_next_kinematic_position(end));
+        }
+    }
+
+    fn pull_move(&mut self, view: View<'_>, actor: ActorSlot) -> Option<BodyMove> {
+        let View { store, poses, .. } = view;
+        let link = self.links.body_mut(actor).filter(|_| store.actor(actor).is_simulated())?;
+        let body = self.rapier.bodies.get(link.handle)?;
+        let pose = match poses.driver(store, actor) {
+            Driver::Rapier if std::mem::replace(&mut link.pose, *body.position()) != link.pose => {
+                let mut pose = checked_pose(link.pose).ok();
+                if poses.is_rotation_placed(actor) {
+                    pose.iter_mut().for_each(|pose| pose.rotation = poses.span(actor).end.rotation);
+                }
+                pose
+            }
+            // A carried dynamic body takes on its carrier's velocity. One that goes by velocity keeps its own.
+            Driver::Carrier if store.actor(actor).body_type() != RigidBodyType::Dynamic => return None,
+            _ => None,
+        };
+        Some(BodyMove { actor, pose, velocity: body.linvel() })
+    }
+
+    /// Sees to it that an awake body which stands still can fall asleep.
+    fn let_rest(&mut self, actor: ActorSlot) {
+        let Some(link) = self.links.body_mut(actor) else { return };
+        if std::mem::take(&mut link.gliding) {
+            return;
+        }
+        let body = &self.rapier.bodies[link.handle];
+        if body.is_fixed() {
+            self.repairs.note_made_fixed(link.handle);
+        } else if body.body_type() == RigidBodyType::KinematicPositionBased
+            && body.is_moving()
+            && link.sleep_delay.is_none()
+        {
+            // Rapier lets it sleep only at a velocity of exactly zero, and for a turned body its sums give a little more.
+            let activation = self.rapier.bodies[link.handle].activation_mut();
+            link.sleep_delay = Some(std::mem::take(&mut activation.time_until_sleep));
+        }
+    }
+
+    /// Whether a dynamic body is slow enough to fall asleep.
+    fn is_settling(&self, actor: ActorSlot) -> bool {
+        self.body(actor).is_some_and(|body| body.is_dynamic() && body.activation().time_since_can_sleep > 0.0)
+    }
+
+    fn put_with_colliders(&mut self, actor: ActorSlot, pose: &Pose3) {
+        let is_there = self.body(actor).is_none_or(|body| body.position() == pose);
+        self.put_body(actor, *pose);
+        let Some(body) = self.body_handle(actor).filter(|_| !is_there && pose.is_finite()) else { return };
+        let rapier = &mut *self.rapier;
+        for &handle in rapier.bodies[body].colliders() {
+            let collider = &mut rapier.colliders[handle];
+            collider.set_position(*pose * collider.position_wrt_parent().copied().unwrap_or_default());
+            let bounds = collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
+            if collider.is_enabled() && bounds.mins.is_finite() && bounds.maxs.is_finite() {
+                rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, bounds);
+            }
+        }
+    }
+}

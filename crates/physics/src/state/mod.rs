@@ -1,0 +1,69 @@
+//! All that a snapshot keeps, and the operations that keep its parts in step with each other.
+//!
+//! `spawn` adds things, `edits` changes them, and `step` runs the phases. The world checks the game's input first.
+
+mod edits;
+mod spawn;
+mod step;
+
+use crate::broad::BroadPhase;
+use crate::bus::Clock;
+use crate::checksum::Checksum;
+use crate::poses::Poses;
+use crate::rules::Rules;
+use crate::solids::Solids;
+use crate::store::Store;
+use crate::touches::Touches;
+use crate::view::View;
+
+pub(crate) use step::Scratch;
+
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub clock: Clock,
+    /// Hashes of all steps so far but the last, and of all. Two histories with other touches or times have other hashes.
+    pub fingerprints: [u64; 2],
+    pub rules: Rules,
+    /// The whitelist, the pairs with contacts or the skin have changed, so every pair must be tested again.
+    pub rules_changed: bool,
+    pub store: Store,
+    pub poses: Poses,
+    pub solids: Solids,
+    pub broad: BroadPhase,
+    pub touches: Touches,
+}
+
+/// The [`View`] of a state, made so that the state's other parts can be borrowed beside it.
+macro_rules! view {
+    ($state:expr) => {
+        $crate::view::View { store: &$state.store, poses: &$state.poses, rules: &$state.rules }
+    };
+}
+
+use view;
+
+impl State {
+    pub fn view(&self) -> View<'_> {
+        view!(self)
+    }
+
+    pub fn checksum(&self) -> u64 {
+        let Self { clock, rules, store, poses, solids, touches, .. } = self;
+        Checksum::of(|sum| {
+            sum.add(clock.step).add(clock.time).add(rules).add(store).add_all(touches.iter());
+            poses.add_to(store, sum);
+            solids.add_to(store, sum);
+        })
+    }
+
+    /// Panics if an invariant does not hold. It walks the whole world.
+    #[cfg(feature = "validate")]
+    fn validate(&self, publisher: &crate::bus::Publisher) {
+        self.store.validate();
+        self.poses.validate(&self.store);
+        self.solids.validate(self.view());
+        self.broad.validate(self.view());
+        self.touches.validate(self.view());
+        publisher.validate(self.store.actors().map(|actor| self.touches.masks(self.store.actor_id(actor))));
+    }
+}

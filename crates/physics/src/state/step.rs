@@ -1,0 +1,96 @@
+//! A step, phase by phase.
+
+use tracing::debug_span;
+
+use super::{State, view};
+use crate::broad;
+use crate::bus::Publisher;
+use crate::edit::ActorEdit;
+use crate::handle::ActorSlot;
+use crate::narrow::NarrowPhase;
+use crate::solids::{Callbacks, Stepped};
+use crate::touches::Findings;
+
+/// Memory that steps reuse. No later step depends on what is in it.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    lent: Vec<ActorSlot>,
+    stepped: Stepped,
+    broad: broad::Scratch<Findings>,
+    findings: Findings,
+    changed_volumes: usize,
+}
+
+impl Scratch {
+    /// How many volumes had changed in the last step, and how many pairs it tested.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.changed_volumes, self.findings.tests)
+    }
+}
+
+impl State {
+    pub fn step(&mut self, dt: f32, callbacks: Callbacks<'_>, scratch: &mut Scratch, publisher: &mut Publisher) {
+        self.clock.step += 1;
+        self.clock.time += f64::from(dt);
+        let _span = debug_span!("step", step = self.clock.step, dt).entered();
+        debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, scratch));
+        self.detect_and_publish(scratch, publisher);
+        let earlier = self.fingerprints[1];
+        self.fingerprints = [earlier, self.touches.fingerprint(earlier ^ self.clock.time.to_bits(), &scratch.findings)];
+    }
+
+    /// Removes every actor and all that is in rapier, and publishes every `Lost`.
+    pub fn clear(&mut self, scratch: &mut Scratch, publisher: &mut Publisher) {
+        self.solids.clear();
+        let tops: Vec<ActorSlot> = self.store.actors().filter(|&actor| !self.poses.is_attached(actor)).collect();
+        tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
+        self.detect_and_publish(scratch, publisher);
+        self.broad = Default::default();
+    }
+
+    /// Decides every actor's end pose.
+    fn simulate(&mut self, dt: f32, callbacks: Callbacks<'_>, Scratch { lent, stepped, .. }: &mut Scratch) {
+        lent.extend(self.solids.lent_actors());
+        lent.drain(..).for_each(|actor| self.read_user_edits(actor));
+        self.solids.take_removals().into_iter().for_each(|edit| self.edit(edit));
+        self.solids.multibody_jumps(view!(self)).into_iter().for_each(|edit| self.edit(edit));
+
+        self.poses.apply_velocities(&self.store, dt);
+        self.solids.step(view!(self), dt, callbacks, stepped);
+        stepped.quarantined.iter().for_each(|&actor| self.read_user_edits(actor));
+        self.poses.take_moves(&self.store, &stepped.moves);
+        self.solids.end_step(view!(self), stepped);
+        for &actor in stepped.retest.iter().filter(|&&actor| !self.poses.has_moved(actor)) {
+            self.store.mark_edited(actor);
+        }
+    }
+
+    fn detect_and_publish(&mut self, scratch: &mut Scratch, publisher: &mut Publisher) {
+        if std::mem::take(&mut self.rules_changed) {
+            self.store.actors().collect::<Vec<_>>().into_iter().for_each(|actor| self.store.mark_edited(actor));
+            self.touches.drop_unwanted_contacts(&self.rules);
+        }
+        let (view, findings) = (view!(self), &mut scratch.findings);
+        debug_span!("detect").in_scope(|| {
+            self.broad.update(view, &mut scratch.broad);
+            let narrow = NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved() };
+            narrow.test(&self.broad, &mut scratch.broad, findings);
+        });
+        scratch.changed_volumes = self.broad.changed_volumes();
+
+        let (touches, step) = (&mut self.touches, self.clock.step);
+        publisher.send_step(
+            self.clock,
+            view.store.removed().map(|actor| view.store.actor_id(actor)),
+            |events, masks| {
+                debug_span!("compare").in_scope(|| touches.compare(view, step, findings, events, masks));
+                touches.iter()
+            },
+        );
+        findings.stopped.keys().for_each(|&volume| self.store.stop(volume));
+        self.store.end_step();
+        self.poses.end_step();
+        #[cfg(feature = "validate")]
+        self.validate(publisher);
+    }
+}

@@ -1,0 +1,110 @@
+//! Who owns whom.
+//!
+//! Actors with the same root owner are kin, and removing an owner does not part them. What a removed
+//! actor owned is handed to the nearest living owner above it, and so still changes sides with that one.
+
+use smallvec::SmallVec;
+
+use crate::checksum::{Checksum, Summed};
+use crate::children::{Children, with_descendants};
+use crate::handle::{ActorId, ActorSlot};
+use crate::table::Table;
+
+#[derive(Clone, Default)]
+pub(super) struct Owners(Table<ActorSlot, Option<Box<Member>>>);
+
+/// An actor that has an owner, or is one.
+#[derive(Clone, Default)]
+struct Member {
+    /// The owner that it was given, and the top of that one's chain. Either may have been removed.
+    owner_and_root: Option<[ActorId; 2]>,
+    /// The nearest living actor in its chain of owners, and its place among that one's children.
+    parent: Option<(ActorSlot, usize)>,
+    children: Children,
+}
+
+impl Owners {
+    #[inline]
+    pub fn owner(&self, actor: ActorSlot) -> Option<ActorId> {
+        Some(self.0.value(actor)?.owner_and_root?[0])
+    }
+
+    #[inline]
+    pub fn root(&self, actor: ActorId) -> ActorId {
+        self.0.value(actor.slot).and_then(|member| member.owner_and_root).map_or(actor, |[_, root]| root)
+    }
+
+    /// Whether `actor` is `other`, or is above it in its chain of owners.
+    pub fn is_at_or_above(&self, actor: ActorSlot, other: ActorSlot) -> bool {
+        // Most actors own nothing, which spares the walk up a long chain.
+        let mut chain = std::iter::successors(Some(other), |&below| self.parent(below));
+        actor == other || (!self.children(actor).is_empty() && chain.any(|above| above == actor))
+    }
+
+    /// The actor and all that it owns, at any depth.
+    pub fn with_belongings(&self, actor: ActorSlot) -> SmallVec<[ActorSlot; 8]> {
+        with_descendants(actor, |parent| self.children(parent))
+    }
+
+    /// Gives an actor a living owner that is not below it, or none.
+    pub fn set(&mut self, actor: ActorId, owner: Option<ActorId>) {
+        self.unlink(actor.slot);
+        self.link(actor.slot, owner.map(|owner| owner.slot));
+        self.member(actor.slot).owner_and_root = owner.map(|owner| [owner, self.root(owner)]);
+        let root = self.root(actor);
+        for &below in &self.with_belongings(actor.slot)[1..] {
+            self.member(below).owner_and_root.iter_mut().for_each(|[_, old_root]| *old_root = root);
+        }
+    }
+
+    pub fn remove(&mut self, actor: ActorSlot) {
+        let parent = self.parent(actor);
+        self.unlink(actor);
+        if let Some(removed) = self.0.take(actor) {
+            removed.children.as_slice().iter().for_each(|&child| self.link(child, parent));
+        }
+    }
+
+    pub fn add_to(&self, actor: ActorSlot, sum: &mut Checksum) {
+        (self.0.value(actor).and_then(|member| member.owner_and_root), self.parent(actor)).add_to(sum);
+    }
+
+    fn parent(&self, actor: ActorSlot) -> Option<ActorSlot> {
+        Some(self.0.value(actor)?.parent?.0)
+    }
+
+    fn children(&self, actor: ActorSlot) -> &[ActorSlot] {
+        self.0.value(actor).map_or(&[], |member| member.children.as_slice())
+    }
+
+    fn member(&mut self, actor: ActorSlot) -> &mut Member {
+        self.0.row(actor).get_or_insert_default()
+    }
+
+    fn link(&mut self, actor: ActorSlot, parent: Option<ActorSlot>) {
+        self.member(actor).parent = parent.map(|parent| (parent, self.member(parent).children.add(actor)));
+    }
+
+    fn unlink(&mut self, actor: ActorSlot) {
+        if let Some((parent, place)) = self.0.value_mut(actor).and_then(|member| member.parent.take())
+            && let Some(moved) = self.member(parent).children.remove(place)
+        {
+            self.member(moved).parent = Some((parent, place));
+        }
+    }
+
+    #[cfg(feature = "validate")]
+    pub fn validate(&self, store: &super::Store) {
+        for (actor, member) in self.0.values() {
+            assert!(store.actor(actor).is_alive(), "{actor:?} is removed, and still has a family");
+            let root = self.root(store.actor_id(actor));
+            if let Some((parent, place)) = member.parent {
+                assert_eq!(self.children(parent).get(place), Some(&actor));
+                assert_eq!(root, self.root(store.actor_id(parent)), "{actor:?} has not its owner's root");
+            } else if member.owner_and_root.is_some() {
+                assert!(store.find_actor(root).is_err(), "{actor:?} has lost its link to its living root");
+            }
+            assert!(member.children.as_slice().iter().all(|&child| self.parent(child) == Some(actor)));
+        }
+    }
+}
