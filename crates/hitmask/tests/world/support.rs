@@ -86,6 +86,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 /// Random numbers, poses and shapes from one seed.
+#[derive(Clone)]
 pub struct Dice(pub fastrand::Rng);
 
 impl Dice {

@@ -169,7 +169,7 @@ impl Index {
         assert_eq!(layer.members[place.member as usize] as usize, slot);
         assert!(layer.groups.contains(groups) && layer.wants.contains(wants), "{volume:?} is in the wrong layer");
         // The two boxes are padded and rounded in different ways.
-        let slack = 1e-3 + 1e-4 * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let slack = 1e-3 + 1e-4 * filed.min.abs().max(filed.max.abs()).max_element();
         let covers = (filed.min - slack).cmple(bounds.min).all() && (filed.max + slack).cmpge(bounds.max).all();
         assert!(covers, "{volume:?} is at {bounds:?}, and filed at {filed:?}");
     }

@@ -1,11 +1,11 @@
-//! Parry's own tests between shapes, except for the two cases in which they panic or never return.
+//! Parry's own tests between shapes, except for the cases in which they or rapier panic or never return.
 
 use glamx::{Pose3, Vec3};
 use rapier3d::parry::query::details::NormalConstraints;
 use rapier3d::parry::query::{
     ClosestPoints, Contact, ContactManifoldsWorkspace, DefaultQueryDispatcher, NonlinearRigidMotion,
     PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit, ShapeCastOptions, ShapeDistance, ShapeIntersection,
-    TrackedContact, Unsupported,
+    TrackedContact, TypedWorkspaceData, Unsupported, WorkspaceData,
 };
 use rapier3d::parry::shape::{HalfSpace, PackedFeatureId, Shape, VoxelType, Voxels};
 use rapier3d::prelude::{ContactData, ContactManifold, ContactManifoldData};
@@ -16,6 +16,21 @@ use crate::model::box_corners;
 const MAX_THICKNESSES: f32 = 1000.0;
 
 pub(super) struct Dispatcher;
+
+/// Tells rapier that a pair's manifolds come and go, which it learns only from the pair's having a workspace.
+///
+/// Parry makes none for a ball on voxels, and rapier's solver then holds on to manifolds that are gone.
+struct ManyManifolds;
+
+impl WorkspaceData for ManyManifolds {
+    fn as_typed_workspace_data(&self) -> TypedWorkspaceData<'_> {
+        TypedWorkspaceData::Custom
+    }
+
+    fn clone_dyn(&self) -> Box<dyn WorkspaceData> {
+        Box::new(Self)
+    }
+}
 
 type Answer<T> = Result<T, Unsupported>;
 
@@ -89,6 +104,9 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Answer<()> {
+        if (a.as_voxels().is_some() && b.as_ball().is_some()) || (a.as_ball().is_some() && b.as_voxels().is_some()) {
+            workspace.get_or_insert_with(|| ManyManifolds.into());
+        }
         let (ground, voxels, pose, flipped) = if let Some(ground) = a.as_halfspace()
             && let Some(voxels) = b.as_voxels()
         {

@@ -69,10 +69,14 @@ impl Solids {
         Some(body.body_type()).filter(|&body_type| body_type != wanted_type(view, actor))
     }
 
-    /// The velocity of a lent body that rapier moves.
+    /// The velocity of a lent body, unless it is one that we move.
     pub fn unread_velocity(&self, view: View<'_>, actor: ActorSlot) -> Option<Vec3> {
         let body = self.body(actor).filter(|_| self.has_unread_edits(actor) && !view.poses.is_attached(actor))?;
-        (body.body_type() != RigidBodyType::KinematicPositionBased).then(|| body.linvel())
+        match body.body_type() {
+            RigidBodyType::KinematicPositionBased => None,
+            RigidBodyType::Fixed => Some(Vec3::ZERO),
+            _ => Some(body.linvel()),
+        }
     }
 
     /// Lists what the game has changed about one actor's body and colliders. Apply it all before the next `sync`.
@@ -85,17 +89,22 @@ impl Solids {
             let jump = Target::from_change(&std::mem::replace(&mut link.pose, pose), &pose);
             // Setting a body's position sets its next position too.
             let old_target = link.read_target.filter(|_| jump.is_none()).unwrap_or(pose);
-            let glides = body.body_type() == RigidBodyType::KinematicPositionBased && !view.poses.is_attached(actor);
-            let glide = Target::from_change(&old_target, &target).filter(|_| glides);
+            let glide = Target::from_change(&old_target, &target)
+                .filter(|_| body.body_type() == RigidBodyType::KinematicPositionBased);
+            let attached = view.poses.is_attached(actor);
             link.read_target = (target != pose).then_some(target);
             let switched = std::mem::replace(&mut link.enabled, body.is_enabled()) != body.is_enabled();
+            if body_type == Some(RigidBodyType::Fixed) {
+                self.repairs.note_made_fixed(link.handle);
+            }
             let changes = [
                 body_type.map(ActorEdit::BodyType),
                 velocity
                     .filter(|&now| body_type.is_some() || now != view.poses.velocity(actor))
                     .map(ActorEdit::Velocity),
                 jump.map(ActorEdit::Jump),
-                glide.map(ActorEdit::Move),
+                // An attached actor stays with its carrier, and a jump has the step put its body back.
+                glide.map(if attached { ActorEdit::Jump } else { ActorEdit::Move }),
                 switched.then_some(ActorEdit::BodyEnabled(link.enabled)),
             ];
             edits.extend(changes.into_iter().flatten().map(|edit| Edit::Actor(actor, edit)));

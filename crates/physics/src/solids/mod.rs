@@ -61,7 +61,7 @@ pub(crate) struct Solids {
     carried: BTreeSet<ActorSlot>,
     /// The actors whose bodies have continuous collision detection because of a swept solid, and not by the game's wish.
     bullets: BTreeSet<ActorSlot>,
-    /// The actors whose bodies were awake in the last step.
+    /// The actors whose bodies were awake in the last step, or may have been woken since. One may be listed twice.
     awake: Vec<ActorSlot>,
     /// The whitelisted solids that rapier pushed apart in the last step that it simulated, in order.
     resolved: Vec<Pair>,

@@ -12,6 +12,9 @@ use crate::view::View;
 /// How far a carried body may lag behind a carrier that is about to fall asleep, in metres or in a quaternion's parts.
 const SETTLING_LAG: f32 = 1e-3;
 
+/// Half the time for which a body must be slow to fall asleep, by default, in seconds.
+const LONG_STEP: f32 = 0.25;
+
 /// A body that rapier moves, but that the game has placed. It gets this velocity back after the step.
 pub(super) struct Held {
     actor: ActorSlot,
@@ -56,6 +59,18 @@ impl Solids {
         self.carried = carried;
     }
 
+    /// Keeps a body that is not yet known to be slow from falling asleep in one long step.
+    ///
+    /// Rapier measures how far a body went in the last step against the length of this one, and would stop it in mid-air.
+    pub(super) fn keep_awake_for(&mut self, dt: f32) {
+        for link in self.awake.iter().filter(|_| dt > LONG_STEP).filter_map(|&actor| self.links.body(actor)) {
+            let body = self.rapier.bodies.get_mut(link.handle).filter(|body| body.is_dynamic() && !body.is_sleeping());
+            if let Some(slow_for) = body.map(|body| &mut body.activation_mut().time_since_can_sleep) {
+                *slow_for = if *slow_for == 0.0 { LONG_STEP - dt } else { *slow_for };
+            }
+        }
+    }
+
     /// Lists where rapier's step has left the bodies that it moves.
     pub(super) fn pull_moves(&mut self, view: View<'_>, stepped: &mut Stepped) {
         for &Held { actor, velocity } in &stepped.held {
@@ -66,7 +81,7 @@ impl Solids {
             self.set_body_velocity(handle, RigidBodyVelocity { linvel, ..velocity }, false);
         }
         let mut awake = std::mem::take(&mut self.awake);
-        // A body may have moved in the step in which it fell asleep.
+        // A body that has fallen asleep has lost its velocity.
         let were_awake = awake.len();
         awake.extend(self.rapier.islands.active_bodies().filter_map(|body| self.links.actor(body)));
         let same = awake[..were_awake] == awake[were_awake..];
@@ -156,7 +171,9 @@ impl Solids {
         }
         let body = &self.rapier.bodies[link.handle];
         if body.is_fixed() {
+            // It was made fixed before it was adopted. The solver has moved it by its rounding.
             self.repairs.note_made_fixed(link.handle);
+            link.pose = *body.position();
         } else if body.body_type() == RigidBodyType::KinematicPositionBased
             && body.is_moving()
             && link.sleep_delay.is_none()

@@ -43,6 +43,16 @@ impl Clone for Simulation {
 }
 
 impl Simulation {
+    /// Clears the marks of the bodies that were fast in the last step.
+    ///
+    /// Rapier renews a mark only while its body is dynamic. A thrown thing that is caught would keep it, and stop at walls.
+    pub fn forget_fast_bodies(&mut self) {
+        let PhysicsWorld { physics_pipeline, ccd_solver, islands, bodies, .. } = &mut self.0;
+        if physics_pipeline.counters.ccd.num_substeps > 0 {
+            ccd_solver.update_ccd_active_flags(islands, bodies, 0.0, true);
+        }
+    }
+
     /// Removes things one by one, so that the game's handles go stale and do not come to name new ones.
     pub fn remove_all(&mut self) {
         let soft_bodies: Vec<_> = self.soft_bodies().map(|(handle, _)| handle).collect();

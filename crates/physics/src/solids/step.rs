@@ -1,6 +1,6 @@
 //! One step of rapier: our moves go in, and its moves and resolved contacts come out.
 
-use rapier3d::prelude::{EventHandler, PhysicsHooks, RigidBody, RigidBodyHandle};
+use rapier3d::prelude::{EventHandler, PhysicsHooks, PhysicsWorld, RigidBody, RigidBodyHandle};
 
 use super::Solids;
 use super::hooks::Hooks;
@@ -48,12 +48,18 @@ impl Solids {
             return self.end_loans();
         }
         self.anticipate_carriers(view, dt);
+        self.keep_awake_for(dt);
         let targets = self.make_slow_bullets_targets(dt);
         self.run_rapier(view, dt, callbacks, checks_joints, &mut stepped.quarantined);
         targets.into_iter().for_each(|body| self.rapier.bodies[body].enable_ccd(true));
         // Rapier takes in some changes only in a step that has a length.
         self.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
 
+        for &actor in &stepped.quarantined {
+            // A kinematic body that was disabled as the step began has not gone where it was sent.
+            let sent_to = self.links.body(actor).filter(|link| link.gliding).map(|link| link.pose);
+            sent_to.into_iter().for_each(|pose| self.put_body(actor, pose));
+        }
         self.pull_moves(view, stepped);
         self.weigh_lent(view);
         self.end_loans();
@@ -75,17 +81,19 @@ impl Solids {
         self.bodies_for_controller.take();
         self.rapier.integration_parameters.dt = dt;
         let hooks = Hooks { view, links: &self.links, users: hooks };
-        self.rapier.step_with_events(&hooks, events);
-        let quarantine = self.rapier.quarantine();
-        let parents =
-            quarantine.colliders().iter().filter_map(|&collider| self.rapier.colliders.get(collider)?.parent());
-        quarantined
-            .extend(quarantine.bodies().iter().copied().chain(parents).filter_map(|body| self.links.actor(body)));
+        let mut step = |rapier: &mut PhysicsWorld| {
+            rapier.step_with_events(&hooks, events);
+            let (bodies, colliders) = (rapier.quarantine().bodies(), rapier.quarantine().colliders());
+            let parents = colliders.iter().filter_map(|&collider| rapier.colliders.get(collider)?.parent());
+            quarantined.extend(bodies.iter().copied().chain(parents).filter_map(|body| self.links.actor(body)));
+        };
+        step(&mut self.rapier);
         // A step of zero can return while rapier still has its tree out to optimise it. Queries and
         // snapshots would then find no collider at all. Another such step puts the tree back.
         if dt == 0.0 && self.rapier.query_pipeline().bvh.is_empty() {
-            self.rapier.step_with_events(&hooks, events);
+            step(&mut self.rapier);
         }
+        self.rapier.forget_fast_bodies();
         self.resume_joints(&suspended);
     }
 

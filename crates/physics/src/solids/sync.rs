@@ -121,6 +121,9 @@ impl Solids {
                 }
             }
         }
+        if had != wanted && wanted == RigidBodyType::Fixed {
+            self.repairs.note_made_fixed(handle);
+        }
         if wanted != RigidBodyType::KinematicPositionBased {
             self.restore_sleep_delay(actor);
         }
@@ -128,6 +131,9 @@ impl Solids {
         let has_own_velocity = matches!(wanted, RigidBodyType::Dynamic | RigidBodyType::KinematicVelocityBased);
         if has_own_velocity && (body.linvel(), body.angvel()) != (linvel, angvel) {
             self.set_body_velocity(handle, RigidBodyVelocity { linvel, angvel }, true);
+        }
+        if has_own_velocity && self.awake.last() != Some(&actor) {
+            self.awake.push(actor);
         }
         had != wanted
     }

@@ -1,0 +1,111 @@
+//! The world's own calls.
+
+use hitmask::prelude::*;
+use hitmask::{Error, Placement, Query};
+
+use crate::values::Values;
+
+/// A call's name, how often it is made relative to the others, and the call.
+pub type Call = (&'static str, u32, fn(&mut HitWorld, &mut Values) -> Result<(), Error>);
+
+/// Any of the three kinds of placement.
+#[derive(Clone, Copy)]
+enum Place {
+    Position(Vec3),
+    Rotation(Quat),
+    Pose(Pose3),
+}
+
+impl Placement for Place {
+    fn applied_to(self, current: &Pose3) -> Pose3 {
+        match self {
+            Self::Position(position) => position.applied_to(current),
+            Self::Rotation(rotation) => rotation.applied_to(current),
+            Self::Pose(pose) => pose,
+        }
+    }
+
+    fn gives_position(&self) -> bool {
+        !matches!(self, Self::Rotation(_))
+    }
+
+    fn gives_rotation(&self) -> bool {
+        !matches!(self, Self::Position(_))
+    }
+}
+
+fn place(values: &mut Values, reach: f32) -> Place {
+    let pose = values.pose(reach);
+    values.pick(&[Place::Position(pose.translation), Place::Rotation(pose.rotation), Place::Pose(pose)])
+}
+
+pub const CALLS: &[Call] = &[
+    ("spawn", 14, |w, v| if w.actors().count() < 14 { w.spawn(v.new_actor(w)).map(drop) } else { Ok(()) }),
+    ("despawn", 3, |w, v| w.despawn(v.actor(w))),
+    ("set_owner", 3, |w, v| w.set_owner(v.actor(w), v.dice.chance(0.7).then(|| v.actor(w)))),
+    ("set_user_data", 1, |w, v| w.set_user_data(v.actor(w), v.dice.0.u64(..))),
+    ("attach", 4, |w, v| w.attach(v.actor(w), v.actor(w), place(v, 1.0))),
+    ("attach_to_node", 4, |w, v| {
+        let (volume, node) = v.node(w);
+        w.attach_to_node(v.actor(w), volume, node, place(v, 1.0))
+    }),
+    ("detach", 8, |w, v| w.detach(v.actor(w))),
+    ("move_to", 10, |w, v| w.move_to(v.actor(w), place(v, 2.5))),
+    ("move_to where it is", 3, |w, v| {
+        let actor = v.actor(w);
+        w.move_to(actor, w.pose(actor).unwrap_or_default())
+    }),
+    ("move_all", 5, |w, v| w.move_all([(); 3].map(|()| (v.actor(w), place(v, 2.5))))),
+    ("spin_to", 4, |w, v| w.spin_to(v.actor(w), place(v, 2.5), v.vector(7.0))),
+    ("teleport", 5, |w, v| w.teleport(v.actor(w), place(v, 2.5))),
+    ("set_velocity", 6, |w, v| {
+        let speed = v.pick(&[3.0, 3.0, 60.0, 900.0]);
+        w.set_velocity(v.actor(w), v.vector(speed))
+    }),
+    ("add_volume", 4, |w, v| w.add_volume(v.actor(w), v.volume()).map(drop)),
+    ("remove_volume", 2, |w, v| w.remove_volume(v.volume_id(w))),
+    ("set_enabled", 5, |w, v| w.set_enabled(v.volume_id(w), v.dice.chance(0.6))),
+    ("set_groups", 3, |w, v| w.set_groups(v.volume_id(w), v.groups())),
+    ("set_shape", 6, |w, v| w.set_shape(v.volume_id(w), v.shape())),
+    ("set_tree", 2, |w, v| w.set_tree(v.volume_id(w), &v.tree(), None)),
+    ("set_offset", 3, |w, v| w.set_offset(v.volume_id(w), place(v, 1.0))),
+    ("set_swept", 2, |w, v| w.set_swept(v.volume_id(w), v.dice.chance(0.5))),
+    ("restart", 3, |w, v| w.restart(v.volume_id(w), place(v, 2.5))),
+    ("restart_here", 3, |w, v| w.restart_here(v.volume_id(w))),
+    ("pose_node", 6, |w, v| {
+        let (volume, node) = v.node(w);
+        w.pose_node(volume, node, place(v, 1.0))
+    }),
+    ("pose_tree", 3, |w, v| {
+        let (volume, _) = v.node(w);
+        let nodes = w.tree(volume).map_or(1, |tree| tree.nodes().len()) + usize::from(v.dice.chance(0.05));
+        w.pose_tree(volume, &(0..nodes).map(|_| v.pose(1.0)).collect::<Vec<_>>())
+    }),
+    ("set_part_enabled", 2, |w, v| {
+        let (volume, node) = v.node(w);
+        w.set_part_enabled(volume, node, v.dice.chance(0.5))
+    }),
+    ("a table", 5, |w, v| {
+        let tables: [fn(&mut HitWorld, Groups, Groups); 6] = [
+            |w, a, b| w.report(a, b),
+            |w, a, b| w.report(a, b),
+            |w, a, b| w.report_contacts(a, b),
+            |w, a, b| w.unreport(a, b),
+            |w, a, b| w.pass_through(a, b),
+            |w, a, b| w.block(a, b),
+        ];
+        v.pick(&tables)(w, v.groups(), v.groups());
+        Ok(())
+    }),
+    ("set_skin", 1, |w, v| w.set_skin(v.dice.between(-0.01, 0.2) * v.scale())),
+    ("set_gravity", 1, |w, v| w.set_gravity(v.vector(10.0))),
+    ("a query", 3, |w, v| {
+        let query = match v.dice.0.u8(..3) {
+            0 => Query::ray(v.vector(4.0), v.vector(1.0), 20.0 * v.scale(), v.groups()),
+            1 => Query::shape(v.shape(), v.pose(2.5), v.groups()),
+            _ => Query::shape(v.shape(), v.pose(2.5), v.groups()).moving_to(place(v, 2.5)),
+        };
+        w.query(&query).map(drop)
+    }),
+    ("explain", 1, |w, v| w.explain(v.actor(w), v.actor(w)).map(drop)),
+];

@@ -1,0 +1,155 @@
+//! One random game, and what is checked as it goes.
+
+use std::collections::BTreeSet;
+
+use hitmask::prelude::*;
+use hitmask::{Error, Event, Explanation, Snapshot, Touch};
+
+use crate::support::Dice;
+use crate::values::{Range, Values};
+use crate::{calls, rapier_calls};
+
+/// How many stretches a game has, each of which is played twice, and the turns in each.
+const STRETCHES: usize = 4;
+const TURNS: usize = 120;
+
+/// What a turn has shown: its events as text, in which a NaN equals itself, and the checksum after it.
+type Record = (String, u64);
+
+pub struct Game {
+    world: HitWorld,
+    values: Values,
+    /// The pairs that have had a `Found` and no `Lost`.
+    open: BTreeSet<[VolumeId; 2]>,
+    /// The events of this turn, as text.
+    told: String,
+    prints: bool,
+}
+
+fn pair(touch: &Touch) -> [VolumeId; 2] {
+    touch.sides().each_ref().map(|side| side.volume())
+}
+
+impl Game {
+    pub fn play(seed: u64, range: Range) {
+        let asked = std::env::var("DRIVER_SEED").ok().map(|seed| seed.parse().expect("DRIVER_SEED is a number"));
+        let values = Values { dice: Dice::new(asked.unwrap_or(seed)), range };
+        let mut game = Self {
+            world: HitWorld::inline(),
+            values,
+            open: BTreeSet::new(),
+            told: String::new(),
+            prints: asked.is_some(),
+        };
+        game.world.report(Groups::all(), Groups::all());
+        let floor = Volume::cuboid(Vec3::new(30.0, 1.0, 30.0), Groups::from_bits_retain(4)).solid();
+        game.world.spawn(Actor::fixed().at(Vec3::Y * -3.0).volume(floor)).unwrap();
+        for _ in 0..STRETCHES {
+            let (snapshot, values, open) = (game.world.snapshot(), game.values.clone(), game.open.clone());
+            let first: Vec<Record> = (0..TURNS).map(|_| game.turn()).collect();
+            game.go_back(&snapshot);
+            (game.values, game.open) = (values, open);
+            for (number, record) in first.into_iter().enumerate() {
+                assert_eq!(game.turn(), record, "the replay differs in turn {number}");
+            }
+        }
+        game.world.clear();
+        game.check_events();
+        assert_eq!(game.open, BTreeSet::new(), "a Found has had no Lost");
+    }
+
+    fn go_back(&mut self, snapshot: &Snapshot) {
+        if self.values.dice.chance(0.3) {
+            self.world = if self.values.dice.chance(0.5) { HitWorld::new() } else { HitWorld::inline() };
+        }
+        self.world.restore(snapshot);
+        assert_eq!(self.world.checksum(), snapshot.checksum());
+    }
+
+    fn turn(&mut self) -> Record {
+        match self.values.dice.0.u32(..1000) {
+            0 => {
+                self.world.clear();
+                self.check_events();
+            }
+            // Long enough for things to land and fall asleep.
+            1..=4 => (0..50).for_each(|_| self.step(1.0 / 30.0)),
+            5..=200 => {
+                let dt = self.values.dt();
+                self.step(dt);
+            }
+            _ => {
+                let all = || calls::CALLS.iter().chain(rapier_calls::CALLS);
+                let weighted = all().flat_map(|call| std::iter::repeat_n(call, call.1 as usize));
+                let &(name, _, call) = self.values.pick(&weighted.collect::<Vec<_>>());
+                self.attempt(name, call);
+            }
+        }
+        (std::mem::take(&mut self.told), self.world.checksum())
+    }
+
+    /// Makes a call, and tells whether it succeeded. If not, it must have changed nothing.
+    fn attempt(&mut self, name: &str, call: impl FnOnce(&mut HitWorld, &mut Values) -> Result<(), Error>) -> bool {
+        if self.prints {
+            println!("step {}: {name}", self.world.step_count());
+        }
+        let before = self.observe();
+        let result = call(&mut self.world, &mut self.values);
+        if let Err(error) = &result {
+            assert_eq!(self.observe(), before, "{name} failed with \"{error}\", and changed the world");
+        }
+        result.is_ok()
+    }
+
+    fn observe(&self) -> (u64, String) {
+        let world = &self.world;
+        let actors: Vec<_> =
+            world.actors().map(|id| (id, world.pose(id), world.velocity(id), world.body_kind(id))).collect();
+        (world.checksum(), format!("{actors:?} {:?}", world.stats()))
+    }
+
+    fn step(&mut self, dt: f32) {
+        if self.attempt(&format!("step({dt})"), |world, _| world.step(dt)) {
+            self.check_events();
+            if self.values.range == Range::Ordinary {
+                self.check_against_explain();
+            }
+        }
+    }
+
+    fn check_events(&mut self) {
+        self.told += &format!("{:?}", self.world.events());
+        for event in self.world.events() {
+            match event {
+                Event::Found(touch) => assert!(self.open.insert(pair(touch)), "found twice: {touch:?}"),
+                Event::Lost(touch, _) => assert!(self.open.remove(&pair(touch)), "lost, and never found: {touch:?}"),
+                other => panic!("a step listed {other:?}"),
+            }
+        }
+        let world = &self.world;
+        let touching = world.actors().flat_map(|actor| world.touches(actor)).map(|touch| pair(touch.touch()));
+        assert_eq!(touching.collect::<BTreeSet<_>>(), self.open);
+    }
+
+    /// `explain` tests each pair afresh, so this finds a pair that a step has left out or has failed to test again.
+    fn check_against_explain(&self) {
+        let world = &self.world;
+        let mut volumes: Vec<_> = world.actors().flat_map(|actor| world.volumes(actor)).collect();
+        volumes.sort();
+        // Far away, the tolerance is wider than the shapes.
+        volumes.retain(|&volume| world.volume_pose(volume).unwrap().translation.length() < 100.0);
+        for (place, &a) in volumes.iter().enumerate() {
+            for &b in &volumes[place + 1..] {
+                let touches = self.open.contains(&[a, b]);
+                let may_have_bounced = [a, b].iter().all(|&volume| world.collider_handle(volume).is_some());
+                match world.explain_volumes(a, b).unwrap() {
+                    Explanation::Touching => assert!(touches, "{a} and {b} overlap, and were not found"),
+                    Explanation::Apart(gap) => {
+                        assert!(!touches || gap < 1e-3 || may_have_bounced, "{a} and {b} are apart")
+                    }
+                    other => assert!(!touches, "{a} and {b} touch, though {other}"),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Random calls to the whole public API, from a seed.
+//!
+//! The library's validator checks its invariants after each step. On top of that, the driver checks that each
+//! `Found` has its `Lost`, that touches agree with `explain`, that an error changes nothing and that a replay is exact.
+//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run, and `DRIVER_SEED` for one game with its calls printed.
+
+mod calls;
+mod game;
+mod rapier_calls;
+// It is shared with the tests of the world, which use more of it.
+#[allow(dead_code)]
+#[path = "../world/support.rs"]
+mod support;
+mod values;
+
+use proptest::prelude::*;
+
+use game::Game;
+use support::seeded;
+use values::Range;
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn random_calls_keep_every_invariant(seed: u64) {
+        Game::play(seed, Range::Ordinary);
+    }
+
+    #[test]
+    fn random_calls_with_vast_and_tiny_numbers_neither_panic_nor_hang(seed: u64) {
+        Game::play(seed, Range::Extreme);
+    }
+}
