@@ -2,7 +2,7 @@
 
 use crate::checksum::{Checksum, Summed};
 use crate::group::Groups;
-use crate::handle::{ActorId, ActorSlot};
+use crate::handle::ActorSlot;
 
 /// A set of unordered pairs of groups.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,8 +58,6 @@ pub(crate) struct Candidate {
     pub groups: Groups,
     /// Whether it is in the world and enabled.
     pub active: bool,
-    /// Its actor's root owner, or `None` if the actor may touch its kin.
-    pub family: Option<ActorId>,
 }
 
 bitflags::bitflags! {
@@ -77,14 +75,16 @@ impl Rules {
     /// How far beyond the skin two solids stay in touch, so that jitter does not flicker.
     const SKIN_HOLD: f32 = 0.001;
 
-    /// Two volumes may touch if this is empty.
-    #[inline]
-    pub fn obstacles(&self, a: Candidate, b: Candidate) -> Obstacles {
+    /// Two volumes may touch if this is empty. Two of one actor, the commonest pair of all, get no other answer.
+    #[inline(always)]
+    pub fn obstacles(&self, a: Candidate, b: Candidate, are_kin: impl FnOnce() -> bool) -> Obstacles {
+        if a.actor == b.actor {
+            return Obstacles::SAME_ACTOR;
+        }
         let mut obstacles = Obstacles::empty();
-        obstacles.set(Obstacles::SAME_ACTOR, a.actor == b.actor);
         obstacles.set(Obstacles::NOT_WHITELISTED, !self.whitelist.lists(a.groups, b.groups));
         obstacles.set(Obstacles::DISABLED, !(a.active & b.active));
-        obstacles.set(Obstacles::KIN, a.family.is_some() & (a.family == b.family));
+        obstacles.set(Obstacles::KIN, are_kin());
         obstacles
     }
 

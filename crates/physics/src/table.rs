@@ -26,6 +26,10 @@ impl<S: Slot, T> Table<S, T> {
         self.rows.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     #[inline]
     pub fn get(&self, slot: S) -> Option<&T> {
         self.rows.get(slot.index())

@@ -2,8 +2,8 @@
 
 use crate::handle::{ActorSlot, Pair};
 use crate::poses::Poses;
-use crate::rules::{Obstacles, Rules};
-use crate::store::Store;
+use crate::rules::{Candidate, Obstacles, Rules};
+use crate::store::{Store, VolumeRow};
 
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
@@ -25,10 +25,12 @@ impl View<'_> {
         self.poses.moved().iter().chain(only_edited).copied()
     }
 
-    #[inline]
-    pub fn obstacles(self, pair: Pair) -> Obstacles {
-        let [a, b] = pair.map(|volume| self.store.candidate(self.store.volume(volume)));
-        self.rules.obstacles(a, b)
+    #[inline(always)]
+    pub fn obstacles(self, [a, b]: Pair) -> Obstacles {
+        let candidate =
+            |row: &VolumeRow| Candidate { actor: row.actor(), groups: row.groups(), active: row.is_active() };
+        let (a, b) = (candidate(self.store.volume(a)), candidate(self.store.volume(b)));
+        self.rules.obstacles(a, b, || self.store.are_kin(a.actor, b.actor))
     }
 
     /// The gap within which two volumes touch: none, unless both are solid.

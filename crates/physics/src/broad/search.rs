@@ -7,7 +7,7 @@
 
 use super::NONE;
 use super::index::{Index, Node};
-use super::layer::Layer;
+use super::layer::{Cell, Layer};
 use super::plan::{Job, Searchers};
 use crate::handle::{Pair, VolumeSlot};
 use crate::table::Slot;
@@ -50,23 +50,27 @@ impl Search {
         for &searcher in searchers {
             let Some((low, high)) = layer.cells_near(&nodes[searcher as usize].bounds()) else { continue };
             let [wide, tall, deep] = [0, 1, 2].map(|axis| u64::from(high[axis] - low[axis] + 1));
-            if (wide * tall).saturating_mul(deep) > layer.members.len() as u64 {
+            // Most searchers span one or two cells along the ground, so squares of four make the work predictable.
+            let mut look_at_square = |search: &mut Self, [x, y, z]: Cell| {
+                if len + 4 > BATCH {
+                    search.look_in(layer, nodes, std::mem::take(&mut len), &mut hand_on);
+                }
+                for (row, wanted) in [(layer.row(y, z), true), (layer.row(y, z + 1), z < high[2])] {
+                    for (x, wanted) in [(x, wanted), (x + 1, wanted & (x < high[0]))] {
+                        search.cells.pairs[len % BATCH] = [searcher, row.wrapping_add(x)];
+                        len += usize::from(wanted);
+                    }
+                }
+            };
+            if (wide <= 2) & (tall == 1) & (deep <= 2) {
+                look_at_square(self, low);
+            } else if (wide * tall).saturating_mul(deep) > layer.members.len() as u64 {
                 self.scan(nodes, searcher, &layer.members, &mut hand_on);
-                continue;
-            }
-            // Most searchers span one or two cells along the ground, so squares of four make the loops predictable.
-            for y in low[1]..high[1] + 1 {
-                for z in (0..deep.div_ceil(2) as u32).map(|square| low[2] + 2 * square) {
-                    let rows = [(layer.row(y, z), true), (layer.row(y, z + 1), z < high[2])];
-                    for x in (0..wide.div_ceil(2) as u32).map(|square| low[0] + 2 * square) {
-                        if len + 4 > BATCH {
-                            self.look_in(layer, nodes, std::mem::take(&mut len), &mut hand_on);
-                        }
-                        for (row, wanted) in rows {
-                            for (x, wanted) in [(x, wanted), (x + 1, wanted & (x < high[0]))] {
-                                self.cells.pairs[len % BATCH] = [searcher, row.wrapping_add(x)];
-                                len += usize::from(wanted);
-                            }
+            } else {
+                for y in low[1]..high[1] + 1 {
+                    for z in (0..deep.div_ceil(2) as u32).map(|square| low[2] + 2 * square) {
+                        for x in (0..wide.div_ceil(2) as u32).map(|square| low[0] + 2 * square) {
+                            look_at_square(self, [x, y, z]);
                         }
                     }
                 }

@@ -60,7 +60,7 @@ impl Sweep {
     }
 
     /// The same motion as seen from outside a parent that stays at `pose`. Lines stay straight and turns steady.
-    #[inline]
+    #[inline(always)]
     pub fn within(&self, pose: &DPose3) -> Self {
         let start = *pose * self.start;
         if self.moves() {
@@ -138,6 +138,16 @@ impl Motion<'_> {
         }
     }
 
+    /// The frame that stays at a pose relative to this one.
+    #[inline(always)]
+    pub fn fixed_child(&self, pose: &Pose3) -> Motion<'_> {
+        if self.sweep.moves() {
+            Motion { path: self.path, parent: Some(self), sweep: Sweep::still(pose) }
+        } else {
+            Motion { sweep: Sweep { start: self.sweep.start * DPose3::from(*pose), ..Sweep::REST }, ..*self }
+        }
+    }
+
     #[inline]
     pub fn is_still(&self) -> bool {
         self.parent.is_none() && self.path.is_empty() && !self.sweep.moves()
@@ -146,7 +156,10 @@ impl Motion<'_> {
     /// From time -1 to 0 the step is played backwards, so that a search for a first touch finds the last.
     #[inline]
     pub fn at(&self, time: f64) -> DPose3 {
-        let time = time.abs();
+        if self.is_still() { self.sweep.start } else { self.moving_at(time.abs()) }
+    }
+
+    fn moving_at(&self, time: f64) -> DPose3 {
         self.outer_frames().fold(self.sweep.at(time), |pose, outer| outer.at(time) * pose)
     }
 

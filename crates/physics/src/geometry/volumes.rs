@@ -228,7 +228,7 @@ impl PosedTree<'_> {
                 Role::Joint => {
                     let (start, end) = (&self.start[item.node.index()], &self.end[item.node.index()]);
                     let motion = if std::ptr::eq(start, end) {
-                        motion.child(Sweep::still(end))
+                        motion.fixed_child(end)
                     } else {
                         motion.child(Sweep::between(start, end))
                     };

@@ -94,6 +94,7 @@ impl VolumeTree {
     }
 
     /// A node's parent.
+    #[inline]
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         *self.0.parents.get(node.index())?
     }

@@ -11,6 +11,7 @@ use crate::broad::{self, BATCH, BroadPhase, Sink};
 use crate::geometry::{Verdict, quick_overlap_at_offsets, quick_slide};
 use crate::handle::{Pair, VolumeSlot};
 use crate::rules::Obstacles;
+use crate::table::Slot;
 use crate::touches::{Findings, Meeting, Touches};
 use crate::view::View;
 
@@ -54,7 +55,7 @@ impl NarrowPhase<'_> {
                 continue;
             }
             findings.tests += 1;
-            match self.quick_verdict(pair).filter(|_| reported) {
+            match if reported { self.quick_verdict(pair) } else { None } {
                 Some(verdict) => *place = (pair, verdict),
                 None => self.test_in_general(pair, reported, findings),
             }
@@ -79,21 +80,21 @@ impl NarrowPhase<'_> {
     /// Brings into the cache what a test of these volumes reads. Safe code cannot prefetch, so it reads them.
     fn prefetch(self, volumes: &[VolumeSlot]) {
         let View { store, poses, .. } = self.view;
-        let offsets = volumes.iter().fold(0, |sum, &volume| {
-            let row = store.volume(volume);
-            sum ^ poses.offset(volume).translation.x.to_bits() ^ u32::from(row.is_swept() ^ row.shape().is_some())
-        });
         let actors = volumes.iter().map(|&volume| store.volume(volume).actor());
-        std::hint::black_box(actors.fold(offsets, |sum, actor| {
-            sum ^ poses.span(actor).end.translation.x.to_bits() ^ u32::from(store.actor(actor).is_alive())
-        }));
+        let rows = volumes.iter().zip(actors.clone());
+        let near = rows.fold(0, |sum, (&volume, actor)| {
+            sum ^ poses.offset(volume).translation.x.to_bits() as usize ^ actor.index()
+        });
+        std::hint::black_box(
+            actors.fold(near, |sum, actor| sum ^ poses.span(actor).end.translation.x.to_bits() as usize),
+        );
     }
 
     /// What becomes of a pair with no contact, skin, stop or edit to mind, where a closed form tells.
-    #[inline]
+    #[inline(always)]
     fn quick_verdict(self, pair: Pair) -> Option<Verdict> {
         let View { store, poses, rules } = self.view;
-        let [a, b] = pair.map(|volume| store.volume(volume));
+        let (a, b) = (store.volume(pair[0]), store.volume(pair[1]));
         let is_plain = a.is_undisturbed()
             && b.is_undisturbed()
             && !(a.is_solid() && b.is_solid())
@@ -110,7 +111,7 @@ impl NarrowPhase<'_> {
     }
 
     /// Whether a pair is within `margin` at its end poses, where a closed form tells.
-    #[inline]
+    #[inline(always)]
     fn quick_overlap(self, pair: Pair, margin: f32) -> Option<bool> {
         let View { store, poses, .. } = self.view;
         let posed = |volume: VolumeSlot| {
@@ -123,7 +124,7 @@ impl NarrowPhase<'_> {
     /// For each volume of a pair, whether the other is of a group that stops it.
     #[inline]
     fn stops(self, pair: Pair) -> [bool; 2] {
-        let [a, b] = pair.map(|volume| self.view.store.volume(volume));
+        let (a, b) = (self.view.store.volume(pair[0]), self.view.store.volume(pair[1]));
         [a.stopped_by().intersects(b.groups()), b.stopped_by().intersects(a.groups())]
     }
 }

@@ -45,6 +45,11 @@ struct Member {
 pub(super) struct Attachments(Table<ActorSlot, Option<Box<Member>>>);
 
 impl Attachments {
+    /// Whether no actor has ever been attached.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     #[inline]
     pub fn of(&self, actor: ActorSlot) -> Option<&Attachment> {
         self.0.value(actor)?.attachment.as_ref()

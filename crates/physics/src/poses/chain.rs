@@ -49,43 +49,67 @@ impl Chain<'_> {
 }
 
 /// The pose of the last of these frames, each of which is relative to the one before.
-pub(super) fn product<'a>(frames: impl IntoIterator<Item = &'a Pose3>) -> Pose3 {
-    let pose = frames.into_iter().copied().reduce(|outer, inner| outer * inner).unwrap_or_default();
-    // Rounding builds up along a chain, and a rotation of another length would scale the shapes.
+pub(super) fn product<'a>(frames: impl IntoIterator<Item = &'a Pose3, IntoIter: DoubleEndedIterator>) -> Pose3 {
+    cleaned(frames.into_iter().rfold(Pose3::IDENTITY, |inner, outer| *outer * inner))
+}
+
+/// Rounding builds up along a chain, and a rotation of another length would scale the shapes.
+fn cleaned(pose: Pose3) -> Pose3 {
     if is_clean(&pose) { pose } else { Pose3::from_parts(pose.translation, pose.rotation.normalize()) }
 }
 
+/// A node of a tree volume.
+type Bone = (VolumeSlot, NodeId);
+
 impl Poses {
     pub(super) fn chain(&self, store: &Store, actor: ActorSlot) -> Chain<'_> {
-        self.chain_from(store, actor, None)
+        let mut links = SmallVec::<[Link<'_>; 16]>::new();
+        let (top, picked_up) = self.walk_up(store, actor, None, |link| links.push(link));
+        links.reverse();
+        Chain { links, top, picked_up }
     }
 
     /// The pose in the world of a node that the volume's tree has, with every edit so far.
     pub fn node_pose(&self, store: &Store, volume: VolumeSlot, node: NodeId) -> Pose3 {
-        self.chain_from(store, store.volume(volume).actor(), Some((volume, node))).end()
+        self.end_of_chain(store, store.volume(volume).actor(), Some((volume, node)))
     }
 
-    /// The chain of an actor, or of one of its bones.
-    fn chain_from(&self, store: &Store, mut actor: ActorSlot, mut bone: Option<(VolumeSlot, NodeId)>) -> Chain<'_> {
-        let (mut links, mut picked_up) = (SmallVec::<[Link<'_>; 16]>::new(), false);
+    /// The end pose of an actor, or of one of its bones, without keeping the links.
+    pub(super) fn end_of_chain(&self, store: &Store, actor: ActorSlot, bone: Option<Bone>) -> Pose3 {
+        let mut pose = Pose3::IDENTITY;
+        self.walk_up(store, actor, bone, |link| pose = *link.end * pose);
+        cleaned(pose)
+    }
+
+    /// Visits each link from an actor, or one of its bones, up to the world. Returns the last two fields of a [`Chain`].
+    #[inline(always)]
+    fn walk_up<'a>(
+        &'a self,
+        store: &Store,
+        mut actor: ActorSlot,
+        mut bone: Option<Bone>,
+        mut visit: impl FnMut(Link<'a>),
+    ) -> (ActorSlot, bool) {
+        let mut picked_up = false;
         loop {
             let jump = self.statuses[actor].jump;
             let stands = picked_up || jump != Jump::None;
             if let Some((volume, node)) = bone
                 && let Some((tree, bones)) = store.volume(volume).tree().zip(self.bones(volume))
             {
-                let nodes = std::iter::successors(Some(node), |&node| tree.parent(node)).map(NodeId::index);
-                links.extend(nodes.map(|node| Link::new(&bones.start()[node], &bones.end()[node], stands)));
-                links.push(self.offset_link(volume, stands));
+                let (start, end) = (bones.start(), bones.end());
+                for node in std::iter::successors(Some(node), |&node| tree.parent(node)) {
+                    visit(Link::new(&start[node.index()], &end[node.index()], stands));
+                }
+                visit(self.offset_link(volume, stands));
             }
             let Some(attachment) = self.attachments.of(actor) else { break };
-            links.push(Link::new(&attachment.start_offset, &attachment.offset, stands));
+            visit(Link::new(&attachment.start_offset, &attachment.offset, stands));
             picked_up |= jump == Jump::PickedUp;
             (actor, bone) = (attachment.mount.carrier, attachment.mount.bone);
         }
         let span = &self.spans[actor];
-        links.push(Link::new(&span.start, &span.end, picked_up));
-        links.reverse();
-        Chain { links, top: actor, picked_up }
+        visit(Link::new(&span.start, &span.end, picked_up));
+        (actor, picked_up)
     }
 }

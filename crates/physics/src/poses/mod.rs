@@ -142,7 +142,7 @@ impl Poses {
     #[inline]
     pub fn end(&self, store: &Store, actor: ActorSlot) -> Pose3 {
         let is_stale = !self.carried_are_current && self.statuses[actor].moved && self.is_attached(actor);
-        if is_stale { self.chain(store, actor).end() } else { self.spans[actor].end }
+        if is_stale { self.end_of_chain(store, actor, None) } else { self.spans[actor].end }
     }
 
     /// Where an actor's sweep starts, with every edit so far.
@@ -187,12 +187,19 @@ impl Poses {
 
     /// Makes the end poses those that the next step starts from.
     pub fn end_step(&mut self) {
-        for actor in self.moved.drain(..).chain(self.held.drain(..)) {
-            let span = &mut self.spans[actor];
-            span.start = span.end;
-            self.statuses[actor] = Status::default();
-            self.spins.take(actor);
-            self.attachments.end_step(actor);
+        if !self.spins.is_empty() || !self.attachments.is_empty() {
+            for &actor in &self.moved {
+                self.spins.take(actor);
+                self.attachments.end_step(actor);
+            }
+        }
+        for list in [&mut self.moved, &mut self.held] {
+            for &actor in &*list {
+                let span = &mut self.spans[actor];
+                span.start = span.end;
+                self.statuses[actor] = Status::default();
+            }
+            list.clear();
         }
         for volume in self.moved_volumes.drain(..) {
             self.volume_motions.value_mut(volume).into_iter().for_each(|motion| motion.end_step());
@@ -213,7 +220,7 @@ impl Poses {
     }
 
     /// Has the next step test this actor again, and all that it carries.
-    #[inline]
+    #[inline(always)]
     fn mark_moved(&mut self, actor: ActorSlot) {
         if !std::mem::replace(&mut self.statuses[actor].moved, true) {
             table::push(&mut self.moved, actor);

@@ -24,7 +24,7 @@ pub(crate) struct Checkpoint {
 
 impl Poses {
     /// Sets where an actor that is not attached ends the coming step.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, actor: ActorSlot, target: &Target) {
         let was_untouched = self.is_untouched(actor);
         self.note_placed(actor, target);
@@ -34,7 +34,8 @@ impl Poses {
         let end = &mut self.spans[actor].end;
         let pose = target.over(end);
         // A game may set every pose in every frame: those that stay must not be tested again.
-        if std::mem::replace(end, pose) != pose {
+        if *end != pose {
+            *end = pose;
             self.mark_moved(actor);
         } else if was_untouched {
             table::push(&mut self.held, actor);
@@ -44,7 +45,7 @@ impl Poses {
     /// Whether the actor has been neither moved nor placed since the last step.
     #[inline]
     pub fn is_untouched(&self, actor: ActorSlot) -> bool {
-        self.statuses[actor] == Status::default()
+        !self.statuses[actor].moved && self.statuses[actor].placed == Placed::Nothing
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -135,9 +136,9 @@ impl Poses {
                 self.mark_moved(actor);
             }
         }
-        for &actor in &self.moved {
+        for &actor in if self.attachments.is_empty() { &[] } else { &self.moved[..] } {
             if self.is_attached(actor) {
-                let end = self.chain(store, actor).end();
+                let end = self.end_of_chain(store, actor, None);
                 self.spans[actor].end = end;
             }
         }

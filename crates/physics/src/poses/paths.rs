@@ -37,7 +37,7 @@ impl Poses {
     }
 
     /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it does in this step.
-    #[inline]
+    #[inline(always)]
     pub fn slide<'a>(&'a self, store: &Store, volume: VolumeSlot) -> Option<Slide<'a>> {
         let (row, offset) = (store.volume(volume), &self.offsets[volume]);
         let (actor, shape) = (row.actor(), row.shape()?.rounded()?);

@@ -15,6 +15,9 @@ use crate::model::box_corners;
 /// The most of their own thicknesses that two overlapping shapes are followed for. Parry takes a step for each.
 const MAX_THICKNESSES: f32 = 1000.0;
 
+/// The most cells that a shape is followed through voxels for. Parry visits each, even beyond the last voxel.
+const MAX_CELLS: f32 = 1e6;
+
 pub(super) struct Dispatcher;
 
 /// Tells rapier that a pair's manifolds come and go, which it learns only from the pair's having a workspace.
@@ -80,6 +83,13 @@ impl QueryDispatcher for Dispatcher {
             ..*motion
         });
         let travel = motion_a.linvel.distance(motion_b.linvel) * (end - start);
+        if [a, b]
+            .iter()
+            .filter_map(|shape| shape.as_voxels())
+            .any(|v| travel > MAX_CELLS * v.voxel_size().min_element())
+        {
+            return Ok(None);
+        }
         let stops = stop_at_penetration || travel > MAX_THICKNESSES * (a.ccd_thickness() + b.ccd_thickness());
         let hit = DefaultQueryDispatcher.cast_shapes_nonlinear(
             &faster_a,

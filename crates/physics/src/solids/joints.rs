@@ -51,8 +51,8 @@ impl Solids {
         self.rapier.multibody_joints.rigid_body_link(body)
     }
 
-    pub(super) fn set_body_velocity(&mut self, body: RigidBodyHandle, velocity: RigidBodyVelocity<f32>, wake: bool) {
-        self.rapier.bodies[body].set_vels(velocity, wake);
+    pub(super) fn set_body_velocity(&mut self, body: RigidBodyHandle, velocity: RigidBodyVelocity<f32>) {
+        self.rapier.bodies[body].set_vels(velocity, true);
         self.edited = true;
         // A free root has its velocity in the multibody's first six coordinates, and rapier reads no other.
         if let Some(&link) = self.multibody_link(body).filter(|link| link.id == 0)

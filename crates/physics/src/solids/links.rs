@@ -105,7 +105,7 @@ pub(super) struct Links {
 
 impl Links {
     pub fn has_had_bodies(&self) -> bool {
-        self.bodies.len() > 0
+        !self.bodies.is_empty()
     }
 
     #[inline]

@@ -109,7 +109,7 @@ impl Solids {
     }
 
     /// Whether a move of this actor needs no word with rapier: it can be moved, and has no edits to be read first.
-    #[inline]
+    #[inline(always)]
     pub fn can_move_at_once(&self, actor: ActorSlot) -> bool {
         !(self.has_rigs || self.loans.any())
             || (!self.has_unread_edits(actor) && self.obstacle_to_moving(actor).is_none())

@@ -3,6 +3,7 @@
 use glamx::Pose3;
 use rapier3d::prelude::{RigidBodyType, RigidBodyVelocity};
 
+use super::sync::wanted_type;
 use super::{Solids, Stepped};
 use crate::handle::ActorSlot;
 use crate::model::{checked_pose, is_near};
@@ -26,16 +27,16 @@ impl Solids {
     pub(super) fn push_moves(&mut self, view: View<'_>, dt: f32, held: &mut Vec<Held>) {
         let View { store, poses, .. } = view;
         for actor in poses.moved_or_held() {
-            let Some(body) = self.body(actor) else { continue };
+            let Some(link) = self.links.body(actor) else { continue };
             let end = poses.end(store, actor);
-            if body.body_type() == RigidBodyType::KinematicPositionBased {
+            if wanted_type(view, actor) == RigidBodyType::KinematicPositionBased {
                 if poses.has_jumped(actor) {
                     self.put_body(actor, if poses.is_attached(actor) { end } else { poses.span(actor).start });
                 }
                 self.glide(actor, end, dt);
             } else {
-                if poses.is_rotation_placed(actor) && !body.is_fixed() {
-                    held.push(Held { actor, velocity: *body.vels() });
+                if poses.is_rotation_placed(actor) && store.actor(actor).is_simulated() {
+                    held.push(Held { actor, velocity: *self.rapier.bodies[link.handle].vels() });
                 }
                 self.put_body(actor, end);
             }
@@ -71,6 +72,19 @@ impl Solids {
         }
     }
 
+    /// Puts the kinematic bodies that rapier may have left behind where they were sent.
+    ///
+    /// That is one which it has quarantined, and in a long step one so slow that it has fallen asleep.
+    pub(super) fn finish_glides(&mut self, view: View<'_>, dt: f32, quarantined: &[ActorSlot]) {
+        let sent = (dt > LONG_STEP).then(|| view.poses.moved().iter().chain(&self.carried)).into_iter().flatten();
+        for actor in sent.chain(quarantined).copied().collect::<Vec<_>>() {
+            let Some(link) = self.links.body_mut(actor).filter(|link| link.gliding) else { continue };
+            let (pose, body) = (link.pose, &self.rapier.bodies[link.handle]);
+            link.gliding = body.is_enabled() && !body.is_sleeping();
+            self.put_with_colliders(actor, &pose);
+        }
+    }
+
     /// Lists where rapier's step has left the bodies that it moves.
     pub(super) fn pull_moves(&mut self, view: View<'_>, stepped: &mut Stepped) {
         for &Held { actor, velocity } in &stepped.held {
@@ -78,7 +92,7 @@ impl Solids {
             // Gravity would otherwise build up in a body that is held for many steps.
             let linvel =
                 if view.poses.driver(view.store, actor) == Driver::Placed { velocity.linvel } else { body.linvel() };
-            self.set_body_velocity(handle, RigidBodyVelocity { linvel, ..velocity }, false);
+            self.set_body_velocity(handle, RigidBodyVelocity { linvel, ..velocity });
         }
         let mut awake = std::mem::take(&mut self.awake);
         // A body that has fallen asleep has lost its velocity.
@@ -92,6 +106,8 @@ impl Solids {
         for &actor in &awake {
             self.let_rest(actor);
         }
+        // Rapier lists a body that was woken just now only from its next step.
+        awake.extend(stepped.held.iter().map(|held| held.actor));
         self.awake = awake;
     }
 
@@ -128,25 +144,29 @@ impl Solids {
 
     /// Has a kinematic body move to `end` during the step, so that it pushes and carries what it meets.
     fn glide(&mut self, actor: ActorSlot, end: Pose3, dt: f32) {
-        let (Some(handle), Some(body)) = (self.body_handle(actor), self.body(actor)) else { return };
+        let rapier = &mut *self.rapier;
+        let Some(link) = self.links.body_mut(actor).filter(|_| end.is_finite()) else { return };
         // Rapier drops the next position of a multibody's root.
-        if dt == 0.0 || !body.is_enabled() || (self.has_rigs && self.multibody_link(handle).is_some()) {
+        if dt == 0.0
+            || !link.enabled
+            || (self.has_rigs && rapier.multibody_joints.rigid_body_link(link.handle).is_some())
+        {
             return self.put_body(actor, end);
         }
-        let (moves, has_other_target) = (*body.position() != end, *body.next_position() != end);
-        let Some(link) = self.links.body_mut(actor).filter(|_| end.is_finite()) else { return };
-        (link.pose, link.read_target, link.gliding) = (end, None, moves);
-        if moves {
-            self.restore_sleep_delay(actor);
+        if link.pose == end && link.read_target.is_none() {
+            return;
         }
-        if has_other_target {
-            self.edit_body(actor).into_iter().for_each(|body| body.set_next_kinematic_position(end));
+        (link.pose, link.read_target, link.gliding) = (end, None, true);
+        rapier.bodies[link.handle].set_next_kinematic_position(end);
+        self.edited = true;
+        if link.sleep_delay.is_some() {
+            self.restore_sleep_delay(actor);
         }
     }
 
     fn pull_move(&mut self, view: View<'_>, actor: ActorSlot) -> Option<BodyMove> {
         let View { store, poses, .. } = view;
-        let link = self.links.body_mut(actor).filter(|_| store.actor(actor).is_simulated())?;
+        let link = store.actor(actor).is_simulated().then(|| self.links.body_mut(actor))??;
         let body = self.rapier.bodies.get(link.handle)?;
         let pose = match poses.driver(store, actor) {
             Driver::Rapier if std::mem::replace(&mut link.pose, *body.position()) != link.pose => {

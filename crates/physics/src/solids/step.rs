@@ -55,11 +55,7 @@ impl Solids {
         // Rapier takes in some changes only in a step that has a length.
         self.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
 
-        for &actor in &stepped.quarantined {
-            // A kinematic body that was disabled as the step began has not gone where it was sent.
-            let sent_to = self.links.body(actor).filter(|link| link.gliding).map(|link| link.pose);
-            sent_to.into_iter().for_each(|pose| self.put_body(actor, pose));
-        }
+        self.finish_glides(view, dt, &stepped.quarantined);
         self.pull_moves(view, stepped);
         self.weigh_lent(view);
         self.end_loans();

@@ -130,7 +130,7 @@ impl Solids {
         let body = &self.rapier.bodies[handle];
         let has_own_velocity = matches!(wanted, RigidBodyType::Dynamic | RigidBodyType::KinematicVelocityBased);
         if has_own_velocity && (body.linvel(), body.angvel()) != (linvel, angvel) {
-            self.set_body_velocity(handle, RigidBodyVelocity { linvel, angvel }, true);
+            self.set_body_velocity(handle, RigidBodyVelocity { linvel, angvel });
         }
         if has_own_velocity && self.awake.last() != Some(&actor) {
             self.awake.push(actor);

@@ -18,7 +18,6 @@ use crate::event::Side;
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
 use crate::model::{Actor, Parts, Shape, Volume};
-use crate::rules::Candidate;
 use crate::table::{self, Table};
 use owners::Owners;
 use rows::VolumeFlags;
@@ -111,6 +110,7 @@ impl Store {
         self.swept_volumes > 0
     }
 
+    #[inline]
     pub fn owner(&self, actor: ActorSlot) -> Option<ActorId> {
         self.owners.owner(actor)
     }
@@ -120,11 +120,12 @@ impl Store {
         self.owners.root(self.actor_id(actor))
     }
 
-    /// A volume as the rules see it.
-    #[inline]
-    pub fn candidate(&self, volume: &VolumeRow) -> Candidate {
-        let family = (!self.actors[volume.actor].touches_kin).then(|| self.root_owner(volume.actor));
-        Candidate { actor: volume.actor, groups: volume.groups, active: volume.is_active(), family }
+    /// Whether two different actors have the same root owner, and neither is let touch its kin.
+    #[inline(always)]
+    pub fn are_kin(&self, a: ActorSlot, b: ActorSlot) -> bool {
+        (self.owner(a).is_some() || self.owner(b).is_some())
+            && self.root_owner(a) == self.root_owner(b)
+            && !(self.actors[a].touches_kin || self.actors[b].touches_kin)
     }
 
     /// A volume and its actor as an event names them.

@@ -125,7 +125,7 @@ impl HitWorld {
     }
 
     /// The slot of an actor that may be moved, and whether a move of it concerns its pose alone.
-    #[inline]
+    #[inline(always)]
     fn find_movable(&self, actor: ActorId) -> Result<(ActorSlot, bool)> {
         let State { store, poses, solids, .. } = &self.state;
         let is_fixed = store.find_actor(actor)?.kind() == BodyKind::Fixed;
