@@ -45,6 +45,23 @@ fn restoring_the_world_alone_is_an_error_and_restoring_both_replays_the_hits() {
 }
 
 #[test]
+fn restoring_the_world_alone_is_an_error_even_once_other_steps_have_caught_up() {
+    for replayed in [1, 2] {
+        let mut fight = Fight::new();
+        fight.enemy(x(5.0));
+        let sword = fight.blade(x(0.0), Attack::new(1.0));
+        let saved = fight.world.snapshot();
+        fight.step(TICK);
+        fight.world.restore(&saved);
+        fight.world.move_to(sword, x(5.0)).unwrap();
+        (0..replayed).for_each(|_| fight.world.step(TICK).unwrap());
+        assert_eq!(fight.combat.update(&fight.world), Err(Error::CombatAhead { combat: 1, world: replayed }));
+        fight.combat.skip_to(&fight.world);
+        assert_eq!(fight.step(TICK).len(), 1);
+    }
+}
+
+#[test]
 fn the_checksum_ignores_the_order_of_calls_and_notices_each_change() {
     let mut fight = Fight::new();
     let [a, b] = [0.0, 2.0].map(|at| fight.enemy(x(at)));

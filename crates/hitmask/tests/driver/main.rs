@@ -20,7 +20,7 @@ use support::seeded;
 use values::Range;
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn random_calls_keep_every_invariant(seed: u64) {

@@ -96,3 +96,34 @@ fn what_cannot_be_adopted_is_refused_and_changes_nothing() {
     assert_eq!(world.checksum(), before);
     assert!(world.spawn(Actor::from_body(free).volume(own())).is_ok());
 }
+
+#[test]
+fn a_body_that_moves_by_velocity_keeps_its_own_while_carried_and_can_be_held_and_stopped() {
+    let mut world = weightless();
+    let carrier = world.spawn(Actor::kinematic().velocity(Vec3::Y)).unwrap();
+    let flying = RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::X).angvel(Vec3::Z);
+    let drone = adopt(&mut world, flying, ColliderBuilder::ball(0.1));
+    world.attach(drone, carrier, Vec3::ZERO).unwrap();
+    run(&mut world, 3);
+    world.set_velocity(drone, Vec3::X * 6.0).unwrap();
+    world.detach(drone).unwrap();
+    let here = position(&world, drone);
+    world.move_to(drone, here).unwrap();
+    run(&mut world, 1);
+    assert_eq!(
+        (position(&world, drone), world.velocity(drone), body(&world, drone).angvel()),
+        (here, Some(Vec3::X * 6.0), Vec3::Z)
+    );
+    world.set_velocity(drone, Vec3::ZERO).unwrap();
+    run(&mut world, 10);
+    assert!(position(&world, drone).abs_diff_eq(here, 1e-6));
+}
+
+#[test]
+fn a_contact_skin_widens_the_gap_within_which_a_solid_touches() {
+    let (mut world, _) = with_floor();
+    let padded = ColliderBuilder::cuboid(0.5, 0.5, 0.5).contact_skin(0.05);
+    let actor = adopt(&mut world, RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.7), padded);
+    assert_eq!(run(&mut world, 300), [FOUND]);
+    assert!(body(&world, actor).is_sleeping() && position(&world, actor).y > 0.54);
+}

@@ -78,3 +78,42 @@ fn a_carried_solid_leaves_rapier_with_its_carrier() {
     assert_eq!(run(&mut world, 1), [REMOVED, REMOVED]);
     assert_eq!((world.contains(carried), world.rapier().bodies.len()), (false, 1));
 }
+
+#[test]
+fn a_carried_bodys_colliders_never_push_its_carrier_even_if_they_are_no_volumes() {
+    let mut world = weightless();
+    let hero = world.spawn(crate_at(Vec3::ZERO)).unwrap();
+    let (blade, _) = world.rapier_mut().insert(RigidBodyBuilder::dynamic(), ColliderBuilder::cuboid(0.5, 0.05, 0.05));
+    let sword = world.spawn(Actor::from_body(blade)).unwrap();
+    world.attach(sword, hero, Vec3::X * 0.7).unwrap();
+    for _ in 0..60 {
+        world.rapier_mut();
+        run(&mut world, 1);
+    }
+    assert_eq!(position(&world, hero), Vec3::ZERO);
+}
+
+#[test]
+fn a_carried_platform_takes_its_load_along_whatever_moves_its_carrier() {
+    let carts = [
+        RigidBodyBuilder::kinematic_position_based(),
+        RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::X),
+        RigidBodyBuilder::dynamic().gravity_scale(0.0).linvel(Vec3::X),
+    ];
+    for cart in carts {
+        let mut world = HitWorld::new();
+        let handle = world.rapier_mut().insert_body(cart);
+        let cart = world.spawn(Actor::from_body(handle)).unwrap();
+        let deck =
+            world.spawn(Actor::kinematic().volume(Volume::cuboid(Vec3::new(5.0, 0.1, 5.0), GROUND).solid())).unwrap();
+        world.attach(deck, cart, Vec3::ZERO).unwrap();
+        let load = world.spawn(crate_at(Vec3::Y * 0.6)).unwrap();
+        for step in 1..=180 {
+            if body(&world, cart).body_type() == RigidBodyType::KinematicPositionBased {
+                world.body_mut(cart).unwrap().set_next_kinematic_translation(Vec3::X * step as f32 * DT);
+            }
+            run(&mut world, 1);
+        }
+        assert!(position(&world, load).x > 2.8, "{:?}", body(&world, cart).body_type());
+    }
+}

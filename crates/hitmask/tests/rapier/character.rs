@@ -1,6 +1,6 @@
 //! Rapier's default character controller, on an actor.
 
-use hitmask::rapier3d::control::KinematicCharacterController;
+use hitmask::rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 
 use crate::kit::*;
 
@@ -125,4 +125,70 @@ fn a_walking_monster_pushes_the_character_and_is_reported_with_a_skin_of_8_cm() 
     level.world.spawn(walker.volume(Volume::capsule(0.5, 0.4, MONSTER).solid())).unwrap();
     assert_eq!(level.walk(Vec3::ZERO, 100), [FOUND]);
     assert!(position(&level.world, level.hero).z < -0.4);
+}
+
+#[test]
+fn a_standing_turned_monster_is_reached_far_from_the_origin_and_beside_a_crate() {
+    for (number, far) in (0..40u8).zip([0.0, 100.0, 300.0, 1000.0].into_iter().cycle()) {
+        let (mut world, origin) = (HitWorld::inline(), Vec3::new(far + f32::from(number) * 0.137, 0.0, 0.3));
+        world.report(PLAYER, MONSTER);
+        let figure = |groups| Volume::capsule(0.5, 0.4, groups).solid();
+        world
+            .spawn(Actor::fixed().at(origin).volume(Volume::cuboid(Vec3::new(8.0, 0.1, 8.0), GROUND).solid()))
+            .unwrap();
+        let monster =
+            Actor::kinematic().at(origin + Vec3::new(2.0, 1.02, 0.0)).at(Quat::from_rotation_y(number.into()));
+        world.spawn(monster.volume(figure(MONSTER))).unwrap();
+        world.spawn(crate_at(origin + Vec3::new(1.2, 0.6, if number < 20 { 1.1 } else { 5.0 }))).unwrap();
+        let hero = world.spawn(Actor::kinematic().at(origin + Vec3::Y * 1.02).volume(figure(PLAYER))).unwrap();
+        world.step(0.0).unwrap();
+        let mut level = Level { world, hero, shape: Capsule::new_y(0.5, 0.4) };
+        assert_eq!(level.walk(Vec3::X * 2.0, 45).first(), Some(&FOUND), "monster {number}");
+    }
+}
+
+#[test]
+fn the_filter_leaves_out_what_rapiers_groups_keep_from_blocking() {
+    let groups = |member, meets| InteractionGroups::new(member, meets, InteractionTestMode::And);
+    let mut world = weightless();
+    let wall = |x: f32| ColliderBuilder::ball(0.5).translation(Vec3::X * x);
+    let (own, other) = (groups(Group::GROUP_1, Group::GROUP_1), groups(Group::GROUP_2, Group::ALL));
+    let walls = [wall(2.0).collision_groups(other), wall(4.0).solver_groups(other), wall(6.0)];
+    let [.., blocking] = walls.map(|wall| world.rapier_mut().insert_collider(wall, None));
+    let capsule = ColliderBuilder::capsule_y(0.5, 0.4).collision_groups(own).solver_groups(own);
+    let (its_body, its_collider) = world.rapier_mut().insert(RigidBodyBuilder::kinematic_position_based(), capsule);
+    let hero = world.spawn(Actor::from_body(its_body).volume(Volume::collider(its_collider, PLAYER))).unwrap();
+    world.step(0.0).unwrap();
+    let filter = world.query_filter(hero).unwrap();
+    assert_eq!(filter.queries().cast_ray(&Ray::new(Vec3::ZERO, Vec3::X), 9.0, true).map(|hit| hit.0), Some(blocking));
+}
+
+#[test]
+fn autostep_can_leave_out_dynamic_bodies() {
+    let highest = |include_dynamic_bodies: bool| {
+        let (mut world, half_sides) = (weightless(), Vec3::new(0.3, 0.9, 0.3));
+        let solid = |half_sides: Vec3| Volume::cuboid(half_sides, WALL).at(Vec3::Y * half_sides.y).solid();
+        world.spawn(Actor::fixed().at(Vec3::Y * -0.2).volume(solid(Vec3::new(8.0, 0.1, 8.0)))).unwrap();
+        world.spawn(Actor::dynamic().at(Vec3::X * 2.0).volume(solid(Vec3::new(1.0, 0.2, 1.0)))).unwrap();
+        let hero = world.spawn(Actor::kinematic().at(Vec3::Y * 0.02).volume(solid(half_sides))).unwrap();
+        let (max_height, min_width) = (CharacterLength::Absolute(0.5), CharacterLength::Absolute(0.2));
+        let autostep = Some(CharacterAutostep { max_height, min_width, include_dynamic_bodies });
+        let controller = KinematicCharacterController { autostep, ..Default::default() };
+        let mut step = |_| {
+            run(&mut world, 1);
+            let (pose, wish) = (world.volume_pose(volume(&world, hero)).unwrap(), Vec3::new(3.0, -0.5, 0.0) * DT);
+            let moved = controller.move_shape(
+                DT,
+                &world.query_filter(hero).unwrap().queries(),
+                &Cuboid::new(half_sides),
+                &pose,
+                wish,
+                |_| {},
+            );
+            world.move_to(hero, position(&world, hero) + moved.translation).unwrap();
+            position(&world, hero).y
+        };
+        (0..60).map(&mut step).fold(0.0, f32::max)
+    };
+    assert!(highest(true) > 0.3 && highest(false) < 0.05);
 }

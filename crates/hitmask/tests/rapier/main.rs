@@ -6,8 +6,12 @@ mod attached;
 mod blocking;
 mod character;
 mod hooks;
+mod joints;
 mod noticed;
+mod reshaped;
 mod resting;
+mod sleep;
+mod speed;
 mod traps;
 
 /// What all these tests use. That it compiles shows that the two preludes go together.

@@ -124,3 +124,82 @@ fn a_collider_made_a_sensor_through_rapier_is_a_trigger_with_no_skin() {
         assert_eq!(run(&mut world, 1), [event]);
     }
 }
+
+#[test]
+fn of_a_move_through_rapier_and_one_through_the_world_the_later_wins() {
+    for kind in [BodyKind::Kinematic, BodyKind::Dynamic] {
+        let mut world = weightless();
+        let [_skipped, crossed] = [5.0, 15.0].map(|x| world.spawn(zone_at(Vec3::X * x)).unwrap());
+        let actor = world.spawn(Actor::new(kind).volume(Volume::sphere(0.1, CRATE).solid().swept())).unwrap();
+        run(&mut world, 1);
+        world.body_mut(actor).unwrap().set_translation(Vec3::X * 10.0, true);
+        world.move_to(actor, Vec3::X * 20.0).unwrap();
+        assert_eq!(run(&mut world, 1), [FOUND, SEPARATED], "{kind:?}");
+        assert!(world.events()[0].touch().unwrap().seen_by(crossed).is_some());
+
+        world.move_to(actor, Vec3::ZERO).unwrap();
+        world.body_mut(actor).unwrap().set_translation(Vec3::Y, true);
+        assert_eq!((run(&mut world, 1), position(&world, actor)), (vec![], Vec3::Y), "{kind:?}");
+    }
+}
+
+#[test]
+fn an_edit_of_the_world_keeps_what_was_changed_through_rapier_before_it() {
+    let mut world = weightless();
+    let rock = world.spawn(Actor::fixed().volume(Volume::cuboid(Vec3::splat(0.5), WALL).solid())).unwrap();
+    let handle = collider(&world, rock);
+    world.rapier_mut().colliders[handle].set_translation_wrt_parent(Vec3::Y);
+    world.body_mut(rock).unwrap().set_body_type(RigidBodyType::Dynamic, true);
+    world.set_velocity(rock, Vec3::X * 60.0).unwrap();
+    world.body_mut(rock).unwrap().apply_impulse(Vec3::Z * 60.0, true);
+    assert_eq!(world.velocity(rock), Some(Vec3::new(60.0, 0.0, 60.0)));
+    world.set_groups(volume(&world, rock), CRATE).unwrap();
+    run(&mut world, 1);
+    assert!(world.volume_pose(volume(&world, rock)).unwrap().translation.abs_diff_eq(Vec3::ONE, 1e-4));
+}
+
+#[test]
+fn no_solid_of_a_disabled_body_blocks_or_reports_until_the_body_is_enabled() {
+    type Edit = fn(&mut HitWorld, ActorId) -> Result<(), Error>;
+    let edits: [Edit; 3] = [
+        |world, floor| [false, true].into_iter().try_for_each(|on| world.set_enabled(volume(world, floor), on)),
+        |world, floor| world.add_volume(floor, Volume::cuboid(Vec3::new(5.0, 0.5, 5.0), WALL).solid()).map(drop),
+        |world, floor| world.set_shape(volume(world, floor), Shape::cuboid(Vec3::new(5.0, 0.5, 5.0))),
+    ];
+    for edit in edits {
+        let (mut world, floor) = with_floor();
+        world.body_mut(floor).unwrap().set_enabled(false);
+        run(&mut world, 1);
+        edit(&mut world, floor).unwrap();
+        let falling = world.spawn(crate_at(Vec3::Y)).unwrap();
+        assert!(run(&mut world, 60).is_empty() && position(&world, falling).y < -3.0);
+        world.body_mut(floor).unwrap().set_enabled(true);
+        let landing = world.spawn(crate_at(Vec3::Y)).unwrap();
+        assert!(run(&mut world, 60).contains(&FOUND) && position(&world, landing).y > 0.4);
+    }
+}
+
+#[test]
+fn a_body_that_rapier_quarantines_loses_its_touches_in_that_step() {
+    let poisons: [fn(&mut RigidBody); 2] =
+        [|body| body.apply_impulse(Vec3::NAN, true), |body| body.add_force(Vec3::NAN, true)];
+    for poison in poisons {
+        let mut world = weightless();
+        world.spawn(zone_at(Vec3::ZERO)).unwrap();
+        let actor = world.spawn(crate_at(Vec3::ZERO)).unwrap();
+        assert_eq!(run(&mut world, 1), [FOUND]);
+        poison(world.body_mut(actor).unwrap());
+        assert_eq!((run(&mut world, 1), world.is_enabled(volume(&world, actor))), (vec![DISABLED], Some(false)));
+        world.body_mut(actor).unwrap().set_enabled(true);
+        assert_eq!(run(&mut world, 2), [FOUND]);
+    }
+}
+
+#[test]
+fn a_body_can_be_removed_without_its_colliders() {
+    let (mut world, _, sleeper) = asleep();
+    let (its_body, its_collider) = (world.body_handle(sleeper).unwrap(), collider(&world, sleeper));
+    world.rapier_mut().remove_body_with_colliders(its_body, false);
+    assert_eq!(run(&mut world, 1), [REMOVED]);
+    assert!(world.rapier().colliders.contains(its_collider) && world.volume_of_collider(its_collider).is_none());
+}

@@ -111,3 +111,22 @@ fn a_world_restored_from_anothers_snapshot_shares_no_mask_with_it() {
     second.swings(1);
     assert_eq!([&first, &second].map(|rig| rig.world.mask(rig.monster).touching()), [SKILL, NONE]);
 }
+
+#[test]
+fn a_mask_follows_its_actor_through_every_restore_from_another_world_and_back() {
+    let [mut server, mut client] = Rig::both();
+    let on_the_server = server.world.mask(server.monster);
+    server.swings(1);
+    let touching = server.world.snapshot();
+    client.world.restore(&touching);
+    let mask = client.world.mask(server.monster);
+    server.swings(1);
+    client.world.restore(&server.world.snapshot());
+    assert_eq!(mask.touching(), NONE);
+    client.world.despawn(server.monster).unwrap();
+    client.world.step(DT).unwrap();
+    client.world.restore(&touching);
+    assert_eq!([mask.touching(), on_the_server.touching()], [SKILL, NONE]);
+    server.world.restore(&client.world.snapshot());
+    assert_eq!([mask.touching(), on_the_server.touching()], [SKILL; 2]);
+}

@@ -2,7 +2,10 @@
 
 mod attachments;
 mod bad_input;
+mod checksums;
 mod debug;
+mod edits;
+mod limits;
 mod model;
 mod oracle;
 #[cfg(feature = "parallel")]

@@ -4,11 +4,12 @@ use std::f32::consts::PI;
 
 use glamx::Vec3;
 use rapier3d::prelude::{
-    Collider, ColliderSet, MassProperties, RigidBodyAdditionalMassProps, RigidBodyType, SharedShape,
+    Collider, ColliderHandle, ColliderSet, MassProperties, RigidBodyAdditionalMassProps, RigidBodyType, SharedShape,
 };
 
 use super::Solids;
 use super::links::ColliderLink;
+use super::sync::is_switched_on;
 use crate::handle::ActorSlot;
 use crate::view::View;
 
@@ -27,7 +28,10 @@ impl Solids {
             body.set_additional_mass_properties(MassProperties::default(), false);
         }
         body.recompute_mass_properties_from_colliders(&rapier.colliders);
-        if body.mass() <= 0.0 {
+        // The colliders of a body that was enabled again count only from rapier's next step.
+        let is_waiting =
+            |&own: &ColliderHandle| !rapier.colliders[own].is_enabled() && is_switched_on(&rapier.colliders[own]);
+        if body.mass() <= 0.0 && !body.colliders().iter().any(is_waiting) {
             link.padded = true;
             body.set_additional_mass_properties(padding, false);
             body.recompute_mass_properties_from_colliders(&rapier.colliders);
