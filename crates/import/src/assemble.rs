@@ -2,46 +2,41 @@
 
 use hitmask_physics::{NodeId, TreeNode, VolumeTree};
 
-use crate::bounds::{self, Bound, Draft, Role};
+use crate::bounds::{self, Bound, CollisionNames, Draft, Role};
 use crate::error::{Problem, Result};
 use crate::graph::SceneGraph;
 use crate::layout::Layout;
-use crate::model::{Model, ModelMesh, Proxy, bake_meshes, make_clips};
-use crate::{advice, fit, rig};
+use crate::model::{Model, ModelMesh, Proxy, Skeleton, bake_meshes, make_clips};
+use crate::{advice, fit, rig, warning};
 
-pub(crate) fn model(graph: &SceneGraph, scale: f64, fit: bool) -> Result<Model, Vec<Problem>> {
+/// What an [`Importer`](crate::Importer) was told.
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub scale: f32,
+    pub fit: bool,
+    pub names: Option<CollisionNames>,
+}
+
+pub(crate) fn model(graph: &SceneGraph, options: &Options) -> Result<Model, Vec<Problem>> {
     let one = |problem| vec![problem];
     graph.check().map_err(one)?;
-    let rests = rig::rest_pose(graph, scale).map_err(one)?;
-    let roles = bounds::roles(graph);
+    let rests = rig::rest_pose(graph, options.scale.into()).map_err(one)?;
     let mut warnings = graph.warnings.clone();
-    let mut drafts = bounds::find(graph, &rests, &roles, &mut warnings)?;
-
-    let layout = Layout::new(graph, rests, roles, &drafts);
-    let mut drafts: Vec<_> = layout.kept.iter().map(|&node| drafts[node].take()).collect();
+    let found = bounds::find(graph, &rests, options.names, &mut warnings)?;
+    let (layout, mut drafts) = Layout::new(graph, rests, found);
 
     let mut meshes = bake_meshes(&layout).map_err(one)?;
     if drafts.iter().all(Option::is_none) {
-        keep_to_collision_roots(&layout, &mut meshes);
-        if fit {
+        meshes.iter_mut().for_each(|mesh| mesh.collides = mesh.is_solid);
+        if options.fit {
             drafts = fit::bounds(&layout, &meshes);
         }
     }
     let mut model = finish(&layout, &drafts, meshes).map_err(one)?;
-    model.clips = make_clips(&layout, &mut warnings).map_err(one)?;
+    model.clips = make_clips(&layout, &model).map_err(one)?;
     advice::check(&layout, &drafts, &model, &mut warnings);
-    model.warnings = warnings;
+    model.warnings = warning::gather(warnings);
     Ok(model)
-}
-
-fn keep_to_collision_roots(layout: &Layout, meshes: &mut [ModelMesh]) {
-    let mut under: Vec<bool> = Vec::with_capacity(layout.kept.len());
-    for (place, &node) in layout.kept.iter().enumerate() {
-        under.push(layout.graph.nodes[node].is_collision_root || layout.parent(place).is_some_and(|up| under[up]));
-    }
-    if under.contains(&true) {
-        meshes.iter_mut().for_each(|mesh| mesh.collides &= under[mesh.place]);
-    }
 }
 
 fn finish(layout: &Layout, drafts: &[Option<Draft>], meshes: Vec<ModelMesh>) -> Result<Model> {
@@ -52,12 +47,20 @@ fn finish(layout: &Layout, drafts: &[Option<Draft>], meshes: Vec<ModelMesh>) -> 
     let tree = tree(layout, &bounds, &meshes)?;
     let graph = layout.graph;
     let proxy = |node: usize| Proxy { name: graph.nodes[node].name.clone(), file_index: graph.file_index(node) };
+    let is_holder = |place: usize| {
+        let (node, parent) = (layout.node(place), layout.parent(place));
+        let has_own = node.instances.is_some() || node.extras.json().is_some();
+        node.is_holder && !has_own && parent.is_some_and(|parent| layout.node(parent).mesh.is_none())
+    };
     Ok(Model {
         ids: tree.nodes().collect(),
         tree,
         bounds,
-        links: layout.kept.iter().map(|&node| layout.rests[node].link.clone()).collect(),
+        file: graph.name.clone(),
+        skeleton: Skeleton::new(layout),
+        holders: (0..drafts.len()).map(is_holder).collect(),
         file_indices: layout.kept.iter().map(|&node| graph.file_index(node)).collect(),
+        extras: (0..drafts.len()).map(|place| layout.node(place).extras.clone()).collect(),
         proxies: (0..graph.nodes.len()).filter(|&node| layout.roles[node] != Role::Plain).map(proxy).collect(),
         meshes,
         clips: Vec::new(),

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use crate::assemble::Options;
+use crate::bounds::CollisionNames;
 use crate::error::{ImportError, Problem, ProblemKind, Result};
 use crate::file::{read_file, too_large};
+use crate::format::Format;
 use crate::graph::SceneGraph;
 use crate::model::Model;
 use crate::{assemble, limits};
@@ -13,13 +16,12 @@ use crate::{assemble, limits};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Importer {
-    scale: f32,
-    fit: bool,
+    options: Options,
 }
 
 impl Default for Importer {
     fn default() -> Self {
-        Self { scale: 1.0, fit: false }
+        Self { options: Options { scale: 1.0, fit: false, names: None } }
     }
 }
 
@@ -31,13 +33,19 @@ impl Importer {
 
     /// Scales the whole model about its origin: 0.01 for one made in centimetres. It must be above zero.
     pub fn scale(mut self, scale: f32) -> Self {
-        self.scale = scale;
+        self.options.scale = scale;
         self
     }
 
     /// Fits a capsule or a box to each bone that carries enough of the skin, if the model has no bound of its own.
     pub fn fit(mut self, fit: bool) -> Self {
-        self.fit = fit;
+        self.options.fit = fit;
+        self
+    }
+
+    /// Reads an engine's collision names too, such as `Wall-col` or `UCX_Crate_00`. With `None`, they only give a warning.
+    pub fn names(mut self, names: impl Into<Option<CollisionNames>>) -> Self {
+        self.options.names = names.into();
         self
     }
 
@@ -58,10 +66,10 @@ impl Importer {
 
     /// Makes a model of a graph that another loader filled.
     pub fn import(&self, graph: &SceneGraph) -> Result<Model, ImportError> {
-        let model = if self.scale.is_finite() && self.scale > 0.0 {
-            assemble::model(graph, self.scale.into(), self.fit)
+        let model = if self.options.scale.is_finite() && self.options.scale > 0.0 {
+            assemble::model(graph, &self.options)
         } else {
-            let message = format!("the scale must be finite and above zero, but is {}", self.scale);
+            let message = format!("the scale must be finite and above zero, but is {}", self.options.scale);
             Err(vec![Problem::new(ProblemKind::BadOption, message)])
         };
         model.map_err(|problems| ImportError::new(&graph.name, problems))
@@ -77,25 +85,23 @@ impl Model {
 
 #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
 fn parse(name: &str, bytes: &[u8], folder: Option<&Path>) -> Result<SceneGraph> {
-    let unsupported = |message: &str| Err(Problem::new(ProblemKind::Unsupported, message));
-    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start();
     if bytes.len() > limits::FILE_BYTES {
-        Err(too_large())
-    } else if bytes.starts_with(b"glTF") || text.starts_with(b"{") {
+        return Err(too_large());
+    }
+    match Format::of(bytes)? {
         #[cfg(feature = "gltf")]
-        return crate::gltf::read(name, bytes, folder);
+        Format::Gltf => crate::gltf::read(name, bytes, folder),
         #[cfg(not(feature = "gltf"))]
-        unsupported("this is a glTF file, but hitmask was built without its `gltf` feature")
-    } else if bytes.starts_with(b"NetImmerse File Format") || bytes.starts_with(b"Gamebryo File Format") {
+        Format::Gltf => Err(Problem::new(
+            ProblemKind::Unsupported,
+            "this is a glTF file, but hitmask was built without its `gltf` feature",
+        )),
         #[cfg(feature = "nif")]
-        return crate::nif::read(name, bytes);
+        Format::Nif => crate::nif::read(name, bytes),
         #[cfg(not(feature = "nif"))]
-        unsupported("this is a NIF file, but hitmask was built without its `nif` feature")
-    } else if bytes.is_empty() {
-        unsupported("the file is empty")
-    } else if bytes.starts_with(b"version https://git-lfs") {
-        unsupported("this is a Git LFS pointer, not the model: run `git lfs pull`")
-    } else {
-        unsupported("byte 0 starts no glTF or NIF header: export the model as .glb, .gltf or .nif")
+        Format::Nif => Err(Problem::new(
+            ProblemKind::Unsupported,
+            "this is a NIF file, but hitmask was built without its `nif` feature",
+        )),
     }
 }

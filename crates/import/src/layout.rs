@@ -1,7 +1,7 @@
 //! Which nodes of a graph become nodes of the volume tree. A node's *place* is its index in that tree.
 
-use crate::bounds::{Draft, Role};
-use crate::graph::SceneGraph;
+use crate::bounds::{Draft, Exclusion, Found, Role};
+use crate::graph::{SceneGraph, SceneNode};
 use crate::rig::Rest;
 
 /// A checked graph in its rest pose, and which of its nodes the tree keeps.
@@ -9,6 +9,7 @@ pub(crate) struct Layout<'a> {
     pub graph: &'a SceneGraph,
     pub rests: Vec<Rest>,
     pub roles: Vec<Role>,
+    pub exclusions: Vec<Option<Exclusion>>,
     /// Each graph node's place in the tree, if it has one.
     pub places: Vec<Option<usize>>,
     /// The graph node of each tree node.
@@ -16,12 +17,14 @@ pub(crate) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// `drafts` has each graph node's bound.
-    pub fn new(graph: &'a SceneGraph, rests: Vec<Rest>, roles: Vec<Role>, drafts: &[Option<Draft>]) -> Self {
-        let kept = kept_nodes(graph, &roles, drafts);
+    /// Also gives the bound of each place.
+    pub fn new(graph: &'a SceneGraph, rests: Vec<Rest>, found: Found) -> (Self, Vec<Option<Draft>>) {
+        let Found { roles, mut drafts, exclusions } = found;
+        let kept = kept_nodes(graph, &roles, &drafts);
         let mut places = vec![None; graph.nodes.len()];
         kept.iter().enumerate().for_each(|(place, &node)| places[node] = Some(place));
-        Self { graph, rests, roles, places, kept }
+        let drafts = kept.iter().map(|&node| drafts[node].take()).collect();
+        (Self { graph, rests, roles, exclusions, places, kept }, drafts)
     }
 
     /// The parent of a node of the tree, by their places.
@@ -29,8 +32,21 @@ impl<'a> Layout<'a> {
         self.places[self.graph.nodes[self.kept[place]].parent?]
     }
 
+    pub fn node(&self, place: usize) -> &SceneNode {
+        &self.graph.nodes[self.kept[place]]
+    }
+
     pub fn name(&self, place: usize) -> &str {
-        &self.graph.nodes[self.kept[place]].name
+        &self.node(place).name
+    }
+
+    /// For each place, whether it or one above it passes the test.
+    pub fn on_or_under(&self, test: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut passes: Vec<bool> = Vec::with_capacity(self.kept.len());
+        for place in 0..self.kept.len() {
+            passes.push(self.parent(place).is_some_and(|parent| passes[parent]) || test(place));
+        }
+        passes
     }
 
     pub fn rest(&self, place: usize) -> &Rest {
@@ -40,8 +56,7 @@ impl<'a> Layout<'a> {
 
 /// Proxies stay out of the tree, unless something else depends on their node.
 fn kept_nodes(graph: &SceneGraph, roles: &[Role], drafts: &[Option<Draft>]) -> Vec<usize> {
-    let mut keep: Vec<_> =
-        roles.iter().zip(drafts).map(|(role, draft)| *role == Role::Plain || draft.is_some()).collect();
+    let mut keep: Vec<_> = roles.iter().zip(drafts).map(|(role, draft)| role.keeps_mesh() || draft.is_some()).collect();
     graph.nodes.iter().flat_map(|node| node.skin.as_deref().unwrap_or(&[])).for_each(|&(joint, _)| keep[joint] = true);
     for (index, node) in graph.nodes.iter().enumerate().rev() {
         if let Some(parent) = node.parent {

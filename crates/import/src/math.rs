@@ -22,9 +22,23 @@ pub(crate) fn narrow_affine(transform: &DAffine3) -> Affine3A {
     Affine3A::from_mat3_translation(transform.matrix3.as_mat3(), transform.translation.as_vec3())
 }
 
+pub(crate) fn widen_affine(transform: &Affine3A) -> DAffine3 {
+    DAffine3::from_mat3_translation(transform.matrix3.as_dmat3(), transform.translation.as_dvec3())
+}
+
 /// The least and greatest coordinates of some points, if there are any.
 pub(crate) fn extent(points: impl IntoIterator<Item = DVec3>) -> Option<(DVec3, DVec3)> {
     points.into_iter().map(|point| (point, point)).reduce(|(min, max), (point, _)| (min.min(point), max.max(point)))
+}
+
+/// The line between two points that are about as far apart as any.
+pub(crate) fn longest_chord(points: &[DVec3]) -> DVec3 {
+    let furthest = |from: DVec3| {
+        let by_distance = |a: &DVec3, b: &DVec3| a.distance_squared(from).total_cmp(&b.distance_squared(from));
+        points.iter().copied().max_by(by_distance).unwrap_or(from)
+    };
+    let end = furthest(DVec3::ZERO);
+    furthest(end) - end
 }
 
 /// The rotation whose Y is along `y`, and whose X is as near `x` as it can be. Either may be zero.

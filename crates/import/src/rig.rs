@@ -8,7 +8,7 @@ use glamx::{DAffine3, DMat3, DPose3, DQuat, Mat3, Pose3, Quat, Vec3};
 use crate::error::{Problem, Result};
 use crate::graph::{SceneGraph, SceneNode};
 use crate::limits;
-use crate::math::{affine, columns, narrow, nearest_rotation};
+use crate::math::{affine, columns, is_uniform, narrow, nearest_rotation};
 
 /// One node in the rest pose.
 #[derive(Clone, Debug)]
@@ -38,6 +38,11 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// Whether the scale above the node differs by direction, so that the node changes shape as it turns.
+    pub fn is_uneven(&self) -> bool {
+        !is_uniform(&self.parent_stretch.as_dmat3())
+    }
+
     pub fn position(&self, translation: Vec3) -> Vec3 {
         self.parent_stretch * translation
     }

@@ -1,8 +1,13 @@
 //! What loaded, but is probably not what the artist meant.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fmt;
 
 use crate::error::Quoted;
+
+/// A warning's text names at most this many nodes beside the first.
+const OTHERS_SHOWN: usize = 12;
 
 /// The sort of thing that a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,13 +35,28 @@ pub enum WarningKind {
     AllTriangles,
     /// The model has nothing to test, and touches nothing.
     NothingTestable,
+    /// A mesh or a bone's skin is never tested, and no bound stands for it.
+    Untested,
+    /// The file uses an extension that may bear on geometry, and is not read.
+    UnreadExtension,
+    /// Some skin weights are not finite, and count as zero.
+    BadWeights,
+    /// A proxy's mesh is no box, and is turned inside its bounds, so its volume is far larger than it looks.
+    LooseProxy,
+    /// A node has one of Godot's or Unreal's collision names, which is not read or names no mesh.
+    EngineName,
+    /// A clip's `hitmask_attack` property cannot be read, and is ignored.
+    BadAttackWindows,
 }
 
 /// Something in a model that loaded, but deserves a look. It displays without its [`mend`](Self::mend).
+///
+/// Warnings of one kind and with one mend are gathered into one, which lists all their [`nodes`](Self::nodes).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     kind: WarningKind,
-    node: Option<String>,
+    /// The message is about the first.
+    nodes: Vec<String>,
     message: String,
     /// Takes the place of the kind's usual advice.
     mend: Option<&'static str>,
@@ -44,15 +64,15 @@ pub struct Warning {
 
 impl Warning {
     pub(crate) fn on_node(kind: WarningKind, node: &str, message: impl Into<String>) -> Self {
-        Self { kind, node: Some(node.to_owned()), message: message.into(), mend: None }
+        Self { kind, nodes: vec![node.to_owned()], message: message.into(), mend: None }
     }
 
     pub(crate) fn on_model(kind: WarningKind, message: impl Into<String>) -> Self {
-        Self { kind, node: None, message: message.into(), mend: None }
+        Self { kind, nodes: Vec::new(), message: message.into(), mend: None }
     }
 
-    pub(crate) fn mended_by(self, mend: Option<&'static str>) -> Self {
-        Self { mend, ..self }
+    pub(crate) fn mended_by(self, mend: &'static str) -> Self {
+        Self { mend: Some(mend), ..self }
     }
 
     /// What sort of warning it is.
@@ -60,9 +80,14 @@ impl Warning {
         self.kind
     }
 
-    /// The name of the node that it is about, unless it is about the whole model.
+    /// The name of the first node that it is about, unless it is about the whole model.
     pub fn node(&self) -> Option<&str> {
-        self.node.as_deref()
+        self.nodes().next()
+    }
+
+    /// The names of all the nodes that it is about.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.nodes.iter().map(String::as_str)
     }
 
     /// What an artist can do about it.
@@ -83,15 +108,49 @@ impl Warning {
             WarningKind::NothingTestable => {
                 "Link ABV boxes to the model's nodes or bones, or import a skinned glTF figure with fitting."
             }
+            WarningKind::Untested => {
+                "If it should be hit, link a box named \"ABV BtO\" around it, to test its triangles."
+            }
+            WarningKind::UnreadExtension => {
+                "Check the model's picture. If something is amiss, export without the extension."
+            }
+            WarningKind::BadWeights => {
+                "Weight those vertices again. Until then, one with no weight left follows no bone."
+            }
+            WarningKind::LooseProxy => "Use a plain box, or leave the proxy's rotation unapplied.",
+            WarningKind::EngineName => "Check the node's name.",
+            WarningKind::BadAttackWindows => "Give seconds, not frames, in order, as in \"0.2-0.35, 0.6-0.8\".",
         })
     }
 }
 
+/// Makes one warning of those that differ only in their nodes. It stands where the first of them did.
+pub(crate) fn gather(warnings: Vec<Warning>) -> Vec<Warning> {
+    let (mut gathered, mut firsts) = (Vec::<Warning>::new(), HashMap::<_, usize>::new());
+    for warning in warnings {
+        match (!warning.nodes.is_empty()).then(|| firsts.entry((warning.kind, warning.mend))) {
+            Some(Entry::Occupied(first)) => gathered[*first.get()].nodes.extend(warning.nodes),
+            Some(Entry::Vacant(first)) => {
+                first.insert(gathered.len());
+                gathered.push(warning);
+            }
+            None => gathered.push(warning),
+        }
+    }
+    gathered.iter_mut().for_each(|warning| warning.nodes.dedup());
+    gathered
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(node) = &self.node {
-            write!(f, "node {}: ", Quoted(node))?;
+        let Some((first, others)) = self.nodes.split_first() else { return f.write_str(&self.message) };
+        write!(f, "node {}: {}", Quoted(first), self.message)?;
+        for (index, node) in others.iter().take(OTHERS_SHOWN).enumerate() {
+            write!(f, "{} {}", if index == 0 { ". Likewise" } else { "," }, Quoted(node))?;
         }
-        f.write_str(&self.message)
+        match others.len().saturating_sub(OTHERS_SHOWN) {
+            0 => Ok(()),
+            more => write!(f, " and {more} more"),
+        }
     }
 }

@@ -33,19 +33,35 @@ pub enum BoundOrigin {
     Stored,
     /// It was fitted to the skin.
     Fitted,
+    /// One of Godot's or Unreal's collision names.
+    EngineName,
 }
 
 /// A node's bound, in its rigid frame.
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
-    /// At least one.
+    /// These two have at least one member between them.
     pub pieces: Vec<Piece>,
+    pub hulls: Vec<Shape>,
     pub flag: Propagation,
     pub own_mesh_only: bool,
     pub origin: BoundOrigin,
 }
 
 impl Draft {
+    pub fn new(pieces: Vec<Piece>, flag: Propagation, origin: BoundOrigin) -> Self {
+        Self { pieces, hulls: Vec::new(), flag, own_mesh_only: false, origin }
+    }
+
+    pub fn members(&self) -> usize {
+        self.pieces.len() + self.hulls.len()
+    }
+
+    /// Half the longest side of its largest piece.
+    pub fn size(&self) -> f64 {
+        self.pieces.iter().map(|piece| piece.half.max_element() + piece.radius).fold(0.0, f64::max)
+    }
+
     pub fn is_gate(&self) -> bool {
         matches!(self.flag, Propagation::UseTriangles | Propagation::UseObbs)
     }
@@ -53,9 +69,11 @@ impl Draft {
     pub fn finish(&self) -> Result<Bound> {
         let sizes = |piece: &Piece| [piece.pose.translation.length(), piece.half.length(), piece.radius];
         check_reach(self.pieces.iter().flat_map(sizes), "the size of its bound")?;
-        let (offset, shape) = match &self.pieces[..] {
-            [only] => only.shape(),
-            pieces => (Pose3::IDENTITY, Shape::union(pieces.iter().map(Piece::shape))),
+        let hulls = self.hulls.iter().map(|hull| (Pose3::IDENTITY, hull.clone()));
+        let members: Vec<_> = self.pieces.iter().map(Piece::shape).chain(hulls).collect();
+        let (offset, shape) = match <[_; 1]>::try_from(members) {
+            Ok([only]) => only,
+            Err(members) => (Pose3::IDENTITY, Shape::union(members)),
         };
         Ok(Bound { shape, offset, flag: self.flag, own_mesh_only: self.own_mesh_only, origin: self.origin })
     }

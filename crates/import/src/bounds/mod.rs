@@ -1,9 +1,12 @@
-//! Finds each node's bound: the one stored on it, or the one that its proxies stand for.
+//! Finds each node's bound: the one stored on it, the one that its proxies stand for, or one by an engine's names.
 
 mod bound;
+mod engine;
+mod engine_names;
 mod name;
 mod piece;
 mod proxies;
+mod proxy_box;
 mod roles;
 
 use glamx::DAffine3;
@@ -16,19 +19,21 @@ use crate::warning::{Warning, WarningKind};
 
 pub(crate) use bound::Draft;
 pub use bound::{Bound, BoundOrigin};
+pub use engine_names::CollisionNames;
 #[cfg(feature = "nif")]
 pub(crate) use name::Letters;
 pub(crate) use name::Primitive;
-pub(crate) use piece::Piece;
-pub(crate) use roles::{Role, roles};
+pub(crate) use piece::{Piece, distance};
+pub(crate) use roles::{Exclusion, Found, Role};
 
-/// The bound of each node of a checked graph, or every fault in its bounds and proxies.
+/// Reads a checked graph, or gives every fault in its bounds and proxies.
 pub(crate) fn find(
     graph: &SceneGraph,
     rests: &[Rest],
-    roles: &[Role],
+    names: Option<CollisionNames>,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Option<Draft>>, Vec<Problem>> {
+) -> Result<Found, Vec<Problem>> {
+    let roles = roles::roles(graph);
     let mut problems = Vec::new();
     let mut drafts = Vec::with_capacity(rests.len());
     for (node, rest) in graph.nodes.iter().zip(rests) {
@@ -39,12 +44,21 @@ pub(crate) fn find(
         let draft = stored(node, rest, warnings).map_err(|problem| problems.push(problem.in_node(&node.name)));
         drafts.push(draft.unwrap_or(None));
     }
-    problems.extend(proxies::add(graph, rests, roles, &mut drafts, warnings));
-    if problems.is_empty() { Ok(drafts) } else { Err(problems) }
+    problems.extend(proxies::add(graph, rests, &roles, &mut drafts, warnings));
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let exclusions = graph.nodes.iter().map(|node| node.has_no_collision.then_some(Exclusion::Marked)).collect();
+    let mut found = Found { roles, drafts, exclusions };
+    match names {
+        Some(names) => engine::add(graph, rests, names, &mut found, warnings),
+        None => engine::warn_of_unread(graph, &found.roles, warnings),
+    }
+    Ok(found)
 }
 
 fn stored(node: &SceneNode, rest: &Rest, warnings: &mut Vec<Warning>) -> Result<Option<Draft>> {
-    let Some((pose, shape, flag)) = &node.bound else { return Ok(None) };
+    let Some((pose, shape, flag)) = node.bound.as_ref().filter(|_| !node.has_no_collision) else { return Ok(None) };
     shape.check().map_err(Problem::malformed)?;
     let mut pose = widen(pose);
     pose.rotation = pose.rotation.normalize();
@@ -62,5 +76,5 @@ fn stored(node: &SceneNode, rest: &Rest, warnings: &mut Vec<Warning>) -> Result<
         ));
     }
     let pieces: Vec<_> = pieces.into_iter().flatten().collect();
-    Ok((!pieces.is_empty()).then_some(Draft { pieces, flag: *flag, own_mesh_only: false, origin: BoundOrigin::Stored }))
+    Ok((!pieces.is_empty()).then(|| Draft::new(pieces, *flag, BoundOrigin::Stored)))
 }

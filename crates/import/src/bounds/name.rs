@@ -1,4 +1,4 @@
-//! The grammar of proxy names: `ABV`, a space or an underscore, three letters, then anything.
+//! The grammar of proxy names: any namespace, `ABV`, a space or an underscore, three letters, then anything.
 
 use hitmask_physics::Propagation;
 
@@ -16,21 +16,26 @@ pub(crate) enum Primitive {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Letters([char; 3]);
 
-/// What follows `ABV` and its separator.
-fn after_prefix(name: &str) -> Option<&str> {
-    let (prefix, rest) = name.split_at_checked(3)?;
-    rest.strip_prefix([' ', '_']).filter(|_| prefix.eq_ignore_ascii_case("ABV"))
+/// What follows `ABV` and its separator, at the name's start and after each namespace, as in `Hero:ABV_SnN`.
+fn after_prefix(name: &str) -> impl Iterator<Item = &str> {
+    let starts = std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1));
+    starts.filter_map(|name| {
+        let (prefix, rest) = name.split_at_checked(3)?;
+        rest.strip_prefix([' ', '_']).filter(|_| prefix.eq_ignore_ascii_case("ABV"))
+    })
 }
 
 /// Whether a name that is no proxy's was probably meant to be.
 pub(crate) fn is_almost_proxy(name: &str) -> bool {
-    after_prefix(name).is_some() && Letters::of(name).is_none()
+    after_prefix(name).next().is_some() && Letters::of(name).is_none()
 }
 
 impl Letters {
     pub fn of(name: &str) -> Option<Self> {
-        let mut letters = after_prefix(name)?.chars().take_while(|letter| letter.is_alphabetic());
-        Some(Self([letters.next()?, letters.next()?, letters.next()?]))
+        after_prefix(name).find_map(|rest| {
+            let mut letters = rest.chars().take_while(|letter| letter.is_alphabetic());
+            Some(Self([letters.next()?, letters.next()?, letters.next()?]))
+        })
     }
 
     pub fn is_union(self) -> bool {

@@ -4,6 +4,7 @@ use glamx::{DAffine3, DPose3, DVec3, Pose3};
 use hitmask_physics::{Shape, ShapeView};
 
 use super::name::Primitive;
+use super::proxy_box::ProxyBox;
 use crate::error::{Problem, ProblemKind, Result};
 use crate::math::{affine, columns, frame_along, narrow, widen};
 
@@ -17,8 +18,9 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
-    /// The shape that a proxy stands for, whose mesh spans `min` to `max`. `None` if it has no size.
-    pub fn of_box(primitive: Primitive, transform: &DAffine3, min: DVec3, max: DVec3) -> Option<Self> {
+    /// The shape that a proxy stands for. `None` if it has no size.
+    pub fn of_box(primitive: Primitive, proxy: &ProxyBox) -> Option<Self> {
+        let &ProxyBox { ref transform, min, max } = proxy;
         let axes = columns(&transform.matrix3);
         let half = DVec3::from_array(axes.map(DVec3::length)) * (max - min) / 2.0;
         // Sides that differ by rounding alone keep the order X, Y, Z.
@@ -29,7 +31,7 @@ impl Piece {
         let centre = transform.transform_point3((min + max) / 2.0);
         let (rotation, half, radius) = match primitive {
             Primitive::Sphere => (frame_along(DVec3::Y, DVec3::X), DVec3::ZERO, a),
-            Primitive::Capsule if a - b <= a * 1e-6 => return Self::of_box(Primitive::Sphere, transform, min, max),
+            Primitive::Capsule if a - b <= a * 1e-6 => return Self::of_box(Primitive::Sphere, proxy),
             Primitive::Capsule => (frame_along(long, middle), DVec3::Y * (a - b), b),
             Primitive::Box => (box_frame(axes, order), half, 0.0),
             Primitive::Lozenge => {
@@ -127,4 +129,9 @@ fn plane_normal(transform: &DAffine3, axis: usize) -> DVec3 {
     let axes = columns(&transform.matrix3);
     let normal = axes[(axis + 1) % 3].cross(axes[(axis + 2) % 3]).normalize_or(axes[axis]);
     if normal.dot(axes[axis]) < 0.0 { -normal } else { normal }
+}
+
+/// How far a point is outside the nearest of some pieces.
+pub(crate) fn distance(pieces: &[Piece], point: DVec3) -> f64 {
+    pieces.iter().map(|piece| piece.distance(point)).fold(f64::INFINITY, f64::min)
 }

@@ -4,12 +4,13 @@ use glamx::{DAffine3, DVec3};
 use hitmask_physics::Propagation;
 
 use super::bound::{BoundOrigin, Draft};
-use super::name::Letters;
+use super::name::{Letters, Primitive};
 use super::piece::Piece;
+use super::proxy_box::ProxyBox;
 use super::roles::Role;
 use crate::error::{Problem, ProblemKind, Quoted};
 use crate::graph::{SceneGraph, SceneNode};
-use crate::math::{affine, extent};
+use crate::math::affine;
 use crate::rig::Rest;
 use crate::warning::{Warning, WarningKind};
 
@@ -49,11 +50,11 @@ pub(super) fn add(
         let (letters, head) = match role {
             Role::Proxy(letters) => (letters, proxy),
             Role::Member { letters, head } => (letters, head),
-            Role::Plain | Role::Holder => continue,
+            _ => continue,
         };
         let owner = graph.nodes[head].parent.unwrap_or(head);
-        if drafts[owner].is_none() {
-            pieces[owner].extend(reader.piece(proxy, letters, owner));
+        if drafts[owner].is_none() && !graph.nodes[proxy].has_no_collision {
+            pieces[owner].extend(reader.pieces(proxy, letters, owner));
             if head == proxy {
                 reader.agree(proxy, letters, owner);
             }
@@ -61,7 +62,7 @@ pub(super) fn add(
     }
     for ((draft, pieces), terms) in drafts.iter_mut().zip(pieces).zip(reader.terms) {
         if let Some((_, Terms { own_mesh_only, flag })) = terms.filter(|_| !pieces.is_empty()) {
-            *draft = Some(Draft { pieces, flag, own_mesh_only, origin: BoundOrigin::Proxy });
+            *draft = Some(Draft { own_mesh_only, ..Draft::new(pieces, flag, BoundOrigin::Proxy) });
         }
     }
     reader.problems
@@ -105,35 +106,52 @@ impl ProxyReader<'_> {
         }
     }
 
-    /// The shape of one proxy in its owner's frame. A union has none of its own.
-    fn piece(&mut self, proxy: usize, letters: Letters, owner: usize) -> Option<Piece> {
+    /// The shape of one proxy in its owner's frame, once for each instance. A union has none of its own.
+    fn pieces(&mut self, proxy: usize, letters: Letters, owner: usize) -> Vec<Piece> {
         let primitive = letters.primitive().map_err(|message| self.fault(proxy, message));
         if primitive == Ok(None) {
             if !self.children[proxy].iter().any(|&child| matches!(self.roles[child], Role::Member { .. })) {
                 self.fault(proxy, "the union has no members: link proxies under it");
             }
-            return None;
+            return Vec::new();
         }
-        let Some((transform, min, max)) = self.proxy_box(proxy) else {
+        let Some((holder, points, transform)) = self.proxy_mesh(proxy) else {
             self.fault(proxy, "the proxy has no box: it must be a mesh, not an empty or a dummy");
-            return None;
+            return Vec::new();
         };
-        let transform = affine(&self.rests[owner].frame.inverse()) * transform;
-        let piece = Piece::of_box(primitive.ok()??, &transform, min, max);
-        if piece.is_none() {
+        let Ok(Some(primitive)) = primitive else { return Vec::new() };
+        let (holder, into_owner) = (&self.graph.nodes[holder], affine(&self.rests[owner].frame.inverse()) * transform);
+        // A mesh with no faces may give just two opposite corners.
+        let has_faces = holder.mesh.as_ref().is_some_and(|mesh| !mesh.triangles.is_empty());
+        let mut is_loose = false;
+        let piece = |instance: DAffine3| {
+            let transform = into_owner * instance;
+            let found = ProxyBox::of(&points, &transform)?;
+            is_loose |=
+                has_faces && primitive != Primitive::Sphere && found.much_tighter(&points, &transform).is_some();
+            Piece::of_box(primitive, &found)
+        };
+        let pieces: Vec<_> = holder.instances().filter_map(piece).collect();
+        if pieces.len() < holder.instances().len() {
             self.warn(WarningKind::ZeroSized, proxy, "the proxy has no size, and is ignored");
         }
-        piece
+        if is_loose {
+            let message = "the proxy is no box, so its bounds count, and they are far larger than its turned mesh";
+            self.warn(WarningKind::LooseProxy, proxy, message);
+        }
+        pieces
     }
 
-    /// The bounds of a proxy's mesh, and the transform that takes them into the model.
-    fn proxy_box(&mut self, proxy: usize) -> Option<(DAffine3, DVec3, DVec3)> {
+    /// The node that holds a proxy's mesh, its vertices, and the transform that takes them into the model.
+    fn proxy_mesh(&mut self, proxy: usize) -> Option<(usize, Vec<DVec3>, DAffine3)> {
         let nodes = &self.graph.nodes;
         let holders = || self.children[proxy].iter().copied().filter(|&child| self.roles[child] == Role::Holder);
         let first = std::iter::once(proxy).chain(holders()).find(|&node| nodes[node].mesh.is_some())?;
         // Further meshes are the same object's other materials, which share its space.
-        let meshes = std::iter::once(proxy).chain(holders()).filter_map(|node| nodes[node].mesh.as_ref());
-        let (min, max) = extent(meshes.flat_map(|mesh| mesh.vertices.iter().map(|vertex| vertex.as_dvec3())))?;
+        let points: Vec<_> = std::iter::once(proxy).chain(holders()).flat_map(|node| nodes[node].points()).collect();
+        if points.is_empty() {
+            return None;
+        }
         if nodes[first].skin.is_some() {
             self.warn(
                 WarningKind::SkinnedProxy,
@@ -142,7 +160,7 @@ impl ProxyReader<'_> {
             );
         }
         let transform = self.skin_transform(&nodes[first]).unwrap_or_else(|| self.rests[first].transform());
-        Some((transform, min, max))
+        Some((first, points, transform))
     }
 
     /// A skinned mesh stands where its joints put it, whatever its own node says.

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glamx::{DPose3, DQuat, DVec3};
 
 use crate::bounds::{Piece, Primitive};
-use crate::math::{extent, frame_along};
+use crate::math::{extent, frame_along, longest_chord};
 
 /// The search turns its shape around at most this many of the points. The result encloses them all.
 const SEARCH_POINTS: usize = 400;
@@ -60,15 +60,6 @@ fn sample(points: &[DVec3]) -> Vec<DVec3> {
     });
     let thinned = || points.iter().copied().step_by(points.len().div_ceil(20_000));
     directions.filter_map(|way| thinned().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))).collect()
-}
-
-fn longest_chord(points: &[DVec3]) -> DVec3 {
-    let furthest = |from: DVec3| {
-        let by_distance = |a: &DVec3, b: &DVec3| a.distance_squared(from).total_cmp(&b.distance_squared(from));
-        points.iter().copied().max_by(by_distance).unwrap_or(from)
-    };
-    let end = furthest(DVec3::ZERO);
-    furthest(end) - end
 }
 
 /// Turns a frame about its own axes, in ever smaller steps, while that makes the shape smaller.

@@ -41,7 +41,7 @@ pub(crate) fn bounds(layout: &Layout, meshes: &[ModelMesh]) -> Vec<Option<Draft>
         let frame = layout.rest(place).frame;
         cloud.iter_mut().for_each(|point| *point = frame.inverse_transform_point(*point));
         let pieces = vec![enclose::tightest(&cloud, frame.rotation.inverse())?];
-        Some(Draft { pieces, flag: Propagation::Continue, own_mesh_only: false, origin: BoundOrigin::Fitted })
+        Some(Draft::new(pieces, Propagation::Continue, BoundOrigin::Fitted))
     };
     clouds.into_iter().enumerate().map(fit).collect()
 }

@@ -27,10 +27,13 @@ struct Run {
     component: ComponentType,
 }
 
+/// An accessor's numbers, and the first element that is not finite.
+type Decoded = (Arc<[f32]>, Option<usize>);
+
 pub(super) struct Accessors<'a> {
     document: &'a Document,
     buffers: Buffers<'a>,
-    decoded: HashMap<(usize, usize), Arc<[f32]>>,
+    decoded: HashMap<(usize, usize), Decoded>,
     spent: usize,
 }
 
@@ -48,19 +51,27 @@ impl<'a> Accessors<'a> {
         Ok(())
     }
 
-    /// An accessor whose elements are `width` numbers each, with normalised integers scaled to their range.
+    /// An accessor whose elements are `width` finite numbers each, with normalised integers scaled to their range.
     pub fn floats(&mut self, index: usize, width: usize) -> Result<Arc<[f32]>> {
-        if let Some(numbers) = self.decoded.get(&(index, width)) {
-            return Ok(numbers.clone());
+        match self.any_floats(index, width)? {
+            (numbers, None) => Ok(numbers),
+            (_, Some(element)) => {
+                Err(Problem::malformed(format_args!("element {element} of accessor {index} is not finite")))
+            }
+        }
+    }
+
+    /// The same, but numbers may be infinite or NaN. Also gives the first element that holds such a one.
+    pub fn any_floats(&mut self, index: usize, width: usize) -> Result<Decoded> {
+        if let Some(decoded) = self.decoded.get(&(index, width)) {
+            return Ok(decoded.clone());
         }
         let normalized = entry(&self.document.accessors, index, "accessor")?.normalized;
         let numbers: Arc<[f32]> =
             self.read(index, width, |component, bytes| float(component, bytes, normalized))?.into();
-        if let Some(at) = numbers.iter().position(|number| !number.is_finite()) {
-            return Err(Problem::malformed(format_args!("element {} of accessor {index} is not finite", at / width)));
-        }
-        self.decoded.insert((index, width), numbers.clone());
-        Ok(numbers)
+        let first_bad = numbers.iter().position(|number| !number.is_finite()).map(|at| at / width);
+        self.decoded.insert((index, width), (numbers.clone(), first_bad));
+        Ok((numbers, first_bad))
     }
 
     /// An accessor of vertex or joint indices.

@@ -13,7 +13,7 @@ pub(super) struct Hierarchy {
 }
 
 fn children(document: &Document, node: usize) -> impl DoubleEndedIterator<Item = usize> {
-    document.nodes[node].children.iter().flatten().map(|child| child.value())
+    document.nodes[node].children.iter().flatten().copied()
 }
 
 /// A node and all under it, depth first. There must be no cycle under it.
@@ -44,7 +44,7 @@ impl Hierarchy {
                 hierarchy.places[node] = Some(hierarchy.order.len());
                 hierarchy.order.push(node);
                 // Some exporters list a skinned mesh in the scene, but not its skeleton.
-                let skin = document.nodes[node].skin.and_then(|skin| skins.get_mut(skin.value())?.take());
+                let skin = document.nodes[node].skin.and_then(|skin| skins.get_mut(skin)?.take());
                 wanted.extend(skin.iter().flat_map(|skin| &skin.joints).map(|joint| joint.value()));
             }
         }

@@ -16,16 +16,25 @@ struct Joined {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     weights: Vec<Weights>,
+    has_bad_weights: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct ReadMesh {
+    pub mesh: SceneMesh,
+    /// Some weights were not finite, and were left out.
+    pub has_bad_weights: bool,
 }
 
 /// `morph` is the rest weight of each morph target.
-pub(super) fn read(mesh: &Mesh, morph: &[f32], accessors: &mut Accessors) -> Result<SceneMesh> {
+pub(super) fn read(mesh: &Mesh, morph: &[f32], accessors: &mut Accessors) -> Result<ReadMesh> {
     let mut joined = Joined::default();
     mesh.primitives.iter().try_for_each(|primitive| joined.add(primitive, morph, accessors))?;
     if !joined.weights.is_empty() {
         joined.weights.resize(joined.vertices.len(), Weights::default());
     }
-    Ok(SceneMesh::new(joined.vertices, joined.triangles).weights(joined.weights))
+    let mesh = SceneMesh::new(joined.vertices, joined.triangles).weights(joined.weights);
+    Ok(ReadMesh { mesh, has_bad_weights: joined.has_bad_weights })
 }
 
 fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<usize> {
@@ -79,11 +88,13 @@ impl Joined {
         for (joints, weights) in (0..).map_while(set) {
             // Joints are small enough to be exact as floats, and those are decoded once for all who share them.
             let joints = per_vertex(accessors.floats(joints, 4)?, 4 * count)?;
-            let weights = per_vertex(accessors.floats(weights, 4)?, 4 * count)?;
+            let (weights, first_bad) = accessors.any_floats(weights, 4)?;
+            let weights = per_vertex(weights, 4 * count)?;
+            self.has_bad_weights |= first_bad.is_some();
             accessors.spend(used.len())?;
             self.weights.resize(self.vertices.len(), Weights::default());
             for (kept, &index) in self.weights[self.vertices.len() - used.len()..].iter_mut().zip(used) {
-                for at in 4 * index as usize..4 * index as usize + 4 {
+                for at in (4 * index as usize..4 * index as usize + 4).filter(|&at| weights[at].is_finite()) {
                     let lightest = kept.iter_mut().min_by(|a, b| a.1.total_cmp(&b.1));
                     if let Some(lightest) = lightest.filter(|lightest| lightest.1 < weights[at]) {
                         *lightest = (joints[at] as u16, weights[at]);

@@ -1,6 +1,6 @@
 //! Checks a graph once, so that all later stages can trust its indices and numbers.
 
-use super::{SceneGraph, SceneMesh, SceneNode, Skin};
+use super::{SceneClip, SceneGraph, SceneMesh, SceneNode, Skin};
 use crate::error::{Problem, Quoted, Result};
 use crate::limits;
 
@@ -12,7 +12,7 @@ impl SceneGraph {
             let depth = depth_of(node, &depths).and_then(|depth| self.check_node(node).map(|()| depth));
             depths.push(depth.map_err(|problem| problem.in_node(&node.name))?);
         }
-        for (clip, tracks) in &self.clips {
+        for SceneClip { name: clip, tracks, .. } in &self.clips {
             for track in tracks {
                 let fault = |what| Problem::malformed(format_args!("a track of clip {} {what}", Quoted(clip)));
                 let missing = || fault(format!("is for node {}, which does not exist", track.node));
@@ -28,8 +28,16 @@ impl SceneGraph {
             |count: fn(&SceneNode) -> Option<usize>| self.nodes.iter().filter_map(count).fold(0, usize::saturating_add);
         let counts = [
             ("the number of nodes", self.nodes.len(), limits::NODES),
-            ("the number of triangles", total(|node| Some(node.mesh.as_ref()?.triangles.len())), limits::TRIANGLES),
-            ("the number of vertices", total(|node| Some(node.mesh.as_ref()?.vertices.len())), limits::TRIANGLES),
+            (
+                "the number of triangles",
+                total(|node| Some(node.mesh.as_ref()?.triangles.len().saturating_mul(node.instances().len()))),
+                limits::TRIANGLES,
+            ),
+            (
+                "the number of vertices",
+                total(|node| Some(node.mesh.as_ref()?.vertices.len().saturating_mul(node.instances().len()))),
+                limits::TRIANGLES,
+            ),
             ("the number of joints in all skins", total(|node| Some(node.skin.as_ref()?.len())), limits::TRIANGLES),
         ];
         let over = counts.into_iter().find(|(_, count, limit)| count > limit);

@@ -3,12 +3,14 @@
 mod check;
 mod track;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use glamx::{DAffine3, DMat3, DQuat, DVec3, Mat4, Pose3, Quat, Vec3};
+use glamx::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Mat4, Pose3, Quat, Vec3};
 use hitmask_physics::{Placement, Propagation, Shape};
 
-use crate::math::nearest_rotation;
+use crate::extras::Extras;
+use crate::math::{nearest_rotation, widen_affine};
 use crate::warning::Warning;
 
 pub(crate) use track::Property;
@@ -21,7 +23,7 @@ pub use track::{Interpolation, Track};
 pub struct SceneGraph {
     pub(crate) name: String,
     pub(crate) nodes: Vec<SceneNode>,
-    pub(crate) clips: Vec<(String, Vec<Track>)>,
+    pub(crate) clips: Vec<SceneClip>,
     /// What a file's reader had to leave out.
     pub(crate) warnings: Vec<Warning>,
 }
@@ -40,12 +42,34 @@ impl SceneGraph {
 
     /// Adds a clip, which lasts until its last key.
     pub fn add_clip(&mut self, name: impl Into<String>, tracks: impl IntoIterator<Item = Track>) {
-        self.clips.push((name.into(), tracks.into_iter().collect()));
+        self.clips.push(SceneClip { name: name.into(), tracks: tracks.into_iter().collect(), ..SceneClip::default() });
     }
 
     /// The number by which the file, or the engine, knows a node.
     pub(crate) fn file_index(&self, node: usize) -> usize {
         self.nodes[node].file_index.unwrap_or(node)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SceneClip {
+    pub name: String,
+    pub tracks: Vec<Track>,
+    /// The time of the last key that is in no track, such as a shape key's.
+    pub last_other_key: f32,
+    pub extras: Extras,
+    pub attack_windows: Vec<Range<f32>>,
+}
+
+impl SceneClip {
+    pub fn duration(&self) -> f32 {
+        self.tracks.iter().filter_map(|track| track.times.last().copied()).fold(self.last_other_key, f32::max)
+    }
+
+    /// Makes the clip last at least until the last of these times.
+    #[cfg(feature = "gltf")]
+    pub fn outlast(&mut self, times: &[f32]) {
+        self.last_other_key = self.last_other_key.max(times.last().copied().unwrap_or(0.0));
     }
 }
 
@@ -62,13 +86,18 @@ pub struct SceneNode {
     /// What acts before the rotation: the scale, and any shear.
     pub(crate) stretch: DMat3,
     pub(crate) mesh: Option<SceneMesh>,
+    /// Where the node shows its mesh, in its own space. With `None` it shows it once, as it is.
+    pub(crate) instances: Option<Arc<[Affine3A]>>,
     pub(crate) skin: Option<Skin>,
     pub(crate) bound: Option<(Pose3, Shape, Propagation)>,
     pub(crate) file_index: Option<usize>,
     /// The node may only be there to hold its parent's mesh, as exporters split one object into two nodes.
     pub(crate) is_holder: bool,
-    /// In a model with no bound, only the meshes under such nodes count.
+    /// Only the meshes under such nodes make the solid. In a model with no bound, only they are tested.
     pub(crate) is_collision_root: bool,
+    /// The file says that its mesh, its bound and any proxy that it is do not collide.
+    pub(crate) has_no_collision: bool,
+    pub(crate) extras: Extras,
 }
 
 impl SceneNode {
@@ -80,11 +109,14 @@ impl SceneNode {
             pose: Pose3::IDENTITY,
             stretch: DMat3::IDENTITY,
             mesh: None,
+            instances: None,
             skin: None,
             bound: None,
             file_index: None,
             is_holder: false,
             is_collision_root: false,
+            has_no_collision: false,
+            extras: Extras::default(),
         }
     }
 
@@ -132,6 +164,16 @@ impl SceneNode {
     pub fn bound(mut self, place: impl Placement, shape: Shape, flag: Propagation) -> Self {
         self.bound = Some((place.applied_to(&Pose3::IDENTITY), shape, flag));
         self
+    }
+
+    /// The vertices of its mesh, if it has one.
+    pub(crate) fn points(&self) -> impl Iterator<Item = DVec3> {
+        self.mesh.iter().flat_map(|mesh| mesh.vertices.iter().map(|vertex| vertex.as_dvec3()))
+    }
+
+    /// A transform for each time that it shows its mesh.
+    pub(crate) fn instances(&self) -> impl ExactSizeIterator<Item = DAffine3> {
+        self.instances.as_deref().unwrap_or(&[Affine3A::IDENTITY]).iter().map(widen_affine)
     }
 
     pub(crate) fn rotation(&self) -> DQuat {

@@ -1,31 +1,31 @@
 //! Clips, sampled into the poses of a volume tree.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use glamx::{DMat3, Pose3, Quat};
+use glamx::{Pose3, Quat};
 use hitmask_physics::VolumeTree;
 
-use super::skew::Skewed;
-use crate::bounds::Role;
+use super::Model;
+use super::skeleton::Skeleton;
 use crate::error::{Quoted, Result};
-use crate::graph::{Property, SceneNode, Track};
+use crate::extras::Extras;
+use crate::graph::{Property, SceneClip, Track};
 use crate::layout::Layout;
-use crate::math::is_uniform;
-use crate::rig::{Link, check_reach};
-use crate::warning::{Warning, WarningKind};
+use crate::rig::check_reach;
 
-/// An animation of a [`Model`](super::Model), for programs that have no engine to play it. Cloning is cheap.
+/// An animation of a [`Model`], for programs that have no engine to play it. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Clip {
     name: Arc<str>,
     duration: f32,
     loops: bool,
+    extras: Extras,
+    attack_windows: Arc<[Range<f32>]>,
     /// In the order of their nodes, which are places in the tree.
     tracks: Arc<[Track]>,
-    links: Arc<[Link]>,
-    /// Present if the clip turns a node under an uneven scale.
-    skewed: Option<Arc<Skewed>>,
+    /// It keeps `skewed` only if the clip turns a node under an uneven scale.
+    skeleton: Skeleton,
 }
 
 impl Clip {
@@ -37,6 +37,17 @@ impl Clip {
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f32 {
         self.duration
+    }
+
+    /// Its custom properties.
+    pub fn extras(&self) -> &Extras {
+        &self.extras
+    }
+
+    /// The spans of time in which it strikes, in seconds and in order, from its `hitmask_attack` property.
+    #[doc(alias = "active frames")]
+    pub fn attack_windows(&self) -> &[Range<f32>] {
+        &self.attack_windows
     }
 
     /// The same clip, but holding its last pose rather than looping.
@@ -51,17 +62,17 @@ impl Clip {
     pub fn sample(&self, time: f32, poses: &mut Vec<Pose3>) {
         let time = self.time_within(time);
         poses.clear();
-        if let Some(skewed) = &self.skewed {
+        if let Some(skewed) = &self.skeleton.skewed {
             return skewed.sample(&self.tracks, time, poses);
         }
-        poses.extend(self.links.iter().map(|link| link.rest));
+        poses.extend(self.skeleton.links.iter().map(|link| link.rest));
         self.tracks.iter().for_each(|track| self.apply(track, time, &mut poses[track.node]));
     }
 
     /// The same for a [`subtree`](VolumeTree::subtree) of the model's tree, whose root stays at its volume's origin.
     pub fn sample_subtree(&self, subtree: &VolumeTree, time: f32, poses: &mut Vec<Pose3>) {
         let mut whole = Vec::new();
-        if self.skewed.is_some() {
+        if self.skeleton.skewed.is_some() {
             self.sample(time, &mut whole);
         }
         let time = self.time_within(time);
@@ -78,6 +89,24 @@ impl Clip {
         }
     }
 
+    pub(crate) fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// The same clip with these tracks, whose nodes are places in the model's tree.
+    pub(super) fn played_on(&self, model: &Model, mut tracks: Vec<Track>) -> Result<Self> {
+        let Skeleton { links, skewed } = model.skeleton.clone();
+        tracks.sort_by_key(|track| track.node);
+        for track in tracks.iter().filter(|track| track.property == Property::Translation) {
+            let lengths = track.keys().map(|key| links[track.node].position(key.truncate()).as_dvec3().length());
+            let checked = check_reach(lengths, &format!("its position in clip {}", Quoted(&self.name)));
+            checked.map_err(|problem| problem.in_node(model.name_at(track.node)))?;
+        }
+        let is_skewed = |track: &Track| track.property == Property::Rotation && links[track.node].is_uneven();
+        let skewed = skewed.filter(|_| tracks.iter().any(is_skewed));
+        Ok(Self { tracks: tracks.into(), skeleton: Skeleton { links, skewed }, ..self.clone() })
+    }
+
     fn time_within(&self, time: f32) -> f32 {
         match time.is_finite() {
             true if self.loops && self.duration > 0.0 => time.rem_euclid(self.duration),
@@ -87,7 +116,7 @@ impl Clip {
     }
 
     fn apply(&self, track: &Track, time: f32, pose: &mut Pose3) {
-        let (link, value) = (&self.links[track.node], track.sample(time));
+        let (link, value) = (&self.skeleton.links[track.node], track.sample(time));
         match track.property {
             Property::Translation => pose.translation = link.position(value.truncate()),
             Property::Rotation => pose.rotation = link.rotation(Quat::from_vec4(value.normalize())),
@@ -96,75 +125,21 @@ impl Clip {
     }
 }
 
-pub(crate) fn make_clips(layout: &Layout, warnings: &mut Vec<Warning>) -> Result<Vec<Clip>> {
-    let links: Arc<[Link]> = layout.kept.iter().map(|&node| layout.rests[node].link.clone()).collect();
-    let mut skewed = None;
-    let mut clips = Vec::new();
-    for (name, all_tracks) in &layout.graph.clips {
-        let played = all_tracks.iter().filter(|track| track.property != Property::Scale);
-        let mut tracks: Vec<_> =
-            played.filter_map(|track| Some(Track { node: layout.places[track.node]?, ..track.clone() })).collect();
-        tracks.sort_by_key(|track| track.node);
-        tracks.iter().try_for_each(|track| check_keys(layout, track, name))?;
-        let is_skewed = |track: &Track| {
-            track.property == Property::Rotation && !is_uniform(&links[track.node].parent_stretch.as_dmat3())
-        };
-        clips.push(Clip {
-            name: name.as_str().into(),
-            duration: all_tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max),
+/// The graph's clips, made to pose the model.
+pub(crate) fn make_clips(layout: &Layout, model: &Model) -> Result<Vec<Clip>> {
+    let make = |clip: &SceneClip| {
+        let still = Clip {
+            name: clip.name.as_str().into(),
+            duration: clip.duration(),
             loops: true,
-            skewed: (tracks.iter().any(is_skewed))
-                .then(|| Arc::clone(skewed.get_or_insert_with(|| Arc::new(Skewed::new(layout))))),
-            tracks: tracks.into(),
-            links: links.clone(),
-        });
-    }
-    warn_of_ignored_keys(layout, warnings);
-    Ok(clips)
-}
-
-fn check_keys(layout: &Layout, track: &Track, clip: &str) -> Result<()> {
-    if track.property != Property::Translation {
-        return Ok(());
-    }
-    let link = &layout.rest(track.node).link;
-    let lengths = track.keys().map(|key| link.position(key.truncate()).as_dvec3().length());
-    let checked = check_reach(lengths, &format!("its position in clip {}", Quoted(clip)));
-    checked.map_err(|problem| problem.in_node(layout.name(track.node)))
-}
-
-/// One warning for each node and kind, however many clips there are.
-fn warn_of_ignored_keys(layout: &Layout, warnings: &mut Vec<Warning>) {
-    let mut first_clips = BTreeMap::new();
-    for (clip, tracks) in &layout.graph.clips {
-        for track in tracks {
-            let node = &layout.graph.nodes[track.node];
-            let is_scale = track.property == Property::Scale;
-            let is_linked_proxy = layout.roles[track.node] != Role::Plain && node.parent.is_some();
-            if (is_scale || is_linked_proxy) && leaves_rest(track, node) {
-                first_clips.entry((track.node, is_scale)).or_insert(clip);
-            }
-        }
-    }
-    warnings.extend(first_clips.into_iter().map(|((node, is_scale), clip)| {
-        let (kind, change) = match is_scale {
-            true => (WarningKind::AnimatedScale, "animates its scale"),
-            false => (WarningKind::AnimatedProxy, "moves the proxy against its parent"),
+            extras: clip.extras.clone(),
+            attack_windows: clip.attack_windows.as_slice().into(),
+            tracks: Arc::new([]),
+            skeleton: Skeleton::default(),
         };
-        let message = format!("clip {} {change}, which is ignored", Quoted(clip));
-        Warning::on_node(kind, &layout.graph.nodes[node].name, message)
-    }));
-}
-
-/// Exporters key every property of every bone, so only keys that change something are worth a warning.
-fn leaves_rest(track: &Track, node: &SceneNode) -> bool {
-    track.keys().any(|key| {
-        let vector = key.truncate().as_dvec3();
-        let slack = 1e-3 * vector.abs().max_element();
-        match track.property {
-            Property::Scale => !DMat3::from_diagonal(vector).abs_diff_eq(node.stretch, slack),
-            Property::Translation => !vector.abs_diff_eq(node.pose.translation.as_dvec3(), slack + 1e-5),
-            Property::Rotation => Quat::from_vec4(key.normalize()).as_dquat().dot(node.rotation()).abs() < 1.0 - 1e-6,
-        }
-    })
+        let played = clip.tracks.iter().filter(|track| track.property != Property::Scale);
+        let placed = played.filter_map(|track| Some(Track { node: layout.places[track.node]?, ..track.clone() }));
+        still.played_on(model, placed.collect())
+    };
+    layout.graph.clips.iter().map(make).collect()
 }

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glamx::{Affine3A, DAffine3, DMat3, Pose3, Vec3};
+use glamx::{Affine3A, DAffine3, DMat3, DPose3, Pose3, Vec3};
 
-use crate::bounds::Role;
 use crate::error::Result;
 use crate::graph::SceneMesh;
 use crate::layout::Layout;
-use crate::math::{columns, narrow_affine};
+use crate::math::{columns, narrow, narrow_affine, nearest_rotation};
 use crate::rig::check_reach;
 
 /// One node's mesh, for drawing the model.
@@ -20,8 +19,12 @@ pub struct ModelMesh {
     /// In the node's rigid frame, unless they are skinned.
     pub(crate) vertices: Arc<[Vec3]>,
     pub(crate) triangles: Arc<[[u32; 3]]>,
-    /// Whether the tree and the solid get it.
+    /// Whether the tree gets it.
     pub(crate) collides: bool,
+    /// Whether the model's solid gets it.
+    pub(crate) is_solid: bool,
+    /// If it is instanced, the pose of each copy on the node. The vertices hold all the copies, in this order.
+    pub(crate) instances: Vec<Pose3>,
     skin: Option<Skinning>,
 }
 
@@ -56,6 +59,11 @@ impl ModelMesh {
         })
     }
 
+    /// The places of its skin's joints.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
+        self.skin.iter().flat_map(|skin| skin.joints.iter().map(|&(place, _)| place))
+    }
+
     /// The places of the bones that carry a vertex, with shares that add up to one.
     pub(crate) fn bones(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
         self.skin.iter().flat_map(move |skin| skin.shares(vertex).map(|(joint, share)| (joint.0, share)))
@@ -72,13 +80,17 @@ impl Skinning {
 
 /// Every mesh that is no proxy's, in the tree's order.
 pub(crate) fn bake_meshes(layout: &Layout) -> Result<Vec<ModelMesh>> {
-    let frames: Vec<_> = layout.kept.iter().map(|&node| crate::math::narrow(&layout.rests[node].frame)).collect();
+    let frames: Vec<_> = layout.kept.iter().map(|&node| narrow(&layout.rests[node].frame)).collect();
     // Instances of one mesh at one scale share their vertices, and so their tree of boxes.
     let mut baked = HashMap::new();
+    let under_root = layout.on_or_under(|place| layout.node(place).is_collision_root);
+    let has_root = under_root.contains(&true);
     let mut meshes = Vec::new();
     for (place, &index) in layout.kept.iter().enumerate() {
         let (node, stretch) = (&layout.graph.nodes[index], &layout.rests[index].stretch);
-        let is_shown = |mesh: &&SceneMesh| layout.roles[index] == Role::Plain && !mesh.triangles.is_empty();
+        let is_shown = |mesh: &&SceneMesh| {
+            layout.roles[index].keeps_mesh() && !mesh.triangles.is_empty() && node.instances().len() > 0
+        };
         let Some(source) = node.mesh.as_ref().filter(is_shown) else { continue };
         let skin = node.skin.as_ref().map(|joints| {
             let bind = |node: usize, inverse_bind: DAffine3| {
@@ -89,18 +101,37 @@ pub(crate) fn bake_meshes(layout: &Layout) -> Result<Vec<ModelMesh>> {
             let unweighted = bind(index, DAffine3::IDENTITY);
             Skinning { joints: joints.collect(), weights: source.weights.clone(), unweighted }
         });
-        let vertices = if skin.is_some() {
-            source.vertices.clone()
+        let copies = || node.instances().map(|instance| DAffine3::from_mat3(*stretch) * instance);
+        let (vertices, triangles) = if skin.is_some() {
+            (source.vertices.clone(), source.triangles.clone())
+        } else if node.instances.is_some() {
+            joined_instances(source, copies())
         } else {
             let key = (source.vertices.as_ptr(), rounded(stretch));
-            Arc::clone(baked.entry(key).or_insert_with(|| stretched(&source.vertices, stretch)))
+            let vertices = baked.entry(key).or_insert_with(|| stretched(&source.vertices, stretch));
+            (Arc::clone(vertices), source.triangles.clone())
         };
-        let mesh = ModelMesh { place, vertices, triangles: source.triangles.clone(), collides: skin.is_none(), skin };
+        let collides = skin.is_none() && layout.exclusions[index].is_none();
+        let is_solid = collides && (under_root[place] || !has_root);
+        let pose = |copy: DAffine3| narrow(&DPose3::from_parts(copy.translation, nearest_rotation(&copy.matrix3)));
+        let instances = node.instances.iter().flat_map(|_| copies().map(pose)).collect();
+        let mesh = ModelMesh { place, vertices, triangles, collides, is_solid, instances, skin };
         let lengths = mesh.vertices(&frames).map(|vertex| vertex.as_dvec3().length());
         check_reach(lengths, "the size of its mesh").map_err(|problem| problem.in_node(&node.name))?;
         meshes.push(mesh);
     }
     Ok(meshes)
+}
+
+/// One copy of the mesh for each transform, one after the other.
+fn joined_instances(mesh: &SceneMesh, transforms: impl Iterator<Item = DAffine3>) -> (Arc<[Vec3]>, Arc<[[u32; 3]]>) {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for transform in transforms {
+        let first = vertices.len() as u32;
+        triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        vertices.extend(mesh.vertices.iter().map(|vertex| transform.transform_point3(vertex.as_dvec3()).as_vec3()));
+    }
+    (vertices.into(), triangles.into())
 }
 
 fn stretched(vertices: &[Vec3], stretch: &DMat3) -> Arc<[Vec3]> {

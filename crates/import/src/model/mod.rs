@@ -1,32 +1,43 @@
 //! What an import gives.
 
+mod borrowed;
 mod clip;
 mod mesh;
-mod skew;
+mod objects;
+mod skeleton;
+mod solid;
 
 use glamx::{Pose3, Quat, Vec3};
-use hitmask_physics::{NodeId, Shape, VolumeTree};
+use hitmask_physics::{NodeId, VolumeTree};
 
 use crate::bounds::Bound;
-use crate::rig::Link;
+use crate::extras::Extras;
 use crate::warning::Warning;
 
+pub use borrowed::BorrowedClips;
 pub use clip::Clip;
 pub(crate) use clip::make_clips;
 pub use mesh::ModelMesh;
 pub(crate) use mesh::bake_meshes;
+pub use objects::ModelObject;
+pub(crate) use skeleton::Skeleton;
 
 /// An imported model: a volume tree, the clips that pose it, and the meshes that it stands for.
 ///
 /// All scale is baked in, so every pose here is rigid and in metres.
 #[derive(Clone, Debug)]
 pub struct Model {
+    /// The path or name that it was loaded by.
+    pub(crate) file: String,
     pub(crate) tree: VolumeTree,
-    // These four have one entry for each node of the tree.
+    pub(crate) skeleton: Skeleton,
+    // These five have one entry for each node of the tree.
     pub(crate) ids: Vec<NodeId>,
     pub(crate) bounds: Vec<Option<Bound>>,
-    pub(crate) links: Vec<Link>,
+    /// Whether the node only holds the mesh of its parent.
+    pub(crate) holders: Vec<bool>,
     pub(crate) file_indices: Vec<usize>,
+    pub(crate) extras: Vec<Extras>,
     pub(crate) proxies: Vec<Proxy>,
     pub(crate) meshes: Vec<ModelMesh>,
     pub(crate) clips: Vec<Clip>,
@@ -61,23 +72,14 @@ impl Model {
         self.clips.iter().find(|clip| clip.name() == name)
     }
 
-    /// The meshes that are not proxies, once for each node that shows them.
+    /// The meshes, once for each node that shows them. Those that only outline a bound are left out.
     pub fn meshes(&self) -> &[ModelMesh] {
         &self.meshes
     }
 
-    /// The unskinned meshes in the rest pose as one shape, for a solid volume such as a level. `None` if there are none.
-    ///
-    /// Each call builds the shape anew.
-    pub fn solid(&self) -> Option<Shape> {
-        let frames = self.frames(self.tree.rest_poses());
-        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-        for mesh in self.meshes.iter().filter(|mesh| mesh.collides) {
-            let first = vertices.len() as u32;
-            triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
-            vertices.extend(mesh.vertices(&frames));
-        }
-        (!triangles.is_empty()).then(|| Shape::mesh(vertices, triangles))
+    /// A node's custom properties.
+    pub fn extras(&self, node: NodeId) -> Option<&Extras> {
+        self.extras.get(node.index())
     }
 
     /// A node's bound as it was authored or fitted, even if the flags above it keep it from being tested.
@@ -90,7 +92,7 @@ impl Model {
     /// Nodes beyond the end of `poses` are at rest.
     pub fn frames(&self, poses: &[Pose3]) -> Vec<Pose3> {
         let mut frames: Vec<Pose3> = Vec::with_capacity(self.ids.len());
-        for (&node, link) in self.ids.iter().zip(&self.links) {
+        for (&node, link) in self.ids.iter().zip(self.skeleton.links.iter()) {
             let pose = *poses.get(node.index()).unwrap_or(&link.rest);
             frames.push(self.tree.parent(node).map_or(pose, |parent| frames[parent.index()] * pose));
         }
@@ -111,12 +113,20 @@ impl Model {
     ///
     /// This allows for the scales and mirrors above the node, which the engine applies and the tree has baked in.
     pub fn local_pose(&self, node: NodeId, translation: Vec3, rotation: Quat) -> Option<Pose3> {
-        let link = self.links.get(node.index())?;
+        let link = self.skeleton.links.get(node.index())?;
         Some(Pose3::from_parts(link.position(translation), link.rotation(rotation)))
+    }
+
+    fn name_at(&self, place: usize) -> &str {
+        self.tree.name(self.ids[place]).unwrap_or_default()
+    }
+
+    fn mesh_at(&self, place: usize) -> Option<&ModelMesh> {
+        self.meshes.binary_search_by_key(&place, |mesh| mesh.place).ok().map(|index| &self.meshes[index])
     }
 }
 
-/// A node that only stands for a bound.
+/// A node that is there for collision alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Proxy {

@@ -1,6 +1,7 @@
 //! Walks the list of blocks.
 
 use super::cursor::Cursor;
+use super::extra::{self, Extra};
 use super::geometry;
 use super::object::{self, Object};
 use super::types::{self, Fields, Reading};
@@ -10,6 +11,7 @@ use crate::graph::SceneMesh;
 pub(super) enum Block {
     Object(Box<Object>),
     Data(SceneMesh),
+    Extra(Extra),
     Skipped,
 }
 
@@ -78,7 +80,9 @@ fn end_of_open_block(mut cursor: Cursor, next: Option<usize>, name: &str) -> Res
 fn block(cursor: &mut Cursor, name: &str, index: usize, is_last: bool) -> Result<(Block, bool)> {
     let start = cursor.at;
     cursor.take(4 + name.len())?;
-    let Some((fields, is_whole)) = types::fields(name) else { return Ok((Block::Skipped, false)) };
+    let Some((fields, is_whole)) = types::fields(name) else {
+        return Ok((extra::read(*cursor, name).map_or(Block::Skipped, Block::Extra), false));
+    };
     let attempt = |reading: Reading| {
         let mut cursor = *cursor;
         let block = match fields {

@@ -99,8 +99,18 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// A counted list of links, without the empty ones.
+    /// The same, but one that names no block counts as none.
+    pub fn lenient_link(&mut self) -> Result<Option<usize>> {
+        Ok(Some(self.u32()? as usize).filter(|&index| index < self.block_count))
+    }
+
+    /// A counted list of links, some of which may be empty.
+    pub fn slots(&mut self, what: &str) -> Result<Vec<Option<usize>>> {
+        (0..self.count(4, what)?).map(|_| self.link()).collect()
+    }
+
+    /// The same without the empty ones.
     pub fn links(&mut self, what: &str) -> Result<Vec<usize>> {
-        (0..self.count(4, what)?).filter_map(|_| self.link().transpose()).collect()
+        Ok(self.slots(what)?.into_iter().flatten().collect())
     }
 }

@@ -6,7 +6,9 @@
 mod blocks;
 mod bound;
 mod cursor;
+mod extra;
 mod geometry;
+mod marks;
 mod object;
 mod scene;
 mod types;
@@ -19,6 +21,11 @@ const OLDEST: Version = Version([4, 0, 0, 2]);
 const NEWEST: Version = Version([4, 2, 2, 0]);
 
 pub(crate) fn read(name: &str, file: &[u8]) -> Result<SceneGraph> {
+    if types::starts_with_sequence(file) {
+        let message = "this is a .kf file, which holds an animation and no model: import it with its .nif into \
+                       Blender, using the NifTools add-on, and export both as glTF 2.0 (.glb)";
+        return Err(Problem::new(ProblemKind::Unsupported, message));
+    }
     let (blocks, roots) = blocks::read(header(file)?)?;
     scene::graph(name, &blocks, roots)
 }

@@ -8,21 +8,30 @@ use super::types::{Fields, Reading};
 use crate::error::{Problem, Result};
 use crate::limits;
 
+/// The flag of a `NiCollisionSwitch` that lets what is under it collide.
+const COLLISION_ON: u16 = 0x20;
+
 /// In the file's own axes.
 pub(super) struct Object {
     pub name: String,
     /// Where the block starts.
     pub offset: usize,
+    /// The first block in its chain of extra data.
+    pub extra: Option<usize>,
     pub flags: u16,
     pub translation: Vec3,
     /// The rotation times the scale.
     pub linear: Mat3,
     pub bound: StoredBound,
     pub children: Vec<usize>,
+    /// For a switch, which shows one child at most: the block of that child.
+    pub switch: Option<Option<usize>>,
     pub data: Option<usize>,
     pub is_skinned: bool,
     pub is_geometry: bool,
     pub is_collision_root: bool,
+    /// Its type or its flags keep all under it from colliding.
+    pub is_collision_off: bool,
 }
 
 pub(super) fn read(
@@ -39,6 +48,9 @@ pub(super) fn read(
     let mut object = Object {
         name: if name.is_empty() { format!("node {index}") } else { name },
         offset,
+        extra: None,
+        switch: None,
+        is_collision_off: false,
         flags: 0,
         translation: Vec3::ZERO,
         linear: Mat3::IDENTITY,
@@ -49,14 +61,17 @@ pub(super) fn read(
         is_geometry: fields == Fields::Geometry,
         is_collision_root: type_name == "RootCollisionNode",
     };
-    object.read_fields(cursor, reading).map_err(|problem| problem.in_node(&object.name))?;
+    object.read_fields(cursor, type_name, reading).map_err(|problem| problem.in_node(&object.name))?;
     Ok(object)
 }
 
 impl Object {
-    fn read_fields(&mut self, cursor: &mut Cursor, reading: Reading) -> Result<()> {
-        let _extra_data_and_controller = cursor.take(8)?;
+    fn read_fields(&mut self, cursor: &mut Cursor, type_name: &str, reading: Reading) -> Result<()> {
+        self.extra = cursor.lenient_link()?;
+        let _controller = cursor.take(4)?;
         self.flags = cursor.u16()?;
+        self.is_collision_off =
+            type_name == "AvoidNode" || (type_name == "NiCollisionSwitch" && self.flags & COLLISION_ON == 0);
         self.translation = cursor.vec3()?;
         let rows = Mat3::from_cols(cursor.vec3()?, cursor.vec3()?, cursor.vec3()?);
         self.linear = rows.transpose() * cursor.f32()?;
@@ -70,9 +85,17 @@ impl Object {
             self.data = cursor.link()?;
             self.is_skinned = cursor.link()?.is_some();
         } else {
-            self.children = cursor.links("children")?;
+            let slots = cursor.slots("children")?;
+            self.children = slots.iter().flatten().copied().collect();
             let effects = cursor.count(4, "effects")?;
             cursor.take(4 * effects)?;
+            if matches!(type_name, "NiSwitchNode" | "NiLODNode" | "NiFltAnimationNode") {
+                // The rest of the block is found by a search that starts here, so the cursor stays.
+                let active = cursor.clone().u32().ok().and_then(|index| slots.get(index as usize).copied());
+                // A plain switch may have no active child. The others choose one as they are drawn.
+                let first = self.children.first().copied().filter(|_| type_name != "NiSwitchNode");
+                self.switch = Some(active.unwrap_or(first));
+            }
         }
         Ok(())
     }

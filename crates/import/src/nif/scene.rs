@@ -6,6 +6,7 @@ use glamx::{Affine3A, Mat3, Mat4, Pose3, Quat, Vec3};
 use hitmask_physics::{Propagation, Shape};
 
 use super::blocks::Block;
+use super::marks::Marks;
 use super::object::Object;
 use crate::bounds::Letters;
 use crate::error::{Problem, Result};
@@ -26,6 +27,7 @@ struct Builder<'a> {
     blocks: &'a [Block],
     /// Each block's children that are objects, each once.
     children: Vec<Vec<usize>>,
+    marks: Marks,
     graph: SceneGraph,
     meshes: HashMap<(usize, bool), SceneMesh>,
     members: usize,
@@ -53,7 +55,14 @@ pub(super) fn graph(name: &str, blocks: &[Block], footer: Option<Vec<usize>>) ->
             children[index].iter().for_each(|&child| is_under[child] = true);
         }
     }
-    let mut builder = Builder { blocks, children, graph: SceneGraph::new(name), meshes: HashMap::new(), members: 0 };
+    let mut builder = Builder {
+        blocks,
+        children,
+        marks: Marks::of(blocks),
+        graph: SceneGraph::new(name),
+        meshes: HashMap::new(),
+        members: 0,
+    };
     listed.into_iter().filter(|&root| !is_under[root]).try_for_each(|root| builder.add(root, None, false, 1))?;
     Ok(builder.graph)
 }
@@ -101,6 +110,8 @@ impl Builder<'_> {
         let is_raw = parent_is_raw || Letters::of(&object.name).is_some();
         let mut node = placed_node(object, axes(parent_is_raw), axes(is_raw));
         node.file_index = Some(index);
+        node.has_no_collision =
+            self.marks.excludes(object) || parent.is_some_and(|parent| self.shuts_out(parent, index));
         node.mesh = object.data.and_then(|data| self.mesh(data, is_raw));
         if let Some(what) = object.bound.short {
             let message = format!("its bound holds {what}, which is ignored");
@@ -108,6 +119,12 @@ impl Builder<'_> {
         }
         let added = self.graph.add(parent, node);
         self.children[index].clone().into_iter().try_for_each(|child| self.add(child, Some(added), is_raw, depth + 1))
+    }
+
+    /// Whether a node of the graph keeps this block, which is its child, from colliding.
+    fn shuts_out(&self, parent: usize, child: usize) -> bool {
+        let switch = object(self.blocks, self.graph.file_index(parent)).and_then(|object| object.switch);
+        self.graph.nodes[parent].has_no_collision || switch.is_some_and(|active| active != Some(child))
     }
 
     fn mesh(&mut self, data: usize, is_raw: bool) -> Option<SceneMesh> {

@@ -49,3 +49,9 @@ pub(super) fn word_at(bytes: &[u8]) -> Option<&str> {
 pub(super) fn next_block(file: &[u8], from: usize) -> Option<usize> {
     (from..file.len()).find(|&at| word_at(&file[at..]).is_some_and(|word| NAMES.contains(word)))
 }
+
+/// Whether the first type that a file of any version names is an animation's root, as in a `.kf` file.
+pub(super) fn starts_with_sequence(file: &[u8]) -> bool {
+    let first = next_block(file, 0).and_then(|at| word_at(&file[at..]));
+    matches!(first, Some("NiSequenceStreamHelper" | "NiSequence" | "NiControllerSequence" | "NiSequenceData"))
+}

@@ -38,7 +38,7 @@ fn a_vertex_that_is_not_finite_is_an_error() {
 
 #[test]
 fn a_required_extension_that_changes_geometry_is_refused_by_name() {
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "EXT_mesh_gpu_instancing"] {
+    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_physics_rigid_bodies"] {
         let error = edited(|document| document["extensionsRequired"] = json!([name])).unwrap_err();
         assert!(error.to_string().contains(name), "{error}");
     }

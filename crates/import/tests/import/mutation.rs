@@ -87,7 +87,7 @@ fn files(extension: &str) -> Vec<Vec<u8>> {
     paths.sort();
     paths
         .iter()
-        .filter(|path| path.extension().unwrap() == extension)
+        .filter(|path| path.extension().is_some_and(|ending| ending == extension))
         .map(|path| std::fs::read(path).unwrap())
         .collect()
 }

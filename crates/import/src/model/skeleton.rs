@@ -1,13 +1,32 @@
-//! Samples clips that turn bones under an uneven scale.
+//! The skeleton that clips are played on.
 //!
-//! Such a bone changes length as it turns, so its children's offsets cannot be baked. The whole chain of
+//! A bone under an uneven scale changes length as it turns, so its children's offsets cannot be baked. The whole chain of
 //! transforms is worked out for each sample instead, which keeps every joint where a renderer draws it.
+
+use std::sync::Arc;
 
 use glamx::{DAffine3, DPose3, DQuat, Pose3, Quat};
 
 use crate::graph::{Property, SceneNode, Track};
 use crate::layout::Layout;
 use crate::math::{narrow, nearest_rotation};
+use crate::rig::Link;
+
+/// What turns a clip's keys into the poses of one tree. Cloning is cheap.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Skeleton {
+    /// One for each place.
+    pub links: Arc<[Link]>,
+    /// Present if any node is under an uneven scale.
+    pub(super) skewed: Option<Arc<Skewed>>,
+}
+
+impl Skeleton {
+    pub fn new(layout: &Layout) -> Self {
+        let links: Arc<[Link]> = layout.kept.iter().map(|&node| layout.rests[node].link.clone()).collect();
+        Self { skewed: links.iter().any(Link::is_uneven).then(|| Arc::new(Skewed::new(layout))), links }
+    }
+}
 
 #[derive(Debug)]
 struct Joint {
@@ -25,7 +44,7 @@ pub(super) struct Skewed {
 }
 
 impl Skewed {
-    pub fn new(layout: &Layout) -> Self {
+    fn new(layout: &Layout) -> Self {
         let joint = |place: usize| {
             let (source, rest) = (&layout.graph.nodes[layout.kept[place]], layout.rest(place));
             let node = SceneNode {

@@ -1,0 +1,176 @@
+//! Gives bounds to the nodes that carry Godot's or Unreal's collision names.
+
+use std::collections::HashMap;
+
+use glamx::{DAffine3, DVec3};
+use hitmask_physics::rapier3d::geometry::SharedShape;
+use hitmask_physics::{Propagation, Shape};
+
+use super::bound::{BoundOrigin, Draft};
+use super::engine_names::{Collider, CollisionNames, Meaning, without_number};
+use super::name::Primitive;
+use super::piece::Piece;
+use super::proxy_box::ProxyBox;
+use super::roles::{Exclusion, Found, Role};
+use crate::error::Quoted;
+use crate::graph::SceneGraph;
+use crate::math::{affine, extent};
+use crate::rig::Rest;
+use crate::warning::{Warning, WarningKind};
+
+struct EngineReader<'a> {
+    graph: &'a SceneGraph,
+    rests: &'a [Rest],
+    found: &'a mut Found,
+    warnings: &'a mut Vec<Warning>,
+}
+
+/// The name that counts for a node: an exporter may have moved its mesh to a child with no name of its own.
+fn meaning(graph: &SceneGraph, node: usize, names: CollisionNames) -> Option<Meaning<'_>> {
+    let node = &graph.nodes[node];
+    let parent =
+        node.parent.map(|parent| &graph.nodes[parent]).filter(|parent| node.is_holder && parent.mesh.is_none());
+    names.meaning(&node.name).or_else(|| names.meaning(&parent?.name))
+}
+
+/// Warns of meshes that have an engine's collision names, for an import that was not asked to read them.
+pub(super) fn warn_of_unread(graph: &SceneGraph, roles: &[Role], warnings: &mut Vec<Warning>) {
+    for (names, engine, mend) in [
+        (CollisionNames::Godot, "Godot", "To read such names, use --names godot, or CollisionNames::Godot."),
+        (CollisionNames::Unreal, "Unreal", "To read such names, use --names unreal, or CollisionNames::Unreal."),
+    ] {
+        let meshes = (0..roles.len()).filter(|&node| roles[node] == Role::Plain && graph.nodes[node].mesh.is_some());
+        for node in meshes.filter(|&node| meaning(graph, node, names).is_some()) {
+            let message = format!("it has one of {engine}'s collision names, but is read as a plain mesh");
+            warnings.push(Warning::on_node(WarningKind::EngineName, &graph.nodes[node].name, message).mended_by(mend));
+        }
+    }
+}
+
+/// Adds to what the proxies gave. A node that has a bound already keeps it.
+pub(super) fn add(
+    graph: &SceneGraph,
+    rests: &[Rest],
+    names: CollisionNames,
+    found: &mut Found,
+    warnings: &mut Vec<Warning>,
+) {
+    let mut is_claimed: Vec<bool> = Vec::with_capacity(rests.len());
+    let mut is_left_out: Vec<bool> = Vec::with_capacity(rests.len());
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let above = |flags: &[bool]| node.parent.is_some_and(|parent| flags[parent]);
+        is_claimed.push(found.drafts[index].is_some() || above(&is_claimed));
+        is_left_out.push(names.meaning(&node.name) == Some(Meaning::LeftOut) || above(&is_left_out));
+    }
+    // The first of a name wins, as in `VolumeTree::find`.
+    let by_name: HashMap<&str, usize> =
+        graph.nodes.iter().map(|node| node.name.as_str()).zip(0..rests.len()).rev().collect();
+    let mut reader = EngineReader { graph, rests, found, warnings };
+    let is_rigid_mesh = |&node: &usize| graph.nodes[node].mesh.is_some() && graph.nodes[node].skin.is_none();
+    let mut unnamed = Vec::new();
+    for node in (0..rests.len()).filter(is_rigid_mesh) {
+        if reader.found.roles[node] != Role::Plain || reader.found.exclusions[node].is_some() {
+            continue;
+        }
+        match if is_left_out[node] { Some(Meaning::LeftOut) } else { meaning(graph, node, names) } {
+            Some(Meaning::LeftOut | Meaning::NoCollision) => reader.found.exclusions[node] = Some(Exclusion::Marked),
+            Some(Meaning::Triangles { is_hidden }) => {
+                reader.found.roles[node] = if is_hidden { Role::HiddenMesh } else { Role::Plain };
+                reader.gate(node);
+            }
+            Some(Meaning::Hull { is_hidden }) => {
+                reader.found.roles[node] = if is_hidden { Role::Collider } else { Role::Plain };
+                reader.collider(node, Collider::Hull, node);
+            }
+            Some(Meaning::StandsFor(collider, mesh_name)) => {
+                reader.found.roles[node] = Role::Collider;
+                let owner = reader.owner(node, mesh_name, &by_name);
+                reader.collider(node, collider, owner);
+            }
+            None if is_claimed[node] => {}
+            None => unnamed.push(node),
+        }
+    }
+    for node in unnamed {
+        let parent = graph.nodes[node].parent.filter(|_| graph.nodes[node].is_holder);
+        let is_replaced = |node: usize| reader.found.exclusions[node] == Some(Exclusion::Replaced);
+        if is_replaced(node) || parent.is_some_and(is_replaced) {
+            reader.found.exclusions[node] = Some(Exclusion::Replaced);
+        } else if names == CollisionNames::Godot {
+            reader.found.exclusions[node] = Some(Exclusion::Unnamed);
+        } else {
+            reader.gate(node);
+        }
+    }
+}
+
+impl EngineReader<'_> {
+    /// The node that an Unreal collider stands for. One that names none stands for itself.
+    fn owner(&mut self, node: usize, mesh_name: &str, by_name: &HashMap<&str, usize>) -> usize {
+        let mut names = std::iter::successors(Some(mesh_name), |name| without_number(name));
+        names.find_map(|name| by_name.get(name).copied()).unwrap_or_else(|| {
+            let message = format!("no node is called {}, so the collider is a part of its own", Quoted(mesh_name));
+            let mend = "Put the mesh's exact name after the prefix, as in \"UCX_Crate_00\" for \"Crate\".";
+            let warning = Warning::on_node(WarningKind::EngineName, &self.graph.nodes[node].name, message);
+            self.warnings.push(warning.mended_by(mend));
+            node
+        })
+    }
+
+    /// A node's vertices, and for each instance of them the transform into the owner's frame.
+    fn points(&self, node: usize, owner: usize) -> (Vec<DVec3>, Vec<DAffine3>) {
+        let source = &self.graph.nodes[node];
+        let into_owner = affine(&self.rests[owner].frame.inverse()) * self.rests[node].transform();
+        (source.points().collect(), source.instances().map(|instance| into_owner * instance).collect())
+    }
+
+    /// Has a node's own triangles tested, by a gate around them.
+    fn gate(&mut self, node: usize) {
+        let (points, transforms) = self.points(node, node);
+        let placed =
+            transforms.iter().flat_map(|transform| points.iter().map(|&point| transform.transform_point3(point)));
+        let Some((min, max)) = extent(placed) else { return };
+        // The margin keeps rounding from shutting out a touch on the mesh's edge.
+        let margin = min.distance(max) * 1e-3;
+        let around = ProxyBox { transform: DAffine3::IDENTITY, min: min - margin, max: max + margin };
+        let Some(piece) = Piece::of_box(Primitive::Box, &around) else { return };
+        let gate =
+            Draft { own_mesh_only: true, ..Draft::new(vec![piece], Propagation::UseObbs, BoundOrigin::EngineName) };
+        self.found.drafts[node].get_or_insert(gate);
+    }
+
+    /// Adds a node's mesh, as a hull or a primitive, to the owner's bound.
+    fn collider(&mut self, node: usize, collider: Collider, owner: usize) {
+        let (points, transforms) = self.points(node, owner);
+        let empty = || Draft::new(Vec::new(), Propagation::Continue, BoundOrigin::EngineName);
+        let mut draft = self.found.drafts[owner].take().unwrap_or_else(empty);
+        if draft.origin == BoundOrigin::EngineName {
+            let before = draft.members();
+            match collider {
+                Collider::Hull => {
+                    draft.hulls.extend(transforms.iter().filter_map(|transform| hull(&points, transform)))
+                }
+                Collider::Primitive(primitive) => draft.pieces.extend(transforms.iter().filter_map(|transform| {
+                    let bounds = ProxyBox::of(&points, transform)?;
+                    let tighter = bounds.much_tighter(&points, transform).filter(|_| primitive != Primitive::Sphere);
+                    Piece::of_box(primitive, &tighter.unwrap_or(bounds))
+                })),
+            }
+            if draft.members() < before + transforms.len() {
+                let message = "its collider has no volume, and is ignored";
+                self.warnings.push(Warning::on_node(WarningKind::ZeroSized, &self.graph.nodes[node].name, message));
+            }
+        }
+        if draft.members() > 0 {
+            self.found.exclusions[owner].get_or_insert(Exclusion::Replaced);
+            self.found.drafts[owner] = Some(draft);
+        }
+    }
+}
+
+fn hull(points: &[DVec3], transform: &DAffine3) -> Option<Shape> {
+    let placed: Vec<_> = points.iter().map(|&point| transform.transform_point3(point)).collect();
+    // A mesh beyond the limit is refused later, and must not reach the hull's arithmetic first.
+    crate::rig::check_reach(placed.iter().map(|point| point.length()), "").ok()?;
+    SharedShape::convex_hull(&placed.iter().map(|point| point.as_vec3()).collect::<Vec<_>>()).map(Shape::from)
+}
