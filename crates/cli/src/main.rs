@@ -1,6 +1,8 @@
 //! The `hitmask` tool.
 
+mod fit;
 mod inspect;
+mod options;
 mod run;
 mod scene;
 mod spelling;
@@ -13,7 +15,7 @@ use clap::Parser;
 /// How a command ends. An error is shown on standard error, and gives exit status 1.
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
-/// Runs hitmask scenes and inspects models.
+/// Runs hitmask scenes, and inspects and fits models.
 #[derive(Parser)]
 #[command(name = "hitmask", version)]
 enum Command {
@@ -21,12 +23,15 @@ enum Command {
     Run(run::Arguments),
     /// Shows the volumes, clips and warnings of a model, and can draw them.
     Inspect(inspect::Arguments),
+    /// Writes a model with fitted volumes as ABV boxes, to adjust in Blender.
+    Fit(fit::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
         Command::Inspect(arguments) => inspect::inspect(&arguments),
+        Command::Fit(arguments) => fit::fit(arguments),
     };
     match outcome {
         Err(error) if !terminal::is_closed_pipe(&*error) => {

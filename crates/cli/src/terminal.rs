@@ -36,6 +36,11 @@ pub fn warn(warning: &str) {
     let _ = io::Write::write_all(&mut io::stderr(), format!("warning: {}\n", Safe(warning)).as_bytes());
 }
 
+/// A number with its noun.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 /// Whether the error only says that the reader has had enough, as `head` does.
 pub fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -4,6 +4,7 @@ use hitmask_physics::{NodeId, TreeNode, VolumeTree};
 
 use crate::bounds::{self, Bound, CollisionNames, Draft, Role};
 use crate::error::{Problem, Result};
+use crate::fit::Fit;
 use crate::graph::SceneGraph;
 use crate::layout::Layout;
 use crate::model::{Model, ModelMesh, Proxy, Skeleton, bake_meshes, make_clips};
@@ -13,7 +14,7 @@ use crate::{advice, fit, rig, warning};
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub scale: f32,
-    pub fit: bool,
+    pub fit: Option<Fit>,
     pub names: Option<CollisionNames>,
 }
 
@@ -26,14 +27,18 @@ pub(crate) fn model(graph: &SceneGraph, options: &Options) -> Result<Model, Vec<
     let (layout, mut drafts) = Layout::new(graph, rests, found);
 
     let mut meshes = bake_meshes(&layout).map_err(one)?;
-    if drafts.iter().all(Option::is_none) {
+    let is_authored = drafts.iter().any(Option::is_some);
+    if !is_authored {
         meshes.iter_mut().for_each(|mesh| mesh.collides = mesh.is_solid);
-        if options.fit {
-            drafts = fit::bounds(&layout, &meshes);
-        }
     }
     let mut model = finish(&layout, &drafts, meshes).map_err(one)?;
     model.clips = make_clips(&layout, &model).map_err(one)?;
+    if let Some(fit) = options.fit.as_ref().filter(|fit| fit.keep_proxies || !is_authored) {
+        fit::add_bounds(fit, &layout, &model, &mut drafts).map_err(one)?;
+        if drafts.iter().any(Option::is_some) {
+            model = Model { clips: model.clips, ..finish(&layout, &drafts, model.meshes).map_err(one)? };
+        }
+    }
     advice::check(&layout, &drafts, &model, &mut warnings);
     model.warnings = warning::gather(warnings);
     Ok(model)

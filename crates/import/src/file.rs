@@ -26,3 +26,8 @@ pub(crate) fn read_file(path: &Path, room: usize, what: &str) -> Result<Vec<u8>>
 pub(crate) fn too_large() -> Problem {
     Problem::over_limit("the model's size in bytes", limits::FILE_BYTES)
 }
+
+/// The folder that a model's buffers are looked for in.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::assemble::Options;
 use crate::bounds::CollisionNames;
 use crate::error::{ImportError, Problem, ProblemKind, Result};
-use crate::file::{read_file, too_large};
+use crate::file::{folder_of, read_file, too_large};
+use crate::fit::Fit;
 use crate::format::Format;
 use crate::graph::SceneGraph;
 use crate::model::Model;
@@ -21,7 +22,7 @@ pub struct Importer {
 
 impl Default for Importer {
     fn default() -> Self {
-        Self { options: Options { scale: 1.0, fit: false, names: None } }
+        Self { options: Options { scale: 1.0, fit: None, names: None } }
     }
 }
 
@@ -39,7 +40,13 @@ impl Importer {
 
     /// Fits a capsule or a box to each bone that carries enough of the skin, if the model has no bound of its own.
     pub fn fit(mut self, fit: bool) -> Self {
-        self.options.fit = fit;
+        self.options.fit = fit.then(Fit::enclosing);
+        self
+    }
+
+    /// Fits with options: tightly, with rigid meshes, or beside proxies. With `None`, fits nothing.
+    pub fn fit_with(mut self, fit: impl Into<Option<Fit>>) -> Self {
+        self.options.fit = fit.into();
         self
     }
 
@@ -53,9 +60,8 @@ impl Importer {
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, ImportError> {
         let path = path.as_ref();
         let name = path.display().to_string();
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let graph =
-            read_file(path, limits::FILE_BYTES, "the file").and_then(|bytes| parse(&name, &bytes, Some(folder)));
+        let graph = read_file(path, limits::FILE_BYTES, "the file")
+            .and_then(|bytes| parse(&name, &bytes, Some(folder_of(path))));
         self.import(&graph.map_err(|problem| ImportError::new(&name, vec![problem]))?)
     }
 

@@ -3,6 +3,8 @@
 //! An [`Importer`] reads a glTF or NIF file, or a [`SceneGraph`] that an engine's own loader filled,
 //! and gives a [`Model`]. The file formats are behind the features `gltf` and `nif`.
 //!
+//! A [`Fit`] makes hitboxes for a figure that has none, and a [`Level`] spawns a model's objects as actors.
+//!
 //! ```
 //! use hitmask_import::{Importer, SceneGraph, SceneMesh, SceneNode};
 //! use hitmask_physics::Vec3;
@@ -27,6 +29,8 @@ mod error;
 mod extras;
 mod file;
 mod fit;
+#[cfg(feature = "gltf")]
+mod fitted_file;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
@@ -45,6 +49,9 @@ mod warning;
 pub use bounds::{Bound, BoundOrigin, CollisionNames};
 pub use error::{ImportError, Problem, ProblemKind};
 pub use extras::Extras;
+pub use fit::Fit;
+#[cfg(feature = "gltf")]
+pub use fitted_file::FittedFile;
 pub use graph::{Interpolation, SceneGraph, SceneMesh, SceneNode, Track};
 pub use importer::Importer;
 pub use level::Level;

@@ -1,6 +1,6 @@
 //! Splitting scaled, mirrored and sheared transforms into a rotation and the rest.
 
-use glamx::{Affine3A, DAffine3, DMat3, DPose3, DQuat, DVec3, Pose3};
+use glamx::{Affine3A, BVec3, DAffine3, DMat3, DPose3, DQuat, DVec3, Pose3};
 
 pub(crate) fn columns(matrix: &DMat3) -> [DVec3; 3] {
     [matrix.x_axis, matrix.y_axis, matrix.z_axis]
@@ -31,6 +31,11 @@ pub(crate) fn extent(points: impl IntoIterator<Item = DVec3>) -> Option<(DVec3, 
     points.into_iter().map(|point| (point, point)).reduce(|(min, max), (point, _)| (min.min(point), max.max(point)))
 }
 
+/// Bits 0, 1 and 2 of a corner's index say whether it is at `max` along X, Y and Z.
+pub(crate) fn box_corners(min: DVec3, max: DVec3) -> [DVec3; 8] {
+    std::array::from_fn(|index| DVec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), max, min))
+}
+
 /// The line between two points that are about as far apart as any.
 pub(crate) fn longest_chord(points: &[DVec3]) -> DVec3 {
     let furthest = |from: DVec3| {
@@ -39,6 +44,13 @@ pub(crate) fn longest_chord(points: &[DVec3]) -> DVec3 {
     };
     let end = furthest(DVec3::ZERO);
     furthest(end) - end
+}
+
+/// The frame whose Y is along the points' longest chord, and whose X is along the longest across that.
+pub(crate) fn chord_frame(points: &[DVec3]) -> Option<DQuat> {
+    let long = longest_chord(points).try_normalize()?;
+    let across: Vec<_> = points.iter().map(|point| point.reject_from_normalized(long)).collect();
+    Some(frame_along(long, longest_chord(&across)))
 }
 
 /// The rotation whose Y is along `y`, and whose X is as near `x` as it can be. Either may be zero.

@@ -43,10 +43,12 @@ pub enum WarningKind {
     BadWeights,
     /// A proxy's mesh is no box, and is turned inside its bounds, so its volume is far larger than it looks.
     LooseProxy,
-    /// A node has one of Godot's or Unreal's collision names, which is not read or names no mesh.
+    /// A node has one of Godot's or Unreal's collision names, which is not read, or cannot be followed.
     EngineName,
     /// A clip's `hitmask_attack` property cannot be read, and is ignored.
     BadAttackWindows,
+    /// A texture could not be put into the file that a fit is written to.
+    LinkedTexture,
 }
 
 /// Something in a model that loaded, but deserves a look. It displays without its [`mend`](Self::mend).
@@ -118,6 +120,7 @@ impl Warning {
                 "Weight those vertices again. Until then, one with no weight left follows no bone."
             }
             WarningKind::LooseProxy => "Use a plain box, or leave the proxy's rotation unapplied.",
+            WarningKind::LinkedTexture => "Keep the new file in the model's folder, so that the link still holds.",
             WarningKind::EngineName => "Check the node's name.",
             WarningKind::BadAttackWindows => "Give seconds, not frames, in order, as in \"0.2-0.35, 0.6-0.8\".",
         })

@@ -2,16 +2,15 @@
 
 use std::io::{self, Write};
 
-use hitmask::import::Warning;
+use hitmask::import::{Clip, Extras, Warning};
 use hitmask::{Pose3, Shape, ShapeView};
 use serde_json::{Value, json};
 
-use super::report::{ActsAs, Node, Report, letter, origin};
+use super::report::{ActsAs, Node, Report, hull_corners, letter, origin};
 use crate::terminal::steers_the_terminal;
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let model = report.model;
-    let clips = model.clips().iter().map(|clip| json!({ "name": clip.name(), "duration": number(clip.duration()) }));
     let proxies = model.proxies().iter().map(|proxy| json!({ "name": proxy.name, "file_index": proxy.file_index }));
     let whole = json!({
         "file": report.file.to_string_lossy(),
@@ -20,7 +19,9 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         "triangles": report.triangles(),
         "nodes": report.nodes.iter().map(|each| node(report, each)).collect::<Value>(),
         "proxies": proxies.collect::<Value>(),
-        "clips": clips.collect::<Value>(),
+        "clips": report.clips.iter().map(clip).collect::<Value>(),
+        "unmatched_bones": report.borrowed.map(|it| it.unmatched()),
+        "unmoved_bones": report.borrowed.map(|it| it.unmoved()),
         "warnings": model.warnings().iter().map(warning).collect::<Value>(),
     });
     // JSON itself escapes only the lowest controls. The others can stand only inside strings, where this is harmless.
@@ -52,7 +53,23 @@ fn node<'a>(report: &Report<'a>, node: &Node<'a>) -> Value {
         "turn": turn(frame),
         "bound": bound,
         "mesh": mesh,
+        "extras": report.model.extras(node.id).map(extras),
     })
+}
+
+fn clip(clip: &Clip) -> Value {
+    let windows: Value = clip.attack_windows().iter().map(|window| numbers([window.start, window.end])).collect();
+    json!({
+        "name": clip.name(),
+        "duration": number(clip.duration()),
+        "attack_windows": windows,
+        "extras": extras(clip.extras()),
+    })
+}
+
+/// Extras that are nested too deeply to parse, or hold a number that is too large, are given as their text.
+fn extras(extras: &Extras) -> Value {
+    extras.json().map_or(Value::Null, |json| serde_json::from_str(json).unwrap_or_else(|_| json.into()))
 }
 
 fn shape(pose: &Pose3, shape: &Shape) -> Value {
@@ -62,14 +79,15 @@ fn shape(pose: &Pose3, shape: &Shape) -> Value {
         ShapeView::Cuboid { half_sides } => ("box", numbers(half_sides.to_array())),
         ShapeView::Lozenge { half_x, half_z, radius } => ("lozenge", numbers([half_x, half_z, radius])),
         ShapeView::HalfSpace { normal } => ("half_space", numbers(normal.to_array())),
-        _ => ("other", Value::Null),
+        _ => ("hull", hull_corners(shape).into_iter().flatten().map(|corner| numbers(corner.to_array())).collect()),
     };
     json!({ key: sizes, "at": numbers(pose.translation.to_array()), "turn": turn(pose) })
 }
 
 fn warning(warning: &Warning) -> Value {
     let kind = format!("{:?}", warning.kind());
-    json!({ "kind": kind, "node": warning.node(), "message": warning.to_string(), "mend": warning.mend() })
+    let nodes: Value = warning.nodes().collect();
+    json!({ "kind": kind, "node": warning.node(), "nodes": nodes, "message": warning.to_string(), "mend": warning.mend() })
 }
 
 /// The axis times the angle in degrees, the short way round.

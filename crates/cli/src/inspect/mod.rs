@@ -9,12 +9,16 @@ mod text;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use hitmask::import::{Clip, Importer, Model};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitmask::import::{Clip, CollisionNames, Importer, Model};
 
+use crate::options::{ENGINES, FitOptions};
+use crate::spelling::not_among;
 use report::Report;
 
 /// The command line of `hitmask inspect`.
 #[derive(clap::Args)]
+#[command(mut_group("FitOptions", |group| group.requires("fit")))]
 pub struct Arguments {
     /// The model: a .glb, .gltf or .nif file.
     model: PathBuf,
@@ -24,6 +28,14 @@ pub struct Arguments {
     /// Fits volumes to the skin, if the model has no proxies.
     #[arg(long)]
     fit: bool,
+    #[command(flatten)]
+    fit_options: FitOptions,
+    /// Reads this engine's collision names, such as Wall-col or UCX_Crate_00.
+    #[arg(long, value_name = "ENGINE", value_parser = engine())]
+    names: Option<CollisionNames>,
+    /// Takes the clips from this file instead, matching bones by name.
+    #[arg(long, value_name = "FILE")]
+    clips: Option<PathBuf>,
     /// Scales the model: 0.01 for one made in centimetres.
     #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f32,
@@ -38,13 +50,23 @@ pub struct Arguments {
     svg: Option<PathBuf>,
 }
 
+fn engine() -> impl TypedValueParser<Value = CollisionNames> {
+    let known = |word: String| ENGINES.iter().find(|(name, _)| *name == word).map(|&(_, names)| names).ok_or("unknown");
+    PossibleValuesParser::new(ENGINES.map(|(name, _)| name)).try_map(known)
+}
+
 pub fn inspect(arguments: &Arguments) -> crate::Outcome {
     if !arguments.time.is_finite() {
         return Err(format!("--time must be finite, but is {}", arguments.time).into());
     }
-    let model = Importer::new().scale(arguments.scale).fit(arguments.fit).load(&arguments.model)?;
-    let clip = arguments.clip.as_deref().map(|name| find_clip(&model, name, &arguments.model)).transpose()?;
-    let report = Report::new(&arguments.model, &model, clip.map(|clip| (clip, arguments.time)));
+    let fit = arguments.fit.then(|| arguments.fit_options.fit());
+    let model = Importer::new().scale(arguments.scale).fit_with(fit).names(arguments.names).load(&arguments.model)?;
+    let borrowed = arguments.clips.as_ref().map(|path| model.borrow_clips(&Model::load(path)?)).transpose()?;
+    let mut report = Report::new(&arguments.model, &model, borrowed.as_ref());
+    if let Some(name) = &arguments.clip {
+        let file = arguments.clips.as_ref().unwrap_or(&arguments.model);
+        report.pose(find_clip(report.clips, name, file)?, arguments.time);
+    }
     if let Some(path) = &arguments.svg {
         save_picture(path, &report)?;
     }
@@ -53,15 +75,9 @@ pub fn inspect(arguments: &Arguments) -> crate::Outcome {
     Ok(out.flush()?)
 }
 
-fn find_clip<'a>(model: &'a Model, name: &str, file: &Path) -> Result<&'a Clip, String> {
-    model.clip(name).ok_or_else(|| {
-        let likeness = |clip: &&Clip| strsim::jaro_winkler(&clip.name().to_lowercase(), &name.to_lowercase());
-        let hint = match model.clips().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(nearest) => format!("The nearest of its {} is {:?}", model.clips().len(), nearest.name()),
-            None => "It has no clips".to_owned(),
-        };
-        format!("{}: there is no clip {name:?}. {hint}", file.display())
-    })
+fn find_clip<'a>(clips: &'a [Clip], name: &str, file: &Path) -> Result<&'a Clip, String> {
+    let unknown = || format!("{}: {}", file.display(), not_among("clip", name, clips.iter().map(Clip::name)));
+    clips.iter().find(|clip| clip.name() == name).ok_or_else(unknown)
 }
 
 fn save_picture(path: &Path, report: &Report) -> crate::Outcome {

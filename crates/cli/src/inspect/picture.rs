@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use hitmask::{Pose3, Shape, ShapeView, Vec3};
 
-use super::report::Report;
+use super::report::{Report, hull_corners};
 
 /// The side of a view, in pixels.
 pub const SIDE: f32 = 400.0;
@@ -44,6 +44,10 @@ impl Framing {
 
 /// The point of a shape that reaches furthest one way. A half-space has none, and gives its origin.
 fn furthest(pose: &Pose3, shape: &Shape, way: Vec3) -> Vec3 {
+    if let Some(corners) = hull_corners(shape) {
+        let corners = corners.iter().map(|&corner| pose.transform_point(corner));
+        return corners.max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(pose.translation);
+    }
     let (half, radius) = match shape.view() {
         ShapeView::Sphere { radius } => (Vec3::ZERO, radius),
         ShapeView::Capsule { half_length, radius } => (Vec3::Y * half_length, radius),

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hitmask::import::{Bound, BoundOrigin, Clip, Model, ModelMesh};
-use hitmask::{NodeId, Pose3, Propagation, Shape, ShapeView};
+use hitmask::import::{BorrowedClips, Bound, BoundOrigin, Clip, Model, ModelMesh};
+use hitmask::{NodeId, Pose3, Propagation, Shape, ShapeView, Vec3};
 
 /// What the flags around a bound make of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +27,9 @@ pub struct Node<'a> {
 pub struct Report<'a> {
     pub file: &'a Path,
     pub model: &'a Model,
+    /// The model's own, or those that it borrows.
+    pub clips: &'a [Clip],
+    pub borrowed: Option<&'a BorrowedClips>,
     pub moment: Option<(&'a Clip, f32)>,
     /// Each node's pose in the model.
     pub frames: Vec<Pose3>,
@@ -35,12 +38,16 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(file: &'a Path, model: &'a Model, moment: Option<(&'a Clip, f32)>) -> Self {
+    /// The model at rest.
+    pub fn new(file: &'a Path, model: &'a Model, borrowed: Option<&'a BorrowedClips>) -> Self {
+        let clips = borrowed.map_or(model.clips(), BorrowedClips::clips);
+        Self { file, model, clips, borrowed, moment: None, frames: model.frames(&[]), nodes: nodes(model) }
+    }
+
+    pub fn pose(&mut self, clip: &'a Clip, time: f32) {
         let mut poses = Vec::new();
-        if let Some((clip, time)) = moment {
-            clip.sample(time, &mut poses);
-        }
-        Self { file, model, moment, frames: model.frames(&poses), nodes: nodes(model) }
+        clip.sample(time, &mut poses);
+        (self.moment, self.frames) = (Some((clip, time)), self.model.frames(&poses));
     }
 
     /// The shapes of a node's bound, each with its pose in the model.
@@ -102,6 +109,13 @@ pub fn origin(bound: &Bound) -> &'static str {
     match bound.origin {
         BoundOrigin::Proxy => "proxy",
         BoundOrigin::Fitted => "fitted",
+        BoundOrigin::EngineName => "engine name",
         _ => "stored",
     }
+}
+
+/// The corners of a shape that is a convex hull.
+pub fn hull_corners(shape: &Shape) -> Option<&[Vec3]> {
+    let ShapeView::Rapier(shape) = shape.view() else { return None };
+    Some(shape.as_convex_polyhedron()?.points())
 }

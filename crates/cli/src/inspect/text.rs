@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 
-use hitmask::import::BoundOrigin;
+use hitmask::import::{BoundOrigin, Extras};
 use hitmask::{Pose3, Propagation, Shape, ShapeView, Vec3};
 
-use super::report::{ActsAs, Node, Report, letter};
-use crate::terminal::Safe;
+use super::report::{ActsAs, Node, Report, hull_corners, letter};
+use crate::options::mismatches;
+use crate::spelling::excerpt;
+use crate::terminal::{Safe, counted};
 
 /// Longer names push their own line's details to the right, and not everyone's.
 const NAME_COLUMN: usize = 44;
@@ -25,18 +27,32 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         None => writeln!(out, "\nTree, in metres, at rest"),
     }?;
     tree(out, report)?;
-    if !model.clips().is_empty() {
-        writeln!(out, "\nClips")?;
-    }
-    let width = column(model.clips().iter().map(|clip| clip.name()));
-    for clip in model.clips() {
-        writeln!(out, "  {:width$}  {} s", Safe(clip.name()), number(clip.duration()))?;
-    }
+    clips(out, report)?;
     writeln!(out, "\n{}", if model.warnings().is_empty() { "No warnings" } else { "Warnings" })?;
     for warning in model.warnings() {
         writeln!(out, "  warning: {}\n     mend: {}", Safe(&warning.to_string()), warning.mend())?;
     }
     Ok(())
+}
+
+fn clips(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    if !report.clips.is_empty() {
+        writeln!(out, "\nClips")?;
+    }
+    let width = column(report.clips.iter().map(|clip| clip.name()));
+    for clip in report.clips {
+        write!(out, "  {:width$}  {} s", Safe(clip.name()), number(clip.duration()))?;
+        for window in clip.attack_windows() {
+            write!(out, ", attacks from {} to {} s", number(window.start), number(window.end))?;
+        }
+        writeln!(out, "{}", extras(clip.extras()).map(|extras| format!(", {extras}")).unwrap_or_default())?;
+    }
+    report.borrowed.iter().flat_map(|it| mismatches(it)).try_for_each(|line| writeln!(out, "  unmatched: {line}"))
+}
+
+/// The start of some extras, on one line. The JSON report has them whole.
+fn extras(extras: &Extras) -> Option<String> {
+    Some(format!("extras {}", excerpt(&extras.json()?.lines().map(str::trim).collect::<String>())))
 }
 
 fn column<'a>(names: impl Iterator<Item = &'a str>) -> usize {
@@ -84,6 +100,7 @@ fn details(report: &Report, node: &Node) -> Vec<String> {
         let tested = if node.mesh_is_tested { "tested" } else { "not tested" };
         lines.push(format!("   {kind} of {}, {tested}", counted(mesh.triangles().len(), "triangle", "triangles")));
     }
+    lines.extend(report.model.extras(node.id).and_then(extras).map(|extras| format!("   {extras}")));
     lines
 }
 
@@ -99,7 +116,11 @@ fn describe(pose: &Pose3, shape: &Shape) -> String {
             format!("lozenge {}", sides(Vec3::new(half_x, 0.0, half_z) + radius))
         }
         ShapeView::HalfSpace { normal } => format!("half-space, open towards {}", point(pose.rotation * normal)),
-        _ => "shape".to_owned(),
+        _ => {
+            let corners = hull_corners(shape).unwrap_or_default();
+            let centre = pose.transform_point(corners.iter().sum::<Vec3>() / corners.len() as f32);
+            return format!("hull of {} corners at {}", corners.len(), point(centre));
+        }
     };
     format!("{what} at {}", point(pose.translation))
 }
@@ -111,8 +132,4 @@ fn point(point: Vec3) -> String {
 /// To the millimetre, with no trailing zeros and no negative zero.
 fn number(value: f32) -> String {
     ((f64::from(value) * 1e3).round() / 1e3 + 0.0).to_string()
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

@@ -4,7 +4,8 @@ use hitmask::{BodyKind, Groups, Pose3, Quat, Vec3};
 
 use super::GroupNames;
 use super::field::{Field, Result, Table};
-use super::form::{self, Form, Forms};
+use super::form::{self, Form};
+use super::models::Models;
 use super::names::Names;
 use crate::spelling::quoted;
 
@@ -35,11 +36,11 @@ pub struct VolumePlan {
     pub form: Form,
 }
 
-pub(super) fn read_all(mut tables: Vec<Table>, groups: &GroupNames, forms: &mut Forms) -> Result<Vec<ActorPlan>> {
+pub(super) fn read_all(mut tables: Vec<Table>, groups: &GroupNames, models: &mut Models) -> Result<Vec<ActorPlan>> {
     tables.iter_mut().for_each(|table| table.context.actor = table.stated_name());
     let mut names = Names::default();
     let mut actors: Vec<ActorPlan> =
-        tables.iter().map(|table| read_actor(table, &mut names, groups, forms)).collect::<Result<_>>()?;
+        tables.iter().map(|table| read_actor(table, &mut names, groups, models)).collect::<Result<_>>()?;
     let owners: Vec<Option<usize>> = tables
         .iter()
         .map(|table| table.optional("owner", |owner| names.find("actor", owner)))
@@ -65,7 +66,7 @@ fn read_actor<'a>(
     table: &Table<'a>,
     names: &mut Names<'a>,
     groups: &GroupNames,
-    forms: &mut Forms,
+    models: &mut Models,
 ) -> Result<ActorPlan> {
     table.allow(&[ACTOR_KEYS])?;
     let name = names.add("actor", table)?;
@@ -78,7 +79,7 @@ fn read_actor<'a>(
     let mut volume_names = Names::default();
     let read = |mut volume: Table<'a>| {
         volume.context.volume = volume.stated_name();
-        read_volume(&volume, &mut volume_names, groups, forms)
+        read_volume(&volume, &mut volume_names, groups, models)
     };
     Ok(ActorPlan {
         name,
@@ -95,7 +96,7 @@ fn read_volume<'a>(
     table: &Table<'a>,
     names: &mut Names<'a>,
     groups: &GroupNames,
-    forms: &mut Forms,
+    models: &mut Models,
 ) -> Result<VolumePlan> {
     table.allow(&[VOLUME_KEYS, form::SHAPE_KEYS, form::MODEL_KEYS])?;
     let solid = table.optional("solid", Field::flag)?.unwrap_or(false);
@@ -107,7 +108,7 @@ fn read_volume<'a>(
         solid,
         swept: table.optional("swept", Field::flag)?.unwrap_or(false),
         enabled: table.optional("enabled", Field::flag)?.unwrap_or(true),
-        form: forms.read(table, solid)?.ok_or_else(no_shape)?,
+        form: form::read(models, table, solid)?.ok_or_else(no_shape)?,
     })
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 use hitmask::{Groups, Quat, Vec3};
 
 use super::field::{Field, Result, Table};
-use super::form::{self, Form, Forms};
+use super::form::{self, Form};
+use super::models::Models;
 use super::names::Names;
 use super::{ActorPlan, GroupNames, limits};
 
@@ -53,7 +54,7 @@ struct CueReader<'a, 'f> {
     /// For each actor.
     volume_names: Vec<Names<'a>>,
     groups: &'a GroupNames,
-    forms: &'f mut Forms,
+    models: &'f mut Models,
     /// How many volumes the cues so far have changed.
     edited: usize,
 }
@@ -62,12 +63,12 @@ pub(super) fn read_all<'a>(
     tables: Vec<Table<'a>>,
     actors: &'a [ActorPlan],
     groups: &'a GroupNames,
-    forms: &mut Forms,
+    models: &mut Models,
 ) -> Result<Vec<Cue>> {
     let actor_names = actors.iter().map(|actor| actor.name.as_str()).collect();
     let volume_names = |actor: &'a ActorPlan| actor.volumes.iter().map(|volume| volume.name.as_str()).collect();
     let volume_names = actors.iter().map(volume_names).collect();
-    let mut reader = CueReader { actors, actor_names, volume_names, groups, forms, edited: 0 };
+    let mut reader = CueReader { actors, actor_names, volume_names, groups, models, edited: 0 };
     let mut cues = Vec::new();
     for mut table in tables {
         cues.push((reader.cue(&mut table)?, table));
@@ -135,9 +136,10 @@ impl<'a> CueReader<'a, '_> {
             )));
         }
         let solids = plans.iter().filter(|plan| plan.solid).count();
-        let solid_form = if solids > 0 { self.forms.read(table, true)? } else { None };
+        let solid_form = if solids > 0 { form::read(self.models, table, true)? } else { None };
         // The key is checked even for an actor with no volumes.
-        let trigger_form = if solids == 0 || solids < plans.len() { self.forms.read(table, false)? } else { None };
+        let trigger_form =
+            if solids == 0 || solids < plans.len() { form::read(self.models, table, false)? } else { None };
         Ok(Some(VolumeEdit { volumes, trigger_form, solid_form, groups, enabled }))
     }
 }

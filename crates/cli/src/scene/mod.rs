@@ -7,6 +7,7 @@ mod cue;
 mod field;
 mod form;
 mod limits;
+mod models;
 mod names;
 mod text;
 
@@ -22,7 +23,7 @@ pub use form::Form;
 use crate::spelling::quoted;
 use crate::terminal::Safe;
 use field::{Fault, Field, Result, Table};
-use form::Forms;
+use models::Models;
 
 const KEYS: &[&str] = &["steps", "dt", "gravity", "poll_every", "groups", "report", "pass_through", "actor", "do"];
 
@@ -47,15 +48,15 @@ impl Scene {
         let shown = Safe(&path.to_string_lossy()).to_string();
         let text = text::read(path).map_err(|cause| format!("{shown}: {cause}"))?;
         let document = DeTable::parse(&text).map_err(|error| text::syntax_fault(&text, &error));
-        let scene = document.and_then(|document| Self::read(&Table::root(document.get_ref()), Forms::beside(path)));
+        let scene = document.and_then(|document| Self::read(&Table::root(document.get_ref()), Models::beside(path)));
         scene.map_err(|Fault { offset, message }| format!("{shown}, line {}: {message}", text::line_at(&text, offset)))
     }
 
-    fn read(top: &Table, mut forms: Forms) -> Result<Self> {
+    fn read(top: &Table, mut models: Models) -> Result<Self> {
         top.allow(&[KEYS])?;
         let steps = top.required("steps")?.count(0)?;
         let groups = GroupNames::read(&top.required("groups")?)?;
-        let actors = actor::read_all(top.tables("actor")?, &groups, &mut forms)?;
+        let actors = actor::read_all(top.tables("actor")?, &groups, &mut models)?;
         Ok(Self {
             steps,
             dt: top.optional("dt", time_step)?.unwrap_or(1.0 / 60.0),
@@ -63,8 +64,8 @@ impl Scene {
             poll_every: top.optional("poll_every", |field| field.count(1))?.unwrap_or(1),
             report: top.optional("report", |field| groups.pairs(field))?.unwrap_or_default(),
             pass_through: top.optional("pass_through", |field| groups.pairs(field))?.unwrap_or_default(),
-            cues: cue::read_all(top.tables("do")?, &actors, &groups, &mut forms)?,
-            warnings: forms.warnings,
+            cues: cue::read_all(top.tables("do")?, &actors, &groups, &mut models)?,
+            warnings: models.warnings,
             groups,
             actors,
         })

@@ -118,3 +118,51 @@ fn the_picture_never_replaces_a_model() {
     refused(&path, &["--svg", path.to_str().unwrap()]);
     assert_eq!(path.metadata().unwrap().len(), size);
 }
+
+#[test]
+fn an_engines_names_give_hulls_in_the_text_the_json_and_the_picture() {
+    let (level, folder) = (model("faults/godot-names.gltf"), tempfile::tempdir().unwrap());
+    let picture = folder.path().join("level.svg");
+    let text = printed(&level, &["--names", "godot", "--svg", picture.to_str().unwrap()]);
+    assert!(text.contains("hull of 8 corners at (6, 0, 0)"), "{text}");
+    assert_eq!(std::fs::read_to_string(picture).unwrap().matches("<title>Rock-convcolonly (C)").count(), 3);
+    let bound = &node(&level, &["--names", "godot"], "Rock-convcolonly")["bound"];
+    assert_eq!(bound["shapes"][0]["hull"].as_array().unwrap().len(), 8);
+    assert!(printed(&level, &[]).contains("--names godot"));
+}
+
+#[test]
+fn clips_from_another_file_pose_the_model_and_the_bones_that_differ_are_listed() {
+    let mut bytes = std::fs::read(model("soldier.glb")).unwrap();
+    for (old, new) in [(b"\"Walk\"", b"\"Limp\""), (b"\"Head\"", b"\"Nape\"")] {
+        let at = bytes.windows(6).position(|word| word == old).unwrap();
+        bytes[at..at + 6].copy_from_slice(new);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let clips = folder.path().join("clips.glb");
+    std::fs::write(&clips, bytes).unwrap();
+    let borrowing = ["--clips", clips.to_str().unwrap(), "--clip", "Limp", "--time", "0.25"];
+    let foot = |flags: &[&str]| node(&model("soldier.glb"), flags, "Foot.L");
+    assert_eq!(foot(&borrowing), foot(&["--clip", "Walk", "--time", "0.25"]));
+    let text = printed(&model("soldier.glb"), &borrowing);
+    assert!(text.contains("stay at rest: \"Head\""), "{text}");
+}
+
+#[test]
+fn extras_and_attack_windows_are_shown_and_stay_text() {
+    let mut document: Value =
+        serde_json::from_slice(&std::fs::read(model("faults/pointer-translation.gltf")).unwrap()).unwrap();
+    let extras = json!({ "note": "\u{1b}[2J\u{9b}\u{202e}", "hitmask_attack": "0.25-0.5" });
+    (document["nodes"][0]["extras"], document["animations"][0]["extras"]) = (extras.clone(), extras.clone());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("door.gltf");
+    std::fs::write(&path, format!("{document:#}")).unwrap();
+    let (text, json) = (printed(&path, &[]), printed(&path, &["--json"]));
+    assert!(text.contains("attacks from 0.25 to 0.5 s"), "{text}");
+    assert!(![&text, &json].iter().any(|output| output.contains(['\u{1b}', '\u{9b}', '\u{202e}'])));
+    let report: Value = json.parse().unwrap();
+    assert_eq!(
+        (&report["nodes"][0]["extras"], &report["clips"][0]["attack_windows"]),
+        (&extras, &json!([[0.25, 0.5]]))
+    );
+}

@@ -81,3 +81,28 @@ fn a_bad_model_key_names_its_actor_volume_and_cause() {
         refused(scene("steps = 1", "", &keys, "sphere = 1"), &["line 7", "actor \"figure\"", "volume \"body\"", cause]);
     }
 }
+
+#[test]
+fn names_says_what_collides_in_a_tree_and_in_a_solid() {
+    let level = model_key("faults/godot-names.gltf");
+    for solid in [false, true] {
+        let is_hit = |names: &str, x: u8| {
+            let probe = format!("sphere = 0.1, at = [{x}, 0.5, 0]");
+            !touches(&scene("steps = 1", "", &format!("{level}, solid = {solid}{names}"), &probe)).is_empty()
+        };
+        assert_eq!([0, 2, 4, 6, 8].map(|x| is_hit(", names = 'godot'", x)), [true, false, true, true, false]);
+        let unnamed = run_text(scene("steps = 1", "", &format!("{level}, solid = {solid}"), "sphere = 1"), &[]);
+        assert!(is_hit("", 2) && String::from_utf8_lossy(&unnamed.stderr).contains("`names`"));
+    }
+}
+
+#[test]
+fn a_clip_may_come_from_another_file() {
+    let (dummy, door) = (model_key("dummy.glb"), model_key("faults/pointer-translation.gltf"));
+    let walk = model_key("soldier.glb").replacen("model", "clips", 1);
+    let play = |keys: String| scene("steps = 1", "", &keys, "sphere = 0.1, at = [0, 1.65, 0]");
+    assert_eq!(touches(&play(format!("{dummy}, fit = true, {walk}, clip = 'Walk'"))), ["1 found figure probe"]);
+    refused(play(format!("{dummy}, {walk}, clip = 'Punch'")), &["unknown clip"]);
+    refused(play(format!("{door}, {walk}, clip = 'Walk'")), &["`clips`", "none of the bones"]);
+    refused(play(format!("{door}, {walk}")), &["`clips`", "needs a `clip`"]);
+}

@@ -8,7 +8,8 @@ use crate::error::Quoted;
 use crate::layout::Layout;
 use crate::warning::{Warning, WarningKind};
 
-const MEND_FITTED: &str = "If it should be hit, fit rigid meshes too (--rigid), or skin it to its bone. A single proxy would turn fitting off.";
+const MEND_FITTED: &str =
+    "If it should be hit, fit rigid meshes too (--rigid, or Fit::rigid_meshes), or skin it to its bone.";
 const MEND_SKIN: &str =
     "If the volumes around it do not hold that skin, link a proxy to the bone, such as \"ABV CnC\".";
 
@@ -53,15 +54,15 @@ pub(super) fn beside_bounds(survey: &Survey, warnings: &mut Vec<Warning>) {
         }
         // A fit has given the skin of each light bone to a bone above, unless it was told to skip it.
         if carries_skin[place] && !is_fitted {
-            let (kind, why) = match nearest {
+            let (kind, message) = match nearest {
                 Some((upper, draft)) if upper == place || draft.flag == Propagation::None => continue,
                 Some((upper, draft)) if draft.flag == Propagation::Continue => {
-                    (WarningKind::Uncovered, under_c(survey, upper))
+                    (WarningKind::Uncovered, format!("a hit on its skin never names it: {}", under_c(survey, upper)))
                 }
                 Some((upper, _)) if !survey.acts_as_gate[upper] => continue,
-                _ => (WarningKind::Untested, "no bound that can be hit is on or above it".to_owned()),
+                _ => (WarningKind::Untested, "its skin is never hit: no part's bound is on or above it".to_owned()),
             };
-            warnings.push(Warning::on_node(kind, name, format!("its skin is never hit: {why}")).mended_by(MEND_SKIN));
+            warnings.push(Warning::on_node(kind, name, message).mended_by(MEND_SKIN));
         }
     }
 }

@@ -53,10 +53,6 @@ impl Draft {
         Self { pieces, hulls: Vec::new(), flag, own_mesh_only: false, origin }
     }
 
-    pub fn members(&self) -> usize {
-        self.pieces.len() + self.hulls.len()
-    }
-
     /// Half the longest side of its largest piece.
     pub fn size(&self) -> f64 {
         self.pieces.iter().map(|piece| piece.half.max_element() + piece.radius).fold(0.0, f64::max)

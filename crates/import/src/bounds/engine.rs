@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use glamx::{DAffine3, DVec3};
-use hitmask_physics::rapier3d::geometry::SharedShape;
-use hitmask_physics::{Propagation, Shape};
+use hitmask_physics::Propagation;
 
 use super::bound::{BoundOrigin, Draft};
 use super::engine_names::{Collider, CollisionNames, Meaning, without_number};
+use super::hull;
 use super::name::Primitive;
 use super::piece::Piece;
 use super::proxy_box::ProxyBox;
@@ -111,8 +111,7 @@ impl EngineReader<'_> {
         names.find_map(|name| by_name.get(name).copied()).unwrap_or_else(|| {
             let message = format!("no node is called {}, so the collider is a part of its own", Quoted(mesh_name));
             let mend = "Put the mesh's exact name after the prefix, as in \"UCX_Crate_00\" for \"Crate\".";
-            let warning = Warning::on_node(WarningKind::EngineName, &self.graph.nodes[node].name, message);
-            self.warnings.push(warning.mended_by(mend));
+            self.warn(WarningKind::EngineName, node, message, mend);
             node
         })
     }
@@ -142,35 +141,36 @@ impl EngineReader<'_> {
     /// Adds a node's mesh, as a hull or a primitive, to the owner's bound.
     fn collider(&mut self, node: usize, collider: Collider, owner: usize) {
         let (points, transforms) = self.points(node, owner);
+        let (mut pieces, mut hulls) = (Vec::new(), Vec::new());
+        match collider {
+            Collider::Hull => hulls.extend(transforms.iter().filter_map(|transform| {
+                hull::around(points.iter().map(|&point| transform.transform_point3(point)).collect())
+            })),
+            Collider::Primitive(primitive) => pieces.extend(transforms.iter().filter_map(|transform| {
+                let bounds = ProxyBox::of(&points, transform)?;
+                let tighter = bounds.much_tighter(&points, transform).filter(|_| primitive != Primitive::Sphere);
+                Piece::of_box(primitive, &tighter.unwrap_or(bounds))
+            })),
+        }
+        if pieces.is_empty() && hulls.is_empty() {
+            let message = "its collider is too small or too thin, and is ignored".to_owned();
+            return self.warn(WarningKind::ZeroSized, node, message, "Enlarge it, or delete it.");
+        }
         let empty = || Draft::new(Vec::new(), Propagation::Continue, BoundOrigin::EngineName);
-        let mut draft = self.found.drafts[owner].take().unwrap_or_else(empty);
-        if draft.origin == BoundOrigin::EngineName {
-            let before = draft.members();
-            match collider {
-                Collider::Hull => {
-                    draft.hulls.extend(transforms.iter().filter_map(|transform| hull(&points, transform)))
-                }
-                Collider::Primitive(primitive) => draft.pieces.extend(transforms.iter().filter_map(|transform| {
-                    let bounds = ProxyBox::of(&points, transform)?;
-                    let tighter = bounds.much_tighter(&points, transform).filter(|_| primitive != Primitive::Sphere);
-                    Piece::of_box(primitive, &tighter.unwrap_or(bounds))
-                })),
-            }
-            if draft.members() < before + transforms.len() {
-                let message = "its collider has no volume, and is ignored";
-                self.warnings.push(Warning::on_node(WarningKind::ZeroSized, &self.graph.nodes[node].name, message));
-            }
+        let draft = self.found.drafts[owner].get_or_insert_with(empty);
+        if draft.origin != BoundOrigin::EngineName {
+            let message = format!(
+                "its collider is ignored, because {} has a bound already",
+                Quoted(&self.graph.nodes[owner].name)
+            );
+            return self.warn(WarningKind::EngineName, node, message, "Keep either the ABV proxy or the collider.");
         }
-        if draft.members() > 0 {
-            self.found.exclusions[owner].get_or_insert(Exclusion::Replaced);
-            self.found.drafts[owner] = Some(draft);
-        }
+        draft.pieces.extend(pieces);
+        draft.hulls.extend(hulls);
+        self.found.exclusions[owner].get_or_insert(Exclusion::Replaced);
     }
-}
 
-fn hull(points: &[DVec3], transform: &DAffine3) -> Option<Shape> {
-    let placed: Vec<_> = points.iter().map(|&point| transform.transform_point3(point)).collect();
-    // A mesh beyond the limit is refused later, and must not reach the hull's arithmetic first.
-    crate::rig::check_reach(placed.iter().map(|point| point.length()), "").ok()?;
-    SharedShape::convex_hull(&placed.iter().map(|point| point.as_vec3()).collect::<Vec<_>>()).map(Shape::from)
+    fn warn(&mut self, kind: WarningKind, node: usize, message: String, mend: &'static str) {
+        self.warnings.push(Warning::on_node(kind, &self.graph.nodes[node].name, message).mended_by(mend));
+    }
 }

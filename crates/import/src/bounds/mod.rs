@@ -3,6 +3,7 @@
 mod bound;
 mod engine;
 mod engine_names;
+mod hull;
 mod name;
 mod piece;
 mod proxies;

@@ -4,10 +4,10 @@
 
 use glamx::{DAffine3, DMat3, DVec3};
 
-use crate::math::{extent, frame_along, longest_chord};
+use crate::math::{box_corners, chord_frame, columns, extent, frame_along};
 
-/// The share of a side by which a turned box's corner may be off, since some exporters quantise vertices.
-const CORNER_SLACK: f64 = 0.02;
+/// The share of a side by which a turned box's corner may be off: by rounding, and then by an exporter's quantising.
+const CORNER_SLACKS: [f64; 2] = [2e-4, 0.02];
 
 /// A box from `min` to `max`, in a space that has the proxy's own origin.
 #[derive(Clone, Copy)]
@@ -25,23 +25,23 @@ impl ProxyBox {
         if fills_corners(points, &DMat3::IDENTITY, 0.0) {
             return Some(bounds);
         }
-        if let Some(axes) = box_axes(points) {
-            return Self::along(axes, points, transform);
-        }
         // With its rotation applied but not its uneven scale, a box is square only once that scale has acted.
         let scaled: Vec<_> = points.iter().map(|&point| transform.matrix3 * point).collect();
         let unscaled = DAffine3::from_translation(transform.translation);
-        box_axes(&scaled).map_or(Some(bounds), |axes| Self::along(axes, &scaled, &unscaled))
+        let spaces = [(points, transform), (&scaled[..], &unscaled)];
+        let mut attempts = CORNER_SLACKS.into_iter().flat_map(|share| spaces.map(|space| (share, space)));
+        let turned = attempts.find_map(|(share, (points, transform))| {
+            Self::along(box_axes(points).filter(|axes| fills_corners(points, axes, share))?, points, transform)
+        });
+        turned.or(Some(bounds))
     }
 
     /// A box along the points' longest chord, if that is under half the size of this one.
     ///
     /// It is so for a long mesh that is no box, and whose rotation was applied.
     pub fn much_tighter(&self, points: &[DVec3], transform: &DAffine3) -> Option<Self> {
-        let long = longest_chord(points).try_normalize()?;
-        let across: Vec<_> = points.iter().map(|point| point.reject_from_normalized(long)).collect();
-        let turned = Self::along(DMat3::from_quat(frame_along(long, longest_chord(&across))), points, transform)?;
-        (turned.volume() < self.volume() / 2.0).then_some(turned)
+        let turned = Self::along(DMat3::from_quat(chord_frame(points)?), points, transform)?;
+        (turned.bulk() < self.bulk() / 2.0).then_some(turned)
     }
 
     fn along(axes: DMat3, points: &[DVec3], transform: &DAffine3) -> Option<Self> {
@@ -49,8 +49,10 @@ impl ProxyBox {
         Some(Self { transform: *transform * DAffine3::from_mat3(axes), min, max })
     }
 
-    fn volume(&self) -> f64 {
-        ((self.max - self.min).element_product() * self.transform.matrix3.determinant()).abs()
+    /// Its volume with a little added to each side, so that flat boxes can be compared too.
+    fn bulk(&self) -> f64 {
+        let sides = (self.max - self.min) * DVec3::from_array(columns(&self.transform.matrix3).map(DVec3::length));
+        (sides + 0.01 * sides.length()).element_product()
     }
 }
 
@@ -64,13 +66,10 @@ fn fills_corners(points: &[DVec3], axes: &DMat3, share: f64) -> bool {
     let local = || points.iter().map(|&point| axes.transpose() * point);
     let Some((min, max)) = extent(local()) else { return false };
     let slack = (max - min) * share + slack(min, max);
-    (0..8).all(|corner| {
-        let corner = DVec3::select(glamx::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), max, min);
-        local().any(|point| (point - corner).abs().cmple(slack).all())
-    })
+    box_corners(min, max).iter().all(|corner| local().any(|point| (point - corner).abs().cmple(slack).all()))
 }
 
-/// The axes of the box or rectangle that the points form, if they form one. Points within it are allowed.
+/// The axes of the box or rectangle that the points form, supposing that they form one. Points within it are allowed.
 fn box_axes(points: &[DVec3]) -> Option<DMat3> {
     let (min, max) = extent(points.iter().copied())?;
     let (centre, slack) = (min.midpoint(max), slack(min, max));
@@ -81,9 +80,12 @@ fn box_axes(points: &[DVec3]) -> Option<DMat3> {
     let is_corner = |edge: &DVec3| edge.normalize().dot((*edge - diagonal).normalize_or_zero()) > -0.01;
     let to_corners =
         || points.iter().map(|&point| point - first).filter(|edge| edge.length() > slack).filter(is_corner);
-    let shortest = to_corners().min_by(by_length)?;
+    // A point on a very short edge can pass for a corner, so each edge is followed to its end.
+    let whole =
+        |edge: DVec3| to_corners().filter(|it| it.normalize().dot(edge.normalize()) > 0.999_9).max_by(by_length);
+    let shortest = whole(to_corners().min_by(by_length)?)?;
     let leaves_shortest = |edge: &DVec3| edge.normalize().dot(shortest.normalize()) < 0.5;
-    let middle = to_corners().filter(leaves_shortest).min_by(by_length)?;
+    let middle = whole(to_corners().filter(leaves_shortest).min_by(by_length)?)?;
     // The longer an edge, the less rounding turns it. A rectangle has no third edge.
     let longest = diagonal - shortest - middle;
     let frame = if longest.length() > middle.length() / 2.0 {
@@ -94,5 +96,5 @@ fn box_axes(points: &[DVec3]) -> Option<DMat3> {
     // Each axis points the way of its largest coordinate, so that "lower" means what it did before the turn.
     let forward = |axis: DVec3| axis * axis[axis.abs().max_position()].signum();
     let [x, y, z] = DVec3::AXES.map(|axis| forward(frame * axis));
-    Some(DMat3::from_cols(x, y, z)).filter(|axes| fills_corners(points, axes, CORNER_SLACK))
+    Some(DMat3::from_cols(x, y, z))
 }

@@ -1,113 +1,92 @@
-//! Fits a capsule or a box to each bone of a skinned model.
+//! Fits a capsule or a box to each bone of a skinned model, and to its unskinned meshes if asked.
 //!
-//! Each vertex goes to the bone that carries most of it. A bone with too little of the skin, such as a finger's,
-//! hands its vertices up to its parent. Where two bones meet, both reach to the middle of the edges between them
-//! and over the vertices that they share, so that a coarse mesh leaves no gap and a bent joint stays covered.
+//! Each vertex goes to the bone that carries most of it, and `parts` decides which bones get a volume.
+//! Then `loose` encloses each part's vertices, or `tight` searches for the shapes that agree best with shots.
 
+mod anatomy;
+#[cfg(feature = "gltf")]
+mod boxes;
 mod enclose;
+mod loose;
+mod options;
+mod parts;
+mod resting;
+mod tight;
 
-use glamx::{DVec3, Pose3};
+use std::collections::HashSet;
+use std::slice;
+
 use hitmask_physics::Propagation;
 
-use crate::bounds::{BoundOrigin, Draft};
+use crate::bounds::{BoundOrigin, Draft, Piece};
+use crate::error::{Problem, ProblemKind, Quoted, Result};
 use crate::layout::Layout;
 use crate::math::narrow;
-use crate::model::ModelMesh;
+use crate::model::Model;
+#[cfg(feature = "gltf")]
+pub(crate) use boxes::{FittedBox, fitted_boxes};
+pub use options::Fit;
+use parts::Parts;
+use resting::RestingMesh;
 
-/// The share of the skin's area that earns a bone a shape of its own.
-const ENOUGH_SKIN: f64 = 0.005;
+/// Each rigid mesh is searched for alone, so only this many of the largest are. The others are enclosed.
+const TIGHT_RIGID_MESHES: usize = 24;
 
-/// A bone also encloses the vertices of which it carries this much.
-const SHARED_WEIGHT: f32 = 0.4;
-
-/// One skinned mesh in the rest pose.
-struct RestingSkin<'a> {
-    mesh: &'a ModelMesh,
-    points: Vec<DVec3>,
-    /// The bone that carries most of each vertex.
-    owners: Vec<Option<usize>>,
-}
-
-/// A bound, or none, for each node of the tree.
-pub(crate) fn bounds(layout: &Layout, meshes: &[ModelMesh]) -> Vec<Option<Draft>> {
-    let count = layout.kept.len();
-    let frames: Vec<Pose3> = (0..count).map(|place| narrow(&layout.rest(place).frame)).collect();
-    let skins: Vec<_> =
-        meshes.iter().filter(|mesh| mesh.is_skinned()).map(|mesh| RestingSkin::new(mesh, &frames)).collect();
-    let heirs = heirs(layout, &skins);
-    let mut clouds = vec![Vec::new(); count];
-    skins.iter().for_each(|skin| skin.share_out(&heirs, &mut clouds));
-    let fit = |(place, mut cloud): (usize, Vec<DVec3>)| {
-        let frame = layout.rest(place).frame;
-        cloud.iter_mut().for_each(|point| *point = frame.inverse_transform_point(*point));
-        let pieces = vec![enclose::tightest(&cloud, frame.rotation.inverse())?];
-        Some(Draft::new(pieces, Propagation::Continue, BoundOrigin::Fitted))
+/// Gives bounds to places that have none. `model` is the model without them.
+pub(crate) fn add_bounds(fit: &Fit, layout: &Layout, model: &Model, drafts: &mut [Option<Draft>]) -> Result<()> {
+    let skipped = skipped(fit, layout)?;
+    let frames: Vec<_> = (0..drafts.len()).map(|place| narrow(&layout.rest(place).frame)).collect();
+    let skinned = model.meshes.iter().filter(|mesh| mesh.is_skinned());
+    let skins: Vec<_> = skinned.map(|mesh| RestingMesh::new(mesh, &frames)).collect();
+    let parts = Parts::of_skin(layout, &skins, drafts, &skipped, fit.is_tight);
+    let fitted = match fit.is_tight {
+        true => tight::fit(layout, &skins, &parts, drafts, &tight::poses(model)),
+        false => loose::fit(layout, &skins, &parts),
     };
-    clouds.into_iter().enumerate().map(fit).collect()
+    adopt(fitted, drafts);
+    if !fit.rigid_meshes {
+        return Ok(());
+    }
+    let is_tested_or_stood_for = governed(layout, drafts);
+    let rigid = model.meshes.iter().filter(|it| it.collides && !skipped[it.place] && !is_tested_or_stood_for[it.place]);
+    let mut rigid: Vec<_> = rigid.map(|mesh| RestingMesh::new(mesh, &frames)).map(|mesh| (mesh.area(), mesh)).collect();
+    rigid.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let parts = Parts::rigid(drafts.len());
+    for (rank, (_, mesh)) in rigid.iter().enumerate() {
+        let fitted = match fit.is_tight && rank < TIGHT_RIGID_MESHES {
+            true => tight::fit(layout, slice::from_ref(mesh), &parts, &[], slice::from_ref(&frames)),
+            false => loose::fit(layout, slice::from_ref(mesh), &parts),
+        };
+        adopt(fitted, drafts);
+    }
+    Ok(())
 }
 
-/// For each bone, the bone whose shape holds its skin.
-fn heirs(layout: &Layout, skins: &[RestingSkin]) -> Vec<usize> {
-    let count = layout.kept.len();
-    let mut areas = vec![0.0; count];
-    skins.iter().for_each(|skin| skin.add_areas(&mut areas));
-    let enough = ENOUGH_SKIN * areas.iter().sum::<f64>();
-    // Skin is never handed up past the topmost bone that has any: a root on the floor would not follow it.
-    let mut has_skin_above = vec![false; count];
-    for place in 0..count {
-        has_skin_above[place] = layout.parent(place).is_some_and(|up| has_skin_above[up] || areas[up] > 0.0);
+fn skipped(fit: &Fit, layout: &Layout) -> Result<Vec<bool>> {
+    let known: HashSet<_> = (0..layout.kept.len()).map(|place| layout.name(place)).collect();
+    if let Some(unknown) = fit.skipped.iter().find(|name| !known.contains(name.as_str())) {
+        return Err(Problem::new(ProblemKind::BadOption, format_args!("there is no node {} to skip", Quoted(unknown))));
     }
-    let mut hands_to = vec![None; count];
-    for place in (0..count).rev() {
-        if let Some(parent) = layout.parent(place).filter(|_| areas[place] < enough && has_skin_above[place]) {
-            areas[parent] += areas[place];
-            hands_to[place] = Some(parent);
-        }
-    }
-    let mut heirs: Vec<usize> = Vec::with_capacity(count);
-    for (place, parent) in hands_to.into_iter().enumerate() {
-        heirs.push(parent.map_or(place, |parent| heirs[parent]));
-    }
-    heirs
+    Ok(layout.on_or_under(|place| fit.skipped.contains(layout.name(place))))
 }
 
-impl<'a> RestingSkin<'a> {
-    fn new(mesh: &'a ModelMesh, frames: &[Pose3]) -> Self {
-        let points: Vec<_> = mesh.vertices(frames).map(|vertex| vertex.as_dvec3()).collect();
-        let heaviest = |vertex| mesh.bones(vertex).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone);
-        Self { mesh, owners: (0..points.len()).map(heaviest).collect(), points }
+/// For each place, whether a bound already stands for its mesh, or has it tested.
+fn governed(layout: &Layout, drafts: &[Option<Draft>]) -> Vec<bool> {
+    let mut flags: Vec<Option<Propagation>> = Vec::with_capacity(drafts.len());
+    for (place, draft) in drafts.iter().enumerate() {
+        let above = layout.parent(place).and_then(|parent| flags[parent]);
+        let own = draft.as_ref().filter(|draft| !draft.own_mesh_only && above != Some(Propagation::None));
+        flags.push(own.map(|draft| draft.flag).or(above));
     }
+    flags
+        .iter()
+        .zip(drafts)
+        .map(|(flag, own)| own.is_some() || flag.is_some_and(|it| it != Propagation::Continue))
+        .collect()
+}
 
-    fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
-        self.mesh.triangles.iter().map(|triangle| triangle.map(|index| index as usize))
-    }
-
-    fn add_areas(&self, areas: &mut [f64]) {
-        for triangle in self.triangles() {
-            let [a, b, c] = triangle.map(|vertex| self.points[vertex]);
-            let area = (b - a).cross(c - a).length();
-            triangle.iter().filter_map(|&vertex| self.owners[vertex]).for_each(|bone| areas[bone] += area);
-        }
-    }
-
-    fn share_out(&self, heirs: &[usize], clouds: &mut [Vec<DVec3>]) {
-        let holder = |vertex: usize| self.owners[vertex].map(|bone| heirs[bone]);
-        for (vertex, &point) in self.points.iter().enumerate() {
-            holder(vertex).into_iter().for_each(|bone| clouds[bone].push(point));
-        }
-        for (vertex, &point) in self.points.iter().enumerate() {
-            for (bone, _) in self.mesh.bones(vertex).filter(|&(_, share)| share >= SHARED_WEIGHT) {
-                if holder(vertex) != Some(heirs[bone]) && !clouds[heirs[bone]].is_empty() {
-                    clouds[heirs[bone]].push(point);
-                }
-            }
-        }
-        for (from, to) in self.triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
-            if let Some((first, second)) = holder(from).zip(holder(to)).filter(|(first, second)| first != second) {
-                let middle = self.points[from].midpoint(self.points[to]);
-                clouds[first].push(middle);
-                clouds[second].push(middle);
-            }
-        }
+fn adopt(fitted: Vec<(usize, Piece)>, drafts: &mut [Option<Draft>]) {
+    for (place, piece) in fitted {
+        drafts[place].get_or_insert_with(|| Draft::new(vec![piece], Propagation::Continue, BoundOrigin::Fitted));
     }
 }

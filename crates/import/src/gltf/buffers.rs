@@ -45,11 +45,11 @@ impl<'a> Buffers<'a> {
         Ok((bytes, view.byte_stride.map(|stride| stride.0)))
     }
 
-    fn buffer(&mut self, index: usize) -> Result<&[u8]> {
+    pub fn buffer(&mut self, index: usize) -> Result<&[u8]> {
         let buffer = entry(&self.document.buffers, index, "buffer")?;
         if self.fetched[index].is_none() {
             let bytes = match (&buffer.uri, self.binary) {
-                (Some(uri), _) => Cow::Owned(self.fetch(uri)?),
+                (Some(uri), _) => Cow::Owned(self.fetch(uri, "buffer")?),
                 (None, Some(binary)) if index == 0 => Cow::Borrowed(binary),
                 (None, _) => return Err(Problem::malformed(format_args!("buffer {index} has no data"))),
             };
@@ -65,11 +65,12 @@ impl<'a> Buffers<'a> {
         Ok(self.fetched[index].as_deref().unwrap_or_default())
     }
 
-    fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
+    /// The bytes that a URI names. Errors call them a `noun`.
+    pub fn fetch(&mut self, uri: &str, noun: &str) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
             return embedded(data);
         }
-        let what = format!("buffer {}", Quoted(uri));
+        let what = format!("{noun} {}", Quoted(uri));
         let refused = |why: &str| Problem::new(ProblemKind::Unsupported, format_args!("{what} is not read: {why}"));
         let outside = || refused("only files in or under the model's folder are");
         let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));

@@ -1,6 +1,8 @@
 //! The `.glb` container: a header, a chunk of JSON, and a binary chunk.
 
 use crate::error::{Problem, ProblemKind, Result};
+use crate::file::too_large;
+use crate::limits;
 
 /// Splits a file into its JSON and, for a `.glb`, its binary chunk.
 pub(super) fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
@@ -31,4 +33,17 @@ pub(super) fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let binary = (next < length).then(|| chunk(next)).transpose()?.filter(|(kind, _)| kind == b"BIN\0");
     let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
     Ok((&text[..text.len() - padding], binary.map(|(_, contents)| contents)))
+}
+
+/// Makes a `.glb` of its two chunks.
+pub(super) fn join(mut text: Vec<u8>, mut binary: Vec<u8>) -> Result<Vec<u8>> {
+    text.resize(text.len().next_multiple_of(4), b' ');
+    binary.resize(binary.len().next_multiple_of(4), 0);
+    let length = 28 + text.len() + binary.len();
+    if length > limits::FILE_BYTES {
+        return Err(too_large());
+    }
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let header = [*b"glTF", word(2), word(length), word(text.len()), *b"JSON"];
+    Ok([header.as_flattened(), &text, &word(binary.len()), b"BIN\0", &binary].concat())
 }

@@ -135,7 +135,7 @@ impl Document {
         let fields = TopLevel::parse(file, text)?;
         let not_gltf = || Problem::new(ProblemKind::Unsupported, "the JSON is not glTF: it has no \"asset\"");
         let asset: json::Asset = fields.value("asset")?.ok_or_else(not_gltf)?;
-        let needed = asset.min_version.filter(|version| version != "2.0");
+        let needed = asset.min_version.filter(|version| version.parse().is_ok_and(|version: f32| version > 2.0));
         if let Some(version) = needed.or(Some(asset.version).filter(|version| !version.starts_with("2."))) {
             let message = format!("glTF version {} is not supported: export as glTF 2.0", Quoted(&version));
             return Err(Problem::new(ProblemKind::Unsupported, message));

@@ -5,6 +5,7 @@ mod buffers;
 mod clips;
 mod container;
 mod document;
+pub(crate) mod export;
 mod extensions;
 mod extras;
 mod hierarchy;

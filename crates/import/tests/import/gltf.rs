@@ -24,11 +24,17 @@ pub fn buffer() -> Vec<u8> {
     floats.chain(corners.iter().flat_map(|&[x, y, z]| [x * 255, y * 255, z, 3])).collect()
 }
 
-pub fn glb(document: &Value, binary: &[u8]) -> Vec<u8> {
+pub fn glb(document: &impl ToString, binary: &[u8]) -> Vec<u8> {
     let text = document.to_string().into_bytes();
     let word = |number: usize| (number as u32).to_le_bytes();
     let header = [*b"glTF", word(2), word(28 + text.len() + binary.len()), word(text.len()), *b"JSON"];
     [header.as_flattened(), &text, &word(binary.len()), b"BIN\0", binary].concat()
+}
+
+/// The JSON and the binary chunk of a `.glb`.
+pub fn unpacked(file: &[u8]) -> (Value, Vec<u8>) {
+    let end = 20 + u32::from_le_bytes(*file[12..].first_chunk().unwrap()) as usize;
+    (serde_json::from_slice(&file[20..end]).unwrap(), file[end + 8..].to_vec())
 }
 
 pub fn edited(edit: impl FnOnce(&mut Value)) -> Result<Model, ImportError> {

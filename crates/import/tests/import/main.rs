@@ -1,24 +1,36 @@
 //! Importing, through the public API.
 
+mod borrowed_clips;
 mod clips;
+mod figure;
 mod fitting;
 #[cfg(feature = "gltf")]
 mod gltf;
 #[cfg(feature = "gltf")]
 mod gltf_faults;
+mod levels;
+#[cfg(feature = "gltf")]
+mod misreads;
 #[cfg(all(feature = "gltf", feature = "nif"))]
 mod mutation;
 #[cfg(feature = "nif")]
 mod nif;
 #[cfg(feature = "nif")]
+mod nif_marks;
+#[cfg(feature = "nif")]
 mod nif_writer;
 mod proxies;
 #[cfg(all(feature = "gltf", feature = "nif"))]
 mod public_models;
+#[cfg(feature = "gltf")]
+mod round_trip;
+mod shots;
+mod tight_fitting;
+mod turned_boxes;
 mod warnings;
 
 use hitmask_import::{Importer, Model, SceneGraph, SceneMesh, SceneNode, WarningKind};
-use hitmask_physics::{Actor, HitWorld, Pose3, Query, Shape, Vec3, Volume, groups};
+use hitmask_physics::{Actor, HitWorld, Pose3, Query, QueryHit, Shape, ShapeView, Vec3, Volume, groups};
 
 groups! { MODEL = 0 }
 
@@ -68,16 +80,21 @@ impl Target {
         Self(world)
     }
 
-    /// The parts within a millimetre of a point, sorted.
+    /// What lies within a millimetre of a point.
+    fn near(&self, point: impl Into<Vec3>) -> Vec<QueryHit> {
+        self.0.query(&Query::shape(Shape::sphere(0.001), point.into(), MODEL)).unwrap()
+    }
+
+    /// The parts there, sorted.
     fn parts(&self, point: impl Into<Vec3>) -> Vec<String> {
-        let hits = self.0.query(&Query::shape(Shape::sphere(0.001), point.into(), MODEL)).unwrap();
+        let hits = self.near(point);
         let mut names: Vec<_> = hits.iter().flat_map(|hit| hit.side.parts().names()).map(str::to_owned).collect();
         names.sort();
         names
     }
 
     fn holds(&self, point: impl Into<Vec3>) -> bool {
-        !self.parts(point).is_empty()
+        !self.near(point).is_empty()
     }
 
     /// Asserts that the surface crosses the line from the origin to this point, just there.
@@ -99,4 +116,20 @@ fn coverage(model: &Model, poses: &[Pose3]) -> f32 {
     let skins = model.meshes().iter().filter(|mesh| mesh.is_skinned());
     let held: Vec<_> = skins.flat_map(|mesh| mesh.vertices(&frames)).map(|vertex| target.holds(vertex)).collect();
     held.iter().filter(|&&is_held| is_held).count() as f32 / held.len() as f32
+}
+
+/// How far each part of a model at rest reaches along a direction of length 1.
+fn reach(model: &Model, way: Vec3) -> Vec<f32> {
+    let frames = model.frames(&[]);
+    let reach = |(node, offset, shape): (hitmask_physics::NodeId, &Pose3, &Shape)| {
+        let (half, radius) = match shape.view() {
+            ShapeView::Sphere { radius } => (Vec3::ZERO, radius),
+            ShapeView::Capsule { half_length, radius } => (Vec3::Y * half_length, radius),
+            ShapeView::Cuboid { half_sides } => (half_sides, 0.0),
+            other => panic!("{other:?}"),
+        };
+        let pose = frames[node.index()] * *offset;
+        pose.translation.dot(way) + (pose.rotation.inverse() * way).abs().dot(half) + radius
+    };
+    model.tree().parts().map(reach).collect()
 }

@@ -5,9 +5,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
+use hitmask_import::{CollisionNames, Fit};
 use serde_json::{Value, json};
 
-use super::gltf::glb;
+use super::gltf::{glb, unpacked};
 use super::*;
 
 /// Runs a case for each seed, and names the seeds that panic. A case says whether its model loaded.
@@ -27,7 +28,11 @@ fn for_each_seed(what: &str, usual: u64, case: impl Fn(&mut Rng) -> bool) {
 }
 
 fn survives(bytes: &[u8], rng: &mut Rng) -> bool {
-    let model = match Importer::new().fit(rng.bool()).load_bytes("mutant", bytes) {
+    // A tight fit is slow, so it is rare.
+    let fit = if rng.u8(..40) == 0 { Fit::tight() } else { Fit::enclosing() };
+    let fit = rng.bool().then(|| fit.keep_proxies(rng.bool()).rigid_meshes(rng.u8(..4) == 0));
+    let names = rng.choice([None, None, Some(CollisionNames::Godot), Some(CollisionNames::Unreal)]).unwrap();
+    let model = match Importer::new().fit_with(fit).names(names).load_bytes("mutant", bytes) {
         Ok(model) => model,
         Err(error) => {
             assert!(error.to_string().starts_with("mutant: "));
@@ -38,6 +43,8 @@ fn survives(bytes: &[u8], rng: &mut Rng) -> bool {
     model.clips().iter().for_each(|clip| clip.sample(rng.f32() * 2.0, &mut poses));
     Target::posed(&model, &poses).parts([0.0, rng.f32(), 0.0]);
     model.solid().iter().for_each(|solid| solid.check().unwrap());
+    model.objects().iter().for_each(|object| drop(object.volume(MODEL)));
+    model.borrow_clips(&model).iter().for_each(|own| assert!(own.unmatched().is_empty()));
     let frames = model.frames(&poses);
     assert!(model.meshes().iter().flat_map(|mesh| mesh.vertices(&frames)).all(|vertex| vertex.is_finite()));
     true
@@ -72,7 +79,10 @@ fn damage_json(value: &mut Value, rng: &mut Rng) {
             if rng.u8(..12) == 0 { drop(fields.remove(&key)) } else { damage_json(&mut fields[&key], rng) }
         }
         Value::String(text) => {
-            *text = rng.choice(["", "VEC4", "STEP", "CUBICSPLINE", "scale", "ABV UnT", "ABV HnO"]).unwrap().into()
+            *text = rng
+                .choice(["", "VEC4", "STEP", "CUBICSPLINE", "scale", "ABV UnT", "ABV HnO", "A-convcol", "UCX_Head"])
+                .unwrap()
+                .into()
         }
         _ => {
             let numbers =
@@ -83,7 +93,11 @@ fn damage_json(value: &mut Value, rng: &mut Rng) {
 }
 
 fn files(extension: &str) -> Vec<Vec<u8>> {
-    let mut paths: Vec<_> = sample("").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = ["", "faults"]
+        .iter()
+        .flat_map(|folder| sample(folder).read_dir().unwrap())
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths
         .iter()
@@ -107,16 +121,13 @@ fn no_damage_to_a_nif_file_panics() {
 
 #[test]
 fn no_damage_to_a_gltf_file_panics() {
-    let split = |file: &Vec<u8>| {
-        let end = 20 + u32::from_le_bytes(*file[12..].first_chunk().unwrap()) as usize;
-        (serde_json::from_slice::<Value>(&file[20..end]).unwrap(), file[end + 8..].to_vec())
-    };
-    let mut models: Vec<_> = files("glb").iter().map(split).collect();
-    let mut loose: Value = serde_json::from_slice(&files("gltf")[0]).unwrap();
+    let mut models: Vec<_> = files("glb").iter().map(|file| unpacked(file)).collect();
+    let mut loose: Value = serde_json::from_slice(&std::fs::read(sample("propagation.gltf")).unwrap()).unwrap();
     loose["buffers"][0]["uri"] = Value::Null;
     models.push((loose, files("bin").remove(0)));
+    models.extend(files("gltf").iter().map(|text| (serde_json::from_slice(text).unwrap(), Vec::new())));
     // With its proxies renamed, the soldier is fitted.
-    let (soldier, binary) = split(&std::fs::read(sample("soldier.glb")).unwrap());
+    let (soldier, binary) = unpacked(&std::fs::read(sample("soldier.glb")).unwrap());
     models.push((serde_json::from_str(&soldier.to_string().replace("ABV", "Box")).unwrap(), binary));
     for_each_seed("glTF", 1_000, |rng| {
         let (mut document, mut binary) = models[rng.usize(..models.len())].clone();

@@ -32,11 +32,13 @@ pub struct Nif {
     pub blocks: Vec<Vec<u8>>,
     /// The position of the objects that are added from now on.
     pub at: [f32; 3],
+    /// Their first block of extra data.
+    pub extra: i32,
 }
 
 impl Nif {
     pub fn new(version: [u8; 4]) -> Self {
-        Self { version, blocks: Vec::new(), at: [0.0; 3] }
+        Self { version, blocks: Vec::new(), at: [0.0; 3], extra: -1 }
     }
 
     pub fn block(&mut self, kind: &str, fields: &[Vec<u8>]) -> &mut Self {
@@ -51,8 +53,14 @@ impl Nif {
     /// With flag N, and no bound if `bound` is empty.
     fn object(&self, name: &[u8], bound: &[u8]) -> Vec<u8> {
         let rotation_scale_velocity = floats(&[1., 0., 0., 0., 1., 0., 0., 0., 1., 1., 0., 0., 0.]);
-        let start =
-            [string(name), words(&[-1, -1]), shorts(&[0]), floats(&self.at), rotation_scale_velocity, list(&[])];
+        let start = [
+            string(name),
+            words(&[self.extra, -1]),
+            shorts(&[0]),
+            floats(&self.at),
+            rotation_scale_velocity,
+            list(&[]),
+        ];
         [start.concat(), self.bool(!bound.is_empty()), bound.to_vec()].concat()
     }
 

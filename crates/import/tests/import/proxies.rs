@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use hitmask_import::{ProblemKind, limits};
-use hitmask_physics::{Propagation, Quat, ShapeView};
+use hitmask_physics::{Propagation, Quat};
 
 use super::*;
 
@@ -14,10 +14,22 @@ fn under_part(proxy: SceneNode) -> Target {
 #[test]
 fn a_proxy_is_abv_a_separator_three_letters_and_anything_in_any_case() {
     let proxies = |name: &str| import([(None, cube(name, Vec3::ONE))]).proxies().len();
-    for name in ["ABV SnN My Sphere", "ABV BnT.001", "abv_cnc001", "aBv LNo", "ABV BnNé"] {
+    for name in ["ABV SnN My Sphere", "ABV BnT.001", "abv_cnc001", "aBv LNo", "ABV BnNé", "Set:Hero:ABV_SnN"] {
         assert_eq!(proxies(name), 1, "{name}");
     }
-    for name in ["ABVent", "ABV", "ABV Sn", "ABV-SnN", " ABV SnN", "ABV  SnN", "ABé SnN", "ABV S1N", ""] {
+    for name in [
+        "ABVent",
+        "ABV",
+        "ABV Sn",
+        "ABV-SnN",
+        " ABV SnN",
+        "ABV  SnN",
+        "ABé SnN",
+        "ABV S1N",
+        "",
+        "Hero:ABVent",
+        "Hero ABV SnN",
+    ] {
         assert_eq!(proxies(name), 0, "{name}");
     }
 }

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use hitmask_import::Fit;
+
+use super::shots::Score;
 use super::*;
 
 fn public(file: &str) -> PathBuf {
@@ -50,4 +53,54 @@ fn fitted_volumes_hold_95_percent_of_the_skin_at_rest_and_90_through_a_clip() {
             assert!(worst >= 0.9);
         }
     }
+}
+
+#[test]
+#[ignore = "needs the public models in ../shared"]
+fn a_tight_fit_of_real_rigs_agrees_with_shots_and_covers_the_joints() {
+    let figures = [
+        ("kaykit/Knight.glb", "1H_Melee_Attack_Chop"),
+        ("khronos-fox/Fox.gltf", "Run"),
+        ("kenney/character-soldier.glb", "sprint"),
+        ("quaternius/AnimationLibrary_Godot_Standard.gltf", "Sword_Attack"),
+    ];
+    let mut all = Vec::new();
+    for (file, clip) in figures {
+        let [enclosing, model] =
+            [Fit::enclosing(), Fit::tight()].map(|fit| Importer::new().fit_with(fit).load(public(file)).unwrap());
+        let (clip, mut poses) = (model.clip(clip).unwrap(), Vec::new());
+        clip.sample(clip.duration() / 3.0, &mut poses);
+        let scores = [Score::of(&model, &[]), Score::of(&model, &poses)];
+        println!(
+            "{file}\n  enclosing {:.2?}\n  tight     {:.2?}\n  in a clip {:.2?}",
+            Score::of(&enclosing, &[]),
+            scores[0],
+            scores[1]
+        );
+        assert!(scores.iter().all(|score| score.head_kept > 0.8), "{file}");
+        all.extend(scores);
+        // Where the enclosing fit holds a joint, it lies in or near the skin.
+        let [loose, tight] = [&enclosing, &model].map(|model| Target::posed(model, &poses));
+        let frames = model.frames(&poses);
+        for (node, ..) in model.tree().parts().skip(1) {
+            let joint = frames[node.index()].translation;
+            assert!(tight.holds(joint) || !loose.holds(joint), "{file}: {:?}", model.tree().name(node));
+        }
+    }
+    let median = |of: fn(&Score) -> f32| {
+        let mut shares: Vec<_> = all.iter().map(of).collect();
+        shares.sort_by(f32::total_cmp);
+        shares[shares.len() / 2 - 1].midpoint(shares[shares.len() / 2])
+    };
+    assert!(median(|it| it.air) <= 0.16 && median(|it| it.missed) <= 0.04 && median(|it| it.false_head) <= 0.2);
+}
+
+#[test]
+#[ignore = "needs the public models in ../shared"]
+fn the_instancing_sample_has_its_known_triangles_and_extent() {
+    let model = Model::load(public("khronos-instancing/SimpleInstancing.glb")).unwrap();
+    let (mesh, frames) = (&model.meshes()[0], model.frames(&[]));
+    let (min, max) = mesh.vertices(&frames).fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+    assert_eq!((mesh.triangles().len(), model.objects().len()), (1500, 125));
+    assert!(min.abs_diff_eq(Vec3::splat(-1.6667), 1e-3) && max.abs_diff_eq(Vec3::splat(12.7317), 1e-3), "{min} {max}");
 }

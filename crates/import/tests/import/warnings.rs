@@ -96,3 +96,36 @@ fn only_keys_that_change_a_scale_or_move_a_proxy_are_warned_of() {
 fn a_name_that_stops_short_of_a_proxy_is_warned_of() {
     assert_eq!(warned(&import([(None, cube("ABV Sn", Vec3::ONE))]))[0], (WarningKind::AlmostProxy, "ABV Sn"));
 }
+
+#[test]
+fn like_warnings_are_gathered_into_one_that_lists_every_node() {
+    let mut graph = nested("ABV SnC", 0.0);
+    for hat in 0..20 {
+        graph.add(0, cube(&format!("Hat {hat}"), Vec3::ONE));
+    }
+    let model = load(&graph);
+    let [warning] = model.warnings() else { panic!("{:?}", model.warnings()) };
+    assert_eq!((warning.node(), warning.nodes().len(), warning.nodes().last()), (Some("Hat 0"), 20, Some("Hat 19")));
+    assert!(warning.to_string().ends_with("\"Hat 12\" and 7 more"), "{warning}");
+}
+
+#[test]
+fn a_mesh_is_warned_of_where_the_bound_that_stands_for_it_holds_little_of_it() {
+    let with_proxy = |half: f32| {
+        let model = import([
+            (None, SceneNode::new("Level")),
+            (Some(0), cube("Floor", Vec3::ONE)),
+            (Some(0), cube("ABV SnN", Vec3::splat(half))),
+        ]);
+        model.warnings().iter().map(|warning| warning.kind()).collect::<Vec<_>>()
+    };
+    assert_eq!([with_proxy(1.0), with_proxy(0.2)], [vec![], vec![WarningKind::Untested]]);
+}
+
+#[test]
+fn skin_that_no_bound_is_on_or_above_is_warned_of() {
+    let bones =
+        [(None, SceneNode::new("Hips")), (Some(0), SceneNode::new("Head")), (Some(1), cube("ABV SnN", Vec3::ONE))];
+    let model = import(bones.into_iter().chain([(None, skinned("Body", 0)), (None, skinned("Face", 1))]));
+    assert_eq!(warned(&model), [(WarningKind::Untested, "Hips")]);
+}

@@ -1,0 +1,55 @@
+//! `hitmask fit`: saves a model with its fit as `ABV` boxes, for an artist to adjust.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use hitmask::import::FittedFile;
+
+use crate::options::FitOptions;
+use crate::terminal::{self, Safe};
+
+/// The command line of `hitmask fit`.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The model: a .glb or .gltf file.
+    model: PathBuf,
+    /// The .glb file to write.
+    #[arg(short, long, value_name = "OUT.glb")]
+    output: PathBuf,
+    /// Replaces the output if it exists, even if it is the model itself.
+    #[arg(long)]
+    force: bool,
+    /// Encloses every vertex. Without this, the fit is tight.
+    #[arg(long, conflicts_with = "tight")]
+    loose: bool,
+    #[command(flatten)]
+    options: FitOptions,
+}
+
+pub fn fit(Arguments { model, output, force, loose, options }: Arguments) -> crate::Outcome {
+    let shown = output.display();
+    if !output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glb")) {
+        return Err(format!("{shown}: the output is a binary glTF file, so its name must end in .glb").into());
+    }
+    let file = FittedFile::new(&model, &FitOptions { tight: !loose, ..options }.fit())?;
+    save(&output, file.bytes(), force).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => format!("{shown}: the file exists. To overwrite it, use --force"),
+        _ => format!("{shown}: cannot write the model: {error}"),
+    })?;
+    for warning in file.warnings() {
+        terminal::warn(&format!("{warning}. {}", warning.mend()));
+    }
+    let boxes = terminal::counted(file.boxes(), "box", "boxes");
+    Ok(writeln!(io::stdout(), "{}: added {boxes}", Safe(&shown.to_string()))?)
+}
+
+/// Writes beside the path and then renames, so that a failure leaves what was there.
+fn save(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
+    // A temporary file is private to its owner unless it is opened as any other.
+    let create = |path: &Path| std::fs::File::create_new(path);
+    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new(".")), create)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }?;
+    Ok(())
+}
