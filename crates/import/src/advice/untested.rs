@@ -3,7 +3,7 @@
 use hitmask_physics::Propagation;
 
 use super::survey::Survey;
-use crate::bounds::{BoundOrigin, Draft, Exclusion, Role, distance};
+use crate::bounds::{BoundOrigin, Draft, Exclusion, Primitive, Role, distance};
 use crate::error::Quoted;
 use crate::layout::Layout;
 use crate::warning::{Warning, WarningKind};
@@ -95,6 +95,8 @@ fn dwarfs(survey: &Survey, place: usize, upper: usize, draft: &Draft) -> bool {
     let into_bound = survey.layout.rest(upper).frame.inverse() * survey.layout.rest(place).frame;
     let (vertices, size) = (survey.meshes[place].map_or(&[][..], |mesh| &mesh.vertices), draft.size());
     let mut sample = vertices.iter().step_by(vertices.len().div_ceil(SAMPLE).max(1));
+    // A half-space has no size to compare with.
     draft.pieces.len() <= SAMPLE
+        && draft.pieces.iter().all(|piece| piece.primitive != Primitive::HalfSpace)
         && sample.any(|vertex| distance(&draft.pieces, into_bound.transform_point(vertex.as_dvec3())) > size)
 }

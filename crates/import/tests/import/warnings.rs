@@ -129,3 +129,8 @@ fn skin_that_no_bound_is_on_or_above_is_warned_of() {
     let model = import(bones.into_iter().chain([(None, skinned("Body", 0)), (None, skinned("Face", 1))]));
     assert_eq!(warned(&model), [(WarningKind::Untested, "Hips")]);
 }
+
+#[test]
+fn a_half_space_stands_for_a_mesh_of_any_size() {
+    assert_eq!(warned(&import([(None, cube("Ground", Vec3::ONE)), (Some(0), cube("ABV HnN", [1.0, 0.1, 1.0]))])), []);
+}
