@@ -81,3 +81,12 @@ fn a_stack_whose_top_carries_a_solid_falls_asleep() {
     run(&mut world, 400);
     assert_eq!(awake(&world), 0);
 }
+
+#[test]
+fn an_actor_follows_a_body_that_moves_and_falls_asleep_within_one_long_step() {
+    let mut world = weightless();
+    let actor = world.spawn(crate_at(Vec3::ZERO).velocity(Vec3::X * 0.001)).unwrap();
+    world.step(500.0).unwrap();
+    assert!(position(&world, actor).x > 0.1);
+    assert_eq!(position(&world, actor), body(&world, actor).translation());
+}

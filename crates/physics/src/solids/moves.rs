@@ -86,7 +86,7 @@ impl Solids {
     }
 
     /// Lists where rapier's step has left the bodies that it moves.
-    pub(super) fn pull_moves(&mut self, view: View<'_>, stepped: &mut Stepped) {
+    pub(super) fn pull_moves(&mut self, view: View<'_>, dt: f32, stepped: &mut Stepped) {
         for &Held { actor, velocity } in &stepped.held {
             let (Some(handle), Some(body)) = (self.body_handle(actor), self.body(actor)) else { continue };
             // Gravity would otherwise build up in a body that is held for many steps.
@@ -95,6 +95,11 @@ impl Solids {
             self.set_body_velocity(handle, RigidBodyVelocity { linvel, ..velocity });
         }
         let mut awake = std::mem::take(&mut self.awake);
+        if dt > LONG_STEP {
+            // Any body may have been woken, moved and put to sleep again within the one step.
+            awake.clear();
+            awake.extend(self.links.bodies().map(|(actor, _)| actor));
+        }
         // A body that has fallen asleep has lost its velocity.
         let were_awake = awake.len();
         awake.extend(self.rapier.islands.active_bodies().filter_map(|body| self.links.actor(body)));

@@ -56,7 +56,7 @@ impl Solids {
         self.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
 
         self.finish_glides(view, dt, &stepped.quarantined);
-        self.pull_moves(view, stepped);
+        self.pull_moves(view, dt, stepped);
         self.weigh_lent(view);
         self.end_loans();
         stepped.quarantined.iter().for_each(|&actor| self.note_lent(actor));
