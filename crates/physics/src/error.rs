@@ -1,5 +1,7 @@
 //! What can go wrong. A call that returns an error has changed nothing.
 
+use glamx::Vec3;
+
 use crate::handle::{ActorId, NodeId, VolumeId};
 
 /// Bad input to a call, which has changed nothing. The gameplay crate uses it too, so that a game needs only one.
@@ -41,6 +43,18 @@ pub enum Error {
         index: u32,
         /// How many vertices there are.
         vertices: usize,
+    },
+    /// A mesh that is to be filled has a hole.
+    #[error(
+        "a filled mesh must be closed, but the edge from vertex {} at {} to vertex {} at {} is open",
+        .vertices[0], .ends[0], .vertices[1], .ends[1]
+    )]
+    #[non_exhaustive]
+    OpenMesh {
+        /// The indices of the two ends of an edge of the hole.
+        vertices: [u32; 2],
+        /// Where they are.
+        ends: [Vec3; 2],
     },
     /// A fault in one node of a volume tree.
     #[error("node {name:?}: {cause}")]

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use std::fmt;
+use std::num::NonZeroU32;
+
 use glamx::Vec3;
 
 use crate::group::{Groups, IntoGroups};
@@ -147,9 +150,7 @@ impl<'a> TouchView<'a> {
     ///
     /// `None` unless the pair is listed with [`HitWorld::report_contacts`](crate::HitWorld::report_contacts).
     pub fn contact(self) -> Option<Contact> {
-        let Contact { point, normal } = self.touch.contact?;
-        let normal = if self.mine == 0 { normal } else { -normal };
-        Some(Contact { point, normal })
+        self.touch.contact.map(|contact| if self.mine == 0 { contact } else { contact.reversed() })
     }
 }
 
@@ -202,12 +203,44 @@ impl Side {
     }
 }
 
-/// A point and a normal, in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A point and a normal, in world space. Of a mesh or a union, they are those of the nearest or deepest piece.
+#[derive(Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
     /// Where the two surfaces meet, or midway between them where they overlap.
     pub point: Vec3,
     /// A unit vector out of the thing that was hit.
     pub normal: Vec3,
+    /// How far the two overlap along the normal, in metres. Zero if they do not.
+    #[doc(alias = "penetration")]
+    pub depth: f32,
+    /// The triangle of each side, with the thing that was hit second.
+    triangles: [Option<NonZeroU32>; 2],
+}
+
+impl fmt::Debug for Contact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Contact");
+        fields.field("point", &self.point).field("normal", &self.normal).field("depth", &self.depth);
+        fields.field("triangle", &self.triangle()).finish()
+    }
+}
+
+impl Contact {
+    #[inline]
+    pub(crate) fn new(point: Vec3, normal: Vec3, depth: f32, triangles: [Option<u32>; 2]) -> Self {
+        // Kept with their bits flipped, so that `None` takes no room of its own.
+        Self { point, normal, depth, triangles: triangles.map(|triangle| NonZeroU32::new(!triangle?)) }
+    }
+
+    /// The triangle that was hit: its place in a mesh's list, or its id in a heightfield.
+    #[doc(alias = "face", alias = "material")]
+    pub fn triangle(&self) -> Option<u32> {
+        self.triangles[1].map(|flipped| !flipped.get())
+    }
+
+    /// As the other side sees it.
+    fn reversed(self) -> Self {
+        Self { normal: -self.normal, triangles: [self.triangles[1], self.triangles[0]], ..self }
+    }
 }

@@ -20,6 +20,7 @@ mod model;
 mod narrow;
 mod poses;
 mod query;
+mod repeats;
 mod rules;
 mod solids;
 mod state;
@@ -44,7 +45,7 @@ pub use model::{
     Actor, BodyKind, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder, TreeNode, Volume, VolumeTree,
 };
 pub use narrow::Explanation;
-pub use query::{Query, QueryHit};
+pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
 pub use world::{DebugLine, HitWorld, Snapshot, StepStats, VolumeState};
 

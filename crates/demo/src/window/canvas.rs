@@ -181,7 +181,7 @@ impl Canvas {
             ShapeView::Union(members) => {
                 members.iter().for_each(|(offset, member)| self.shape(pose * *offset, member, paint))
             }
-            ShapeView::Mesh { vertices, triangles } => {
+            ShapeView::Mesh { vertices, triangles } | ShapeView::FilledMesh { vertices, triangles } => {
                 triangles.iter().for_each(|it| self.triangle(it.map(|index| pose * vertices[index as usize]), paint));
             }
             // A half-space has no surface to draw. The overlay shows it.

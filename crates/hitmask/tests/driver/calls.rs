@@ -105,7 +105,11 @@ pub const CALLS: &[Call] = &[
             1 => Query::shape(v.shape(), v.pose(2.5), v.groups()),
             _ => Query::shape(v.shape(), v.pose(2.5), v.groups()).moving_to(place(v, 2.5)),
         };
-        w.query(&query).map(drop)
+        let hits = w.query(&query)?;
+        let brief = |hit: &hitmask::QueryHit| (hit.side.volume(), hit.fraction.to_bits());
+        assert_eq!(w.search(&query).nearest()?.as_ref().map(brief), hits.first().map(brief));
+        assert_eq!(w.search(&query).any()?, !hits.is_empty());
+        Ok(())
     }),
     ("explain", 1, |w, v| w.explain(v.actor(w), v.actor(w)).map(drop)),
 ];

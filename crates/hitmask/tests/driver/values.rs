@@ -97,7 +97,12 @@ impl Values {
                 (0..self.dice.0.u8(1..5)).map(|_| (self.dice.pose(0.6), self.dice.bounded_shape(0.1, 0.6))),
             ),
             16..=20 => Shape::mesh([(); 4].map(|()| self.dice.vector(2.0 * size)), [[0, 1, 2], [0, 2, 3], [0, 3, 1]]),
-            21..=35 => self.rapier_shape(size).into(),
+            21..=23 => Shape::convex_hull([(); 6].map(|()| self.dice.vector(size))),
+            24..=26 => Shape::filled_mesh(
+                [(); 4].map(|()| self.dice.vector(3.0 * size)),
+                [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]],
+            ),
+            27..=40 => self.rapier_shape(size).into(),
             _ => self.dice.bounded_shape(size / 4.0, size),
         }
     }

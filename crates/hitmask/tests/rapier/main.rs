@@ -7,6 +7,7 @@ mod blocking;
 mod character;
 mod hooks;
 mod joints;
+mod levels;
 mod noticed;
 mod reshaped;
 mod resting;

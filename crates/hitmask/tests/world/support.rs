@@ -141,3 +141,15 @@ impl Dice {
         if self.chance(0.05) { Shape::half_space(self.vector(1.0)) } else { self.bounded_shape(low, high) }
     }
 }
+
+/// A square of cells a metre wide about the origin, with these heights by row and column.
+pub fn grid(side: u32, mut height: impl FnMut(u32, u32) -> f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let place = |index: u32| index as f32 - side as f32 / 2.0;
+    let square = |count: u32| (0..count).flat_map(move |row| (0..count).map(move |column| (row, column)));
+    let vertices = square(side + 1).map(|(row, column)| Vec3::new(place(column), height(row, column), place(row)));
+    let corners = square(side).map(|(row, column)| row * (side + 1) + column);
+    (
+        vertices.collect(),
+        corners.flat_map(|at| [[at, at + side + 1, at + 1], [at + 1, at + side + 1, at + side + 2]]).collect(),
+    )
+}

@@ -1,14 +1,12 @@
 //! The convex hull of a collision mesh.
 
-use glamx::{DVec3, Vec3};
+use glamx::DVec3;
 use hitmask_physics::Shape;
-use hitmask_physics::rapier3d::geometry::SharedShape;
-use hitmask_physics::rapier3d::parry::transformation::try_convex_hull;
 
 use crate::limits;
 use crate::math::{chord_frame, extent};
 
-/// Parry's hull of flat points can leave some of them out. So a hull is at least this share of its length thick.
+/// Artists make flat collision meshes, which have no hull. So they are made at least this share of its length thick.
 const THINNEST: f64 = 1e-3;
 
 /// `None` if the points span no length, or one beyond the limit.
@@ -25,11 +23,6 @@ pub(super) fn around(mut points: Vec<DVec3>) -> Option<Shape> {
         let half = frame * axis * least / 2.0;
         points = points.into_iter().flat_map(|point| [point - half, point + half]).collect();
     }
-    // Parry takes a thin cloud for a flat one, so the hull is found with the cloud stretched to a cube.
-    let (centre, sides) = (min.midpoint(max), sides.max(DVec3::splat(least)));
-    let stretched: Vec<Vec3> =
-        points.iter().map(|&point| ((frame.inverse() * point - centre) / sides).as_vec3()).collect();
-    let (corners, faces) = try_convex_hull(&stretched).ok()?;
-    let corners = corners.iter().map(|corner| (frame * (corner.as_dvec3() * sides + centre)).as_vec3());
-    SharedShape::convex_mesh(corners.collect(), &faces).map(Shape::from)
+    let hull = Shape::convex_hull(points.iter().map(|point| point.as_vec3()).collect::<Vec<_>>());
+    hull.check().is_ok().then_some(hull)
 }

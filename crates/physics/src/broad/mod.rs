@@ -16,16 +16,19 @@ mod measure;
 mod parallel;
 mod plan;
 mod search;
+mod trees;
 
+use crate::geometry::{Corridor, Visitor};
 use crate::group::Groups;
-use crate::handle::{Pair, VolumeSlot};
+use crate::handle::Pair;
+use crate::store::Store;
 use crate::view::View;
 use index::Index;
 use measure::{Measured, wants};
 use plan::Job;
 use search::Search;
+use trees::Trees;
 
-pub(crate) use corridor::Corridor;
 pub(crate) use search::BATCH;
 
 /// The end of a bucket's chain, or no layer.
@@ -34,6 +37,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Default)]
 pub(crate) struct BroadPhase {
     index: Index,
+    trees: Trees,
     /// The groups that some swept volume looks for: only their boxes need to cover their motion.
     swept_against: Groups,
 }
@@ -74,6 +78,7 @@ impl BroadPhase {
             }
         }
         self.index.finish();
+        self.trees.update(&self.index, view.store);
     }
 
     /// How many active volumes the last update found changed.
@@ -93,10 +98,13 @@ impl BroadPhase {
         }
     }
 
-    /// Adds the volumes whose boxes were in the corridor at the last step: at least those of these groups.
-    pub fn find_in(&self, corridor: &Corridor, groups: Groups, found: &mut Vec<VolumeSlot>) {
-        for layer in self.index.layers.iter().filter(|layer| layer.groups.intersects(groups)) {
-            corridor.search(&self.index, layer, found);
+    /// Shows the visitor the slots of the volumes that were in the corridor at the last step: at least those of these groups.
+    #[inline]
+    pub fn find_in(&self, store: &Store, corridor: &Corridor, groups: Groups, visitor: &mut impl Visitor<u32>) {
+        if !self.trees.find_in(&self.index, store, corridor, visitor) {
+            for layer in self.index.layers.iter().filter(|layer| layer.groups.intersects(groups)) {
+                corridor::search(corridor, &self.index, layer, visitor);
+            }
         }
     }
 

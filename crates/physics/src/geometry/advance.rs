@@ -10,10 +10,10 @@
 
 use glamx::{DPose3, DVec3};
 
-use super::convex::{Core, Posed, contact, gap, separation};
+use super::convex::{Core, Posed, gap, separation};
+use super::corridor::Corridor;
 use super::motion::{Motion, Pace};
 use super::quick::quick_overlap_precise;
-use crate::event::Contact;
 use crate::model::Rounded;
 
 /// The depth, in metres, that a graze must reach for a sweep to be sure of it.
@@ -42,10 +42,40 @@ pub(super) struct Window {
     pub margin: f64,
 }
 
+impl Window {
+    /// A single instant.
+    pub fn at(time: f64, margin: f64) -> Self {
+        Self { from: time, until: time, margin }
+    }
+}
+
 impl Convex<'_> {
     #[inline]
-    fn at(&self, time: f64) -> Posed<'_> {
+    pub fn at(&self, time: f64) -> Posed<'_> {
         Posed { core: &self.core, pose: self.motion.at(time) * self.offset }
+    }
+
+    pub fn any_point(&self, time: f64) -> DVec3 {
+        self.at(time).support(DVec3::Y)
+    }
+
+    /// In the frame at `offset` from `motion`, a corridor that holds all that the piece may touch within the window.
+    pub fn corridor(&self, motion: &Motion<'_>, offset: &DPose3, window: Window) -> Option<Corridor> {
+        let box_at = |time: f64| {
+            let posed = self.at(time);
+            Posed { pose: (motion.at(time) * *offset).inverse() * posed.pose, ..posed }.aligned_box()
+        };
+        let (from, half) = box_at(window.from)?;
+        let reach = self.radius + window.margin + 3.0 * TOLERANCE;
+        if window.from >= window.until {
+            return Some(Corridor::new(from, DVec3::ZERO, half + reach));
+        }
+        let (to, last_half) = box_at(window.until)?;
+        let frame = Convex { core: Core::Box(DVec3::ZERO), radius: 0.0, offset: *offset, motion };
+        let acceleration = acceleration_seen_from(&frame, self);
+        // A path strays from its chord by at most an eighth of its acceleration.
+        let stray = acceleration * ((window.until - window.from).powi(2) / 8.0 + 3.0 * TOLERANCE_PER_ACCELERATION);
+        Some(Corridor::new(from, to - from, half.max(last_half) + reach + stray))
     }
 
     fn pace(&self) -> Pace {
@@ -62,16 +92,20 @@ impl Convex<'_> {
 
 /// Bounds the second derivative of the separation.
 fn acceleration(a: &Convex<'_>, b: &Convex<'_>) -> f64 {
-    let (pace_a, pace_b) = (a.pace(), b.pace());
-    let mut acceleration = pace_a.acceleration + pace_b.acceleration;
     // A half-space is measured along its own normal, which turns with it.
-    if let Some(plane) = [b, a].into_iter().find(|piece| matches!(piece.core, Core::HalfSpace(_))) {
-        let (normal, speed) = (plane.motion.direction_pace(), pace_a.speed + pace_b.speed);
-        let apart = a.at(0.0).pose.translation.distance(b.at(0.0).pose.translation);
-        let farthest = apart + a.core.reach() + b.core.reach() + speed;
-        acceleration += normal.acceleration * farthest + 2.0 * normal.speed * speed;
+    match (a.core, b.core) {
+        (_, Core::HalfSpace(_)) => acceleration_seen_from(b, a),
+        (Core::HalfSpace(_), _) => acceleration_seen_from(a, b),
+        _ => a.pace().acceleration + b.pace().acceleration,
     }
-    acceleration
+}
+
+/// Bounds the acceleration of a piece's points, in the frame of another's origin and axes.
+fn acceleration_seen_from(frame: &Convex<'_>, piece: &Convex<'_>) -> f64 {
+    let (of_frame, of_piece, of_axes) = (frame.pace(), piece.pace(), frame.motion.direction_pace());
+    let speed = of_frame.speed + of_piece.speed;
+    let farthest = frame.at(0.0).pose.translation.distance(piece.at(0.0).pose.translation) + piece.core.reach() + speed;
+    of_frame.acceleration + of_piece.acceleration + of_axes.acceleration * farthest + 2.0 * of_axes.speed * speed
 }
 
 fn overlap(a: &Convex<'_>, b: &Convex<'_>, time: f64, margin: f64) -> bool {
@@ -137,22 +171,4 @@ fn safe_advance(room: f64, closing: f64, acceleration: f64, stride: f64) -> f64 
         return stride;
     }
     (2.0 * room / (slope + discriminant.sqrt())).min(stride)
-}
-
-/// The gap between two pieces at this time: zero or less where they overlap.
-pub(super) fn distance_at(a: &Convex<'_>, b: &Convex<'_>, time: f64) -> f64 {
-    gap(&a.at(time), &b.at(time), None).distance - a.radius - b.radius
-}
-
-/// Where two pieces that touch at this time do so. The normal points out of `b`.
-pub(super) fn contact_at(a: &Convex<'_>, b: &Convex<'_>, time: f64) -> Contact {
-    // Just before a swept hit the cores were apart, and had a normal.
-    let approach = || {
-        let speed = a.pace().speed + b.pace().speed;
-        let earlier = [4.0, 64.0].map(|tolerances| time - tolerances * TOLERANCE / speed);
-        let gaps = earlier.into_iter().filter(|&time| time >= 0.0).map(|time| gap(&a.at(time), &b.at(time), None));
-        gaps.filter(|gap| gap.distance > 0.0).map(|gap| gap.normal).next()
-    };
-    let (point, normal): (DVec3, DVec3) = contact(&a.at(time), &b.at(time), [a.radius, b.radius], approach);
-    Contact { point: point.as_vec3(), normal: normal.as_vec3() }
 }

@@ -5,12 +5,19 @@ use glamx::{DPose3, Mat3A, Pose3, Quat, Vec3A};
 use super::motion::Motion;
 use super::rotate::{compose, rotate};
 use super::slide::Slide;
-use crate::model::{Rounded, Shape};
+use crate::model::{Aabb, Rounded, Shape};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bounds {
     pub min: Vec3A,
     pub max: Vec3A,
+}
+
+impl From<Bounds> for Aabb {
+    #[inline]
+    fn from(Bounds { min, max }: Bounds) -> Self {
+        Self { min, max }
+    }
 }
 
 impl Bounds {

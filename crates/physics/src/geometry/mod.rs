@@ -2,22 +2,34 @@
 //!
 //! Every shape comes apart into convex pieces, each a core grown by a radius. A test at one
 //! instant is a sweep in which nothing moves, so both kinds share one path:
-//! `volumes` walks trees, `pieces` walks meshes and unions, `advance` finds the time, and `gjk`
-//! measures the gap. `quick` and `slide` answer the common cases without any of that.
+//! `volumes` walks trees, `pieces` and `collection` take meshes, grids and unions apart, `advance` finds the
+//! time, `gjk` measures the gap, and `contact` and `epa` say where. `quick` and `slide` answer the common
+//! cases without any of that, and rays have tests of their own in `ray` and `ray_cast`.
 
 mod advance;
 mod bounds;
+mod cells;
+mod collection;
+mod contact;
 mod convex;
+mod corridor;
+mod epa;
 mod gjk;
+mod inside;
 mod motion;
 mod pieces;
 mod quick;
+mod ray;
+mod ray_cast;
 mod rotate;
 mod slide;
 mod volumes;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use corridor::{Corridor, Visitor};
 pub(crate) use motion::{Path, Sweep};
 pub(crate) use quick::quick_overlap_at_offsets;
+pub(crate) use ray::Ray;
+pub(crate) use ray_cast::{RayHit, fraction_of};
 pub(crate) use slide::{Slide, Verdict, quick_slide};
-pub(crate) use volumes::{Detail, PosedTree, VolumePath, VolumeShape, distance, first_touch, last_touch};
+pub(crate) use volumes::{Detail, PosedTree, VolumePath, VolumeShape, distance, first_touch, last_clear, last_touch};

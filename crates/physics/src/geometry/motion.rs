@@ -20,11 +20,16 @@ impl Sweep {
 
     #[inline]
     pub fn still(pose: &Pose3) -> Self {
-        Self { start: DPose3::from(*pose), ..Self::REST }
+        Self::standing(DPose3::from(*pose))
+    }
+
+    #[inline]
+    pub fn standing(start: DPose3) -> Self {
+        Self { start, ..Self::REST }
     }
 
     /// A frame that does not turn.
-    pub fn line(from: DVec3, shift: DVec3) -> Self {
+    fn line(from: DVec3, shift: DVec3) -> Self {
         Self { start: DPose3::from_translation(from), shift, ..Self::REST }
     }
 

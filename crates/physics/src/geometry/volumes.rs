@@ -5,17 +5,18 @@
 
 use glamx::{DPose3, Pose3};
 
-use super::advance::Window;
+use super::advance::{TOLERANCE, Window};
 use super::bounds::Bounds;
+use super::contact::Nearest;
 use super::motion::{Motion, Path, Sweep};
-use super::pieces::{FirstTouch, Nearest, Placed};
+use super::pieces::{Placed, first_time};
 use super::quick::quick_overlap_precise;
 use crate::event::Contact;
 use crate::handle::NodeId;
 use crate::model::{Item, Parts, Role, Shape, VolumeTree};
 
 /// Bounds the search for an instant at which a part and its gates all overlap.
-const MAX_GATE_ROUNDS: usize = 64;
+pub(super) const MAX_GATE_ROUNDS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(crate) enum VolumeShape<'a> {
@@ -74,6 +75,20 @@ pub(crate) fn last_touch(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32) ->
     first_touch_within(a, b, backwards, false).map(|(time, _)| time.abs())
 }
 
+/// For a volume that moves and first touches another at `fraction`: a little earlier, when they are still apart.
+///
+/// The gap is then wide enough to survive the rounding of its pose, so that a sweep away from there touches nothing.
+pub(crate) fn last_clear(a: &VolumePath<'_>, b: &VolumePath<'_>, fraction: f32, contact: &Contact) -> f32 {
+    let (motion, point, time) = (a.path.motion(), contact.point.as_dvec3(), f64::from(fraction));
+    let magnitude = point.abs().max(motion.at(0.0).translation.abs()).max_element();
+    let margin = 3.25 * TOLERANCE + 3e-7 * magnitude;
+    // How fast the point of contact was closing in tells how far back to look.
+    let just_before = motion.at(time * 0.999).transform_point(motion.at(time).inverse_transform_point(point));
+    let closing = (just_before - point).dot(contact.normal.as_dvec3()) / (time * 0.001);
+    let from = if closing > 0.0 { (time - (margin + TOLERANCE) / closing).max(0.0) } else { 0.0 };
+    first_touch_within(a, b, Window { from, until: time, margin }, false).map_or(fraction, |(earlier, _)| earlier)
+}
+
 /// The least margin within which two volumes touch at the end of the step, and their contact then.
 ///
 /// `None` if one is a tree with no part that can be hit.
@@ -83,13 +98,13 @@ pub(crate) fn distance(a: &VolumePath<'_>, b: &VolumePath<'_>) -> Option<(f32, C
         b.walk(&mut |theirs| {
             let limit = least.map_or(f64::INFINITY, |(distance, _)| distance);
             let nearest = |a: &Reached<'_>, b: &Reached<'_>| {
-                Nearest::between(&a.placed(), &b.placed(), 1.0, limit).map(|nearest| nearest.distance)
+                Nearest::between([&a.placed(), &b.placed()], 1.0, limit).map(|nearest| nearest.distance())
             };
             if mine.is_gate || theirs.is_gate {
                 return nearest(mine, theirs).is_some();
             }
             let farthest = mine.pairs_with(theirs).try_fold(0.0f64, |most, (a, b)| Some(most.max(nearest(a, b)?)));
-            let contact = || Some(Nearest::between(&mine.placed(), &theirs.placed(), 1.0, limit)?.contact());
+            let contact = || Some(Nearest::between([&mine.placed(), &theirs.placed()], 1.0, limit)?.contact());
             least = farthest.and_then(|farthest| Some((farthest, contact()?))).or(least);
             true
         });
@@ -121,14 +136,13 @@ fn first_touch_within(
                     detail.parts[side].add(posed.tree, node, time as f32);
                 }
             }
-            if first.is_none_or(|first| time < first) {
-                first = Some(time);
-                if wants_contact {
-                    let touch = FirstTouch::between(&mine.placed(), &theirs.placed(), Window { from: time, ..window });
-                    let touch = touch.or_else(|| FirstTouch::between(&mine.placed(), &theirs.placed(), window));
-                    detail.contact = touch.map(|touch| touch.contact());
-                }
+            if wants_contact && first.is_none_or(|first| time <= first) {
+                // Of the parts that meet at the same time, the deepest gives the contact.
+                let rival = detail.contact.filter(|_| first == Some(time));
+                let contact = mine.contact_with(theirs, time, window.margin);
+                detail.contact = rival.filter(|rival| contact.is_none_or(|it| it.depth <= rival.depth)).or(contact);
             }
+            first = Some(first.map_or(time, |first| first.min(time)));
             true
         });
         met
@@ -137,18 +151,25 @@ fn first_touch_within(
 }
 
 /// A gate or a part that a walk has reached, and the gates that it passed on the way.
-struct Reached<'a> {
-    shape: &'a Shape,
-    offset: DPose3,
-    motion: &'a Motion<'a>,
-    node: Option<NodeId>,
-    is_gate: bool,
+pub(super) struct Reached<'a> {
+    pub shape: &'a Shape,
+    pub offset: DPose3,
+    pub motion: &'a Motion<'a>,
+    pub node: Option<NodeId>,
+    pub is_gate: bool,
     gate: Option<&'a Reached<'a>>,
 }
 
 impl<'a> Reached<'a> {
-    fn placed(&self) -> Placed<'a> {
+    pub fn placed(&self) -> Placed<'a> {
         Placed::new(self.shape, self.offset, self.motion)
+    }
+
+    /// For two that were found to be within `margin` at this time, which holds only to within a tolerance.
+    #[inline(never)]
+    fn contact_with(&self, other: &Reached<'_>, time: f64, margin: f64) -> Option<Contact> {
+        let within = |limit: f64| Some(Nearest::between([&self.placed(), &other.placed()], time, limit)?.contact());
+        within(margin + 4.0 * TOLERANCE).or_else(|| within(f64::INFINITY))
     }
 
     #[inline]
@@ -170,10 +191,10 @@ impl<'a> Reached<'a> {
 
     #[inline(never)]
     fn overlaps_in_general(&self, other: &Reached<'_>, instant: Window) -> bool {
-        FirstTouch::between(&self.placed(), &other.placed(), instant).is_some()
+        first_time([&self.placed(), &other.placed()], instant).is_some()
     }
 
-    fn with_gates(&'a self) -> impl Iterator<Item = &'a Reached<'a>> + Clone {
+    pub fn with_gates(&'a self) -> impl Iterator<Item = &'a Reached<'a>> + Clone {
         std::iter::successors(Some(self), |reached| reached.gate)
     }
 
@@ -204,7 +225,8 @@ impl VolumePath<'_> {
     }
 
     /// Visits each part and gate, and goes behind the gates for which `visit` returns true.
-    fn walk(&self, visit: &mut impl FnMut(&Reached<'_>) -> bool) {
+    #[inline]
+    pub(super) fn walk(&self, visit: &mut impl FnMut(&Reached<'_>) -> bool) {
         let motion = &self.path.motion();
         match &self.shape {
             VolumeShape::Plain(shape) => {
@@ -265,7 +287,7 @@ fn first_together_in_motion(mine: &Reached<'_>, theirs: &Reached<'_>, window: Wi
     let pair_count = if with_gates { mine.with_gates().count() * theirs.with_gates().count() } else { 1 };
     let (mut time, mut agreed) = (window.from, 0);
     for (mine, theirs) in mine.pairs_with(theirs).cycle().take(pair_count * MAX_GATE_ROUNDS) {
-        let next = FirstTouch::between(&mine.placed(), &theirs.placed(), Window { from: time, ..window })?.time;
+        let next = first_time([&mine.placed(), &theirs.placed()], Window { from: time, ..window })?;
         agreed = if next > time { 1 } else { agreed + 1 };
         time = next;
         if agreed == pair_count {

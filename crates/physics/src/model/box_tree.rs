@@ -1,4 +1,4 @@
-//! A binary tree of oriented boxes over the pieces of a mesh or a union.
+//! A binary tree of oriented boxes over the triangles of a mesh in a volume tree.
 //!
 //! Each box follows the principal axes of the corners under it, unless the plain axes give a
 //! smaller one. Pieces are split at the median along the box's longest side.
@@ -29,8 +29,8 @@ pub(crate) enum Branch {
 }
 
 impl BoxTree {
-    /// Builds the tree over at least one piece, each given by the corners of its hull.
-    pub fn new<const N: usize>(pieces: &[[Vec3; N]]) -> Self {
+    /// Builds the tree over at least one triangle.
+    pub fn new(pieces: &[[Vec3; 3]]) -> Self {
         let mut tree = Self { nodes: Vec::with_capacity(2 * pieces.len()) };
         let mut order: Vec<u32> = (0..pieces.len() as u32).collect();
         tree.grow(pieces, &mut order);
@@ -58,7 +58,7 @@ impl BoxTree {
         extent_of(corners.into_iter())
     }
 
-    fn grow<const N: usize>(&mut self, pieces: &[[Vec3; N]], order: &mut [u32]) {
+    fn grow(&mut self, pieces: &[[Vec3; 3]], order: &mut [u32]) {
         let (pose, half) = fit(order.iter().flat_map(|&piece| pieces[piece as usize]));
         let index = self.nodes.len();
         self.nodes.push(OrientedBox { pose, half, branch: Branch::Piece(order[0]) });

@@ -1,8 +1,13 @@
 //! What a user describes: actors, volumes, shapes and volume trees. Nothing here knows of a world.
 
+mod aabb_tree;
 mod actor;
 mod box_tree;
+mod closed;
+mod convex;
 mod from_rapier;
+mod grid;
+mod mesh;
 mod outline;
 mod parts;
 mod pose;
@@ -20,8 +25,13 @@ pub use tree::VolumeTree;
 pub use tree_builder::{Propagation, TreeBuilder, TreeNode};
 pub use volume::Volume;
 
+pub(crate) use aabb_tree::{Aabb, AabbItem, AabbTree, Child, Quad};
 pub(crate) use box_tree::{BoxTree, Branch};
+pub(crate) use closed::{Fill, WELD};
+pub(crate) use convex::{ConvexShape, faces_of};
+pub(crate) use grid::{Grid, GridKind};
+pub(crate) use mesh::{Mesh, MeshSearch, Triangles};
 pub(crate) use pose::{Target, checked_pose, checked_size, checked_vector, is_clean, is_near};
-pub(crate) use shape::{Complex, Mesh, Rounded, box_corners};
+pub(crate) use shape::{Complex, Rounded, Union, box_corners};
 pub(crate) use tree::{Item, Role};
 pub(crate) use volume::Source;

@@ -6,7 +6,7 @@ use glamx::{Pose3, Vec3};
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
-use super::{Complex, Rounded, Shape};
+use super::{Complex, GridKind, Rounded, Shape};
 
 /// Lines in a quarter of a circle.
 const ARC_LINES: u32 = 6;
@@ -31,12 +31,20 @@ impl Shape {
             return draw_plane(normal, &mut placed);
         }
         match self.as_complex() {
-            Some(Complex::Convex { core, radius }) => draw_convex(core, *radius, &mut placed),
+            Some(Complex::Convex(convex)) => draw_convex(&convex.core, convex.radius, &mut placed),
             Some(Complex::Mesh(mesh)) => {
-                for [a, b, c] in (0..mesh.triangles.len()).map(|index| mesh.corners(index)) {
-                    [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| placed(from, to));
-                }
+                mesh.triangles().iter().for_each(|corners| draw_triangle(corners, &mut placed))
             }
+            Some(Complex::Grid(grid)) => match grid.kind() {
+                Some(GridKind::Heights(field)) => {
+                    field.triangles().for_each(|triangle| draw_triangle(*triangle.vertices(), &mut placed));
+                }
+                Some(GridKind::Voxels(voxels)) => {
+                    let cube = Self::cuboid(voxels.voxel_size() / 2.0);
+                    voxels.voxels().for_each(|voxel| cube.draw(&pose.prepend_translation(voxel.center), line));
+                }
+                None => {}
+            },
             Some(Complex::Union(union)) => {
                 union.members.iter().for_each(|(offset, member)| member.draw(&(*pose * *offset), line));
             }
@@ -44,6 +52,10 @@ impl Shape {
             Some(Complex::Invalid(_)) | None => {}
         }
     }
+}
+
+fn draw_triangle([a, b, c]: [Vec3; 3], line: &mut Draw<'_>) {
+    [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| line(from, to));
 }
 
 /// Draws the section of a rounded box in the plane of each face: a rectangle with round corners.

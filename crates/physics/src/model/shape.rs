@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glamx::{Pose3, Vec3};
 use rapier3d::geometry::SharedShape;
 
-use super::{BoxTree, checked_pose, checked_size, checked_vector};
+use super::{Aabb, AabbTree, ConvexShape, Grid, Mesh, Triangles, checked_pose, checked_size, checked_vector};
 use crate::error::{Error, Result};
 
 /// The deepest that unions may nest.
@@ -39,13 +39,10 @@ struct Shared {
 
 #[derive(Debug)]
 pub(crate) enum Complex {
-    /// A convex shape of rapier's: `core` is a support map, grown by `radius`.
-    Convex {
-        core: SharedShape,
-        radius: f32,
-    },
+    Convex(ConvexShape),
     Union(Union),
     Mesh(Mesh),
+    Grid(Grid),
     /// One of rapier's shapes, kept to be a collider, and the shape that stands for it in tests.
     Rapier {
         original: SharedShape,
@@ -58,30 +55,12 @@ pub(crate) enum Complex {
 pub(crate) struct Union {
     pub members: Vec<(Pose3, Shape)>,
     /// Absent for a few members, and where one is unbounded.
-    pub boxes: Option<BoxTree>,
+    pub boxes: Option<AabbTree>,
     /// Absent where a member is unbounded.
     pub extent: Option<(Vec3, Vec3)>,
     nesting: usize,
     /// How many shapes it holds at any depth, not counting unions.
     shapes: usize,
-}
-
-#[derive(Debug)]
-pub(crate) struct Mesh {
-    pub vertices: Arc<[Vec3]>,
-    pub triangles: Arc<[[u32; 3]]>,
-    /// Absent where every triangle is to be tested.
-    pub boxes: Option<Arc<BoxTree>>,
-    /// The depth at which a box counts as a hit.
-    pub cutoff: Option<u32>,
-    pub extent: (Vec3, Vec3),
-}
-
-impl Mesh {
-    #[inline]
-    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.triangles[triangle].map(|index| self.vertices[index as usize])
-    }
 }
 
 /// Everything within `radius` of a box. Spheres, capsules, boxes and lozenges are all of this form.
@@ -143,9 +122,16 @@ pub enum ShapeView<'a> {
         /// Three indices into `vertices` each.
         triangles: &'a [[u32; 3]],
     },
-    /// Another of rapier's shapes.
+    /// A closed surface of triangles, and all that it encloses.
+    FilledMesh {
+        /// The corners.
+        vertices: &'a [Vec3],
+        /// Three indices into `vertices` each.
+        triangles: &'a [[u32; 3]],
+    },
+    /// A convex hull, or another of rapier's shapes.
     Rapier(&'a SharedShape),
-    /// A union, a mesh or a rapier shape that was built from bad input.
+    /// A union, a mesh, a hull or a rapier shape that was built from bad input.
     Invalid(&'a Error),
 }
 
@@ -183,8 +169,17 @@ impl Shape {
 
     /// A surface of triangles: what is wholly inside a closed mesh does not touch it.
     pub fn mesh(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
-        let mesh = Mesh::unboxed(vertices.into(), triangles.into());
-        Self::complex(mesh.map(|mesh| Complex::Mesh(mesh.boxed(None, None))))
+        Self::complex(Mesh::new(vertices.into(), triangles.into()).map(Mesh::with_aligned_boxes).map(Complex::Mesh))
+    }
+
+    /// A closed mesh with all that it encloses, concave or not: a cave, a lake or a cloud.
+    ///
+    /// Vertices in the same place count as one, and its triangles may face any way. A mesh with a hole gives
+    /// [`Error::OpenMesh`]. As a solid it blocks only at its surface.
+    #[doc(alias = "zone")]
+    pub fn filled_mesh(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
+        let mesh = Mesh::new(vertices.into(), triangles.into()).and_then(Mesh::filled);
+        Self::complex(mesh.map(Mesh::with_aligned_boxes).map(Complex::Mesh))
     }
 
     pub(crate) fn complex(complex: Result<Complex>) -> Self {
@@ -204,10 +199,13 @@ impl Shape {
             Form::HalfSpace(normal) => ShapeView::HalfSpace { normal },
             Form::Complex(ref shared) => match &shared.complex {
                 Complex::Union(union) => ShapeView::Union(&union.members),
-                Complex::Mesh(mesh) => ShapeView::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles },
-                Complex::Convex { core: original, .. } | Complex::Rapier { original, .. } => {
-                    ShapeView::Rapier(original)
-                }
+                Complex::Mesh(mesh) => match (mesh.fill, mesh.triangles()) {
+                    (None, Triangles { vertices, indices }) => ShapeView::Mesh { vertices, triangles: indices },
+                    (_, Triangles { vertices, indices }) => ShapeView::FilledMesh { vertices, triangles: indices },
+                },
+                Complex::Convex(ConvexShape { core: original, .. })
+                | Complex::Grid(Grid { shape: original, .. })
+                | Complex::Rapier { original, .. } => ShapeView::Rapier(original),
                 Complex::Invalid(error) => ShapeView::Invalid(error),
             },
         }
@@ -278,14 +276,20 @@ impl Shape {
             return Some((-half - radius, half + radius));
         }
         match self.as_complex()? {
-            Complex::Convex { core, radius } => {
-                let aabb = core.compute_local_aabb();
-                Some((aabb.mins - *radius, aabb.maxs + *radius))
-            }
+            Complex::Convex(ConvexShape { extent: (min, max), radius, .. }) => Some((min - radius, max + radius)),
+            Complex::Grid(grid) => Some(grid.extent),
             Complex::Mesh(mesh) => Some(mesh.extent),
             Complex::Rapier { tested, .. } => tested.extent(),
             Complex::Union(union) => union.extent,
             Complex::Invalid(_) => None,
+        }
+    }
+
+    pub(crate) fn as_mesh(&self) -> Option<&Mesh> {
+        match self.as_complex()? {
+            Complex::Mesh(mesh) => Some(mesh),
+            Complex::Rapier { tested, .. } => tested.as_mesh(),
+            _ => None,
         }
     }
 
@@ -314,8 +318,16 @@ fn union(members: impl Iterator<Item = (Pose3, Shape)>) -> Result<Union> {
     }
     let corners: Option<Vec<_>> = members.iter().map(member_corners).collect();
     let extent = corners.as_ref().map(|corners| extent_of(corners.iter().flatten().copied()));
-    let boxes = corners.filter(|corners| corners.len() > 8).map(|corners| BoxTree::new(&corners));
+    let boxes =
+        corners.filter(|corners| corners.len() > 8).map(|corners| AabbTree::new(corners.into_iter().map(padded), 1));
     Ok(Union { members, boxes, extent, nesting, shapes })
+}
+
+/// A box around corners that have been rounded.
+fn padded(corners: [Vec3; 8]) -> Aabb {
+    let Aabb { min, max } = Aabb::around(corners);
+    let padding = 1e-6 * max.max(-min).max_element().min(f32::MAX);
+    Aabb { min: min - padding, max: max + padding }
 }
 
 fn member_corners((pose, shape): &(Pose3, Shape)) -> Option<[Vec3; 8]> {
@@ -331,31 +343,4 @@ pub(crate) fn box_corners(pose: &Pose3, min: Vec3, max: Vec3) -> [Vec3; 8] {
 
 pub(super) fn extent_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
-}
-
-impl Mesh {
-    /// A checked mesh in which every triangle is tested.
-    pub fn unboxed(vertices: Arc<[Vec3]>, triangles: Arc<[[u32; 3]]>) -> Result<Self> {
-        if triangles.is_empty() {
-            return Err(Error::UnsupportedShape("a mesh with no triangles"));
-        }
-        let indices = || triangles.iter().flatten().copied();
-        if let Some(index) = indices().find(|&index| index as usize >= vertices.len()) {
-            return Err(Error::BadVertexIndex { index, vertices: vertices.len() });
-        }
-        vertices.iter().try_for_each(|&vertex| checked_vector(vertex, "a mesh's vertex").map(drop))?;
-        let extent = extent_of(indices().map(|index| vertices[index as usize]));
-        Ok(Self { vertices, triangles, boxes: None, cutoff: None, extent })
-    }
-
-    /// The mesh with a tree of oriented boxes: `built`, if the same triangles have one already.
-    pub fn boxed(self, built: Option<Arc<BoxTree>>, cutoff: Option<u32>) -> Self {
-        let boxes = built.unwrap_or_else(|| {
-            let corners: Vec<_> = (0..self.triangles.len()).map(|index| self.corners(index)).collect();
-            Arc::new(BoxTree::new(&corners))
-        });
-        // A box that counts as a hit can reach beyond the triangles.
-        let extent = if cutoff.is_some() { boxes.extent(cutoff) } else { self.extent };
-        Self { boxes: Some(boxes), cutoff, extent, ..self }
-    }
 }

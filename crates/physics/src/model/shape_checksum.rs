@@ -3,7 +3,7 @@
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
-use super::{Complex, Shape};
+use super::{Complex, Shape, Triangles};
 use crate::checksum::{Checksum, Summed};
 
 impl Summed for Shape {
@@ -16,9 +16,13 @@ impl Summed for Shape {
 impl Summed for Complex {
     fn add_to(&self, sum: &mut Checksum) {
         match self {
-            Self::Convex { core, radius } => sum.add("convex").add(core).add(radius),
+            Self::Convex(convex) => sum.add("convex").add(&convex.core).add(convex.radius),
+            Self::Grid(grid) => sum.add("grid").add(&grid.shape),
             Self::Union(union) => sum.add("union").add_all(&union.members),
-            Self::Mesh(mesh) => sum.add("mesh").add_all(&*mesh.vertices).add_all(&*mesh.triangles).add(mesh.cutoff),
+            Self::Mesh(mesh) => {
+                let Triangles { vertices, indices } = mesh.triangles();
+                sum.add("mesh").add_all(vertices).add_all(indices).add(mesh.cutoff()).add(mesh.fill.is_some())
+            }
             Self::Rapier { original, .. } => sum.add("rapier").add(original),
             Self::Invalid(_) => sum.add("invalid"),
         };

@@ -115,7 +115,7 @@ impl TreeNode {
                 bound.shape.check()?;
             }
             let mesh = self.mesh.clone();
-            mesh.map_or(Ok(()), |mesh| Mesh::unboxed(mesh.vertices, mesh.triangles).map(drop))
+            mesh.map_or(Ok(()), |mesh| Mesh::new(mesh.vertices, mesh.triangles).map(drop))
         };
         match check() {
             Ok(()) => Ok(self),
@@ -257,11 +257,11 @@ impl Compiler<'_> {
         let key = (vertices.as_ptr(), triangles.as_ptr());
         let mesh = match meshes {
             Meshes::Untested => return,
-            Meshes::Triangles => Mesh::unboxed(vertices, triangles),
-            Meshes::Boxes(depth) => Mesh::unboxed(vertices, triangles).map(|mesh| {
-                let mesh = mesh.boxed(self.box_trees.get(&key).cloned(), node.obb_depth.or(depth));
-                self.box_trees.extend(mesh.boxes.clone().map(|boxes| (key, boxes)));
-                mesh
+            Meshes::Triangles => Mesh::new(vertices, triangles),
+            Meshes::Boxes(depth) => Mesh::new(vertices, triangles).map(|mesh| {
+                let build = || Arc::new(BoxTree::new(&mesh.triangles().iter().collect::<Vec<_>>()));
+                let boxes = self.box_trees.entry(key).or_insert_with(build).clone();
+                mesh.with_oriented_boxes(boxes, node.obb_depth.or(depth))
             }),
         };
         self.open(id, Role::Part(Pose3::IDENTITY, Shape::complex(mesh.map(Complex::Mesh))));

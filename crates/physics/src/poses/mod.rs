@@ -18,6 +18,7 @@ use glamx::{Pose3, Vec3};
 
 use crate::checksum::Checksum;
 use crate::handle::{ActorSlot, VolumeSlot};
+use crate::repeats::Repeats;
 use crate::store::Store;
 use crate::table::{self, Table};
 use attachments::Attachments;
@@ -101,6 +102,7 @@ pub(crate) struct Poses {
 
     /// The actors that have moved since the last step, or whose carriers, bones or volumes have.
     moved: Vec<ActorSlot>,
+    repeats: Repeats,
     /// The actors that were placed where they already stood. They need no new tests, but their velocity must not act.
     held: Vec<ActorSlot>,
     /// The kinematic actors that have a constant velocity, or had one in the last step.
@@ -180,6 +182,11 @@ impl Poses {
         &self.moved
     }
 
+    /// The moved actors that have moved again.
+    pub fn repeats(&self) -> &Repeats {
+        &self.repeats
+    }
+
     /// The actors that have moved or been placed, each once.
     pub fn moved_or_held(&self) -> impl Iterator<Item = ActorSlot> {
         self.moved.iter().chain(self.held.iter().filter(|&&actor| !self.has_moved(actor))).copied()
@@ -205,6 +212,7 @@ impl Poses {
             self.volume_motions.value_mut(volume).into_iter().for_each(|motion| motion.end_step());
         }
         self.carried_are_current = false;
+        self.repeats.end_watch();
     }
 
     pub fn add_to(&self, store: &Store, sum: &mut Checksum) {
@@ -227,6 +235,8 @@ impl Poses {
             if !self.attached_to(actor).is_empty() {
                 self.mark_attached_moved(actor);
             }
+        } else {
+            self.repeats.note(actor, self.statuses.len());
         }
     }
 

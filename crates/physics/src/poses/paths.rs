@@ -1,6 +1,6 @@
 //! Each volume as geometry sees it: standing at its end pose, or along its path through the step.
 
-use glamx::{Pose3, Vec3};
+use glamx::{DPose3, Pose3, Vec3};
 
 use super::Poses;
 use super::chain::{Chain, product};
@@ -13,9 +13,14 @@ impl Poses {
     /// The volume, standing at its end pose.
     #[inline]
     pub fn at_end<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> VolumePath<'a> {
-        let actor = self.end(store, store.volume(volume).actor());
-        let sweep = Sweep::still(&self.offsets[volume]).within(&actor.into());
+        let sweep = Sweep::standing(self.end_of_volume(store, volume));
         VolumePath { shape: self.shape(store, volume, true), path: Path::new(sweep) }
+    }
+
+    /// The volume's pose in the world at the end of the step, with every edit so far.
+    #[inline]
+    pub fn end_of_volume(&self, store: &Store, volume: VolumeSlot) -> DPose3 {
+        DPose3::from(self.end(store, store.volume(volume).actor())) * DPose3::from(self.offsets[volume])
     }
 
     /// The volume, along its motion in this step.

@@ -1,15 +1,22 @@
 //! Immediate queries: what a ray, a shape or a moving shape hits, now.
 
-use glamx::{DVec3, Pose3, Vec3};
+mod recent;
+mod search;
 
-use crate::broad::{BroadPhase, Corridor};
+use glamx::{Pose3, Vec3};
+
 use crate::error::{Error, Result};
 use crate::event::{Contact, Side};
-use crate::geometry::{Detail, Path, Sweep, VolumePath, VolumeShape, first_touch};
+use crate::geometry::{
+    Corridor, Detail, Path, Ray, RayHit, Sweep, VolumePath, VolumeShape, first_touch, fraction_of, last_clear,
+};
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeSlot};
 use crate::model::{Placement, Shape, checked_pose, checked_size, checked_vector};
 use crate::view::View;
+
+pub(crate) use recent::Recent;
+pub use search::Search;
 
 /// A ray ends here at the latest, in metres.
 const LONGEST_RAY: f32 = 1e7;
@@ -26,7 +33,8 @@ enum Travel {
     MovingRay,
 }
 
-/// Describes a question for [`HitWorld::query`](crate::HitWorld::query). The whitelist has no bearing on it.
+/// Describes a question for [`HitWorld::query`](crate::HitWorld::query) or [`search`](crate::HitWorld::search).
+/// The whitelist has no bearing on it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Query {
@@ -66,22 +74,78 @@ impl Query {
         Self { ignored: Some(actor), ..self }
     }
 
-    /// The motion, and the length of its origin's path.
-    fn sweep(&self) -> Result<(Sweep, f32)> {
-        let pose = checked_pose(self.pose)?;
-        Ok(match self.travel {
+    #[inline]
+    fn probe(&self) -> Result<Probe<'_>> {
+        let (sweep, length) = match self.travel {
+            Travel::Ray { direction, length } => {
+                let origin = checked_pose(self.pose)?.translation.as_dvec3();
+                let direction = checked_vector(direction, "the ray's direction")?.as_dvec3().try_normalize();
+                let direction = direction.ok_or(Error::ZeroLength("the ray's direction"))?;
+                let length = if length > LONGEST_RAY { LONGEST_RAY } else { checked_size(length, "the ray's length")? };
+                return Ok(Probe::Ray(Ray { origin, direction }, length.into()));
+            }
             Travel::MovingRay => {
                 return Err(Error::UnsupportedShape("a ray cannot move: sweep a thin capsule instead"));
             }
-            Travel::Stand => (Sweep::still(&pose), 0.0),
-            Travel::To(to) => (Sweep::between(&pose, &checked_pose(to)?), pose.translation.distance(to.translation)),
-            Travel::Ray { direction, length } => {
-                let direction = checked_vector(direction, "the ray's direction")?.as_dvec3().try_normalize();
-                let direction: DVec3 = direction.ok_or(Error::ZeroLength("the ray's direction"))?;
-                let length = if length > LONGEST_RAY { LONGEST_RAY } else { checked_size(length, "the ray's length")? };
-                (Sweep::line(pose.translation.as_dvec3(), direction * f64::from(length)), length)
+            Travel::Stand => (Sweep::still(&checked_pose(self.pose)?), 0.0),
+            Travel::To(to) => {
+                let sweep = Sweep::between(&checked_pose(self.pose)?, &checked_pose(to)?);
+                (sweep, self.pose.translation.distance(to.translation))
             }
-        })
+        };
+        self.shape.check()?;
+        Ok(Probe::Shape(&self.shape, sweep, length))
+    }
+}
+
+/// A query that has been checked, with the length of its path.
+enum Probe<'a> {
+    Ray(Ray, f64),
+    Shape(&'a Shape, Sweep, f32),
+}
+
+impl Probe<'_> {
+    #[inline]
+    fn corridor(&self) -> Corridor {
+        match self {
+            Self::Ray(ray, length) => ray.corridor(*length),
+            Self::Shape(shape, sweep, _) => Corridor::around(shape, sweep),
+        }
+    }
+
+    fn touches(&self, view: View<'_>, volume: VolumeSlot) -> bool {
+        let &Self::Shape(shape, sweep, _) = self else { return self.hit(view, volume, 1.0).is_some() };
+        let mover = VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(sweep) };
+        first_touch(&mover, &view.poses.at_end(view.store, volume), 0.0, false).is_some()
+    }
+
+    /// Its hit on a volume. One beyond the fraction `wanted` may be left out.
+    #[inline]
+    fn hit(&self, View { store, poses, .. }: View<'_>, volume: VolumeSlot, wanted: f64) -> Option<QueryHit> {
+        let (fraction, distance, contact, parts) = match *self {
+            Self::Ray(ray, length) => {
+                let RayHit { distance, contact, parts } = match store.volume(volume).shape() {
+                    Some(shape) => {
+                        ray.hit_shape(shape, &poses.end_of_volume(store, volume), length, wanted * length)?
+                    }
+                    None => ray.hit_tree(&poses.at_end(store, volume), length)?,
+                };
+                (fraction_of(distance, length), distance as f32, contact, parts)
+            }
+            Self::Shape(shape, sweep, length) => {
+                let target = &poses.at_end(store, volume);
+                let mover = VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(sweep) };
+                let (mut fraction, Detail { parts: [_, parts], contact }) = first_touch(&mover, target, 0.0, true)?;
+                let mut contact = contact?;
+                if !sweep.moves() {
+                    fraction = 0.0;
+                } else if fraction > 0.0 {
+                    (fraction, contact.depth) = (last_clear(&mover, target, fraction, &contact), 0.0);
+                }
+                (fraction, fraction * length, contact, parts)
+            }
+        };
+        Some(QueryHit { side: store.side(volume, parts), fraction, distance, contact })
     }
 }
 
@@ -92,6 +156,7 @@ pub struct QueryHit {
     /// The volume, its actor, and the parts that were hit, nearest first.
     pub side: Side,
     /// How far along its path the query first touched it, from 0 to 1. It is 0 for a query that does not move.
+    /// A shape that is moved this far stops a hair short of touching, and so is free to leave.
     pub fraction: f32,
     /// The same in metres.
     pub distance: f32,
@@ -99,37 +164,9 @@ pub struct QueryHit {
     pub contact: Contact,
 }
 
-pub(crate) fn all_hits(view: View<'_>, broad: &BroadPhase, query: &Query) -> Result<Vec<QueryHit>> {
-    let View { store, poses, .. } = view;
-    query.shape.check()?;
-    let (sweep, length) = query.sweep()?;
-    let ignored =
-        query.ignored.map(|actor| store.find_actor(actor).map(|_| store.root_owner(actor.slot))).transpose()?;
-    let probe = VolumePath { shape: VolumeShape::Plain(&query.shape), path: Path::new(sweep) };
-    let corridor = Corridor::new(&query.shape, &sweep);
-
-    let mut volumes = Vec::new();
-    broad.find_in(&corridor, query.groups, &mut volumes);
-    // The index is as of the last step, and knows nothing of what has changed since.
-    let changed = view.changed().flat_map(|actor| store.volume_slots(actor));
-    let near =
-        |&volume: &VolumeSlot| poses.at_end(store, volume).bounds().is_some_and(|bounds| corridor.meets(&bounds));
-    let wanted = |&volume: &VolumeSlot| {
-        let row = store.volume(volume);
-        row.is_active() && row.groups().intersects(query.groups) && ignored != Some(store.root_owner(row.actor()))
-    };
-    volumes.retain(wanted);
-    volumes.extend(changed.filter(wanted).filter(near));
-    volumes.sort_unstable();
-    volumes.dedup();
-
-    let test = |volume: VolumeSlot| {
-        let (fraction, Detail { parts: [_, parts], contact }) =
-            first_touch(&probe, &poses.at_end(store, volume), 0.0, true)?;
-        let fraction = if sweep.moves() { fraction } else { 0.0 };
-        Some(QueryHit { side: store.side(volume, parts), fraction, distance: fraction * length, contact: contact? })
-    };
-    let mut hits: Vec<QueryHit> = volumes.into_iter().filter_map(test).collect();
-    hits.sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
-    Ok(hits)
+impl QueryHit {
+    /// Nearer hits come first. Ties go by the volume, so the order owes nothing to how they were found.
+    fn rank(&self) -> (u32, VolumeSlot) {
+        (self.fraction.abs().to_bits(), self.side.volume.slot)
+    }
 }

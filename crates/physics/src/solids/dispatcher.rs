@@ -1,4 +1,4 @@
-//! Parry's own tests between shapes, except for the cases in which they or rapier panic or never return.
+//! Parry's own tests between shapes, except for the cases in which they or rapier panic, never return or trip.
 
 use glamx::{Pose3, Vec3};
 use rapier3d::parry::query::details::NormalConstraints;
@@ -10,6 +10,7 @@ use rapier3d::parry::query::{
 use rapier3d::parry::shape::{HalfSpace, PackedFeatureId, Shape, VoxelType, Voxels};
 use rapier3d::prelude::{ContactData, ContactManifold, ContactManifoldData};
 
+use super::seams::smooth;
 use crate::model::box_corners;
 
 /// The most of their own thicknesses that two overlapping shapes are followed for. Parry takes a step for each.
@@ -126,7 +127,10 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         {
             (ground, voxels, pose.inverse(), true)
         } else {
-            return DefaultQueryDispatcher.contact_manifolds(pose, a, b, prediction, manifolds, workspace);
+            DefaultQueryDispatcher.contact_manifolds(pose, a, b, prediction, manifolds, workspace)?;
+            smooth(a, 0, manifolds);
+            smooth(b, 1, manifolds);
+            return Ok(());
         };
         manifolds.resize_with(1, ContactManifold::new);
         voxels_on_half_space(ground, voxels, &pose, prediction, flipped, &mut manifolds[0]);

@@ -1,4 +1,4 @@
-//! Pass-through as one of rapier's hooks, in front of the game's own.
+//! Pass-through and the skimming of meshes as one of rapier's hooks, in front of the game's own.
 
 use rapier3d::prelude::{
     ActiveHooks, ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags,
@@ -6,6 +6,7 @@ use rapier3d::prelude::{
 
 use super::Solids;
 use super::links::Links;
+use super::seams::only_skims;
 use crate::view::View;
 
 const FILTER: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS;
@@ -56,7 +57,7 @@ impl Hooks<'_> {
 
 impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        if self.passes_through(context) == Some(true) {
+        if self.passes_through(context) == Some(true) || only_skims(context) == Some(true) {
             return None;
         }
         let hooked_by_user = |handle: ColliderHandle| {

@@ -22,6 +22,7 @@ mod loans;
 mod mass;
 mod moves;
 mod repairs;
+mod seams;
 mod shape;
 mod simulation;
 mod step;
@@ -44,7 +45,7 @@ use simulation::Simulation;
 
 pub use filter::ActorFilter;
 
-pub(crate) use shape::collider_shape;
+pub(crate) use shape::solid_shapes;
 pub(crate) use step::{Callbacks, Stepped};
 
 #[derive(Clone, Default)]

@@ -194,7 +194,8 @@ impl Solids {
         }
         self.solid_groups |= row.groups();
         // A hook on every collider slows a pile by a fifth.
-        self.set_hook(handle, !passes.is_empty() || view.poses.is_attached(row.actor()));
+        let is_mesh = self.rapier.colliders[handle].shape().as_trimesh().is_some();
+        self.set_hook(handle, is_mesh || !passes.is_empty() || view.poses.is_attached(row.actor()));
         if regrouped {
             self.decide_blocking_anew(handle);
         }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::model::{Actor, BodyKind, Source, Volume, checked_pose, checked_vector};
 use crate::poses::Bones;
-use crate::solids::collider_shape;
+use crate::solids::solid_shapes;
 use crate::store::Geometry;
 
 /// A volume that can be added without fail.
@@ -77,8 +77,8 @@ impl State {
             }
             Source::Shape(shape) => {
                 shape.check()?;
-                let collider = volume.solid.then(|| collider_shape(&shape)).transpose()?;
-                (Geometry::Shape(shape), None, collider.map(Collider::New))
+                let (shared, collider) = volume.solid.then(|| solid_shapes(&shape)).transpose()?.unzip();
+                (Geometry::Shape(shared.unwrap_or(shape)), None, collider.map(Collider::New))
             }
             Source::Collider(handle) => {
                 if others

@@ -18,6 +18,7 @@ use crate::event::Side;
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
 use crate::model::{Actor, Parts, Shape, Volume};
+use crate::repeats::Repeats;
 use crate::table::{self, Table};
 use owners::Owners;
 use rows::VolumeFlags;
@@ -34,6 +35,7 @@ pub(crate) struct Store {
     free_volumes: Vec<VolumeSlot>,
     /// The actors that were added, removed or changed since the last step, or whose volumes were.
     edited: Vec<ActorSlot>,
+    repeats: Repeats,
     living_actors: usize,
     living_volumes: usize,
     swept_volumes: usize,
@@ -128,6 +130,11 @@ impl Store {
             && !(self.actors[a].touches_kin || self.actors[b].touches_kin)
     }
 
+    /// The edited actors that have been edited again.
+    pub fn repeats(&self) -> &Repeats {
+        &self.repeats
+    }
+
     /// A volume and its actor as an event names them.
     #[inline]
     pub fn side(&self, volume: VolumeSlot, parts: Parts) -> Side {
@@ -212,6 +219,8 @@ impl Store {
     pub fn mark_edited(&mut self, actor: ActorSlot) {
         if !std::mem::replace(&mut self.actors[actor].edited, true) {
             table::push(&mut self.edited, actor);
+        } else {
+            self.repeats.note(actor, self.actors.len());
         }
     }
 
@@ -338,6 +347,7 @@ impl Store {
             self.end_step_of(self.edited[place]);
         }
         self.edited.clear();
+        self.repeats.end_watch();
         // Later handles must not depend on the order in which things were removed between two steps.
         self.free_actors[old_actors..].sort_unstable();
         self.free_volumes[old_volumes..].sort_unstable();

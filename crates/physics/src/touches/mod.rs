@@ -247,7 +247,9 @@ impl Touches {
 
 impl Summed for Touch {
     fn add_to(&self, sum: &mut Checksum) {
-        sum.add(self.step).add(self.fraction).add(self.contact.map(|contact| [contact.point, contact.normal]));
+        sum.add(self.step)
+            .add(self.fraction)
+            .add(self.contact.map(|contact| ([contact.point, contact.normal], contact.depth)));
         for side in &self.sides {
             sum.add(side.volume).add(side.groups).add_all(side.parts.iter().map(|part| (part.node, part.fraction)));
         }

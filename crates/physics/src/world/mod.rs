@@ -17,7 +17,7 @@ use crate::event::{Event, TouchView};
 use crate::group::IntoGroups;
 use crate::handle::ActorId;
 use crate::model::{checked_size, checked_vector};
-use crate::query::{self, Query, QueryHit};
+use crate::query::{Query, QueryHit, Recent, Search};
 use crate::state::{Scratch, State};
 use moves::DeferredMoves;
 
@@ -33,6 +33,7 @@ pub struct HitWorld {
     state: State,
     publisher: Publisher,
     scratch: Scratch,
+    recent: Recent,
     deferred_moves: DeferredMoves,
 }
 
@@ -58,6 +59,7 @@ impl HitWorld {
             state: State::default(),
             publisher,
             scratch: Scratch::default(),
+            recent: Recent::default(),
             deferred_moves: DeferredMoves::default(),
         }
     }
@@ -130,9 +132,16 @@ impl HitWorld {
 
     /// The enabled volumes that a ray or a shape hits now, triggers and trees included, nearest first.
     ///
-    /// It sees every edit so far. It is cheapest right after a step, since it looks at each actor that has changed since.
+    /// It sees every edit so far. For the nearest hit alone, [`search`](Self::search) is much faster.
     pub fn query(&self, query: &Query) -> Result<Vec<QueryHit>> {
-        query::all_hits(self.state.view(), &self.state.broad, query)
+        self.search(query).all()
+    }
+
+    /// Readies a query, to ask for its [`nearest`](Search::nearest) hit or whether there is [`any`](Search::any),
+    /// perhaps through a [`filter`](Search::filter).
+    #[doc(alias = "raycast", alias = "cast_ray", alias = "cast_shape")]
+    pub fn search<'a>(&'a self, query: &'a Query) -> Search<'a> {
+        Search::new(self.state.view(), &self.state.broad, &self.recent, query)
     }
 }
 

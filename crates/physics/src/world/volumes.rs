@@ -9,7 +9,7 @@ use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
 use crate::model::{Placement, Shape, Target, Volume, VolumeTree};
 use crate::poses::Bones;
-use crate::solids::collider_shape;
+use crate::solids::solid_shapes;
 use crate::state::State;
 use crate::store::VolumeRow;
 
@@ -71,8 +71,9 @@ impl HitWorld {
         let shape = shape.into();
         self.state.store.find_volume(volume)?;
         shape.check()?;
-        let collider = self.state.solids.collider_handle(volume.slot).map(|_| collider_shape(&shape)).transpose()?;
-        self.state.set_shape(volume.slot, shape, collider);
+        let has_collider = self.state.solids.collider_handle(volume.slot).is_some();
+        let (shared, collider) = has_collider.then(|| solid_shapes(&shape)).transpose()?.unzip();
+        self.state.set_shape(volume.slot, shared.unwrap_or(shape), collider);
         Ok(())
     }
 

@@ -1,0 +1,136 @@
+//! Trees of the index's boxes, for games that ask many queries. A long ray crosses them much sooner than the grids.
+//!
+//! One tree has the level, which is the volumes of fixed actors, and is kept. The other has the rest,
+//! and is built anew in each step, but only while there are enough queries to repay that.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use super::index::Index;
+use crate::geometry::{Corridor, Visitor};
+use crate::handle::VolumeSlot;
+use crate::model::{AabbItem, AabbTree, BodyKind};
+use crate::store::Store;
+use crate::table::{self, Slot};
+
+/// A query through the trees saves about as much as it costs to put this many boxes into one.
+const BOXES_PER_QUERY: usize = 8;
+
+/// How many queries a step are expected of a game that has just asked its first.
+const FIRST_GUESS: usize = 512;
+
+#[derive(Default)]
+pub(super) struct Trees {
+    /// From the first query on.
+    built: OnceLock<Built>,
+    /// Since the last step. Counting stops once there are enough, so that threads do not fight over it.
+    queries: AtomicUsize,
+}
+
+#[derive(Clone, Default)]
+struct Built {
+    level: Arc<AabbTree>,
+    /// By volume slot: whether the level's tree has it where it is.
+    in_level: Vec<bool>,
+    level_count: usize,
+    /// How many volumes have joined or left the level since its tree was built.
+    level_changes: usize,
+    rest: AabbTree,
+    /// Whether the two trees have every volume. If not, queries use the grids.
+    is_whole: bool,
+    /// How many queries in a step repay building the rest's tree.
+    worthwhile: usize,
+    items: Vec<AabbItem>,
+}
+
+impl Clone for Trees {
+    fn clone(&self) -> Self {
+        Self { built: self.built.clone(), queries: self.queries.load(Relaxed).into() }
+    }
+}
+
+impl Trees {
+    /// Takes in the changes of a step, once the index has.
+    pub fn update(&mut self, index: &Index, store: &Store) {
+        let queries = std::mem::take(self.queries.get_mut());
+        let Some(built) = self.built.get_mut() else { return };
+        for &slot in index.layers.iter().flat_map(|layer| &layer.moved) {
+            built.is_whole = false;
+            if built.in_level.get_mut(slot as usize).is_some_and(std::mem::take) {
+                (built.level_count, built.level_changes) = (built.level_count - 1, built.level_changes + 1);
+            }
+        }
+        // What has left the index is still in the trees, which only costs a test.
+        if !built.is_whole {
+            built.renew(index, store, queries);
+        }
+    }
+
+    /// Shows the visitor the volumes in the corridor, and returns true, unless the trees are out of date.
+    #[inline]
+    pub fn find_in(&self, index: &Index, store: &Store, corridor: &Corridor, visitor: &mut impl Visitor<u32>) -> bool {
+        let built = self.built.get_or_init(|| Built::new(index, store));
+        if self.queries.load(Relaxed) < built.worthwhile * 2 {
+            self.queries.fetch_add(1, Relaxed);
+        }
+        if built.is_whole {
+            corridor.walk(&built.level, visitor);
+            corridor.walk(&built.rest, visitor);
+        }
+        built.is_whole
+    }
+}
+
+impl Built {
+    #[cold]
+    fn new(index: &Index, store: &Store) -> Self {
+        let mut built = Self::default();
+        built.renew_level(index, store);
+        built.renew(index, store, FIRST_GUESS);
+        built
+    }
+
+    fn renew(&mut self, index: &Index, store: &Store, queries: usize) {
+        let filed: usize = index.layers.iter().map(|layer| layer.members.len()).sum();
+        // The level is only looked through, which costs far less.
+        self.worthwhile = 1 + (filed.saturating_sub(self.level_count) + filed / 64) / BOXES_PER_QUERY;
+        // A new level may be what makes the rest so many, so with many queries it is worth a look in any case.
+        if queries < self.worthwhile.min(FIRST_GUESS) {
+            return;
+        }
+        self.collect(index, |built, slot| !built.has_in_level(slot));
+        let joined = self.items.iter().filter(|item| is_fixed(store, item.number())).count();
+        if joined + self.level_changes > 64 + self.level_count / 16 {
+            self.renew_level(index, store);
+            self.collect(index, |built, slot| !built.has_in_level(slot));
+        }
+        self.is_whole = self.items.len() <= BOXES_PER_QUERY * queries;
+        if self.is_whole {
+            self.rest.rebuild(&mut self.items, 1);
+        }
+    }
+
+    fn renew_level(&mut self, index: &Index, store: &Store) {
+        self.collect(index, |_, slot| is_fixed(store, slot));
+        self.in_level.clear();
+        self.items.iter().for_each(|item| *table::row(&mut self.in_level, item.number() as usize) = true);
+        (self.level_count, self.level_changes) = (self.items.len(), 0);
+        Arc::make_mut(&mut self.level).rebuild(&mut std::mem::take(&mut self.items), 1);
+    }
+
+    fn has_in_level(&self, slot: u32) -> bool {
+        self.in_level.get(slot as usize) == Some(&true)
+    }
+
+    fn collect(&mut self, index: &Index, wanted: impl Fn(&Self, u32) -> bool) {
+        let mut items = std::mem::take(&mut self.items);
+        let slots = index.layers.iter().flat_map(|layer| &layer.members).filter(|&&slot| wanted(self, slot));
+        items.clear();
+        items.extend(slots.map(|&slot| AabbItem::new(slot, index.nodes[slot as usize].bounds().into())));
+        self.items = items;
+    }
+}
+
+fn is_fixed(store: &Store, slot: u32) -> bool {
+    store.actor(store.volume(VolumeSlot::new(slot as usize)).actor()).kind() == BodyKind::Fixed
+}
