@@ -110,7 +110,7 @@ impl<'a> Field<'a> {
         self.fault(format_args!("expected {what}, but found {found}"))
     }
 
-    fn table(&self) -> Result<Table<'a>> {
+    pub fn table(&self) -> Result<Table<'a>> {
         let entries = self.value.as_table().ok_or_else(|| self.expected("a table"))?;
         Ok(Table { entries, offset: self.offset, context: self.context })
     }

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use hitmask::import::{BorrowedClips, Clip, CollisionNames, Fit, Importer, Model, WarningKind};
-use hitmask::{Actor, Groups, HitWorld, Shape, Volume, VolumeTree};
+use hitmask::{Actor, Groups, HitWorld, Shape, ShapeView, Volume, VolumeTree};
 
 use super::field::{Field, Result, Table};
 use crate::options::{ENGINES, FitOptions, mismatches};
@@ -29,8 +29,8 @@ struct Request {
 
 struct Loaded {
     model: Model,
-    /// Made when a solid volume first asks for it.
-    solid: Option<Shape>,
+    /// Its meshes as one, hollow and filled. Each is made when a volume first asks for it.
+    rigid: [Option<Shape>; 2],
     /// The clips of other files, by their paths.
     borrowed: HashMap<PathBuf, BorrowedClips>,
     /// Its warnings that are not yet given. Most are about its tree, so those wait until that is used.
@@ -43,18 +43,26 @@ impl Models {
         Self { folder, loaded: HashMap::new(), warnings: Vec::new() }
     }
 
-    /// The model that a table names at `path`, as one solid.
-    pub fn solid(&mut self, table: &Table, path: &Field) -> Result<Shape> {
+    /// The model that a table names at `path`, as one mesh that is solid, filled or both.
+    pub fn rigid(&mut self, table: &Table, path: &Field, solid: bool, filled: bool) -> Result<Shape> {
         let loaded = load(&mut self.loaded, self.folder.join(path.path()?), table, path, &mut self.warnings)?;
+        let kind = if solid { "solid" } else { "filled" };
         if let Some(clip) = table.get("clip").or(table.get("clips")) {
-            return Err(clip.fault("a solid model is one rigid mesh, and cannot play a clip"));
+            return Err(clip.fault(format_args!("a {kind} model is one rigid mesh, and cannot play a clip")));
         }
-        if loaded.solid.is_none() {
-            loaded.solid = loaded.model.solid().map(|mesh| checked(mesh, path, true)).transpose()?;
+        let made = &mut loaded.rigid[usize::from(filled)];
+        if made.is_none() {
+            *made = loaded.model.solid().map(|mesh| match mesh.view() {
+                ShapeView::Mesh { vertices, triangles } if filled => Shape::filled_mesh(vertices, triangles),
+                _ => mesh,
+            });
         }
-        let no_mesh =
-            || path.fault("a solid model needs a mesh that collides and is not skinned, and this one has none");
-        loaded.solid.clone().ok_or_else(no_mesh)
+        let no_mesh = || {
+            path.fault(format_args!(
+                "a {kind} model needs a mesh that collides and is not skinned, and this one has none"
+            ))
+        };
+        checked(made.clone().ok_or_else(no_mesh)?, path, solid)
     }
 
     /// The same as a volume tree, with the clip that the table names.
@@ -110,7 +118,7 @@ fn load<'a>(
             _ => held_warnings.push(line),
         }
     }
-    Ok(new.insert(Loaded { model, solid: None, borrowed: HashMap::new(), held_warnings }))
+    Ok(new.insert(Loaded { model, rigid: [None, None], borrowed: HashMap::new(), held_warnings }))
 }
 
 fn read_scale(field: &Field) -> Result<f32> {

@@ -6,6 +6,7 @@ mod limits;
 mod models;
 mod stored;
 mod timeline;
+mod zones;
 
 use std::path::Path;
 use std::process::{Command, Output};
