@@ -1,6 +1,7 @@
 //! Runs a workload. The engines take turns, a few frames each, so that a change in the machine's speed hits them alike.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Instant;
 
 use crate::engines::{Engine, Outcome};
 use crate::report::Progress;
@@ -22,6 +23,8 @@ pub struct Record {
     pub rounds: Vec<Vec<f64>>,
     /// The allocations of each timed frame, and of reading its results.
     pub allocations: Vec<u64>,
+    /// The milliseconds that it took to build the scene and run the first frame.
+    pub load_ms: f64,
     /// The heap that the engine holds at the end.
     pub bytes: i64,
     /// Of every frame since the warm-up, timed or not.
@@ -59,13 +62,13 @@ struct Runner {
 impl Runner {
     fn new(entry: &Entry, size: usize) -> Result<Self> {
         let scene = (entry.scene)(size);
-        let before = heap::live_bytes();
+        let (before, start) = (heap::live_bytes(), Instant::now());
         let engine = entry.kind.start(&scene)?;
-        let bytes = heap::live_bytes() - before;
+        let (bytes, load_ms) = (heap::live_bytes() - before, start.elapsed().as_secs_f64() * 1e3);
         // A figure counts once, however the engine has it.
         let actors = scene.present().filter(|(index, actor)| actor.whole == *index && actor.held_by.is_none()).count();
         let (rounds, allocations, outcomes) = Default::default();
-        let record = Record { entry: entry.clone(), actors, rounds, allocations, bytes, outcomes };
+        let record = Record { entry: entry.clone(), actors, rounds, allocations, load_ms, bytes, outcomes };
         Ok(Self { engine, scripts: scene.scripts, input: Input::default(), record })
     }
 
@@ -97,7 +100,8 @@ pub fn run(workload: &Workload, progress: &mut Progress) -> Result<Vec<Record>> 
     for entry in &workload.entries {
         progress.show(format_args!("{}: warming up {}", workload.name, entry.name));
         let mut runner = Runner::new(entry, workload.size)?;
-        (0..workload.warm_up).try_for_each(|_| runner.frame().map(drop))?;
+        runner.record.load_ms += runner.frame()?.0;
+        (1..workload.warm_up).try_for_each(|_| runner.frame().map(drop))?;
         runner.record.outcomes.clear();
         runners.push(runner);
     }

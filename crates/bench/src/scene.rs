@@ -1,5 +1,7 @@
 //! A workload as every engine is given it: actors, reported pairs, and a script of what each frame changes.
 
+use std::sync::Arc;
+
 use hitmask::{BodyKind, Groups, NodeId, Pose3, Vec3, VolumeTree, groups};
 
 /// The seconds that a frame simulates.
@@ -23,6 +25,8 @@ pub enum Form {
         radius: f32,
     },
     Cuboid(Vec3),
+    /// Its vertices and triangles. Each engine takes a copy of its own. PhysX is given none.
+    Mesh(Arc<[Vec3]>, Arc<[[u32; 3]]>),
     /// For hitmask alone. The peers are given a scene with an actor for each part.
     Tree(VolumeTree),
 }
@@ -77,6 +81,15 @@ pub struct Input {
     pub poses: Vec<Pose3>,
     /// The node poses of every tree that is animated, one tree after another.
     pub joints: Vec<Pose3>,
+    /// Cast after the step, against every group, for the nearest hit and its normal.
+    pub rays: Vec<Ray>,
+}
+
+pub struct Ray {
+    pub origin: Vec3,
+    /// A unit vector.
+    pub direction: Vec3,
+    pub length: f32,
 }
 
 impl Input {
@@ -86,6 +99,7 @@ impl Input {
         self.movers.clear();
         self.poses.clear();
         self.joints.clear();
+        self.rays.clear();
     }
 
     pub fn place(&mut self, actor: usize, pose: Pose3) {

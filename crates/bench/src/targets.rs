@@ -24,6 +24,16 @@ pub enum Target {
         of: &'static str,
         percent: f64,
     },
+    /// Inline, it loads in at most so many times a peer's time.
+    Loads {
+        peer: &'static str,
+        times: f64,
+    },
+    /// Inline, it holds at most so many times a peer's heap.
+    Holds {
+        peer: &'static str,
+        times: f64,
+    },
     /// Inline, the 99th-percentile frame is within twice the median.
     EvenFrames,
     NoAllocation,
@@ -66,6 +76,14 @@ impl Target {
             Self::Within { engine, of, percent } if engine == name => {
                 let excess = named(of).map(|other| (record.ratio_to(other) - 1.0) * 100.0);
                 Verdict::new(format!("at most {percent}% slower than {of}"), excess, "%", |excess| excess <= percent)
+            }
+            Self::Loads { peer, times } if name == "hitmask-inline" => {
+                let ratio = named(peer).map(|peer| record.load_ms / peer.load_ms);
+                Verdict::new(format!("at most {times}× the load time of {peer}"), ratio, "×", |ratio| ratio <= times)
+            }
+            Self::Holds { peer, times } if name == "hitmask-inline" => {
+                let ratio = named(peer).map(|peer| record.bytes as f64 / peer.bytes as f64);
+                Verdict::new(format!("at most {times}× the heap of {peer}"), ratio, "×", |ratio| ratio <= times)
             }
             Self::EvenFrames if name == "hitmask-inline" => {
                 let ratio = record.frame_ms(0.99) / record.frame_ms(0.5);

@@ -21,8 +21,19 @@ fn rows(arguments: &[&str]) -> Vec<Value> {
 
 #[test]
 fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
-    let workloads =
-        ["arena-10k", "mixed", "idle", "swarm", "solid-arena", "swept-swarm", "churn", "soldiers", "stress", "mesh"];
+    let workloads = [
+        "arena-10k",
+        "mixed",
+        "idle",
+        "swarm",
+        "solid-arena",
+        "swept-swarm",
+        "churn",
+        "soldiers",
+        "stress",
+        "mesh",
+        "hitscan",
+    ];
     let mut counts = BTreeMap::<String, Vec<f64>>::new();
     for row in rows(&[&workloads[..], &["--shrink", "25", "--frames", "40"]].concat()) {
         assert!(row["engine"].is_string() && row["median_ms"].is_number());
@@ -30,10 +41,17 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
             counts.entry(row["workload"].to_string()).or_default().push(row["events"].as_f64().unwrap());
         }
     }
-    assert_eq!(counts.len(), 13);
+    assert_eq!(counts.len(), 14);
     for (workload, counts) in counts {
         assert!(counts.len() > 1 && counts[0] > 0.0, "{workload} compares nothing: {counts:?}");
         assert!(counts.iter().all(|count| (count / counts[0] - 1.0).abs() <= 0.005), "{workload}: {counts:?}");
+    }
+}
+
+#[test]
+fn rays_allocate_nothing() {
+    for row in rows(&["hitscan", "hitscan-solid", "--engines", "hitmask-inline", "--shrink", "25", "--frames", "20"]) {
+        assert!(row["events"].as_u64().unwrap() > 0 && row["allocations_per_step"] == 0.0, "{row}");
     }
 }
 

@@ -1,9 +1,12 @@
 //! hitmask, through its public API, with default settings and one poller.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hint::black_box;
 
 use hitmask::rapier3d::prelude::RigidBodyActivation;
-use hitmask::{Actor, ActorId, BodyKind, Event, Frame, HitWorld, Poller, Pose3, Shape, Volume, VolumeId};
+use hitmask::{
+    Actor, ActorId, BodyKind, Event, Frame, Groups, HitWorld, Poller, Pose3, Query, Shape, Volume, VolumeId,
+};
 
 use super::{Engine, Outcome};
 use crate::Result;
@@ -25,6 +28,7 @@ pub struct Hitmask {
     waiting: Vec<(usize, Actor)>,
     /// The volumes that are trees, with how many nodes each has.
     trees: Vec<(VolumeId, usize)>,
+    ray_hits: u64,
 }
 
 fn volume(spec: &VolumeSpec) -> Volume {
@@ -32,6 +36,7 @@ fn volume(spec: &VolumeSpec) -> Volume {
         Form::Sphere(radius) => Volume::new(Shape::sphere(*radius), spec.group),
         Form::Capsule { half_length, radius } => Volume::capsule(*half_length, *radius, spec.group),
         Form::Cuboid(half_sides) => Volume::cuboid(*half_sides, spec.group),
+        Form::Mesh(vertices, triangles) => Volume::new(Shape::mesh(&**vertices, &**triangles), spec.group),
         Form::Tree(tree) => Volume::tree(tree, spec.group),
     };
     let volume = if spec.solid { volume.solid() } else { volume };
@@ -68,7 +73,7 @@ impl Hitmask {
                 *body.activation_mut() = RigidBodyActivation::cannot_sleep();
             }
         }
-        Ok(Self { world, poller, ids, waiting, trees })
+        Ok(Self { world, poller, ids, waiting, trees, ray_hits: 0 })
     }
 
     pub fn world(&mut self) -> &mut HitWorld {
@@ -109,12 +114,18 @@ impl Engine for Hitmask {
         input.removals.iter().try_for_each(|&index| self.world.despawn(self.ids[index]))?;
         self.world.move_all(input.moves().map(|(index, pose)| (self.ids[index], *pose)))?;
         self.pose_trees(&input.joints)?;
-        Ok(self.world.step(DT)?)
+        self.world.step(DT)?;
+        for ray in &input.rays {
+            let hit = self.world.search(&Query::ray(ray.origin, ray.direction, ray.length, Groups::all())).nearest()?;
+            self.ray_hits += black_box(hit).map_or(0, |hit| Outcome::of_ray(hit.distance));
+        }
+        Ok(())
     }
 
     fn read(&mut self) -> Outcome {
         self.poll();
-        Outcome { events: self.world.events().len() as u64, digest: Some(digest(self.world.events())) }
+        let events = self.world.events().len() as u64 + std::mem::take(&mut self.ray_hits);
+        Outcome { events, digest: Some(digest(self.world.events())) }
     }
 }
 

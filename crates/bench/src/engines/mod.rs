@@ -7,6 +7,7 @@ mod physx;
 mod queries;
 mod rapier;
 mod rapier_queries;
+mod rapier_rays;
 
 use std::time::{Duration, Instant};
 
@@ -14,16 +15,24 @@ pub use self::hitmask::{Delivery, Hitmask};
 use self::queries::ByQueries;
 use self::rapier::{Collision, Sensors};
 use self::rapier_queries::{OneCast, RapierIndex};
+use self::rapier_rays::RapierRays;
 use crate::Result;
 use crate::scene::{Input, Scene};
 
 /// What an engine reported in one frame.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
-    /// Touches found and touches lost.
+    /// Touches found and touches lost, and the whole metres that rays went to their hits.
     pub events: u64,
     /// A hash of those events in order, from hitmask alone.
     pub digest: Option<u64>,
+}
+
+impl Outcome {
+    /// What a ray's hit counts for, so that engines agree only if they hit the same things.
+    fn of_ray(distance: f32) -> u64 {
+        distance as u64 + 1
+    }
 }
 
 pub trait Engine {
@@ -51,6 +60,7 @@ pub enum Kind {
     RapierCollision,
     RapierQueries,
     RapierOneCast,
+    RapierRays,
     Physx,
     PhysxQueries,
 }
@@ -67,6 +77,7 @@ impl Kind {
             Self::RapierCollision => "rapier-collision",
             Self::RapierQueries => "rapier-queries",
             Self::RapierOneCast => "rapier-one-cast",
+            Self::RapierRays => "rapier-rays",
             Self::Physx => "physx",
             Self::PhysxQueries => "physx-queries",
         }
@@ -97,6 +108,7 @@ impl Kind {
             Self::RapierCollision => Box::new(Collision::new(scene)),
             Self::RapierQueries => Box::new(ByQueries::<RapierIndex>::new(scene)),
             Self::RapierOneCast => Box::new(ByQueries::<OneCast>::new(scene)),
+            Self::RapierRays => Box::new(RapierRays::new(scene)),
             #[cfg(feature = "physx")]
             Self::Physx => Box::new(physx::Triggers::new(scene)),
             #[cfg(feature = "physx")]

@@ -16,6 +16,9 @@ pub fn shape(form: &Form) -> SharedShape {
         Form::Sphere(radius) => SharedShape::ball(radius),
         Form::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
         Form::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
+        Form::Mesh(ref vertices, ref triangles) => {
+            SharedShape::trimesh(vertices.to_vec(), triangles.to_vec()).expect("the mesh has triangles")
+        }
         Form::Tree(_) => unreachable!("peers are given parts in place of trees"),
     }
 }

@@ -30,6 +30,9 @@ pub struct Row {
     /// Its whole heap, with the touches and the benchmark's own table of handles.
     pub bytes_per_actor: f64,
     pub allocations_per_step: f64,
+    /// Building the scene and running the first frame, once.
+    #[serde(default)]
+    pub load_ms: f64,
     pub targets: Vec<Verdict>,
 }
 
@@ -46,6 +49,7 @@ pub fn rows(workload: &Workload, records: &[Record]) -> Vec<Row> {
         events_checked: workload.same_paths && record.entry.kind.finds_all(),
         bytes_per_actor: record.bytes_per_actor(),
         allocations_per_step: record.allocations_per_step(),
+        load_ms: record.load_ms,
         targets: workload.targets.iter().filter_map(|target| target.judge(record, records)).collect(),
     };
     records.iter().map(row).collect()

@@ -46,7 +46,10 @@ pub fn row(out: &mut impl Write, row: &Row) -> io::Result<()> {
 /// The notes under the table, and each target with its verdict.
 pub fn footing(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     writeln!(out, "\nratio: times as long as the workload's first engine, paired by round.")?;
-    writeln!(out, "events: found and lost. They agree within 0.5%, but for those in brackets, which need not.")?;
+    writeln!(
+        out,
+        "events: found and lost, or the metres to rays' hits. They agree within 0.5%, but for those in brackets, which need not."
+    )?;
     let verdicts: Vec<_> = rows.iter().flat_map(|row| row.targets.iter().map(move |verdict| (row, verdict))).collect();
     if verdicts.is_empty() {
         return Ok(());

@@ -1,6 +1,7 @@
 //! The list of workloads: each one's scene, the engines that run it, and its targets.
 
 pub mod arena;
+mod hitscan;
 mod mesh;
 mod pile;
 mod soldiers;
@@ -89,6 +90,7 @@ impl Workload {
 pub fn all() -> Vec<Workload> {
     let mut all = arenas();
     all.extend(games());
+    all.extend(guns());
     all.extend(stresses());
     all.extend(promises());
     #[cfg(feature = "parallel")]
@@ -156,6 +158,23 @@ fn games() -> Vec<Workload> {
             .run(soldiers::as_parts, &[PIPELINES, QUERIES])
             .faster(3.0, Rival::BestPeer)
             .steady(),
+    ]
+}
+
+fn guns() -> Vec<Workload> {
+    let peer = Kind::RapierRays.name();
+    let hitscan = |name, scene, load, heap| {
+        Workload::new(name, 500_000, 100)
+            .warm_up(10)
+            .run(scene, &[HITMASK, &[Kind::RapierRays]])
+            .faster(1.5, Rival::Engine(peer))
+            .aim(Target::Loads { peer, times: load })
+            .aim(Target::Holds { peer, times: heap })
+            .aim(Target::NoAllocation)
+    };
+    vec![
+        hitscan("hitscan", (|size| hitscan::hitscan(size, false)) as Maker, 1.5, 1.0),
+        hitscan("hitscan-solid", |size| hitscan::hitscan(size, true), 2.0, 1.3),
     ]
 }
 
