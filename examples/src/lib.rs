@@ -17,6 +17,10 @@ struct Rollback;
 struct Touches;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/shapes.md")]
+struct Shapes;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/sweeps.md")]
 struct Sweeps;
 
