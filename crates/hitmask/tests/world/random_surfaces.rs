@@ -243,6 +243,28 @@ proptest! {
     }
 
     #[test]
+    fn a_sweep_meets_a_turning_mesh_when_it_meets_the_first_of_its_triangles(seed: u64) {
+        let mut dice = Dice::new(seed);
+        let (vertices, triangles) = grid(4, |_, _| dice.between(-1.0, 1.0));
+        let (blade, poses) = (dice.bounded_shape(0.02, 1.5), [(); 4].map(|()| dice.pose(3.0)));
+        let first_touch = |shapes: Vec<Shape>| {
+            let mut world = arena();
+            let target = shapes.into_iter().map(|shape| Volume::new(shape, ENEMY)).fold(Actor::kinematic(), Actor::volume);
+            let sword = Actor::kinematic().volume(Volume::new(blade.clone(), ATTACK).swept());
+            for (actor, [from, to]) in [(target, [poses[0], poses[1]]), (sword, [poses[2], poses[3]])] {
+                let actor = world.spawn(actor.at(from)).unwrap();
+                world.move_to(actor, to).unwrap();
+            }
+            world.step(DT).unwrap();
+            world.events().iter().filter_map(|event| Some(event.found()?.fraction())).reduce(f32::min)
+        };
+        let alone = triangles.iter().map(|it| it.map(|corner| vertices[corner as usize]));
+        let apart = first_touch(alone.map(|[a, b, c]| SharedShape::triangle(a, b, c).into()).collect());
+        let whole = first_touch(vec![Shape::mesh(vertices, triangles)]);
+        prop_assert!((whole.unwrap_or(2.0) - apart.unwrap_or(2.0)).abs() < 1e-3, "{whole:?}, not {apart:?}");
+    }
+
+    #[test]
     fn a_ray_meets_a_curved_shape_where_a_swept_point_does(seed: u64) {
         let (mut dice, mut world) = (Dice::new(seed), HitWorld::inline());
         world.spawn(Actor::fixed().at(dice.pose(1.0)).volume(Volume::new(curved(&mut dice), WALL))).unwrap();

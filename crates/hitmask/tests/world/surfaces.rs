@@ -86,6 +86,15 @@ fn no_seam_shows_to_a_shape_that_is_sunk_or_cast() {
 }
 
 #[test]
+fn a_blast_just_under_the_ground_has_its_normal_and_not_that_of_a_far_wall() {
+    let ground = (0..400).map(|cell| Vec3::new((cell % 20) as f32 - 9.5, -0.5, (cell / 20) as f32 - 9.5));
+    let cells: Vec<_> = ground.chain([Vec3::new(3.5, 0.5, 0.5), Vec3::new(3.5, -1.5, 0.5)]).collect();
+    let world = level(SharedShape::voxels_from_points(Vec3::ONE, &cells));
+    let contact = nearest(&world, Query::shape(Shape::sphere(6.0), Vec3::new(0.05, -0.2, 0.5), WALL)).contact;
+    assert!(contact.normal == Vec3::Y && (contact.depth - 6.2).abs() < 1e-5, "{contact:?}");
+}
+
+#[test]
 fn a_ray_near_an_edge_has_its_faces_normal_and_on_a_corner_one_of_theirs() {
     let (corners, triangles) = box_mesh(Vec3::ZERO, 1.0);
     for shape in [cube(1.0), Shape::convex_hull(&corners), Shape::mesh(corners, triangles)] {

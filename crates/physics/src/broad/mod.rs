@@ -26,7 +26,7 @@ use crate::view::View;
 use index::Index;
 use measure::{Measured, wants};
 use plan::Job;
-use search::Search;
+use search::PairSearch;
 use trees::Trees;
 
 pub(crate) use search::BATCH;
@@ -47,7 +47,7 @@ pub(crate) struct BroadPhase {
 pub(crate) struct Scratch<S> {
     measured: Measured,
     jobs: Vec<Job>,
-    search: Search,
+    search: PairSearch,
     #[cfg(feature = "parallel")]
     workers: parallel::Workers<S>,
     #[cfg(not(feature = "parallel"))]

@@ -11,7 +11,7 @@ use super::Sink;
 use super::index::Index;
 use super::measure::{Measured, Pass};
 use super::plan::Job;
-use super::search::Search;
+use super::search::PairSearch;
 use crate::handle::{ActorSlot, Pair};
 
 /// With fewer actors to measure or searchers to search for, waking threads costs more than it saves.
@@ -23,7 +23,7 @@ const SHARE: usize = 1024;
 #[derive(Default)]
 #[repr(align(128))]
 struct Worker<S> {
-    search: Search,
+    search: PairSearch,
     sink: S,
 }
 

@@ -28,7 +28,7 @@ impl Default for Buffer {
 }
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct PairSearch {
     /// Each searcher with a cell to look in.
     cells: Buffer,
     /// Each searcher with the next member of a bucket to test.
@@ -40,7 +40,7 @@ pub(super) struct Search {
 
 type HandOn<'a> = dyn FnMut(&mut Buffer) + 'a;
 
-impl Search {
+impl PairSearch {
     /// Calls `found` with the pairs of these searchers that the job is for, the lower slot first. A pair may come twice.
     pub fn run(&mut self, index: &Index, job: &Job, searchers: &[u32], found: &mut dyn FnMut(&[Pair])) {
         let (layer, nodes) = (&index.layers[job.into], &index.nodes[..]);

@@ -8,7 +8,7 @@ use glamx::DVec3;
 use super::advance::{Convex, Window};
 use super::convex::{Core, Meeting, Posed, meeting, separation, witnesses};
 use super::motion::{Path, Sweep};
-use super::pieces::{Any, Placed, Search, may_touch, search};
+use super::pieces::{Any, Piece, Placed, Seeker, may_touch, search};
 use crate::event::Contact;
 
 /// Gaps that differ by less than this, in metres, are alike.
@@ -58,7 +58,11 @@ impl<'a> Nearest<'a> {
         let mut pair = self.pair;
         // The nearest piece cannot be behind another, unless the cores overlap.
         if pair.meeting.cores_overlap && self.is_ghost(&pair) {
-            pair = self.deepest_true_pair().or_else(|| self.shallowest_open_face()).unwrap_or(pair);
+            // A ball whose centre is in a piece leaves by that piece's own face, if one is open.
+            let is_ball = |whole: &Placed<'_>| matches!(whole.piece, Piece::Convex(Core::Box(DVec3::ZERO), _));
+            let own_face = self.wholes.iter().any(is_ball).then(|| self.by_open_face(&pair, None)).flatten();
+            pair =
+                own_face.or_else(|| self.deepest_true_pair()).or_else(|| self.shallowest_open_face()).unwrap_or(pair);
         }
         let Meeting { gap, point, normal, .. } = self.out_of_filled(&pair).unwrap_or(pair.meeting);
         let depth = (-gap as f32).clamp(0.0, f32::MAX).abs();
@@ -68,27 +72,33 @@ impl<'a> Nearest<'a> {
     fn deepest_true_pair(&self) -> Option<Measured<'a>> {
         let mut deepest = Deepest::new(self.time, 0.0, |pair: &Measured<'a>| !self.is_ghost(pair));
         search(self.wholes.each_ref(), &mut deepest);
-        deepest.best.filter(|pair| pair.meeting.gap <= 0.0)
+        deepest.best
     }
 
-    /// For when every pair has a ghost: the face of an overlapping piece that is soonest left, if no other covers it.
+    /// For when every pair has a ghost: the open face of an overlapping piece that is soonest left.
     fn shallowest_open_face(&self) -> Option<Measured<'a>> {
-        let mut best: Option<Measured<'a>> = None;
+        let mut best = None;
         let note_faces = |pair: &Measured<'a>| {
-            let posed = pair.posed(self.time);
-            for side in self.composite_sides().filter(|_| pair.meeting.gap <= 0.0) {
-                for (centre, out) in posed[side].faces() {
-                    let normal = if side == 0 { -out } else { out };
-                    let gap = separation(&posed[0], &posed[1], normal) - pair.convex[0].radius - pair.convex[1].radius;
-                    let on_surface = centre + out * pair.convex[side].radius;
-                    if best.is_none_or(|best| gap > best.meeting.gap) && !self.goes_on(side, on_surface, out) {
-                        best = Some(Measured { meeting: Meeting { gap, normal, ..pair.meeting }, ..*pair });
-                    }
-                }
-            }
+            best = self.by_open_face(pair, best);
             false
         };
         search(self.wholes.each_ref(), &mut Deepest::new(self.time, 0.0, note_faces));
+        best
+    }
+
+    /// The pair as parted through a face that no other piece covers, if that is sooner than `best`. Otherwise `best`.
+    fn by_open_face(&self, pair: &Measured<'a>, mut best: Option<Measured<'a>>) -> Option<Measured<'a>> {
+        let posed = pair.posed(self.time);
+        for side in self.composite_sides() {
+            for (centre, out) in posed[side].faces() {
+                let normal = if side == 0 { -out } else { out };
+                let gap = separation(&posed[0], &posed[1], normal) - pair.convex[0].radius - pair.convex[1].radius;
+                let on_surface = centre + out * pair.convex[side].radius;
+                if best.is_none_or(|best| gap > best.meeting.gap) && !self.goes_on(side, on_surface, out) {
+                    best = Some(Measured { meeting: Meeting { gap, normal, ..pair.meeting }, ..*pair });
+                }
+            }
+        }
         best
     }
 
@@ -155,7 +165,7 @@ struct Deepest<'a, F> {
     limit: f64,
     admits: F,
     best: Option<Measured<'a>>,
-    /// How many pairs so far had cores that overlap.
+    /// How many pairs so far have overlapped in a way that does not narrow the search.
     overlaps: usize,
     is_inside: bool,
 }
@@ -170,7 +180,7 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Deepest<'a, F> {
     }
 }
 
-impl<'a, F: FnMut(&Measured<'a>) -> bool> Search<'a> for Deepest<'a, F> {
+impl<'a, F: FnMut(&Measured<'a>) -> bool> Seeker<'a> for Deepest<'a, F> {
     fn window(&self) -> Option<Window> {
         let margin = self.best.as_ref().map_or(self.limit, |best| best.meeting.gap.max(0.0));
         (self.overlaps < MOST_OVERLAPS).then_some(Window::at(self.time, margin))
@@ -191,12 +201,14 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Search<'a> for Deepest<'a, F> {
             let measured = Measured { pieces: pair.map(|piece| *piece), convex, meeting };
             if (self.admits)(&measured) {
                 self.best = Some(measured);
+            } else {
+                self.overlaps += usize::from(!meeting.cores_overlap);
             }
         }
     }
 
     /// The contact is with the nearest of the surface, however far that is.
     fn note_inside(&mut self) {
-        (self.is_inside, self.limit) = (true, f64::INFINITY);
+        (self.is_inside, self.limit, self.overlaps) = (true, f64::INFINITY, self.overlaps + 1);
     }
 }

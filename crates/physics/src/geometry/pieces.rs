@@ -128,7 +128,7 @@ impl<'a> Placed<'a> {
 }
 
 /// Looks for something among the pairs of convex pieces of two shapes.
-pub(super) trait Search<'a> {
+pub(super) trait Seeker<'a> {
     /// When and within what gap pairs are still of interest. `None` once none is.
     fn window(&self) -> Option<Window>;
 
@@ -145,7 +145,7 @@ pub(super) trait Search<'a> {
 
 /// Shows the search at least those pairs of convex pieces that come within its window.
 #[inline]
-pub(super) fn search<'a>(pair: [&Placed<'a>; 2], seeker: &mut impl Search<'a>) {
+pub(super) fn search<'a>(pair: [&Placed<'a>; 2], seeker: &mut impl Seeker<'a>) {
     match (seeker.window(), pair[0].convex(), pair[1].convex()) {
         (None, ..) => {}
         (Some(window), Some(a), Some(b)) => seeker.test(pair, [a, b], window),
@@ -154,7 +154,7 @@ pub(super) fn search<'a>(pair: [&Placed<'a>; 2], seeker: &mut impl Search<'a>) {
 }
 
 #[inline(never)]
-fn take_apart<'a>(pair: [&Placed<'a>; 2], window: Window, seeker: &mut impl Search<'a>) {
+fn take_apart<'a>(pair: [&Placed<'a>; 2], window: Window, seeker: &mut impl Seeker<'a>) {
     let side = usize::from(pair[1].piece.rank() > pair[0].piece.rank());
     let (whole, other) = (pair[side], pair[1 - side]);
     match (whole.piece, other.piece) {
@@ -194,7 +194,7 @@ struct Opener<'p, 'a, S> {
     seeker: &'p mut S,
 }
 
-impl<'a, S: Search<'a>> Visitor<Element<'a>> for Opener<'_, 'a, S> {
+impl<'a, S: Seeker<'a>> Visitor<Element<'a>> for Opener<'_, 'a, S> {
     #[inline]
     fn limit(&self) -> f64 {
         let Window { from, until, .. } = self.window;
@@ -227,7 +227,7 @@ pub(super) struct Any<F> {
     pub found: bool,
 }
 
-impl<'a, F: Fn(&[Convex<'a>; 2], Window) -> bool> Search<'a> for Any<F> {
+impl<'a, F: Fn(&[Convex<'a>; 2], Window) -> bool> Seeker<'a> for Any<F> {
     fn window(&self) -> Option<Window> {
         (!self.found).then_some(self.window)
     }
@@ -256,7 +256,7 @@ pub(super) fn first_time(pair: [&Placed<'_>; 2], window: Window) -> Option<f64> 
         window: Window,
         time: Option<f64>,
     }
-    impl<'a> Search<'a> for Earliest {
+    impl<'a> Seeker<'a> for Earliest {
         #[inline]
         fn window(&self) -> Option<Window> {
             match self.time {
