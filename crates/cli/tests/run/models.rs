@@ -106,3 +106,11 @@ fn a_clip_may_come_from_another_file() {
     refused(play(format!("{door}, {walk}, clip = 'Walk'")), &["`clips`", "none of the bones"]);
     refused(play(format!("{door}, {walk}")), &["`clips`", "needs a `clip`"]);
 }
+
+#[test]
+fn a_filled_model_touches_what_is_wholly_inside_it() {
+    let slab = model_key("faults/level-one-proxy.gltf");
+    let inside = |keys: &str| touches(&scene("steps = 1", "", &format!("{slab}, {keys}"), "sphere = 0.01"));
+    assert_eq!(inside("filled = true"), ["1 found figure probe"]);
+    assert_eq!(inside("solid = true"), [""; 0]);
+}
