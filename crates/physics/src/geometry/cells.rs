@@ -9,9 +9,6 @@ use super::collection::Element;
 use super::corridor::{Corridor, Visitor, place_between};
 use crate::model::{Grid, GridKind};
 
-/// A block of voxels that is longer than this is first asked whether it is empty.
-const LONGEST_UNASKED_BLOCK: f64 = 8.0;
-
 /// A longer block is halved first, which skips the empty space between far voxels.
 const LONGEST_MARCH: f64 = 512.0;
 
@@ -48,12 +45,6 @@ impl Walk<'_> {
         if self.is_narrow && counts[axis] <= LONGEST_MARCH {
             return self.march(first, counts, stretch, visitor);
         }
-        if let GridKind::Voxels(voxels) = self.kind
-            && counts[axis] > LONGEST_UNASKED_BLOCK
-            && voxels.voxels_in_range(first, end).next().is_none()
-        {
-            return;
-        }
         let mut halves = [[first, end]; 2];
         let middle = first[axis].midpoint(end[axis]);
         (halves[0][1][axis], halves[1][0][axis]) = (middle, middle);
@@ -63,11 +54,16 @@ impl Walk<'_> {
         for cells in halves {
             let (min, max) = self.grid.corners(cells);
             if let Some(stretch) = self.corridor.crossing(min, max).filter(|&(enter, _)| enter <= visitor.limit())
+                && !self.is_empty(cells)
                 && visitor.enters(|| place_between(min, max))
             {
                 self.descend(cells, stretch, visitor);
             }
         }
+    }
+
+    fn is_empty(&self, [first, end]: [IVec3; 2]) -> bool {
+        matches!(self.kind, GridKind::Voxels(voxels) if voxels.voxels_in_range(first, end).next().is_none())
     }
 
     /// Goes through a block by slabs across its longest side.

@@ -40,8 +40,9 @@ impl Grid {
     pub fn of_voxels(shape: &SharedShape, voxels: &Voxels) -> Result<Self> {
         let size = voxels.voxel_size();
         size.to_array().into_iter().try_for_each(|side| checked_size(side, "a voxel's side").map(drop))?;
-        // Its last voxel may have been dug out, and one may be put back.
-        let cells = if voxels.voxels().next().is_some() { voxels.domain() } else { [IVec3::ZERO; 2] };
+        // Parry's own bounds are those of whole chunks. The last voxel may have been dug out, and one may be put back.
+        let blocks = voxels.voxels().map(|voxel| [voxel.grid_coords, voxel.grid_coords + 1]);
+        let cells = blocks.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
         Ok(Self::new(shape, cells, DVec3::ZERO, size.as_dvec3()))
     }
 
