@@ -84,7 +84,9 @@ fn hull_of(points: &[Vec3]) -> Result<SharedShape> {
         let corners = corners.iter().map(|corner| (first + stretch * corner.as_dvec3()).as_vec3());
         SharedShape::convex_mesh(corners.collect(), &faces)
     });
-    hull.ok_or(Error::UnsupportedShape("rapier finds no convex hull of these points"))
+    // Parry drops the faces that are too small for it, and later panics if none is left.
+    hull.filter(|hull| hull.as_convex_polyhedron().is_some_and(|hull| !hull.faces().is_empty()))
+        .ok_or(Error::UnsupportedShape("the points of a convex hull are too close together or too far apart"))
 }
 
 /// Three right-handed axes at right angles, each as long as the points reach along it from the first of them.
