@@ -7,7 +7,7 @@ use clap::Parser;
 use clap::builder::RangedU64ValueParser;
 
 use crate::Result;
-use crate::workloads::{self, Workload};
+use crate::workloads::{self, Figure, Workload};
 
 /// The name of the run that checks memory and events over a million steps.
 pub const SOAK: &str = "soak";
@@ -34,12 +34,20 @@ pub struct Options {
     #[arg(long, value_name = "TIMES")]
     pub shrink: Option<NonZeroUsize>,
 
+    /// Fight `melee` and `melee-apart` with this model, its volumes fitted, playing its own attack clips.
+    #[arg(long, value_name = "FILE")]
+    pub figure: Option<PathBuf>,
+
+    /// The node of that model that holds the sword, with the blade along its Y.
+    #[arg(long, value_name = "NODE", default_value = "handslot.r", requires = "figure")]
+    pub hand: String,
+
     /// Print a JSON object a line, in place of the table.
     #[arg(long)]
     pub json: bool,
 
     /// Run nothing, and take the results from what --json printed.
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["workloads", "engines", "frames", "shrink"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["workloads", "engines", "frames", "shrink", "figure"])]
     pub from: Option<PathBuf>,
 
     /// Draw hitmask beside its peers in this SVG file.
@@ -69,7 +77,7 @@ fn engine_names(all: &[Workload]) -> Vec<&'static str> {
 }
 
 fn catalogue() -> String {
-    let all = workloads::all();
+    let all = workloads::all(&Figure::generated());
     let [workloads, sets, engines] = [workload_names, set_names, engine_names].map(|names| names(&all).join(", "));
     format!(
         "Workloads: {workloads}\n\nSets: {sets}\n\nEngines: {engines}\n\n\
@@ -98,7 +106,9 @@ impl Options {
 
     /// The chosen workloads, with only the chosen engines.
     pub fn chosen(&self) -> Result<Vec<Workload>> {
-        let mut all = workloads::all();
+        let figure =
+            self.figure.as_ref().map_or_else(|| Ok(Figure::generated()), |path| Figure::load(path, &self.hand))?;
+        let mut all = workloads::all(&figure);
         check_names("workload", &self.workloads, &[workload_names(&all), set_names(&all)].concat())?;
         check_names("engine", &self.engines, &engine_names(&all))?;
         let mut entries = all.iter().flat_map(|workload| &workload.entries);

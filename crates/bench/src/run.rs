@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
-use crate::engines::{Engine, Outcome};
+use crate::engines::{Engine, Kind, Outcome};
 use crate::report::Progress;
 use crate::scene::{Input, Script};
 use crate::workloads::{Entry, Workload};
@@ -11,9 +11,6 @@ use crate::{Result, heap};
 
 /// The most frames that are timed in one turn.
 const TURN: usize = 10;
-
-/// The share by which two engines' event counts may differ.
-const TOLERANCE: f64 = 0.005;
 
 /// What one engine did in a workload.
 pub struct Record {
@@ -126,26 +123,26 @@ pub fn disagreements(workload: &Workload, records: &[Record]) -> Vec<String> {
         if first.digest().zip(other.digest()).is_some_and(|(a, b)| a != b) {
             return Some(format!("{}: the events of {} and {} are not identical", workload.name, names[0], names[1]));
         }
-        (workload.same_paths && !counts_agree(counts[0], counts[1])).then(|| {
+        (workload.same_paths && !counts_agree(counts[0], counts[1], other.entry.kind)).then(|| {
             format!("{}: {} has {} events, and {} has {}", workload.name, names[0], counts[0], names[1], counts[1])
         })
     };
     complete.filter_map(describe).collect()
 }
 
-fn counts_agree(a: u64, b: u64) -> bool {
-    a.abs_diff(b) as f64 <= TOLERANCE * a.max(b) as f64
+fn counts_agree(a: u64, b: u64, kind: Kind) -> bool {
+    a.abs_diff(b) as f64 <= kind.tolerance() * a.max(b) as f64
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::workloads::{self, arena};
+    use crate::workloads::{self, Figure, arena};
 
     fn disagreements_with(engine: &str, scene: fn(usize) -> crate::scene::Scene) -> Vec<String> {
-        let mut workload = Workload { size: 300, frames: 20, ..workloads::all().remove(0) };
+        let mut workload = Workload { size: 300, frames: 20, ..workloads::all(&Figure::generated()).remove(0) };
         workload.entries.retain(|entry| ["hitmask", engine].contains(&entry.name));
-        workload.entries[1].scene = scene;
+        workload.entries[1].scene = std::rc::Rc::new(scene);
         disagreements(&workload, &run(&workload, &mut Progress::new()).unwrap())
     }
 
@@ -157,8 +154,10 @@ mod tests {
     }
 
     #[test]
-    fn counts_may_differ_by_half_a_percent() {
-        assert!(counts_agree(0, 0) && counts_agree(1000, 995));
-        assert!(!counts_agree(994, 1000) && !counts_agree(0, 1));
+    fn counts_may_differ_by_half_a_percent_or_by_five_for_sampled_blades() {
+        let agree = |a, b| counts_agree(a, b, Kind::RapierQueries);
+        assert!(agree(0, 0) && agree(1000, 995));
+        assert!(!agree(994, 1000) && !agree(0, 1));
+        assert!(counts_agree(1000, 950, Kind::ParryByHand) && !counts_agree(1000, 949, Kind::ParryByHand));
     }
 }

@@ -7,6 +7,10 @@ use hitmask::{BodyKind, Groups, NodeId, Pose3, Vec3, VolumeTree, groups};
 /// The seconds that a frame simulates.
 pub const DT: f32 = 1.0 / 60.0;
 
+/// In a scene with combat: what each figure starts with, which no run uses up, and what a hit takes.
+pub const HEALTH: f32 = 1e7;
+pub const DAMAGE: f32 = 1.0;
+
 groups! { pub RED = 0, pub BLUE = 1, pub RED_ATTACK = 2, pub BLUE_ATTACK = 3, pub ZONE = 4, pub PROJECTILE = 5 }
 
 /// How many groups there are above.
@@ -27,7 +31,7 @@ pub enum Form {
     Cuboid(Vec3),
     /// Its vertices and triangles. Each engine takes a copy of its own. PhysX is given none.
     Mesh(Arc<[Vec3]>, Arc<[[u32; 3]]>),
-    /// For hitmask alone. The peers are given a scene with an actor for each part.
+    /// For hitmask and `parry-by-hand`. The other peers are given a scene with an actor for each part.
     Tree(VolumeTree),
 }
 
@@ -81,6 +85,8 @@ pub struct Input {
     pub poses: Vec<Pose3>,
     /// The node poses of every tree that is animated, one tree after another.
     pub joints: Vec<Pose3>,
+    /// The swords that start a new swing, in which they hit each victim once.
+    pub swings: Vec<usize>,
     /// Cast after the step, against every group, for the nearest hit and its normal.
     pub rays: Vec<Ray>,
 }
@@ -99,6 +105,7 @@ impl Input {
         self.movers.clear();
         self.poses.clear();
         self.joints.clear();
+        self.swings.clear();
         self.rays.clear();
     }
 
@@ -122,6 +129,8 @@ pub struct Scene {
     pub reported: Vec<(Groups, Groups)>,
     /// For peers that work by queries: the side of each reported pair that asks. The other is indexed.
     pub askers: Groups,
+    /// Whether touches have contacts, figures are victims, and swings hit them.
+    pub combat: bool,
     pub scripts: Vec<Script>,
 }
 

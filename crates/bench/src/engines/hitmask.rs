@@ -5,12 +5,13 @@ use std::hint::black_box;
 
 use hitmask::rapier3d::prelude::RigidBodyActivation;
 use hitmask::{
-    Actor, ActorId, BodyKind, Event, Frame, Groups, HitWorld, Poller, Pose3, Query, Shape, Volume, VolumeId,
+    Actor, ActorId, Attack, BodyKind, Combat, Event, Frame, Groups, HitState, HitWorld, Poller, Pose3, Query, Shape,
+    Volume, VolumeId,
 };
 
 use super::{Engine, Outcome};
 use crate::Result;
-use crate::scene::{DT, Form, Input, Kit, Scene, VolumeSpec};
+use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Scene, VolumeSpec};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
@@ -28,7 +29,9 @@ pub struct Hitmask {
     waiting: Vec<(usize, Actor)>,
     /// The volumes that are trees, with how many nodes each has.
     trees: Vec<(VolumeId, usize)>,
-    ray_hits: u64,
+    combat: Option<Combat>,
+    /// What the rays and the swings have hit since the last reading, as it counts in an [`Outcome`].
+    hits: u64,
 }
 
 fn volume(spec: &VolumeSpec) -> Volume {
@@ -50,7 +53,10 @@ fn actor(kit: &Kit, pose: Pose3) -> Actor {
 impl Hitmask {
     pub fn new(scene: &Scene, delivery: Delivery) -> Result<Self> {
         let mut world = if delivery == Delivery::Inline { HitWorld::inline() } else { HitWorld::new() };
-        scene.reported.iter().for_each(|&(a, b)| world.report(a, b));
+        for &(a, b) in &scene.reported {
+            if scene.combat { world.report_contacts(a, b) } else { world.report(a, b) }
+        }
+        let mut combat = scene.combat.then(|| Combat::new(&world));
         let poller = Poller::new(&world);
         let stale = ActorId::from_bits(u64::MAX).ok_or("no handle has all its bits set")?;
         let (mut ids, mut waiting, mut trees) = (vec![stale; scene.actors.len()], Vec::new(), Vec::new());
@@ -67,13 +73,15 @@ impl Hitmask {
                 let tree = world.volumes(ids[carrier]).next().ok_or("a carrier has no volume")?;
                 world.set_owner(id, ids[carrier])?;
                 world.attach_to_node(id, tree, node, spec.pose)?;
+            } else if let Some(combat) = &mut combat {
+                combat.add_victim(&world, id, HitState::new().with_health(HEALTH)?)?;
             }
             if kit.kind == BodyKind::Dynamic {
                 let body = world.body_mut(id).ok_or("a dynamic actor has no body")?;
                 *body.activation_mut() = RigidBodyActivation::cannot_sleep();
             }
         }
-        Ok(Self { world, poller, ids, waiting, trees, ray_hits: 0 })
+        Ok(Self { world, poller, ids, waiting, trees, combat, hits: 0 })
     }
 
     pub fn world(&mut self) -> &mut HitWorld {
@@ -114,17 +122,25 @@ impl Engine for Hitmask {
         input.removals.iter().try_for_each(|&index| self.world.despawn(self.ids[index]))?;
         self.world.move_all(input.moves().map(|(index, pose)| (self.ids[index], *pose)))?;
         self.pose_trees(&input.joints)?;
+        if let Some(combat) = &mut self.combat {
+            for &sword in &input.swings {
+                combat.start_attack(&self.world, self.ids[sword], Attack::new(DAMAGE))?;
+            }
+        }
         self.world.step(DT)?;
+        if let Some(combat) = &mut self.combat {
+            self.hits += combat.update(&self.world)?.len() as u64;
+        }
         for ray in &input.rays {
             let hit = self.world.search(&Query::ray(ray.origin, ray.direction, ray.length, Groups::all())).nearest()?;
-            self.ray_hits += black_box(hit).map_or(0, |hit| Outcome::of_ray(hit.distance));
+            self.hits += black_box(hit).map_or(0, |hit| Outcome::of_ray(hit.distance));
         }
         Ok(())
     }
 
     fn read(&mut self) -> Outcome {
         self.poll();
-        let events = self.world.events().len() as u64 + std::mem::take(&mut self.ray_hits);
+        let events = self.world.events().len() as u64 + std::mem::take(&mut self.hits);
         Outcome { events, digest: Some(digest(self.world.events())) }
     }
 }

@@ -1,5 +1,6 @@
 //! The engines that run a scene: hitmask, and its peers in each way that a good user might set them up.
 
+mod by_hand;
 mod hitmask;
 mod masks;
 #[cfg(feature = "physx")]
@@ -11,6 +12,7 @@ mod rapier_rays;
 
 use std::time::{Duration, Instant};
 
+use self::by_hand::ByHand;
 pub use self::hitmask::{Delivery, Hitmask};
 use self::queries::ByQueries;
 use self::rapier::{Collision, Sensors};
@@ -22,7 +24,7 @@ use crate::scene::{Input, Scene};
 /// What an engine reported in one frame.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
-    /// Touches found and touches lost, and the whole metres that rays went to their hits.
+    /// Touches found and touches lost, the hits of swings, and the whole metres that rays went to their hits.
     pub events: u64,
     /// A hash of those events in order, from hitmask alone.
     pub digest: Option<u64>,
@@ -61,6 +63,7 @@ pub enum Kind {
     RapierQueries,
     RapierOneCast,
     RapierRays,
+    ParryByHand,
     Physx,
     PhysxQueries,
 }
@@ -78,6 +81,7 @@ impl Kind {
             Self::RapierQueries => "rapier-queries",
             Self::RapierOneCast => "rapier-one-cast",
             Self::RapierRays => "rapier-rays",
+            Self::ParryByHand => "parry-by-hand",
             Self::Physx => "physx",
             Self::PhysxQueries => "physx-queries",
         }
@@ -91,6 +95,12 @@ impl Kind {
     /// Whether it finds every touch, so that its events must agree with the others'.
     pub fn finds_all(self) -> bool {
         !matches!(self, Self::RapierNoTriggers | Self::RapierOneCast)
+    }
+
+    /// The share by which its count of events may differ from another engine's.
+    pub fn tolerance(self) -> f64 {
+        // Four poses of a blade miss some of the grazes that a sweep finds.
+        if self == Self::ParryByHand { 0.05 } else { 0.005 }
     }
 
     /// How many frames late its events are.
@@ -109,6 +119,7 @@ impl Kind {
             Self::RapierQueries => Box::new(ByQueries::<RapierIndex>::new(scene)),
             Self::RapierOneCast => Box::new(ByQueries::<OneCast>::new(scene)),
             Self::RapierRays => Box::new(RapierRays::new(scene)),
+            Self::ParryByHand => Box::new(ByHand::new(scene)?),
             #[cfg(feature = "physx")]
             Self::Physx => Box::new(physx::Triggers::new(scene)),
             #[cfg(feature = "physx")]

@@ -48,7 +48,8 @@ pub fn footing(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     writeln!(out, "\nratio: times as long as the workload's first engine, paired by round.")?;
     writeln!(
         out,
-        "events: found and lost, or the metres to rays' hits. They agree within 0.5%, but for those in brackets, which need not."
+        "events: touches found and lost, hits of swings, or the metres to rays' hits. \
+         They agree within 0.5%, or 5% for parry-by-hand. Those in brackets need not."
     )?;
     let verdicts: Vec<_> = rows.iter().flat_map(|row| row.targets.iter().map(move |verdict| (row, verdict))).collect();
     if verdicts.is_empty() {

@@ -2,6 +2,7 @@
 
 pub mod arena;
 mod hitscan;
+mod melee;
 mod mesh;
 mod pile;
 mod soldiers;
@@ -9,8 +10,11 @@ mod stress;
 mod swarm;
 mod walk;
 
+use std::rc::Rc;
+
 use hitmask::Propagation;
 
+pub use self::melee::Figure;
 use crate::engines::{Delivery, Kind};
 use crate::scene::Scene;
 use crate::targets::{Rival, Target};
@@ -23,7 +27,7 @@ type Maker = fn(usize) -> Scene;
 pub struct Entry {
     pub name: &'static str,
     pub kind: Kind,
-    pub scene: Maker,
+    pub scene: Rc<dyn Fn(usize) -> Scene>,
 }
 
 #[derive(Clone)]
@@ -62,12 +66,12 @@ impl Workload {
         Self { warm_up, ..self }
     }
 
-    fn run(self, scene: Maker, kinds: &[&[Kind]]) -> Self {
-        kinds.concat().into_iter().fold(self, |workload, kind| workload.variant(kind.name(), kind, scene))
+    fn run(self, scene: impl Fn(usize) -> Scene + Clone + 'static, kinds: &[&[Kind]]) -> Self {
+        kinds.concat().into_iter().fold(self, |workload, kind| workload.variant(kind.name(), kind, scene.clone()))
     }
 
-    fn variant(mut self, name: &'static str, kind: Kind, scene: Maker) -> Self {
-        self.entries.push(Entry { name, kind, scene });
+    fn variant(mut self, name: &'static str, kind: Kind, scene: impl Fn(usize) -> Scene + 'static) -> Self {
+        self.entries.push(Entry { name, kind, scene: Rc::new(scene) });
         self
     }
 
@@ -86,10 +90,11 @@ impl Workload {
     }
 }
 
-/// Every workload, in the order in which they run.
-pub fn all() -> Vec<Workload> {
+/// Every workload, in the order in which they run. `figure` is the one that duels in the melee.
+pub fn all(figure: &Figure) -> Vec<Workload> {
     let mut all = arenas();
     all.extend(games());
+    all.extend(swords(figure));
     all.extend(guns());
     all.extend(stresses());
     all.extend(promises());
@@ -159,6 +164,19 @@ fn games() -> Vec<Workload> {
             .faster(3.0, Rival::BestPeer)
             .steady(),
     ]
+}
+
+fn swords(figure: &Figure) -> Vec<Workload> {
+    let peer = Kind::ParryByHand;
+    let melee = |name, scene: fn(usize, &Figure) -> Scene, percent| {
+        let figure = figure.clone();
+        Workload::new(name, 200, 600)
+            .sets(&["default", "swords"])
+            .warm_up(120)
+            .run(move |size| scene(size, &figure), &[HITMASK, &[peer]])
+            .aim(Target::Within { engine: INLINE.name(), of: peer.name(), percent })
+    };
+    vec![melee("melee", melee::melee, 100.0), melee("melee-apart", melee::apart, 0.0)]
 }
 
 fn guns() -> Vec<Workload> {
