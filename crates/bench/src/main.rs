@@ -4,6 +4,7 @@
 //! once their events have been seen to agree.
 
 mod engines;
+mod growth;
 mod heap;
 mod options;
 mod report;
@@ -67,6 +68,7 @@ fn bench(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
     if !options.json && !rows.is_empty() {
         table::footing(out, &rows)?;
     }
+    run_growth(options, !rows.is_empty(), out)?;
     if options.names(SOAK) {
         failures.extend(run_soak(options, out)?);
     }
@@ -75,6 +77,23 @@ fn bench(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
         draw(options.scaling_chart.as_deref(), || chart::scaling(&rows))?;
     }
     Ok(failures)
+}
+
+/// Runs the chosen cases of the growth set, if there are any.
+fn run_growth(options: &Options, follows_a_table: bool, out: &mut impl Write) -> Result<()> {
+    let (cases, mut rows) = (options.growth_cases(), Vec::new());
+    let has_table = !options.json && !cases.is_empty();
+    if has_table {
+        follows_a_table.then(|| writeln!(out)).transpose()?;
+        growth::heading(out)?;
+    }
+    for case in cases {
+        let row = case.run(options.frames.unwrap_or(growth::REPEATS), options.shrink.map(usize::from))?;
+        if options.json { writeln!(out, "{}", serde_json::to_string(&row)?) } else { row.print(out) }?;
+        rows.push(row);
+    }
+    has_table.then(|| growth::footing(out, &rows)).transpose()?;
+    Ok(())
 }
 
 /// Soaks the default world, or the inline one if only that is chosen.
@@ -94,9 +113,9 @@ fn read_rows(path: &Path) -> Result<Vec<Row>> {
         let bad = |error: serde_json::Error| format!("line {number} of {} is not a result: {error}", path.display());
         if !line.trim().is_empty() {
             let value: serde_json::Value = serde_json::from_str(line).map_err(bad)?;
-            rows.extend(
-                (value["workload"] != SOAK).then(|| serde_json::from_value::<Row>(value)).transpose().map_err(bad)?,
-            );
+            let name = value["workload"].as_str().unwrap_or_default();
+            let is_row = name != SOAK && !name.starts_with(growth::SET);
+            rows.extend(is_row.then(|| serde_json::from_value::<Row>(value)).transpose().map_err(bad)?);
         }
     }
     if rows.is_empty() { Err(format!("{} has no results", path.display()).into()) } else { Ok(rows) }

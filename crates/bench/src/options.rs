@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::Parser;
 use clap::builder::RangedU64ValueParser;
 
-use crate::Result;
 use crate::workloads::{self, Figure, Workload};
+use crate::{Result, growth};
 
 /// The name of the run that checks memory and events over a million steps.
 pub const SOAK: &str = "soak";
@@ -18,7 +18,7 @@ pub const SOAK: &str = "soak";
 #[derive(Parser)]
 #[command(after_help = catalogue())]
 pub struct Options {
-    /// Workloads, sets of them, or `soak`.
+    /// Workloads, sets of them, cases of the set `growth`, or `soak`.
     #[arg(default_value = "default")]
     pub workloads: Vec<String>,
 
@@ -26,7 +26,7 @@ pub struct Options {
     #[arg(long, value_delimiter = ',')]
     pub engines: Vec<String>,
 
-    /// Time this many frames of each engine, in place of each workload's own number. For `soak`, its steps.
+    /// Time this many frames of each engine, in place of each workload's own number. For `soak`, its steps; for `growth`, its repeats.
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000_000))]
     pub frames: Option<usize>,
 
@@ -65,11 +65,15 @@ fn distinct(names: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
 }
 
 fn workload_names(all: &[Workload]) -> Vec<&'static str> {
-    all.iter().map(|workload| workload.name).chain([SOAK]).collect()
+    all.iter()
+        .map(|workload| workload.name)
+        .chain([SOAK])
+        .chain(growth::all().into_iter().map(|case| case.name))
+        .collect()
 }
 
 fn set_names(all: &[Workload]) -> Vec<&'static str> {
-    distinct(all.iter().flat_map(|workload| workload.sets).copied())
+    distinct(all.iter().flat_map(|workload| workload.sets).copied().chain([growth::SET]))
 }
 
 fn engine_names(all: &[Workload]) -> Vec<&'static str> {
@@ -104,6 +108,10 @@ impl Options {
         self.engines.is_empty() || self.engines.iter().any(|name| name == engine)
     }
 
+    pub fn growth_cases(&self) -> Vec<growth::Case> {
+        growth::all().into_iter().filter(|case| self.names(growth::SET) || self.names(case.name)).collect()
+    }
+
     /// The chosen workloads, with only the chosen engines.
     pub fn chosen(&self) -> Result<Vec<Workload>> {
         let figure =
@@ -131,7 +139,7 @@ impl Options {
             }
         }
         all.retain(|workload| !workload.entries.is_empty());
-        if all.is_empty() && !self.names(SOAK) {
+        if all.is_empty() && !self.names(SOAK) && self.growth_cases().is_empty() {
             return Err("none of those engines runs any of those workloads".into());
         }
         Ok(all)

@@ -131,6 +131,8 @@ pub struct Scene {
     pub askers: Groups,
     /// Whether touches have contacts, figures are victims, and swings hit them.
     pub combat: bool,
+    /// Whether hitmask is given each move by `move_to`, in place of all of them by `move_all`.
+    pub moves_singly: bool,
     pub scripts: Vec<Script>,
 }
 

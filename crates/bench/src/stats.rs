@@ -2,6 +2,9 @@
 
 use crate::run::Record;
 
+/// The fewest frames whose 99th percentile is not simply the slowest of them.
+pub const LEAST_FOR_P99: usize = 100;
+
 /// The least value that this share of them do not exceed. There must be at least one.
 pub fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
@@ -14,8 +17,14 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 impl Record {
-    pub fn frame_ms(&self, share: f64) -> f64 {
-        percentile(self.rounds.concat(), share)
+    pub fn median_ms(&self) -> f64 {
+        median(self.rounds.concat())
+    }
+
+    /// `None` if too few frames were timed.
+    pub fn p99_ms(&self) -> Option<f64> {
+        let frames = self.rounds.concat();
+        (frames.len() >= LEAST_FOR_P99).then(|| percentile(frames, 0.99))
     }
 
     /// How many times as long as `other` this takes: the median over the rounds of the ratio within each.

@@ -24,6 +24,11 @@ pub enum Target {
         of: &'static str,
         percent: f64,
     },
+    /// Inline, a frame takes at most so many times a peer's time.
+    Takes {
+        peer: &'static str,
+        times: f64,
+    },
     /// Inline, it loads in at most so many times a peer's time.
     Loads {
         peer: &'static str,
@@ -77,6 +82,10 @@ impl Target {
                 let excess = named(of).map(|other| (record.ratio_to(other) - 1.0) * 100.0);
                 Verdict::new(format!("at most {percent}% slower than {of}"), excess, "%", |excess| excess <= percent)
             }
+            Self::Takes { peer, times } if name == "hitmask-inline" => {
+                let ratio = named(peer).map(|peer| record.ratio_to(peer));
+                Verdict::new(format!("at most {times}× the time of {peer}"), ratio, "×", |ratio| ratio <= times)
+            }
             Self::Loads { peer, times } if name == "hitmask-inline" => {
                 let ratio = named(peer).map(|peer| record.load_ms / peer.load_ms);
                 Verdict::new(format!("at most {times}× the load time of {peer}"), ratio, "×", |ratio| ratio <= times)
@@ -86,8 +95,8 @@ impl Target {
                 Verdict::new(format!("at most {times}× the heap of {peer}"), ratio, "×", |ratio| ratio <= times)
             }
             Self::EvenFrames if name == "hitmask-inline" => {
-                let ratio = record.frame_ms(0.99) / record.frame_ms(0.5);
-                Verdict::new("99th percentile within 2× the median".into(), Some(ratio), "×", |ratio| ratio <= 2.0)
+                let ratio = record.p99_ms().map(|p99| p99 / record.median_ms());
+                Verdict::new("99th percentile within 2× the median".into(), ratio, "×", |ratio| ratio <= 2.0)
             }
             Self::NoAllocation if record.digest().is_some() => {
                 let count = Some(record.allocations_per_step());

@@ -24,6 +24,7 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
     let workloads = [
         "arena-10k",
         "mixed",
+        "hills",
         "idle",
         "swarm",
         "solid-arena",
@@ -41,11 +42,45 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
             counts.entry(row["workload"].to_string()).or_default().push(row["events"].as_f64().unwrap());
         }
     }
-    assert_eq!(counts.len(), 14);
+    assert_eq!(counts.len(), 15);
     for (workload, counts) in counts {
         assert!(counts.len() > 1 && counts[0] > 0.0, "{workload} compares nothing: {counts:?}");
         assert!(counts.iter().all(|count| (count / counts[0] - 1.0).abs() <= 0.005), "{workload}: {counts:?}");
     }
+}
+
+#[test]
+fn sampled_blades_find_nearly_what_swept_ones_do_and_nothing_when_apart() {
+    let rows = rows(&["swords", "--shrink", "2", "--frames", "60"]);
+    assert_eq!(rows.len(), 6);
+    for row in rows {
+        assert!(row["events_checked"] == true && (row["events"] == 0) == (row["workload"] == "melee-apart"), "{row}");
+    }
+}
+
+#[test]
+fn a_figure_from_a_file_needs_the_node_that_holds_its_sword() {
+    let figure = concat!(env!("CARGO_MANIFEST_DIR"), "/../import/tests/models/dummy.glb");
+    let output = bench(&["melee-apart", "--figure", figure, "--hand", "Tentacle"]);
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--hand"));
+}
+
+#[test]
+fn every_growth_case_measures_both_its_jobs_and_one_can_run_alone() {
+    let all = rows(&["growth", "--shrink", "100", "--frames", "1"]);
+    assert!(all.len() > 20);
+    for row in all {
+        assert!(row["base_ms"].is_number() && row["median_ms"].is_number() && row["met"].is_null(), "{row}");
+    }
+    let alone = rows(&["growth-guards", "--frames", "1"]);
+    assert!(alone.len() == 1 && alone[0]["suspect"] == "20000 guards" && alone[0]["met"].is_boolean());
+}
+
+#[test]
+fn a_99th_percentile_is_given_only_of_a_hundred_frames_or_more() {
+    let p99 =
+        |frames| rows(&["arena-1k", "--engines", "hitmask-inline", "--shrink", "10", "--frames", frames]).remove(0);
+    assert!(p99("99")["p99_ms"].is_null() && p99("100")["p99_ms"].is_number());
 }
 
 #[test]

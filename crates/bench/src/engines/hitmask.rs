@@ -29,6 +29,7 @@ pub struct Hitmask {
     waiting: Vec<(usize, Actor)>,
     /// The volumes that are trees, with how many nodes each has.
     trees: Vec<(VolumeId, usize)>,
+    moves_singly: bool,
     combat: Option<Combat>,
     /// What the rays and the swings have hit since the last reading, as it counts in an [`Outcome`].
     hits: u64,
@@ -81,7 +82,7 @@ impl Hitmask {
                 *body.activation_mut() = RigidBodyActivation::cannot_sleep();
             }
         }
-        Ok(Self { world, poller, ids, waiting, trees, combat, hits: 0 })
+        Ok(Self { world, poller, ids, waiting, trees, moves_singly: scene.moves_singly, combat, hits: 0 })
     }
 
     pub fn world(&mut self) -> &mut HitWorld {
@@ -120,7 +121,12 @@ impl Engine for Hitmask {
             self.ids[index] = self.world.spawn(actor.clone().at(pose))?;
         }
         input.removals.iter().try_for_each(|&index| self.world.despawn(self.ids[index]))?;
-        self.world.move_all(input.moves().map(|(index, pose)| (self.ids[index], *pose)))?;
+        let mut moves = input.moves().map(|(index, pose)| (self.ids[index], *pose));
+        if self.moves_singly {
+            moves.try_for_each(|(actor, pose)| self.world.move_to(actor, pose))?;
+        } else {
+            self.world.move_all(moves)?;
+        }
         self.pose_trees(&input.joints)?;
         if let Some(combat) = &mut self.combat {
             for &sword in &input.swings {

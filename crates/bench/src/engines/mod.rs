@@ -65,6 +65,8 @@ pub enum Kind {
     RapierRays,
     ParryByHand,
     Physx,
+    /// PhysX's triggers, on kinematic actors that would push bodies and answer rays.
+    PhysxPushing,
     PhysxQueries,
 }
 
@@ -82,14 +84,14 @@ impl Kind {
             Self::RapierOneCast => "rapier-one-cast",
             Self::RapierRays => "rapier-rays",
             Self::ParryByHand => "parry-by-hand",
-            Self::Physx => "physx",
+            Self::Physx | Self::PhysxPushing => "physx",
             Self::PhysxQueries => "physx-queries",
         }
     }
 
     /// Whether this build has the engine.
     pub fn is_built(self) -> bool {
-        cfg!(feature = "physx") || !matches!(self, Self::Physx | Self::PhysxQueries)
+        cfg!(feature = "physx") || !matches!(self, Self::Physx | Self::PhysxPushing | Self::PhysxQueries)
     }
 
     /// Whether it finds every touch, so that its events must agree with the others'.
@@ -105,7 +107,7 @@ impl Kind {
 
     /// How many frames late its events are.
     pub fn lag(self) -> usize {
-        usize::from(self == Self::RapierSensors)
+        usize::from(matches!(self, Self::RapierSensors | Self::PhysxPushing))
     }
 
     pub fn start(self, scene: &Scene) -> Result<Box<dyn Engine>> {
@@ -121,11 +123,19 @@ impl Kind {
             Self::RapierRays => Box::new(RapierRays::new(scene)),
             Self::ParryByHand => Box::new(ByHand::new(scene)?),
             #[cfg(feature = "physx")]
-            Self::Physx => Box::new(physx::Triggers::new(scene)),
+            Self::Physx | Self::PhysxPushing | Self::PhysxQueries if physx::is_checked() => {
+                return Err(
+                    "this PhysX is its slow, checked build: turn off `debug` in the profile of physx-sys".into()
+                );
+            }
+            #[cfg(feature = "physx")]
+            Self::Physx | Self::PhysxPushing => Box::new(physx::Triggers::new(scene, self == Self::PhysxPushing)),
             #[cfg(feature = "physx")]
             Self::PhysxQueries => Box::new(ByQueries::<physx::PhysxIndex>::new(scene)),
             #[cfg(not(feature = "physx"))]
-            Self::Physx | Self::PhysxQueries => return Err("PhysX needs `--features physx`".into()),
+            Self::Physx | Self::PhysxPushing | Self::PhysxQueries => {
+                return Err("PhysX needs `--features physx`".into());
+            }
         })
     }
 }

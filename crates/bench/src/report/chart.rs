@@ -10,7 +10,11 @@ const WIDTH: f64 = 760.0;
 /// The engines that are drawn. Where several match, the fastest is drawn.
 const SERIES: [Series; 3] = [
     Series { label: "hitmask", colour: "#0072b2", matches: |engine| engine == "hitmask" },
-    Series { label: "rapier", colour: "#e69f00", matches: |it| it.starts_with("rapier") && it != "rapier-no-triggers" },
+    Series {
+        label: "rapier",
+        colour: "#e69f00",
+        matches: |it| it.starts_with("rapier") && it != "rapier-no-triggers" || it.starts_with("parry"),
+    },
     Series { label: "PhysX", colour: "#009e73", matches: |engine| engine.starts_with("physx") },
 ];
 

@@ -19,7 +19,8 @@ pub struct Row {
     pub workload: String,
     pub engine: String,
     pub median_ms: f64,
-    pub p99_ms: f64,
+    /// `None` if too few frames were timed.
+    pub p99_ms: Option<f64>,
     /// How many times as long as the workload's first engine it takes, paired by round.
     pub ratio: f64,
     pub frames: usize,
@@ -40,8 +41,8 @@ pub fn rows(workload: &Workload, records: &[Record]) -> Vec<Row> {
     let row = |record: &Record| Row {
         workload: workload.name.into(),
         engine: record.entry.name.into(),
-        median_ms: record.frame_ms(0.5),
-        p99_ms: record.frame_ms(0.99),
+        median_ms: record.median_ms(),
+        p99_ms: record.p99_ms(),
         ratio: record.ratio_to(&records[0]),
         frames: workload.frames,
         actors: record.actors,

@@ -3,30 +3,73 @@
 use std::io::{self, Write};
 
 use super::{Row, figure, plain};
+use crate::stats::LEAST_FOR_P99;
 
-/// Each column's heading and width. The first two hold names, and the rest numbers.
-const COLUMNS: [(&str, usize); 8] = [
-    ("workload", 13),
-    ("engine", 24),
-    ("median ms", 9),
-    ("p99 ms", 8),
-    ("ratio", 6),
-    ("events", 9),
-    ("bytes/actor", 11),
-    ("allocs/step", 11),
+pub struct Column {
+    heading: &'static str,
+    width: usize,
+    /// Numbers stand to the right, and text to the left.
+    is_number: bool,
+}
+
+impl Column {
+    pub const fn text(heading: &'static str, width: usize) -> Self {
+        Self { heading, width, is_number: false }
+    }
+
+    pub const fn number(heading: &'static str, width: usize) -> Self {
+        Self { heading, width, is_number: true }
+    }
+}
+
+const COLUMNS: [Column; 8] = [
+    Column::text("workload", 13),
+    Column::text("engine", 24),
+    Column::number("median ms", 9),
+    Column::number("p99 ms", 8),
+    Column::number("ratio", 6),
+    Column::number("events", 9),
+    Column::number("bytes/actor", 11),
+    Column::number("allocs/step", 11),
 ];
 
-fn line(out: &mut impl Write, cells: [impl AsRef<str>; 8]) -> io::Result<()> {
-    for (index, (cell, (_, width))) in cells.iter().map(|cell| plain(cell.as_ref())).zip(COLUMNS).enumerate() {
-        if index < 2 { write!(out, "| {cell:<width$} ") } else { write!(out, "| {cell:>width$} ") }?;
+const TARGET_COLUMNS: [Column; 5] = [
+    Column::text("workload", 13),
+    Column::text("engine", 24),
+    Column::text("target", 48),
+    Column::number("measured", 8),
+    Column::text("verdict", 7),
+];
+
+pub fn line<const N: usize>(
+    out: &mut impl Write,
+    columns: &[Column; N],
+    cells: [impl AsRef<str>; N],
+) -> io::Result<()> {
+    for (cell, Column { width, is_number, .. }) in cells.iter().map(|cell| plain(cell.as_ref())).zip(columns) {
+        if *is_number { write!(out, "| {cell:>width$} ") } else { write!(out, "| {cell:<width$} ") }?;
     }
     writeln!(out, "|")
 }
 
+/// The headings of a table, and the rule under them.
+pub fn rule<const N: usize>(out: &mut impl Write, columns: &[Column; N]) -> io::Result<()> {
+    line(out, columns, columns.each_ref().map(|column| column.heading))?;
+    line(out, columns, columns.each_ref().map(|it| "-".repeat(it.width - 1) + if it.is_number { ":" } else { "-" }))
+}
+
+pub fn verdict(met: Option<bool>) -> &'static str {
+    met.map_or("not run", |met| if met { "met" } else { "MISSED" })
+}
+
+/// A line that counts the verdicts of each kind.
+pub fn tally(out: &mut impl Write, of: &str, verdicts: &[Option<bool>]) -> io::Result<()> {
+    let count = |met| verdicts.iter().filter(|&&verdict| verdict == met).count();
+    writeln!(out, "\n{of}: {} met, {} missed, {} not run.", count(Some(true)), count(Some(false)), count(None))
+}
+
 pub fn heading(out: &mut impl Write) -> io::Result<()> {
-    line(out, COLUMNS.map(|(name, _)| name))?;
-    let rule = |index: usize| "-".repeat(COLUMNS[index].1 - 1) + if index < 2 { "-" } else { ":" };
-    line(out, std::array::from_fn(rule))
+    rule(out, &COLUMNS)
 }
 
 pub fn row(out: &mut impl Write, row: &Row) -> io::Result<()> {
@@ -34,13 +77,13 @@ pub fn row(out: &mut impl Write, row: &Row) -> io::Result<()> {
         row.workload.clone(),
         row.engine.clone(),
         figure(row.median_ms),
-        figure(row.p99_ms),
+        row.p99_ms.map(figure).unwrap_or_default(),
         figure(row.ratio),
         if row.events_checked { row.events.to_string() } else { format!("({})", row.events) },
         format!("{:.0}", row.bytes_per_actor),
         figure(row.allocations_per_step),
     ];
-    line(out, cells)
+    line(out, &COLUMNS, cells)
 }
 
 /// The notes under the table, and each target with its verdict.
@@ -51,22 +94,27 @@ pub fn footing(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
         "events: touches found and lost, hits of swings, or the metres to rays' hits. \
          They agree within 0.5%, or 5% for parry-by-hand. Those in brackets need not."
     )?;
+    if rows.iter().any(|row| row.p99_ms.is_none()) {
+        writeln!(
+            out,
+            "p99: left out where fewer than {LEAST_FOR_P99} frames were timed, since it would be their maximum."
+        )?;
+    }
+    if rows.iter().any(|row| row.workload == "pile") {
+        writeln!(
+            out,
+            "pile: each engine runs its own default solver and iteration counts, so their accuracy differs."
+        )?;
+    }
     let verdicts: Vec<_> = rows.iter().flat_map(|row| row.targets.iter().map(move |verdict| (row, verdict))).collect();
     if verdicts.is_empty() {
         return Ok(());
     }
     writeln!(out)?;
-    let mut line = |cells: [&str; 5]| {
-        let [workload, engine, target, measured, verdict] = cells.map(plain);
-        writeln!(out, "| {workload:<13} | {engine:<24} | {target:<48} | {measured:>8} | {verdict:<7} |")
-    };
-    line(["workload", "engine", "target", "measured", "verdict"])?;
-    line([13, 24, 48, 8, 7].map(|width| "-".repeat(width)).each_ref().map(String::as_str))?;
-    for (row, verdict) in &verdicts {
-        let measured = verdict.measured.map_or(String::new(), |value| figure(value) + &verdict.unit);
-        let word = verdict.met.map_or("not run", |met| if met { "met" } else { "MISSED" });
-        line([&row.workload, &row.engine, &verdict.target, &measured, word])?;
+    rule(out, &TARGET_COLUMNS)?;
+    for (row, it) in &verdicts {
+        let measured = it.measured.map_or(String::new(), |value| figure(value) + &it.unit);
+        line(out, &TARGET_COLUMNS, [&*row.workload, &row.engine, &it.target, &measured, verdict(it.met)])?;
     }
-    let count = |met| verdicts.iter().filter(|(_, verdict)| verdict.met == met).count();
-    writeln!(out, "\nTargets: {} met, {} missed, {} not run.", count(Some(true)), count(Some(false)), count(None))
+    tally(out, "Targets", &verdicts.iter().map(|(_, it)| it.met).collect::<Vec<_>>())
 }

@@ -51,6 +51,15 @@ pub fn arena(walkers: usize) -> Scene {
     with_gait(walkers, Walker::walk)
 }
 
+/// The arena on rolling ground, with a call for each move.
+pub fn hills(walkers: usize) -> Scene {
+    let lift = |Pose3 { translation: at, .. }: &mut Pose3| at.y = 20.0 * (at.x / 30.0).sin() * (at.z / 40.0).cos();
+    let mut scene = Scene { moves_singly: true, ..arena(walkers) };
+    scene.actors.iter_mut().for_each(|actor| lift(&mut actor.pose));
+    scene.scripts.push(Box::new(move |input| input.poses.iter_mut().for_each(lift)));
+    scene
+}
+
 /// The arena with solid capsules.
 pub fn solid(walkers: usize) -> Scene {
     let mut scene = arena(walkers);

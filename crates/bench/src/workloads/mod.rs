@@ -8,7 +8,7 @@ mod pile;
 mod soldiers;
 mod stress;
 mod swarm;
-mod walk;
+pub mod walk;
 
 use std::rc::Rc;
 
@@ -84,6 +84,10 @@ impl Workload {
         self.aim(Target::Faster { engine: THREADED.name(), rival, times })
     }
 
+    fn faster_inline(self, times: f64, rival: Rival) -> Self {
+        self.aim(Target::Faster { engine: INLINE.name(), rival, times })
+    }
+
     /// The targets of a workload that neither spawns nor has rapier do anything.
     fn steady(self) -> Self {
         self.aim(Target::EvenFrames).aim(Target::NoAllocation)
@@ -105,6 +109,7 @@ pub fn all(figure: &Figure) -> Vec<Workload> {
 
 /// The best that rapier does with its own sensors. Triggers made by hand from its queries are shown beside it.
 const RAPIER_BEST: Rival = Rival::Engine("rapier-collision");
+const RAPIER_QUERIES: Rival = Rival::Engine("rapier-queries");
 const PHYSX: Rival = Rival::Engine("physx");
 
 fn arenas() -> Vec<Workload> {
@@ -131,18 +136,23 @@ fn games() -> Vec<Workload> {
             .run(arena::mixed, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
             .faster(3.0, PHYSX)
             .steady(),
+        Workload::new("hills", 10_000, 200)
+            .warm_up(200)
+            .run(arena::hills, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
+            .steady(),
         Workload::new("idle", 100_000, 1000)
             .run(arena::idle, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
-            .aim(Target::Faster { engine: INLINE.name(), rival: RAPIER_BEST, times: 10.0 })
+            .faster_inline(10.0, RAPIER_BEST)
             .steady(),
         Workload::new("swarm", 20_000, 100)
             .warm_up(10)
             .run(|size| swarm::swarm(size, false), &[HITMASK, solvers, QUERIES])
-            .faster(2.0, Rival::Engine("rapier-queries"))
+            .faster(2.0, RAPIER_QUERIES)
             .faster(4.0, PHYSX)
             .steady(),
         Workload::new("solid-arena", 10_000, 200)
-            .run(arena::solid, &[HITMASK, solvers])
+            .run(arena::solid, &[HITMASK, &[Kind::RapierSensors, Kind::PhysxPushing]])
+            .faster_inline(1.2, PHYSX)
             .faster(1.2, Rival::Engine("rapier-sensors")),
         Workload { same_paths: false, ..Workload::new("pile", 2000, 200) }
             .warm_up(90)
@@ -161,6 +171,7 @@ fn games() -> Vec<Workload> {
             .warm_up(600)
             .run(soldiers::as_trees, &[HITMASK])
             .run(soldiers::as_parts, &[PIPELINES, QUERIES])
+            .faster_inline(2.5, RAPIER_QUERIES)
             .faster(3.0, Rival::BestPeer)
             .steady(),
     ]
@@ -168,15 +179,15 @@ fn games() -> Vec<Workload> {
 
 fn swords(figure: &Figure) -> Vec<Workload> {
     let peer = Kind::ParryByHand;
-    let melee = |name, scene: fn(usize, &Figure) -> Scene, percent| {
+    let melee = |name, scene: fn(usize, &Figure) -> Scene, times| {
         let figure = figure.clone();
         Workload::new(name, 200, 600)
             .sets(&["default", "swords"])
             .warm_up(120)
             .run(move |size| scene(size, &figure), &[HITMASK, &[peer]])
-            .aim(Target::Within { engine: INLINE.name(), of: peer.name(), percent })
+            .aim(Target::Takes { peer: peer.name(), times })
     };
-    vec![melee("melee", melee::melee, 100.0), melee("melee-apart", melee::apart, 0.0)]
+    vec![melee("melee", melee::melee, 2.0), melee("melee-apart", melee::apart, 1.0)]
 }
 
 fn guns() -> Vec<Workload> {
@@ -197,15 +208,16 @@ fn guns() -> Vec<Workload> {
 }
 
 fn stresses() -> Vec<Workload> {
-    let stress = |name, size, scene| {
-        let workload = Workload::new(name, size, 30).sets(&["default", "stress"]).warm_up(10);
+    let stress = |name, size, frames, scene| {
+        let workload = Workload::new(name, size, frames).sets(&["default", "stress"]).warm_up(10);
         workload.run(scene, &[HITMASK, &[Kind::RapierCollision, Kind::RapierQueries]])
     };
     vec![
-        stress("clump", 5000, stress::clump as Maker),
-        stress("sparse", 10_000, stress::sparse),
-        stress("teleport", 10_000, stress::teleport),
-        stress("sizes", 10_000, stress::sizes),
+        stress("clump", 5000, 100, stress::clump as Maker),
+        stress("sparse", 10_000, 100, stress::sparse),
+        // Rapier's sensors take over a third of a second for each frame.
+        stress("teleport", 10_000, 30, stress::teleport),
+        stress("sizes", 10_000, 100, stress::sizes).faster_inline(1.2, RAPIER_QUERIES),
     ]
 }
 

@@ -15,7 +15,7 @@ use hitmask::{BodyKind, Groups, Pose3, Quat, Vec3};
 use physx_sys::*;
 
 pub use index::PhysxIndex;
-
+pub use sdk::is_checked;
 pub use triggers::Triggers;
 
 use self::sdk::start;

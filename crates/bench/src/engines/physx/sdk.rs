@@ -61,3 +61,15 @@ pub fn start() -> &'static Sdk {
     });
     &SDK
 }
+
+/// Whether PhysX checks its arguments, which slows it. physx-sys builds it so in any profile that has debug info.
+pub fn is_checked() -> bool {
+    // SAFETY: a negative friction is refused or merely stored, and no shape is ever given this material.
+    unsafe {
+        let material = PxPhysics_createMaterial_mut(start().physics, -1.0, 0.5, 0.0);
+        if !material.is_null() {
+            PxRefCounted_release_mut(material.cast());
+        }
+        material.is_null()
+    }
+}

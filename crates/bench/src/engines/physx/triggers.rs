@@ -6,6 +6,9 @@
 //! - Shared shapes with no scene-query flag, so that no query tree is kept up.
 //! - An aggregate for each figure, which keeps its parts from pairing with each other. It about halves `soldiers`.
 //! - Actors that come and go are pooled, and are added and removed in batches.
+//!
+//! Where hitmask's movers are solid, they push bodies and answer rays. To match, a `pushing` scene gives its movers
+//! kinematic targets, and their solid shapes the scene-query flag.
 
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -26,6 +29,7 @@ pub struct Triggers {
     _callbacks: Callbacks,
     masks: Box<RefCell<Masks>>,
     batch: Vec<*mut PxActor>,
+    pushing: bool,
 }
 
 struct Callbacks(*mut PxSimulationEventCallback);
@@ -65,7 +69,7 @@ unsafe extern "C" fn on_trigger(masks: *mut c_void, pairs: *const PxTriggerPair,
 }
 
 impl Triggers {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, pushing: bool) -> Self {
         let masks = Box::new(RefCell::new(Masks::new(scene)));
         let info = SimulationEventCallbackInfo {
             trigger_callback: Some(on_trigger),
@@ -79,7 +83,7 @@ impl Triggers {
             description.simulationEventCallback = callbacks.0;
             unsafe { enable_custom_filter_shader(description, filter, 0) };
         });
-        let mut triggers = Self { stage, _callbacks: callbacks, masks, batch: Vec::new() };
+        let mut triggers = Self { stage, _callbacks: callbacks, masks, batch: Vec::new(), pushing };
         triggers.make_actors(scene);
         triggers.populate(scene);
         triggers
@@ -92,7 +96,8 @@ impl Triggers {
             for spec in &kit.volumes {
                 // A trigger sees only simulation shapes. Kinematic ones do not block each other, so nothing is solved.
                 let simulated = spec.solid || BODIES.contains(spec.group);
-                let flags = if simulated { PxShapeFlags::SimulationShape } else { PxShapeFlags::TriggerShape };
+                let mut flags = if simulated { PxShapeFlags::SimulationShape } else { PxShapeFlags::TriggerShape };
+                flags.set(PxShapeFlags::SceneQueryShape, self.pushing && spec.solid);
                 let shape = self.stage.add_shape(spec, spec.offset, flags);
                 let blocks = spec.solid && kit.kind != BodyKind::Kinematic;
                 // SAFETY: no actor has the shape yet, so it can be written.
@@ -138,9 +143,17 @@ impl Engine for Triggers {
         let (Stage { scene, actors, .. }, batch) = (&self.stage, &mut self.batch);
         let mut error = 0;
         // SAFETY: a script spawns only actors that are out of the scene, and removes only those that are in it.
+        // It moves only kinematic actors.
         unsafe {
-            for (actor, pose) in input.spawns.iter().map(|(actor, pose)| (*actor, pose)).chain(input.moves()) {
-                PxRigidActor_setGlobalPose_mut(actors[actor], &transform(pose), false);
+            for (actor, pose) in &input.spawns {
+                PxRigidActor_setGlobalPose_mut(actors[*actor], &transform(pose), false);
+            }
+            for (actor, pose) in input.moves() {
+                if self.pushing {
+                    PxRigidDynamic_setKinematicTarget_mut(actors[actor].cast(), &transform(pose));
+                } else {
+                    PxRigidActor_setGlobalPose_mut(actors[actor], &transform(pose), false);
+                }
             }
             batch.extend(input.spawns.iter().map(|&(actor, _)| actors[actor].cast()));
             if !batch.is_empty() {
