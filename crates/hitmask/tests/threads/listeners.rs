@@ -165,3 +165,54 @@ fn the_bus_outlives_a_closure_or_a_payload_that_panics_when_it_is_dropped() {
         assert_eq!((faulty.panic().is_some(), told(events.try_iter()).as_str()), (true, "found 1, lost 2"));
     }
 }
+
+#[test]
+fn listeners_are_served_oldest_first_and_each_hears_its_events_in_order_whatever_their_filters() {
+    for mut rig in Rig::both() {
+        let arrows = [(); 2].map(|()| rig.world.spawn(ball(ARROW)).unwrap());
+        // Its two volumes overlap, and are of groups that are reported with each other.
+        let both = rig.world.spawn(ball(MONSTER).volume(Volume::sphere(0.5, ARROW)).touches_kin()).unwrap();
+        let named = [Some(arrows[1]), None, Some(rig.monster), Some(both), None, Some(rig.skill), Some(arrows[1])];
+        let (sender, heard) = channel();
+        let listen = |(number, actor): (usize, &Option<ActorId>)| {
+            let (filter, sender) = (actor.map_or(Filter::all(), |actor| Filter::all().actor(actor)), sender.clone());
+            rig.world.bus().listen(filter.persists(), move |event| sender.send((number, event.clone())).unwrap())
+        };
+        let _guards: Vec<Listener> = named.iter().enumerate().map(listen).collect();
+        for _ in 0..3 {
+            rig.swings(1);
+            let heard: Vec<(usize, Event)> = heard.try_iter().collect();
+            let all: Vec<&Event> = heard.iter().filter(|(number, _)| *number == 1).map(|(_, event)| event).collect();
+            let share = |(number, &actor): (usize, &Option<ActorId>)| {
+                let names = move |event: &&&Event| actor.is_none_or(|it| event.touch().unwrap().seen_by(it).is_some());
+                all.iter().filter(names).map(move |&event| (number, event.clone()))
+            };
+            assert!(all.len() >= 5 && all.iter().copied().take(rig.world.events().len()).eq(rig.world.events()));
+            assert_eq!(heard, named.iter().enumerate().flat_map(share).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn a_listener_for_an_actor_hears_of_every_restore_with_only_that_actors_touches() {
+    for mut rig in Rig::both() {
+        let arrows = [(); 2].map(|()| rig.world.spawn(ball(ARROW)).unwrap());
+        rig.world.step(DT).unwrap();
+        let heard = [rig.monster, arrows[1], rig.skill].map(|actor| record(&rig.world, Filter::all().actor(actor)));
+        rig.world.restore(&rig.world.snapshot());
+        let heard = heard.map(|(_listener, events)| told(events.try_iter()));
+        assert_eq!(heard, ["restored 1 with 2", "restored 1 with 1", "restored 1 with 0"]);
+    }
+}
+
+#[test]
+fn a_listener_for_an_actor_with_no_events_is_dropped_by_the_step_in_which_its_guard_is() {
+    for mut rig in Rig::both() {
+        let bystander = rig.world.spawn(ball(MONSTER).at(Vec3::X * 9.0)).unwrap();
+        let (guard, events) = record(&rig.world, Filter::all().actor(bystander));
+        let mut guard = Some(guard);
+        let _dropper = rig.world.bus().listen(Filter::all(), move |_| drop(guard.take()));
+        rig.swings(1);
+        assert_eq!(events.try_recv(), Err(std::sync::mpsc::TryRecvError::Disconnected));
+    }
+}

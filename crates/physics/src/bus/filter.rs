@@ -10,7 +10,7 @@ use crate::handle::ActorId;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Filter {
-    actor: Option<ActorId>,
+    pub(super) actor: Option<ActorId>,
     pair: Option<(Groups, Groups)>,
     pub(super) persists: bool,
 }

@@ -1,35 +1,23 @@
-//! The closures that are run on each event.
+//! The start and the end of listeners, from any thread.
 //!
-//! The publisher takes the whole list out of its lock while it serves a batch, and puts back those
-//! that have not ended. So a closure neither runs nor drops under the lock.
+//! The publisher takes the whole audience out of its lock while it serves a batch. It then puts it back, with
+//! those that were added meanwhile and without those that ended. So a closure neither runs nor drops under the lock.
 
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
+use super::audience::{Audience, Closure, Entry, Key, Status};
 use super::{Batch, Filter, Shared};
-use crate::event::Event;
-
-type Closure = Box<dyn FnMut(&Event) + Send>;
-
-#[derive(Debug, Default)]
-struct Status {
-    ended: AtomicBool,
-    panic: OnceLock<String>,
-}
-
-struct Entry {
-    filter: Filter,
-    closure: Closure,
-    status: Arc<Status>,
-}
 
 #[derive(Default)]
 struct List {
-    entries: Vec<Entry>,
+    audience: Audience,
+    /// Present while the publisher has the audience: those in it whose guards have been dropped since.
+    ended: Option<Vec<Key>>,
+    next_serial: u64,
     closed: bool,
 }
 
@@ -44,24 +32,48 @@ pub(super) struct Listeners {
 #[must_use = "the listener ends when this guard is dropped"]
 pub struct Listener {
     shared: Weak<Shared>,
+    key: Key,
     status: Arc<Status>,
 }
 
 impl Listener {
     /// The message of the panic that ended this listener, if one has.
     pub fn panic(&self) -> Option<&str> {
-        self.status.panic.get().map(String::as_str)
+        self.status.panic()
     }
 }
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        self.status.ended.store(true, Ordering::Release);
+        self.status.end();
         if let Some(shared) = self.shared.upgrade() {
-            // If the publisher has the entry, it finds the flag when it takes the lock to put it back.
-            let ended = take_ended(&mut shared.listeners.list.lock().entries);
-            shared.listeners.discard(ended);
+            let entry = shared.listeners.list.lock().remove(self.key);
+            entry.into_iter().for_each(|entry| shared.listeners.discard(entry));
         }
+    }
+}
+
+impl List {
+    /// Takes a listener out, or leaves that to the publisher if it has the listener.
+    fn remove(&mut self, key: Key) -> Option<Entry> {
+        let entry = self.audience.remove(key);
+        if let (None, Some(ended)) = (&entry, &mut self.ended) {
+            ended.push(key);
+        }
+        entry
+    }
+
+    fn lend(&mut self) -> Audience {
+        self.ended = Some(Vec::new());
+        std::mem::take(&mut self.audience)
+    }
+
+    /// Takes the audience back, and returns those in it that have panicked or ended.
+    fn take_back(&mut self, audience: Audience, panicked: Vec<Key>) -> Vec<(Key, Entry)> {
+        let added = std::mem::replace(&mut self.audience, audience);
+        added.into_entries().for_each(|(key, entry)| self.audience.insert(key, entry));
+        let ended = self.ended.take().into_iter().flatten().chain(panicked);
+        ended.filter_map(|key| Some((key, self.audience.remove(key)?))).collect()
     }
 }
 
@@ -70,11 +82,13 @@ impl Listeners {
         let status = Arc::<Status>::default();
         let entry = Entry { filter, closure, status: Arc::clone(&status) };
         let mut list = shared.listeners.list.lock();
+        let key = Key { actor: filter.actor, serial: list.next_serial };
+        list.next_serial += 1;
         if !list.closed {
             shared.listeners.asking_for_persists.fetch_add(filter.persists.into(), Ordering::Relaxed);
-            list.entries.push(entry);
+            list.audience.insert(key, entry);
         }
-        Listener { shared: Arc::downgrade(shared), status }
+        Listener { shared: Arc::downgrade(shared), key, status }
     }
 
     pub fn want_persists(&self) -> bool {
@@ -82,68 +96,31 @@ impl Listeners {
     }
 
     pub fn serve(&self, batch: &Batch) {
-        let mut entries = std::mem::take(&mut self.list.lock().entries);
-        for entry in &mut entries {
-            if let Err(payload) = catch_unwind(AssertUnwindSafe(|| entry.serve(batch))) {
-                entry.status.report(payload);
-            }
-        }
-        let ended = {
-            let mut list = self.list.lock();
-            entries.append(&mut list.entries);
-            list.entries = entries;
-            take_ended(&mut list.entries)
-        };
-        self.discard(ended);
+        let (mut audience, mut panicked) = (self.list.lock().lend(), Vec::new());
+        audience.serve(batch, &mut panicked);
+        let ended = self.list.lock().take_back(audience, panicked);
+        self.discard_oldest_first(ended);
     }
 
     /// Drops every closure for good, which also tells subscribers that nothing more will come.
     pub fn close(&self) {
-        let list = std::mem::replace(&mut *self.list.lock(), List { entries: Vec::new(), closed: true });
-        self.discard(list.entries);
+        let audience = {
+            let mut list = self.list.lock();
+            list.closed = true;
+            std::mem::take(&mut list.audience)
+        };
+        self.discard_oldest_first(audience.into_entries().collect());
     }
 
-    fn discard(&self, entries: Vec<Entry>) {
-        for Entry { filter, closure, status } in entries {
-            self.asking_for_persists.fetch_sub(filter.persists.into(), Ordering::Relaxed);
-            if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(closure))) {
-                status.report(payload);
-            }
-        }
-    }
-}
-
-fn take_ended(entries: &mut Vec<Entry>) -> Vec<Entry> {
-    entries.extract_if(.., |entry| entry.status.has_ended()).collect()
-}
-
-impl Entry {
-    fn serve(&mut self, batch: &Batch) {
-        let persists = if self.filter.persists { &batch.persists[..] } else { &[] };
-        for event in batch.events.iter().chain(persists).take_while(|_| !self.status.has_ended()) {
-            if let Event::Restored { step, touches } = event {
-                let touches = touches.iter().filter(|touch| self.filter.passes(touch)).cloned().collect();
-                (self.closure)(&Event::Restored { step: *step, touches });
-            } else if event.touch().is_some_and(|touch| self.filter.passes(touch)) {
-                (self.closure)(event);
-            }
-        }
-    }
-}
-
-impl Status {
-    fn has_ended(&self) -> bool {
-        self.ended.load(Ordering::Acquire)
+    fn discard_oldest_first(&self, mut entries: Vec<(Key, Entry)>) {
+        entries.sort_unstable_by_key(|(key, _)| key.serial);
+        entries.into_iter().for_each(|(_, entry)| self.discard(entry));
     }
 
-    fn report(&self, payload: Box<dyn Any + Send>) {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        let message = self.panic.get_or_init(|| text.unwrap_or("a panic with no message").to_owned());
-        tracing::error!(panic = message, "a listener panicked, and is removed");
-        self.ended.store(true, Ordering::Release);
-        // The payload is the user's too, and dropping it may panic in turn.
-        if let Err(another) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
-            std::mem::forget(another);
+    fn discard(&self, Entry { filter, closure, status }: Entry) {
+        self.asking_for_persists.fetch_sub(filter.persists.into(), Ordering::Relaxed);
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| drop(closure))) {
+            status.report(payload);
         }
     }
 }

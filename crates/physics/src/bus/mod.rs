@@ -1,8 +1,9 @@
 //! Publishing: one batch a step, into the masks, the readers and the listeners.
 //!
 //! The `publisher` takes each batch to the callback thread, or publishes it on the spot. Publishing
-//! writes the `board` under its lock, and then serves the `listeners` with no lock held.
+//! writes the `board` under its lock, and then serves the `audience` of listeners with no lock held.
 
+mod audience;
 mod batch;
 mod board;
 mod cells;
