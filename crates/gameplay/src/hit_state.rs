@@ -9,6 +9,7 @@ use crate::checksum::Checksum;
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount, require};
 use crate::frame::{Frame, Hits};
+use crate::moment::Moment;
 
 const LONG_AGO: f64 = f64::NEG_INFINITY;
 
@@ -55,7 +56,7 @@ pub struct HitState {
     stun: f32,
     recovery: f32,
     dead: bool,
-    now: f64,
+    now: Moment,
     stunned_until: f64,
     recovering_until: f64,
     granted_until: f64,
@@ -80,7 +81,7 @@ impl HitState {
             stun: 0.0,
             recovery: 0.0,
             dead: false,
-            now: 0.0,
+            now: Moment::default(),
             stunned_until: LONG_AGO,
             recovering_until: LONG_AGO,
             granted_until: LONG_AGO,
@@ -109,9 +110,9 @@ impl HitState {
     pub fn phase(&self) -> HitPhase {
         if self.dead {
             HitPhase::Dead
-        } else if self.now < self.stunned_until {
+        } else if self.now.get() < self.stunned_until {
             HitPhase::Hit
-        } else if self.now < self.recovering_until {
+        } else if self.now.get() < self.recovering_until {
             HitPhase::Recovering
         } else {
             HitPhase::Idle
@@ -125,7 +126,7 @@ impl HitState {
 
     /// Whether it is recovering, or has been granted invulnerability.
     pub fn is_invulnerable(&self) -> bool {
-        self.now < self.granted_until || self.phase() == HitPhase::Recovering
+        self.now.get() < self.granted_until || self.phase() == HitPhase::Recovering
     }
 
     /// Grants invulnerability from the last update on, in any phase: a dodge roll.
@@ -133,7 +134,7 @@ impl HitState {
     /// It replaces an earlier grant, so zero ends one. `f32::INFINITY` lasts until then.
     pub fn set_invulnerable_for(&mut self, seconds: f32) -> Result<()> {
         let seconds = require(seconds >= 0.0, seconds, "the invulnerability", "zero or more")?;
-        self.granted_until = deadline(self.now, seconds);
+        self.granted_until = deadline(self.now.get(), seconds);
         Ok(())
     }
 
@@ -159,7 +160,7 @@ impl HitState {
 
     /// Moves on to the frame's time and takes no hit, for a game that picks or vetoes hits itself and calls [`hurt`](Self::hurt).
     pub fn update(&mut self, frame: &Frame) {
-        if self.seen.is_none() || frame.time() < self.now {
+        if self.seen.is_none() || frame.time() < self.now.get() {
             self.set_clock(frame.time() - frame.elapsed());
         }
         self.advance_to(frame.time());
@@ -171,7 +172,7 @@ impl HitState {
     /// Deals damage now, as from a fall or a hitscan shot. Tells whether it landed.
     pub fn hurt(&mut self, damage: impl Into<Damage>) -> Result<bool> {
         let damage = damage.into().checked()?;
-        let lands = self.open_to(damage, self.now) == Some(self.now);
+        let lands = self.open_to(damage, self.now.get()) == Some(self.now.get());
         if lands {
             self.take(damage);
         }
@@ -197,7 +198,7 @@ impl HitState {
     pub fn checksum(&self) -> u64 {
         Checksum::of(|sum| {
             sum.floats([self.health.unwrap_or(-1.0), self.full_health, self.stun, self.recovery]);
-            sum.floats([self.now, self.stunned_until, self.recovering_until, self.granted_until]);
+            sum.floats([self.now.get(), self.stunned_until, self.recovering_until, self.granted_until]);
             sum.numbers([self.dead.into(), self.waiting.bits()]);
             sum.numbers(self.seen.into_iter().flat_map(|(step, taken)| [step, taken.bits()]));
         })
@@ -205,16 +206,21 @@ impl HitState {
 
     /// Calls the present `time`, and leaves each phase as long to run as it had.
     pub(crate) fn set_clock(&mut self, time: f64) {
-        if time != self.now {
+        if time != self.now.get() {
             for end in [&mut self.stunned_until, &mut self.recovering_until, &mut self.granted_until] {
-                *end = time + (*end - self.now);
+                *end = time + (*end - self.now.get());
             }
-            self.now = time;
+            self.now.set(time);
         }
     }
 
-    pub(crate) fn advance_to(&mut self, time: f64) {
-        self.now = time;
+    pub(crate) fn advance_to(&self, time: f64) {
+        self.now.set(time);
+    }
+
+    /// When the invulnerability that it was granted ends. No hit changes that.
+    pub(crate) fn granted_until(&self) -> f64 {
+        self.granted_until
     }
 
     /// The first moment from `time` on at which this damage would land, if nothing else lands before.
@@ -239,7 +245,7 @@ impl HitState {
         }
         self.health = self.health.map(|health| health - damage.amount);
         if damage.stuns {
-            self.stunned_until = deadline(self.now, self.stun);
+            self.stunned_until = deadline(self.now.get(), self.stun);
             self.recovering_until = deadline(self.stunned_until, self.recovery);
         }
     }

@@ -12,6 +12,7 @@ mod damage;
 mod error;
 mod frame;
 mod hit_state;
+mod moment;
 mod poller;
 
 pub use combat::{Attack, Combat, Hit, HitOutcome, PartRule, Victim, Weapon};

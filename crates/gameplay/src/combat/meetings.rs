@@ -92,7 +92,7 @@ impl Combat {
         }
     }
 
-    /// Visits each part of a victim that the touch names, if the weapon has an attack on it. A plain shape is one part.
+    /// Visits each part of a victim that the touch names, if the weapon's swing may yet hit it. A plain shape is one part.
     fn each_part<'a>(
         &self,
         weapon: Weapon,
@@ -100,11 +100,13 @@ impl Combat {
         mut visit: impl FnMut(Pair, Option<Part<'a>>, PartRule),
     ) {
         let side = touch.other();
-        if !self.swings.get(&weapon).is_some_and(|swing| swing.attack.against.intersects(side.groups())) {
+        let Some(swing) = self.swings.get(&weapon).filter(|swing| swing.attack.against.intersects(side.groups()))
+        else {
             return;
-        }
-        let actor = self.bearers.get(&side.volume()).copied().unwrap_or(side.actor());
-        let Some(victim) = self.victims.get(&actor) else { return };
+        };
+        let actor = self.victims.bearer(side.volume()).unwrap_or(side.actor());
+        // Most touches are of a blade in a victim that its swing has already hit.
+        let Some(victim) = swing.ready_for(actor, self.time).and_then(|_| self.victims.get(actor)) else { return };
         for part in side.parts().iter().map(Some).chain(side.parts().is_empty().then_some(None)) {
             visit((weapon, actor), part, victim.rule(side.volume(), part.map(|part| part.name)));
         }

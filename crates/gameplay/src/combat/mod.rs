@@ -8,15 +8,17 @@ mod hit;
 mod meetings;
 mod resolve;
 mod victim;
+mod victims;
 
 use std::collections::BTreeMap;
 
-use hitmask_physics::{ActorId, Error, HitWorld, VolumeId};
+use hitmask_physics::{ActorId, Error, HitWorld};
 
 use crate::checksum::Checksum;
 use crate::error::Result;
 use crate::hit_state::HitState;
 use attack::Swing;
+use victims::Victims;
 
 pub use attack::{Attack, Weapon};
 pub use hit::{Hit, HitOutcome};
@@ -31,9 +33,7 @@ pub struct Combat {
     time: f64,
     /// The world's hash of the steps that combat has seen.
     fingerprint: u64,
-    victims: BTreeMap<ActorId, Victim>,
-    /// The victim of each volume that has a rule, since it may be another actor's.
-    bearers: BTreeMap<VolumeId, ActorId>,
+    victims: Victims,
     swings: BTreeMap<Weapon, Swing>,
 }
 
@@ -44,8 +44,7 @@ impl Combat {
             step: world.step_count(),
             time: world.time(),
             fingerprint: world.fingerprints()[1],
-            victims: BTreeMap::new(),
-            bearers: BTreeMap::new(),
+            victims: Victims::new(world.time()),
             swings: BTreeMap::new(),
         }
     }
@@ -57,39 +56,28 @@ impl Combat {
             return Err(Error::StaleActor(actor));
         }
         victim.check(world)?;
-        self.remove_victim(actor);
-        for &volume in victim.volumes.keys() {
-            let earlier = self.bearers.insert(volume, actor);
-            if let Some(earlier) = earlier.and_then(|earlier| self.victims.get_mut(&earlier)) {
-                earlier.volumes.remove(&volume);
-            }
-        }
         self.victims.insert(actor, victim);
         Ok(())
     }
 
     /// Takes an actor out of combat, and gives back its state. A despawned actor needs no such call.
     pub fn remove_victim(&mut self, actor: ActorId) -> Option<HitState> {
-        let victim = self.victims.remove(&actor)?;
-        for volume in victim.volumes.keys() {
-            self.bearers.remove(volume);
-        }
-        Some(victim.state)
+        Some(self.victims.remove(actor)?.state)
     }
 
     /// A victim's phase and health.
     pub fn state(&self, actor: ActorId) -> Option<&HitState> {
-        Some(&self.victims.get(&actor)?.state)
+        Some(&self.victims.get(actor)?.state)
     }
 
     /// A victim's state, to heal it, hurt it or grant it invulnerability.
     pub fn state_mut(&mut self, actor: ActorId) -> Option<&mut HitState> {
-        Some(&mut self.victims.get_mut(&actor)?.state)
+        self.victims.lend(actor)
     }
 
     /// Every victim, in the order of their handles.
     pub fn victims(&self) -> impl ExactSizeIterator<Item = (ActorId, &HitState)> {
-        self.victims.iter().map(|(&actor, victim)| (actor, &victim.state))
+        self.victims.iter().map(|(actor, victim)| (actor, &victim.state))
     }
 
     /// Starts a swing with the next step, in place of any that this weapon has. It lasts until ended or removed.
@@ -131,7 +119,7 @@ impl Combat {
         if world.step_count() == self.step {
             return Ok(Vec::new());
         }
-        self.set_clocks();
+        self.victims.set_clock(self.time);
         let meetings = self.meetings(world);
         let hits = self.resolve(&meetings, allow);
         self.finish(world);
@@ -141,7 +129,7 @@ impl Combat {
     /// Goes on from the world's present step, and gives up the hits of the steps that were missed.
     pub fn skip_to(&mut self, world: &HitWorld) {
         self.time = self.time.min(world.time());
-        self.set_clocks();
+        self.victims.set_clock(self.time);
         self.finish(world);
     }
 
@@ -149,8 +137,8 @@ impl Combat {
     pub fn checksum(&self) -> u64 {
         Checksum::of(|sum| {
             sum.numbers([self.step, self.time.to_bits()]);
-            sum.count(self.victims.len());
-            for (actor, victim) in &self.victims {
+            sum.count(self.victims.iter().len());
+            for (actor, victim) in self.victims.iter() {
                 sum.numbers([actor.to_bits()]);
                 victim.add_to(sum);
             }
@@ -172,20 +160,10 @@ impl Combat {
         }
     }
 
-    /// A state that the game has just put in counts its time from zero.
-    fn set_clocks(&mut self) {
-        self.victims.values_mut().for_each(|victim| victim.state.set_clock(self.time));
-    }
-
     fn finish(&mut self, world: &HitWorld) {
         (self.step, self.time, self.fingerprint) = (world.step_count(), world.time(), world.fingerprints()[1]);
-        let exists = |volume: &VolumeId| world.actor_of(*volume).is_some();
-        self.bearers.retain(|volume, bearer| exists(volume) && world.contains(*bearer));
-        self.victims.retain(|&actor, victim| {
-            victim.state.advance_to(self.time);
-            victim.volumes.retain(|volume, _| exists(volume));
-            world.contains(actor)
-        });
+        self.victims.advance_to(self.time);
+        self.victims.forget_removed(world);
         self.swings.retain(|weapon, swing| {
             swing.forget_removed(world);
             weapon.actor(world).is_ok()

@@ -1,13 +1,14 @@
 //! Plays a step's hits in order of time, since each may use up a cap, kill, or start a recovery.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::{BTreeMap, BinaryHeap};
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hitmask_physics::ActorId;
 
 use super::meetings::{Meeting, Meetings, Pair};
 use super::{Combat, Hit, HitOutcome, Weapon};
 use crate::damage::Damage;
+use crate::hit_state::HitState;
 
 /// Bounds the work of an absurdly long step with a hazard in it.
 const MOST_REHITS_IN_A_STEP: u32 = 1000;
@@ -23,11 +24,14 @@ struct Turn {
 impl Combat {
     pub(super) fn resolve(&mut self, meetings: &Meetings<'_>, mut allow: impl FnMut(&Hit) -> bool) -> Vec<Hit> {
         let turns = meetings.keys().filter_map(|&pair| self.next_turn(pair, meetings, self.time));
-        let mut queue: BinaryHeap<Reverse<Turn>> = turns.map(Reverse).collect();
+        let mut queue: BTreeSet<Turn> = turns.collect();
         let mut tries = BTreeMap::<Pair, u32>::new();
+        let waiting = self.waiting(meetings);
+        // The victims that have been stunned since the attacks that wait for them last had a look.
+        let mut stunned = BTreeSet::<ActorId>::new();
         let mut hits = Vec::new();
-        while let Some(Reverse(turn)) = queue.pop() {
-            let (pair @ (_, victim), now) = (turn.pair, f64::from_bits(turn.time_bits));
+        while let Some(turn) = queue.pop_first() {
+            let (pair @ (weapon, victim), now) = (turn.pair, f64::from_bits(turn.time_bits));
             // An earlier hit may have put this one off.
             if self.next_turn(pair, meetings, now) == Some(turn) {
                 let tried = tries.entry(pair).or_default();
@@ -35,16 +39,36 @@ impl Combat {
                 if *tried > MOST_REHITS_IN_A_STEP {
                     continue;
                 }
-                if self.stand_at(victim, now) {
-                    // A stun cuts a recovery short, so the attacks that wait for its end get another look.
-                    let waiting = meetings.keys().filter(|other| other.1 == victim && **other != pair);
-                    queue.extend(waiting.map(|&pair| Reverse(Turn { pair, ..turn })));
+                let was_invulnerable = self.victims.state_at(victim, now).is_some_and(|state| state.is_invulnerable());
+                let hit = self.land(pair, &meetings[&pair], now, &mut allow);
+                if hit.is_some() && self.swings[&weapon].attack.damage.stuns {
+                    stunned.insert(victim);
                 }
-                hits.extend(self.land(pair, &meetings[&pair], now, &mut allow));
+                if was_invulnerable && stunned.remove(&victim) {
+                    // A stun cuts a recovery short, so the attacks that wait for its end get another look.
+                    let theirs = waiting[waiting.partition_point(|other| other.1 < victim)..].iter();
+                    let others = theirs.take_while(|other| other.1 == victim).filter(|&&other| other != pair);
+                    queue.extend(others.map(|&pair| Turn { pair, ..turn }));
+                }
+                hits.extend(hit);
             }
-            queue.extend(self.next_turn(pair, meetings, now).map(Reverse));
+            queue.extend(self.next_turn(pair, meetings, now));
         }
         hits
+    }
+
+    /// The pairs that a recovery could hold up, sorted by victim.
+    ///
+    /// That leaves out attacks that ignore invulnerability, and those that a granted invulnerability outlasts.
+    fn waiting(&self, meetings: &Meetings<'_>) -> Vec<Pair> {
+        let can_wait = |&(&(weapon, victim), met): &(&Pair, &Vec<Meeting>)| {
+            let outlasts_grant = |state: &HitState| met.iter().any(|meeting| state.granted_until() <= meeting.until);
+            !self.swings[&weapon].attack.damage.ignores_invulnerability
+                && self.state(victim).is_some_and(outlasts_grant)
+        };
+        let mut pairs: Vec<Pair> = meetings.iter().filter(can_wait).map(|(&pair, _)| pair).collect();
+        pairs.sort_unstable_by_key(|&(_, victim)| victim);
+        pairs
     }
 
     fn next_turn(&self, pair: Pair, meetings: &Meetings<'_>, now: f64) -> Option<Turn> {
@@ -57,16 +81,8 @@ impl Combat {
         Some(Turn { time_bits: time.to_bits(), pair })
     }
 
-    /// Brings a victim to this moment, and tells whether it is invulnerable then.
-    fn stand_at(&mut self, victim: ActorId, time: f64) -> bool {
-        self.state_mut(victim).is_some_and(|state| {
-            state.advance_to(time);
-            state.is_invulnerable()
-        })
-    }
-
     fn land(&mut self, pair: Pair, met: &[Meeting], time: f64, allow: impl FnOnce(&Hit) -> bool) -> Option<Hit> {
-        let (swing, state) = (self.swings.get_mut(&pair.0)?, &mut self.victims.get_mut(&pair.1)?.state);
+        let (swing, state) = (self.swings.get_mut(&pair.0)?, self.victims.state_at(pair.1, time)?);
         let meeting = deciding(met, time)?;
         let amount = (swing.attack.damage.amount * meeting.rule.multiplier).min(f32::MAX);
         let outcome = match (meeting.rule.blocks, state.would_die_of(amount)) {

@@ -1,6 +1,7 @@
 //! The rules of hit states and combat, each checked through a real world.
 
 mod bookkeeping;
+mod clocks;
 mod hit_state;
 mod parts;
 mod step_rates;

@@ -57,6 +57,20 @@ fn a_stun_that_cuts_a_recovery_short_lets_a_waiting_attack_land() {
 }
 
 #[test]
+fn each_stun_of_a_long_step_lets_the_waiting_attacks_of_its_own_victim_land() {
+    let mut fight = Fight::new();
+    let state = healthy().with_stun(0.01).unwrap().with_recovery(9.0).unwrap();
+    let victims =
+        [0.0, 2.0].map(|at| fight.victim(Actor::fixed().at(x(at)).volume(Volume::sphere(0.5, BODY)), state.clone()));
+    let waiting = fight.blast(Attack::new(1.0).rehit_every(0.05));
+    let breaker = fight.blade(x(2.0), Attack::new(Damage::new(1.0).ignoring_invulnerability()).rehit_every(0.3));
+    fight.step(TICK);
+    let hits = fight.step(1.0);
+    assert_eq!(victims_of(&hits), [victims[1]; 6]);
+    assert_eq!(hits.iter().map(|hit| hit.attacker).collect::<Vec<_>>(), [breaker, waiting].repeat(3));
+}
+
+#[test]
 fn leaving_a_hazard_and_coming_back_does_not_hurry_its_next_hit() {
     let mut fight = Fight::new();
     let victim = fight.enemy(x(0.0));
