@@ -84,7 +84,7 @@ fn detaching(count: usize) -> Result<Cost> {
     actors.iter().try_for_each(|&actor| world.attach(actor, carrier, field.point(&mut rng)))?;
     world.step(DT)?;
     rng.shuffle(&mut actors);
-    Cost::of(|| actors.iter().try_for_each(|&actor| world.detach(actor)))
+    Cost::of(|| actors.iter().try_for_each(|&actor| world.detach(actor)).and_then(|()| world.step(DT)))
 }
 
 /// Every other sphere of a clump a metre wide changes its group, inside a zone that is reported with both groups.

@@ -43,7 +43,7 @@ pub fn cases() -> Vec<Case> {
         ),
         Case::variants("growth-kinds", 10_000, ["48 kinds of volume", "50 kinds of volume"], kinds, Ratio(4.0)),
         Case::variants("growth-spins", 100, ["1 turn a step", "1,000 turns a step"], spins, Ratio(10.0)),
-        Case::variants("growth-stray", 10_000, ["none strayed", "one was 100 km away"], stray, Ratio(1.5)),
+        Case::variants("growth-stray", 30_000, ["none strayed", "one was 100 km away"], stray, Ratio(1.5)),
         Case::variants("growth-unions", 1000, ["spheres", "unions"], unions, NoAllocation),
         Case::linear("growth-look-and-move", 300, "actors", looking_and_moving),
         Case::variants("growth-mesh-rays", 50_000, ["rapier's rays", "hitmask's rays"], mesh_rays, Ratio(5.0)),
@@ -127,7 +127,8 @@ fn stray(count: usize, goes_far: bool) -> Result<Cost> {
     let other = Actor::kinematic().velocity(Vec3::Z).volume(Volume::sphere(0.6, ZONE));
     let others = (0..count).map(|_| world.spawn(other.clone().at(field.point(&mut rng))));
     let strays = [actors[0], others.collect::<std::result::Result<Vec<_>, _>>()?[0]];
-    for place in [Vec3::splat(if goes_far { 57_735.0 } else { 1.0 }), Vec3::ZERO] {
+    let away = if goes_far { Vec3::ONE.normalize() * 1e5 } else { Vec3::ZERO };
+    for place in [away, -away, Vec3::ZERO] {
         strays.iter().try_for_each(|&stray| world.teleport(stray, place))?;
         stage::steps(&mut world, 5)?;
     }
@@ -137,7 +138,8 @@ fn stray(count: usize, goes_far: bool) -> Result<Cost> {
 /// Volumes, every other one swept, that sway to and fro on a capsule each, once the sizes of buffers have settled.
 fn unions(count: usize, are_unions: bool) -> Result<Cost> {
     let Crowd { mut world, actors, .. } = Crowd::new(count)?;
-    let members = [Vec3::X, Vec3::NEG_X, Vec3::Y].map(|side| (Pose3::from_translation(side * 0.3), Shape::sphere(0.3)));
+    let (shapes, mut rng) = ([Shape::sphere(0.3), Shape::capsule(0.1, 0.2), Shape::cuboid(Vec3::splat(0.2))], seeded());
+    let members = shapes.into_iter().cycle().take(12).map(|it| (Pose3::from_translation(in_cube(&mut rng, 0.3)), it));
     let volume = Volume::new(if are_unions { Shape::union(members) } else { Shape::sphere(0.6) }, ZONE);
     let mut movers = Vec::new();
     for (actor, volume) in actors.into_iter().zip([volume.clone(), volume.swept()].iter().cycle()) {
