@@ -93,5 +93,5 @@ fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<B
 
 #[inline(never)]
 fn general_bounds(View { store, poses, .. }: View<'_>, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
-    if swept { poses.path(store, volume).bounds() } else { poses.at_end(store, volume).bounds() }
+    poses.rough(store, volume, swept).bounds()
 }

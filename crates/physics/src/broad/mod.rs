@@ -61,6 +61,15 @@ pub(crate) trait Sink: Default + Send {
     fn absorb(&mut self, other: &mut Self);
 }
 
+/// Is given the pairs, and writes what it finds in them into a sink.
+pub(crate) trait PairTester<S>: Sync {
+    /// A pair may come twice.
+    fn test(&self, pairs: &[Pair], sink: &mut S);
+
+    /// No more pairs will come for this sink.
+    fn finish(&self, sink: &mut S);
+}
+
 impl BroadPhase {
     /// Brings the boxes of the changed actors up to date.
     pub fn update<S: Sink>(&mut self, view: View<'_>, scratch: &mut Scratch<S>) {
@@ -86,16 +95,17 @@ impl BroadPhase {
         self.index.moved_count()
     }
 
-    /// Calls `test` with batches of the pairs in which a volume has changed. A pair may come twice.
-    pub fn find_pairs<S: Sink>(&self, scratch: &mut Scratch<S>, sink: &mut S, test: &(dyn Fn(&[Pair], &mut S) + Sync)) {
+    /// Gives the tester, in batches, the pairs in which a volume has changed.
+    pub fn find_pairs<S: Sink>(&self, scratch: &mut Scratch<S>, sink: &mut S, tester: &impl PairTester<S>) {
         plan::plan(&self.index, &mut scratch.jobs);
         #[cfg(feature = "parallel")]
-        if scratch.workers.search(&self.index, &scratch.jobs, sink, test) {
+        if scratch.workers.search(&self.index, &scratch.jobs, sink, tester) {
             return;
         }
         for job in &scratch.jobs {
-            scratch.search.run(&self.index, job, job.searchers(&self.index), &mut |pairs| test(pairs, sink));
+            scratch.search.run(&self.index, job, job.searchers(&self.index), &mut |pairs| tester.test(pairs, sink));
         }
+        tester.finish(sink);
     }
 
     /// Shows the visitor the slots of the volumes that were in the corridor at the last step: at least those of these groups.
@@ -124,6 +134,9 @@ impl BroadPhase {
         for volume in store.actors().flat_map(|actor| store.living_volumes(actor)) {
             let row = store.volume(volume);
             let bounds = measure::can_touch(row).then(|| poses.at_end(store, volume).bounds()).flatten();
+            // A tree stays filed while all its parts are switched off.
+            let bounds =
+                bounds.or_else(|| measure::can_touch(row).then(|| poses.rough(store, volume, false).bounds())?);
             filed += usize::from(bounds.is_some());
             self.index.validate_volume(volume, bounds, row.groups(), wants(rules, row));
             assert!(!row.is_swept() || self.swept_against.contains(wants(rules, row)), "{volume:?} sweeps unseen");

@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::Sink;
 use super::index::Index;
 use super::measure::{Measured, Pass};
 use super::plan::Job;
 use super::search::PairSearch;
-use crate::handle::{ActorSlot, Pair};
+use super::{PairTester, Sink};
+use crate::handle::ActorSlot;
 
 /// With fewer actors to measure or searchers to search for, waking threads costs more than it saves.
 const LEAST_WORK: usize = 16_384;
@@ -55,13 +55,7 @@ impl<S: Sink> Workers<S> {
     }
 
     /// Runs the jobs, or returns false if that is better done on one thread.
-    pub fn search(
-        &mut self,
-        index: &Index,
-        jobs: &[Job],
-        sink: &mut S,
-        test: &(dyn Fn(&[Pair], &mut S) + Sync),
-    ) -> bool {
+    pub fn search(&mut self, index: &Index, jobs: &[Job], sink: &mut S, tester: &impl PairTester<S>) -> bool {
         if !is_worth_it(jobs.iter().map(|job| job.searchers(index).len()).sum()) {
             return false;
         }
@@ -73,10 +67,11 @@ impl<S: Sink> Workers<S> {
                 jobs.iter().flat_map(|job| job.searchers(index).chunks(SHARE).map(move |searchers| (job, searchers)));
             for (number, (job, searchers)) in shares.enumerate() {
                 if number == mine {
-                    search.run(index, job, searchers, &mut |pairs| test(pairs, sink));
+                    search.run(index, job, searchers, &mut |pairs| tester.test(pairs, sink));
                     mine = taken.fetch_add(1, Ordering::Relaxed);
                 }
             }
+            tester.finish(sink);
         });
         self.workers.iter_mut().for_each(|worker| sink.absorb(&mut worker.sink));
         true

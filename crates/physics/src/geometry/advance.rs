@@ -149,7 +149,8 @@ pub(super) fn first_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, genero
         }
         stride = stride.min(window.until - time);
         let later = separation(&a.at(time + stride), &b.at(time + stride), now.normal);
-        let advance = safe_advance(room, (now.floor - later) / stride, acceleration, stride);
+        let closing = (now.floor - later) / stride;
+        let advance = safe_advance(room, closing, acceleration, stride);
         if advance >= window.until - time {
             return (later <= reach && overlap(a, b, window.until, reach - a.radius - b.radius))
                 .then_some(window.until);
@@ -158,7 +159,12 @@ pub(super) fn first_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, genero
             return None;
         }
         time += advance;
-        stride = if acceleration > 0.0 { (2.0 * advance).max(stride / 2.0) } else { 1.0 };
+        stride = match room / closing - advance {
+            _ if acceleration == 0.0 => 1.0,
+            // They will touch within this stride. The shorter the next, the closer its parabola fits.
+            left if closing > 0.0 && left + advance < stride => (1.5 * left).max(advance / 64.0).min(stride),
+            _ => (2.0 * advance).max(stride / 2.0),
+        };
     }
     None
 }

@@ -5,7 +5,7 @@ use glamx::{DPose3, Mat3A, Pose3, Quat, Vec3A};
 use super::motion::Motion;
 use super::rotate::{compose, rotate};
 use super::slide::Slide;
-use crate::model::{Aabb, Rounded, Shape};
+use crate::model::{Aabb, Envelope, Rounded, Shape};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bounds {
@@ -36,6 +36,12 @@ impl Bounds {
     fn clamped(min: Vec3A, max: Vec3A) -> Self {
         let clamp = |corner: Vec3A| corner.max(Self::EVERYTHING.min).min(Self::EVERYTHING.max);
         Self { min: clamp(min), max: clamp(max) }
+    }
+
+    /// The box with these corners, or everything if one is NaN.
+    #[inline(always)]
+    pub(super) fn between(min: Vec3A, max: Vec3A) -> Self {
+        if min.cmple(max).all() { Self::clamped(min, max) } else { Self::EVERYTHING }
     }
 
     pub fn around(centre: Vec3A, half: Vec3A) -> Self {
@@ -83,14 +89,11 @@ impl Bounds {
 
     /// Around every place that a shape takes during the step.
     pub(super) fn along(shape: &Shape, offset: &DPose3, motion: &Motion<'_>) -> Self {
-        let (rounded, offset) = match (shape.rounded(), shape.extent()) {
-            (Some(rounded), _) => (rounded, *offset),
-            (None, Some((min, max))) => {
-                let (min, max) = (min / 2.0, max / 2.0);
-                (Rounded { half: max - min, radius: 0.0 }, offset.prepend_translation((min + max).as_dvec3()))
-            }
-            (None, None) => return Self::EVERYTHING,
-        };
+        let Envelope { offset: centre, rounded, .. } = Envelope::new(shape, &Pose3::IDENTITY);
+        if rounded.radius == f32::INFINITY {
+            return Self::EVERYTHING;
+        }
+        let offset = offset.prepend_translation(centre.translation.as_dvec3());
         let at = |time: f64| Self::of_rounded(rounded, &(motion.at(time) * offset).into(), &Pose3::IDENTITY);
         if motion.is_still() {
             return at(0.0);

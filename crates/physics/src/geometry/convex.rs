@@ -2,6 +2,7 @@
 
 use glamx::{DMat3, DPose3, DVec3};
 
+use super::boxes::{corner, gap_between_boxes};
 use super::epa::least_penetration;
 use super::gjk::{Closest, closest};
 use crate::model::ConvexShape;
@@ -23,7 +24,7 @@ impl Core<'_> {
     #[inline]
     fn support(&self, direction: DVec3) -> DVec3 {
         match *self {
-            Self::Box(half) => DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::ZERO, half.copysign(direction)),
+            Self::Box(half) => corner(half, direction),
             Self::Triangle([a, b, c]) => {
                 let farther = |p: DVec3, q: DVec3| if p.dot(direction) >= q.dot(direction) { p } else { q };
                 farther(farther(a, b), c)
@@ -136,6 +137,9 @@ pub(super) fn separation(a: &Posed<'_>, b: &Posed<'_>, normal: DVec3) -> f64 {
 pub(super) fn gap(a: &Posed<'_>, b: &Posed<'_>, decide: Option<f64>) -> Closest {
     let normal = match (a.plane_normal(), b.plane_normal()) {
         (None, None) => {
+            if let (&Core::Box(mine), &Core::Box(theirs)) = (a.core, b.core) {
+                return gap_between_boxes((mine, &a.pose), (theirs, &b.pose), decide);
+            }
             return closest(a.centre() - b.centre(), decide, |direction| (a.support(-direction), b.support(direction)));
         }
         (Some(up), Some(down)) if (up + down).length() > 1e-6 => {

@@ -6,7 +6,7 @@
 use glamx::DVec3;
 
 /// Sets nearer than this touch, and a distance known to within this is final.
-const PRECISION: f64 = 1e-9;
+pub(super) const PRECISION: f64 = 1e-9;
 
 /// Polyhedra need far fewer; this ends the approach to a curved surface.
 const MAX_ROUNDS: usize = 64;

@@ -5,14 +5,18 @@
 //! `volumes` walks trees, `pieces` and `collection` take meshes, grids and unions apart, `advance` finds the
 //! time, `gjk` measures the gap, and `contact` and `epa` say where. `quick` and `slide` answer the common
 //! cases without any of that, and rays have tests of their own in `ray` and `ray_cast`.
+//!
+//! Before all that, `cull` rules out most parts of a tree, by their `rough` motion in single precision.
 
 mod advance;
 mod bounds;
+mod boxes;
 mod cells;
 mod collection;
 mod contact;
 mod convex;
 mod corridor;
+mod cull;
 mod epa;
 mod gjk;
 mod inside;
@@ -22,14 +26,19 @@ mod quick;
 mod ray;
 mod ray_cast;
 mod rotate;
+mod rough;
+mod rough_volume;
 mod slide;
 mod volumes;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use corridor::{Corridor, Visitor};
+pub(crate) use cull::{Chance, Probe};
 pub(crate) use motion::{Path, Sweep};
 pub(crate) use quick::quick_overlap_at_offsets;
 pub(crate) use ray::Ray;
 pub(crate) use ray_cast::{RayHit, fraction_of};
+pub(crate) use rough::{RoughPath, product};
+pub(crate) use rough_volume::RoughVolume;
 pub(crate) use slide::{Slide, Verdict, quick_slide};
 pub(crate) use volumes::{Detail, PosedTree, VolumePath, VolumeShape, distance, first_touch, last_clear, last_touch};

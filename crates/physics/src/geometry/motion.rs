@@ -6,6 +6,8 @@
 use glamx::{DPose3, DQuat, DVec3, Pose3};
 use smallvec::SmallVec;
 
+use super::rotate::compose_precise;
+
 /// A frame whose origin moves in a line and which turns at a steady rate, relative to its parent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
@@ -75,11 +77,11 @@ impl Sweep {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, time: f64) -> DPose3 {
         let mut pose = self.start.append_translation(self.shift * time);
         if self.turn != DVec3::ZERO && time != 0.0 {
-            pose.rotation = DQuat::from_scaled_axis(self.turn * time) * pose.rotation;
+            pose.rotation = rotation_by(self.turn * time) * pose.rotation;
         }
         pose
     }
@@ -165,7 +167,14 @@ impl Motion<'_> {
     }
 
     fn moving_at(&self, time: f64) -> DPose3 {
-        self.outer_frames().fold(self.sweep.at(time), |pose, outer| outer.at(time) * pose)
+        let (mut pose, mut inner) = (self.sweep.at(time), self);
+        while let Some(outer) = inner.parent {
+            (pose, inner) = (compose_precise(&outer.sweep.at(time), &pose), outer);
+        }
+        for outer in self.path.iter().rev() {
+            pose = compose_precise(&outer.at(time), &pose);
+        }
+        pose
     }
 
     /// The pace of the points within `reach` of the frame's origin.
@@ -207,6 +216,20 @@ impl Pace {
             acceleration: self.acceleration + rate * (rate * self.reach + 2.0 * self.speed),
         }
     }
+}
+
+/// The rotation about an axis by its length. A bone turns little in a step, and then a series is exact and much faster.
+#[inline(always)]
+fn rotation_by(turn: DVec3) -> DQuat {
+    let half = turn * 0.5;
+    let x = half.length_squared();
+    if x > 1.0 / 16.0 {
+        return DQuat::from_scaled_axis(turn);
+    }
+    let sine_per_angle = 1.0 + x * (-1.0 / 6.0 + x * (1.0 / 120.0 + x * (-1.0 / 5040.0 + x * (1.0 / 362_880.0))));
+    let cosine =
+        1.0 + x * (-0.5 + x * (1.0 / 24.0 + x * (-1.0 / 720.0 + x * (1.0 / 40_320.0 - x * (1.0 / 3_628_800.0)))));
+    DQuat::from_vec4((half * sine_per_angle).extend(cosine))
 }
 
 fn shortest_arc(from: DQuat, to: DQuat) -> DVec3 {

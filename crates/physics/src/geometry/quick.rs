@@ -87,7 +87,7 @@ fn quick_overlap(a: Near, b: Near, margin: f32) -> Option<bool> {
 
 /// The `t` from -1 to 1 at which `centre + t·arm` is nearest to the box.
 #[inline]
-fn nearest_along(centre: Vec3A, arm: Vec3A, half: Vec3A) -> f32 {
+pub(super) fn nearest_along(centre: Vec3A, arm: Vec3A, half: Vec3A) -> f32 {
     let arm_or_one = Vec3A::select(arm.cmpeq(Vec3A::ZERO), Vec3A::ONE, arm);
     let (low, high) = ((-half - centre) / arm_or_one, (half - centre) / arm_or_one);
     let places = f32x8::from_array([low.x, low.y, low.z, -1.0, high.x, high.y, high.z, 1.0]);

@@ -3,6 +3,8 @@
 //! A part of one side hits a part of the other when, at one instant, it and every gate above it
 //! overlap that part and every gate above that. A shape is one part with no gates.
 
+use std::ops::Range;
+
 use glamx::{DPose3, Pose3};
 
 use super::advance::{TOLERANCE, Window};
@@ -13,7 +15,7 @@ use super::pieces::{Placed, first_time};
 use super::quick::quick_overlap_precise;
 use crate::event::Contact;
 use crate::handle::NodeId;
-use crate::model::{Item, Parts, Role, Shape, VolumeTree};
+use crate::model::{Parts, Role, Shape, VolumeTree};
 
 /// Bounds the search for an instant at which a part and its gates all overlap.
 pub(super) const MAX_GATE_ROUNDS: usize = 64;
@@ -32,6 +34,8 @@ pub(crate) struct PosedTree<'a> {
     /// Each node's pose relative to its parent at the two ends of the step: the same slice if none moves.
     pub start: &'a [Pose3],
     pub end: &'a [Pose3],
+    /// The only parts to test, by their numbers among the tree's items and in order. `None` for all.
+    pub only: Option<&'a [u32]>,
 }
 
 /// A volume, and how it moves through the step. It may stand still.
@@ -204,7 +208,15 @@ impl<'a> Reached<'a> {
     }
 }
 
-impl VolumePath<'_> {
+impl<'a> VolumePath<'a> {
+    /// Has the tests of a tree leave out all parts but these. See [`PosedTree::only`].
+    #[inline]
+    pub fn keep_only(&mut self, parts: &'a [u32]) {
+        if let VolumeShape::Tree(posed) = &mut self.shape {
+            posed.only = Some(parts);
+        }
+    }
+
     /// A box around all that can be hit during the step. Nothing behind a gate is posed for it.
     pub fn bounds(&self) -> Option<Bounds> {
         let mut all: Option<Bounds> = None;
@@ -232,21 +244,28 @@ impl VolumePath<'_> {
             VolumeShape::Plain(shape) => {
                 visit(&Reached { shape, offset: DPose3::IDENTITY, motion, node: None, is_gate: false, gate: None });
             }
-            VolumeShape::Tree(posed) => posed.walk(posed.tree.items(), motion, None, visit),
+            VolumeShape::Tree(posed) => posed.walk(0..posed.tree.items().len(), posed.only, motion, None, visit),
         }
     }
 }
 
-impl PosedTree<'_> {
+impl<'a> PosedTree<'a> {
     fn walk(
         &self,
-        items: &[Item],
+        mut left: Range<usize>,
+        mut only: Option<&'a [u32]>,
         motion: &Motion<'_>,
         gate: Option<&Reached<'_>>,
         visit: &mut impl FnMut(&Reached<'_>) -> bool,
     ) {
-        for (item, within) in Item::outermost(items) {
+        while !left.is_empty() && only.is_none_or(|only| !only.is_empty()) {
+            let item = &self.tree.items()[left.start];
+            let within = left.start + 1..left.start + 1 + item.within;
+            let split = |only: &'a [u32]| only.split_at(only.partition_point(|&part| (part as usize) < within.end));
+            let (only_within, only_after) = only.map(split).unzip();
+            (left.start, only) = (within.end, only_after);
             match &item.role {
+                _ if only_within.is_some_and(<[u32]>::is_empty) => {}
                 Role::Joint => {
                     let (start, end) = (&self.start[item.node.index()], &self.end[item.node.index()]);
                     let motion = if std::ptr::eq(start, end) {
@@ -254,14 +273,14 @@ impl PosedTree<'_> {
                     } else {
                         motion.child(Sweep::between(start, end))
                     };
-                    self.walk(within, &motion, gate, visit);
+                    self.walk(within, only_within, &motion, gate, visit);
                 }
                 _ if self.off.binary_search(&item.node).is_ok() => {}
                 Role::Gate(offset, shape) | Role::Part(offset, shape) => {
                     let (node, is_gate) = (Some(item.node), !within.is_empty());
                     let reached = Reached { shape, offset: (*offset).into(), motion, node, is_gate, gate };
                     if visit(&reached) && is_gate {
-                        self.walk(within, motion, Some(&reached), visit);
+                        self.walk(within, only_within, motion, Some(&reached), visit);
                     }
                 }
             }

@@ -1,8 +1,11 @@
 //! Poses as users give them, and the checks on numbers.
 
-use glamx::{Pose3, Quat, Vec3};
+use glamx::{Mat4, Pose3, Quat, Vec3, Vec4};
 
 use crate::error::{Error, Result};
+
+/// How far from 1 the squared length of a rotation may be.
+const UNIT_TOLERANCE: f32 = 1e-6;
 
 /// A position (`Vec3`), a rotation (`Quat`) or both (`Pose3`). What is not given stays as it was.
 pub trait Placement {
@@ -90,7 +93,22 @@ impl Target {
 pub(crate) fn is_clean(pose: &Pose3) -> bool {
     // Zero times an infinity or a NaN is a NaN, so one comparison checks everything.
     let poison = (pose.translation * 0.0).element_sum();
-    (pose.rotation.length_squared() - 1.0 + poison).abs() <= 1e-6
+    (pose.rotation.length_squared() - 1.0 + poison).abs() <= UNIT_TOLERANCE
+}
+
+/// Whether each pose [is clean](is_clean). It checks four at once, with no branch.
+pub(crate) fn are_clean(poses: &[Pose3]) -> bool {
+    let (fours, rest) = poses.as_chunks::<4>();
+    let faults = fours.iter().fold(0, |faults, four| {
+        let terms = four.each_ref().map(|pose| {
+            let rotation = Vec4::from(pose.rotation);
+            rotation * rotation + pose.translation.extend(0.0) * 0.0
+        });
+        let terms = Mat4::from_cols(terms[0], terms[1], terms[2], terms[3]).transpose();
+        let excess = (terms.x_axis + terms.z_axis) + (terms.y_axis + terms.w_axis) - 1.0;
+        faults | (!excess.abs().cmple(Vec4::splat(UNIT_TOLERANCE))).bitmask()
+    });
+    faults == 0 && rest.iter().all(is_clean)
 }
 
 /// Whether two poses differ by no more than this, in metres along each axis and in each part of their quaternions.

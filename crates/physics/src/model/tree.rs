@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glamx::Pose3;
 
 use super::tree_builder::compile;
-use super::{Shape, TreeBuilder, TreeNode};
+use super::{Envelope, Shape, TreeBuilder, TreeNode, TreeReach};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
@@ -31,6 +31,7 @@ pub(super) struct Definition {
     pub sources: Vec<NodeId>,
     pub rest: Vec<Pose3>,
     pub items: Vec<Item>,
+    pub reach: TreeReach,
     /// The checksum of the rest, from when it is first asked for.
     pub digest: OnceLock<u64>,
 }
@@ -42,6 +43,8 @@ pub(crate) struct Item {
     pub role: Role,
     /// How many of the items that follow are inside this one.
     pub within: usize,
+    /// Around its shape. A joint has none, and this is a point.
+    pub envelope: Envelope,
 }
 
 #[derive(Debug)]
@@ -52,18 +55,6 @@ pub(crate) enum Role {
     Gate(Pose3, Shape),
     /// An overlap with this shape hits the node.
     Part(Pose3, Shape),
-}
-
-impl Item {
-    /// The outermost items of a list, each with the items within it.
-    pub fn outermost(mut items: &[Item]) -> impl Iterator<Item = (&Item, &[Item])> {
-        std::iter::from_fn(move || {
-            let (item, rest) = items.split_first()?;
-            let (within, after) = rest.split_at(item.within);
-            items = after;
-            Some((item, within))
-        })
-    }
 }
 
 impl VolumeTree {
@@ -143,12 +134,25 @@ impl VolumeTree {
         self.0.sources.get(node.index()).copied()
     }
 
+    /// A node, its parent, and so on up to a root.
+    #[inline]
+    pub(crate) fn with_ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let parents = &self.0.parents[..];
+        std::iter::successors(Some(node), |node| parents[node.index()])
+    }
+
     pub(crate) fn check(&self, node: NodeId) -> Result<()> {
         self.name(node).map(drop).ok_or(Error::NoSuchNode(node))
     }
 
+    #[inline]
     pub(crate) fn items(&self) -> &[Item] {
         &self.0.items
+    }
+
+    #[inline]
+    pub(crate) fn reach(&self) -> &TreeReach {
+        &self.0.reach
     }
 }
 

@@ -6,7 +6,7 @@ use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::tree::Definition;
-use super::{BoxTree, Complex, Item, Mesh, Placement, Role, Shape, VolumeTree, checked_pose};
+use super::{BoxTree, Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
 
@@ -207,7 +207,8 @@ pub(super) fn compile(nodes: Vec<TreeNode>, parents: Vec<Option<NodeId>>, source
     roots.into_iter().for_each(|root| compiler.node(root, meshes));
     let items = compiler.items;
     let rest = nodes.iter().map(|node| node.pose).collect();
-    VolumeTree(Arc::new(Definition { nodes, parents, sources, rest, items, digest: OnceLock::new() }))
+    let reach = TreeReach::new(&items);
+    VolumeTree(Arc::new(Definition { nodes, parents, sources, rest, items, reach, digest: OnceLock::new() }))
 }
 
 impl Compiler<'_> {
@@ -268,7 +269,11 @@ impl Compiler<'_> {
     }
 
     fn open(&mut self, node: NodeId, role: Role) -> usize {
-        self.items.push(Item { node, role, within: 0 });
+        let envelope = match &role {
+            Role::Joint => Envelope::POINT,
+            Role::Gate(offset, shape) | Role::Part(offset, shape) => Envelope::new(shape, offset),
+        };
+        self.items.push(Item { node, role, within: 0, envelope });
         self.items.len() - 1
     }
 

@@ -1,7 +1,7 @@
 //! The test of one pair of any shapes, with parts, contacts, the skin, stops and edits.
 
 use super::NarrowPhase;
-use crate::geometry::{Detail, distance, first_touch, last_touch};
+use crate::geometry::{Chance, Detail, VolumePath, distance, first_touch, last_touch};
 use crate::handle::Pair;
 use crate::touches::{Findings, Meeting, Stop, TouchSlot};
 use crate::view::View;
@@ -18,8 +18,16 @@ enum History {
     Barred,
 }
 
+/// For each side of a pair, the shapes that may touch the other, by their numbers among its tree's items. A plain shape is 0.
+#[derive(Clone, Copy)]
+pub(super) struct Shortlist<'a> {
+    pub in_step: [&'a [u32]; 2],
+    pub at_end: [&'a [u32]; 2],
+}
+
 struct PairTest<'a> {
     narrow: NarrowPhase<'a>,
+    shortlist: Shortlist<'a>,
     pair: Pair,
     swept: bool,
     margin: f32,
@@ -29,15 +37,31 @@ struct PairTest<'a> {
 }
 
 impl NarrowPhase<'_> {
-    /// Tests a pair that is `reported`, or else only has a stopper in it.
+    /// Tests two plain shapes. They are `reported`, or else one only stops the other.
     #[inline(never)]
-    pub(super) fn test_in_general(self, pair: Pair, reported: bool, findings: &mut Findings) {
+    pub(super) fn test_shapes(self, pair: Pair, reported: bool, findings: &mut Findings) {
+        let View { store, poses, .. } = self.view;
+        let [a, b] = pair.map(|volume| store.volume(volume));
+        let mut chance = Chance::Anytime;
+        if a.is_solid() && b.is_solid() {
+            // Rapier may have made them touch, wherever they are.
+        } else if a.is_swept() || b.is_swept() {
+            let [mine, theirs] = pair.map(|volume| poses.rough(store, volume, true));
+            chance = Chance::Never;
+            mine.probes(&theirs, |_, probe| theirs.cull(&[probe], |_, _, found| chance = found));
+        } else if self.quick_overlap(pair, 0.0) == Some(false) {
+            chance = Chance::Never;
+        }
+        if chance != Chance::Never {
+            let at_end: &[u32] = if chance == Chance::Anytime { &[0] } else { &[] };
+            self.test_exactly(pair, reported, Shortlist { in_step: [&[0]; 2], at_end: [at_end; 2] }, findings);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn test_exactly(self, pair: Pair, reported: bool, shortlist: Shortlist<'_>, findings: &mut Findings) {
         let [a, b] = pair.map(|volume| self.view.store.volume(volume));
         let swept = a.is_swept() || b.is_swept();
-        let has_skin = a.is_solid() && b.is_solid();
-        if !swept && !has_skin && self.quick_overlap(pair, 0.0) == Some(false) {
-            return;
-        }
         let stopped = a.is_stopped() || b.is_stopped();
         let history = match self.touches.find(pair).filter(|_| !a.is_restarted() && !b.is_restarted()) {
             _ if !reported => History::Barred,
@@ -49,7 +73,7 @@ impl NarrowPhase<'_> {
         let margin = self.view.margin(pair, matches!(history, History::Touching(_)));
         let wants_contact = reported && self.view.rules.contacts.lists(a.groups(), b.groups());
         let has_detail = wants_contact || a.tree().is_some() || b.tree().is_some();
-        let test = PairTest { narrow: self, pair, swept, margin, wants_contact, has_detail };
+        let test = PairTest { narrow: self, shortlist, pair, swept, margin, wants_contact, has_detail };
 
         let at_end = test.at_end();
         let lasts = at_end.is_some();
@@ -104,8 +128,15 @@ impl PairTest<'_> {
 
     /// What touches at the end of the step, if anything does.
     fn at_end(&self) -> Option<Detail> {
+        if self.shortlist.at_end[0].is_empty() {
+            return None;
+        }
         let View { store, poses, .. } = self.narrow.view;
-        let standing = |side: usize| poses.at_end(store, self.pair[side]);
+        let standing = |side: usize| {
+            let mut volume = poses.at_end(store, self.pair[side]);
+            volume.keep_only(self.shortlist.at_end[side]);
+            volume
+        };
         let quick = if self.has_detail { None } else { self.narrow.quick_overlap(self.pair, self.margin) };
         let touching = match quick {
             Some(touching) => touching.then(Detail::default),
@@ -121,16 +152,18 @@ impl PairTest<'_> {
 
     /// When the pair first touches, and what meets on the way. One that `lasts` to the end has met by then.
     fn first_touch(&self, lasts: bool) -> Option<(f32, Detail)> {
-        let View { store, poses, .. } = self.narrow.view;
-        let path = |side: usize| poses.path(store, self.pair[side]);
-        let on_the_way = self.swept.then(|| first_touch(&path(0), &path(1), self.margin, self.wants_contact));
+        let on_the_way = self.swept.then(|| first_touch(&self.path(0), &self.path(1), self.margin, self.wants_contact));
         on_the_way.flatten().or_else(|| lasts.then(|| (1.0, Detail::default())))
     }
 
     /// When a swept pair last touches.
     fn last_touch(&self) -> Option<f32> {
-        let View { store, poses, .. } = self.narrow.view;
-        let path = |side: usize| poses.path(store, self.pair[side]);
-        self.swept.then(|| last_touch(&path(0), &path(1), self.margin))?
+        self.swept.then(|| last_touch(&self.path(0), &self.path(1), self.margin))?
+    }
+
+    fn path(&self, side: usize) -> VolumePath<'_> {
+        let mut volume = self.narrow.view.poses.path(self.narrow.view.store, self.pair[side]);
+        volume.keep_only(self.shortlist.in_step[side]);
+        volume
     }
 }

@@ -1,19 +1,21 @@
 //! The narrow phase: tests the shapes of the pairs whose boxes overlap, and writes down what it finds.
 //!
 //! Most pairs are two simple shapes with nothing special about them, and are settled here by a closed
-//! form. The rest go to the `general` test. In a large world the time goes on waiting for memory, so
+//! form. The rest go to the `general` test, those with `trees` by way of a cheaper one. In a large world the time goes on waiting for memory, so
 //! a batch of pairs goes through short loops, in each of which the processor can wait for many at once.
 
 mod explain;
 mod general;
+mod trees;
 
-use crate::broad::{self, BATCH, BroadPhase, Sink};
+use crate::broad::{self, BATCH, BroadPhase, PairTester, Sink};
 use crate::geometry::{Verdict, quick_overlap_at_offsets, quick_slide};
 use crate::handle::{Pair, VolumeSlot};
 use crate::rules::Obstacles;
 use crate::table::Slot;
 use crate::touches::{Findings, Meeting, Touches};
 use crate::view::View;
+use trees::TreePairs;
 
 pub use explain::Explanation;
 
@@ -28,23 +30,40 @@ pub(crate) struct NarrowPhase<'a> {
     pub resolved: &'a [Pair],
 }
 
-impl Sink for Findings {
+/// What one thread has found, and the pairs that it has yet to test.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub findings: Findings,
+    trees: TreePairs,
+}
+
+impl Sink for Scratch {
     #[cfg(feature = "parallel")]
     fn absorb(&mut self, other: &mut Self) {
-        self.append(other);
+        self.findings.append(&mut other.findings);
+    }
+}
+
+impl PairTester<Scratch> for NarrowPhase<'_> {
+    fn test(&self, pairs: &[Pair], scratch: &mut Scratch) {
+        self.test_batch(pairs, scratch);
+    }
+
+    fn finish(&self, Scratch { findings, trees }: &mut Scratch) {
+        trees.test_all(*self, findings);
     }
 }
 
 impl NarrowPhase<'_> {
-    /// Replaces `findings` with those of this step.
-    pub fn test(self, broad: &BroadPhase, scratch: &mut broad::Scratch<Findings>, findings: &mut Findings) {
-        findings.clear();
-        broad.find_pairs(scratch, findings, &|pairs, findings| self.test_batch(pairs, findings));
-        self.resolved.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, findings));
-        findings.finish();
+    /// Replaces the findings with those of this step.
+    pub fn run(self, broad: &BroadPhase, search: &mut broad::Scratch<Scratch>, scratch: &mut Scratch) {
+        scratch.findings.clear();
+        broad.find_pairs(search, scratch, &self);
+        self.resolved.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, scratch));
+        scratch.findings.finish();
     }
 
-    fn test_batch(self, pairs: &[Pair], findings: &mut Findings) {
+    fn test_batch(self, pairs: &[Pair], Scratch { findings, trees }: &mut Scratch) {
         self.prefetch(pairs.as_flattened());
         let mut met = [([VolumeSlot::NONE; 2], Verdict::default()); BATCH];
         for (place, &pair) in met.iter_mut().zip(pairs) {
@@ -57,7 +76,8 @@ impl NarrowPhase<'_> {
             findings.tests += 1;
             match if reported { self.quick_verdict(pair) } else { None } {
                 Some(verdict) => *place = (pair, verdict),
-                None => self.test_in_general(pair, reported, findings),
+                None if trees.defer(self.view.store, pair, reported) => {}
+                None => self.test_shapes(pair, reported, findings),
             }
         }
         let mut len = 0;

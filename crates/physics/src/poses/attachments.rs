@@ -7,6 +7,7 @@ use super::{Jump, Placed, Poses, Span};
 use crate::checksum::{Checksum, Summed};
 use crate::children::{Children, with_descendants};
 use crate::error::{Error, Result};
+use crate::geometry::RoughPath;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
 use crate::store::Store;
 use crate::table::Table;
@@ -28,6 +29,8 @@ pub(super) struct Attachment {
     /// The pose relative to the mount, at the two ends of the step.
     pub start_offset: Pose3,
     pub offset: Pose3,
+    /// Its path through the step that is running, if that has been worked out.
+    pub path: Option<RoughPath>,
     /// It was given a velocity while carried. It leaves with that one, and not with its carrier's.
     thrown: bool,
     /// Its place among the carrier's children.
@@ -65,7 +68,14 @@ impl Attachments {
 
     #[inline]
     pub fn end_step(&mut self, actor: ActorSlot) {
-        self.of_mut(actor).into_iter().for_each(|attachment| attachment.start_offset = attachment.offset);
+        if let Some(attachment) = self.of_mut(actor) {
+            (attachment.start_offset, attachment.path) = (attachment.offset, None);
+        }
+    }
+
+    #[inline]
+    pub fn keep_path(&mut self, actor: ActorSlot, path: RoughPath) {
+        self.of_mut(actor).into_iter().for_each(|attachment| attachment.path = Some(path));
     }
 
     pub fn remove(&mut self, actor: ActorSlot) {
@@ -81,7 +91,7 @@ impl Attachments {
     fn link(&mut self, actor: ActorSlot, mount: Mount, offset: Pose3, thrown: bool) {
         let place = self.0.row(mount.carrier).get_or_insert_default().attached.add(actor);
         self.0.row(actor).get_or_insert_default().attachment =
-            Some(Attachment { mount, start_offset: offset, offset, thrown, place });
+            Some(Attachment { mount, start_offset: offset, offset, path: None, thrown, place });
     }
 
     fn unlink(&mut self, actor: ActorSlot) -> Option<Attachment> {

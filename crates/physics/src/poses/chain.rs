@@ -4,8 +4,8 @@ use glamx::Pose3;
 use smallvec::SmallVec;
 
 use super::{Jump, Poses};
+use crate::geometry::product;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
-use crate::model::is_clean;
 use crate::store::Store;
 
 /// One frame's pose relative to the frame above it, at the two ends of the step.
@@ -20,76 +20,71 @@ impl<'a> Link<'a> {
     pub fn new(start: &'a Pose3, end: &'a Pose3, stands: bool) -> Self {
         Self { start: if stands { end } else { start }, end }
     }
+
+    #[inline]
+    pub fn is_identity(&self) -> bool {
+        *self.start == Pose3::IDENTITY && *self.end == Pose3::IDENTITY
+    }
 }
 
-/// The frames whose product is an actor's pose: first its top carrier, and last its own offset.
+/// The frames whose product is an actor's pose.
 pub(super) struct Chain<'a> {
-    pub links: SmallVec<[Link<'a>; 16]>,
+    upwards: SmallVec<[Link<'a>; 16]>,
     pub top: ActorSlot,
     /// Whether some actor in it was just picked up, so that all above that one stands still.
     pub picked_up: bool,
 }
 
-impl Chain<'_> {
+impl<'a> Chain<'a> {
+    /// First its top carrier, and last its own offset.
+    #[inline]
+    pub fn links(&self) -> impl Iterator<Item = Link<'a>> + Clone {
+        self.upwards.iter().rev().copied()
+    }
+
     pub fn len(&self) -> usize {
-        self.links.len()
+        self.upwards.len()
     }
 
     pub fn moves(&self) -> bool {
-        self.links.iter().any(|link| link.start != link.end)
+        self.links().any(|link| link.start != link.end)
     }
 
     pub fn start(&self) -> Pose3 {
-        product(self.links.iter().map(|link| link.start))
+        product(self.links().map(|link| link.start))
     }
 
+    #[inline]
     pub fn end(&self) -> Pose3 {
-        product(self.links.iter().map(|link| link.end))
+        product(self.links().map(|link| link.end))
     }
-}
-
-/// The pose of the last of these frames, each of which is relative to the one before.
-pub(super) fn product<'a>(frames: impl IntoIterator<Item = &'a Pose3, IntoIter: DoubleEndedIterator>) -> Pose3 {
-    cleaned(frames.into_iter().rfold(Pose3::IDENTITY, |inner, outer| *outer * inner))
-}
-
-/// Rounding builds up along a chain, and a rotation of another length would scale the shapes.
-fn cleaned(pose: Pose3) -> Pose3 {
-    if is_clean(&pose) { pose } else { Pose3::from_parts(pose.translation, pose.rotation.normalize()) }
 }
 
 /// A node of a tree volume.
 type Bone = (VolumeSlot, NodeId);
 
 impl Poses {
+    #[inline(always)]
     pub(super) fn chain(&self, store: &Store, actor: ActorSlot) -> Chain<'_> {
-        let mut links = SmallVec::<[Link<'_>; 16]>::new();
-        let (top, picked_up) = self.walk_up(store, actor, None, |link| links.push(link));
-        links.reverse();
-        Chain { links, top, picked_up }
+        self.chain_to(store, actor, None)
     }
 
     /// The pose in the world of a node that the volume's tree has, with every edit so far.
     pub fn node_pose(&self, store: &Store, volume: VolumeSlot, node: NodeId) -> Pose3 {
-        self.end_of_chain(store, store.volume(volume).actor(), Some((volume, node)))
+        self.chain_to(store, store.volume(volume).actor(), Some((volume, node))).end()
     }
 
-    /// The end pose of an actor, or of one of its bones, without keeping the links.
-    pub(super) fn end_of_chain(&self, store: &Store, actor: ActorSlot, bone: Option<Bone>) -> Pose3 {
-        let mut pose = Pose3::IDENTITY;
-        self.walk_up(store, actor, bone, |link| pose = *link.end * pose);
-        cleaned(pose)
+    /// The end pose of an attached actor, with every edit so far.
+    #[inline(never)]
+    pub(super) fn end_of_chain(&self, store: &Store, actor: ActorSlot) -> Pose3 {
+        self.chain(store, actor).end()
     }
 
-    /// Visits each link from an actor, or one of its bones, up to the world. Returns the last two fields of a [`Chain`].
+    /// The chain of an actor, or of one of its bones.
     #[inline(always)]
-    fn walk_up<'a>(
-        &'a self,
-        store: &Store,
-        mut actor: ActorSlot,
-        mut bone: Option<Bone>,
-        mut visit: impl FnMut(Link<'a>),
-    ) -> (ActorSlot, bool) {
+    fn chain_to(&self, store: &Store, mut actor: ActorSlot, mut bone: Option<Bone>) -> Chain<'_> {
+        let mut upwards = SmallVec::new();
+        let mut visit = |link| upwards.push(link);
         let mut picked_up = false;
         loop {
             let jump = self.statuses[actor].jump;
@@ -98,8 +93,9 @@ impl Poses {
                 && let Some((tree, bones)) = store.volume(volume).tree().zip(self.bones(volume))
             {
                 let (start, end) = (bones.start(), bones.end());
-                for node in std::iter::successors(Some(node), |&node| tree.parent(node)) {
-                    visit(Link::new(&start[node.index()], &end[node.index()], stands));
+                let start = if stands { end } else { start };
+                for node in tree.with_ancestors(node) {
+                    visit(Link { start: &start[node.index()], end: &end[node.index()] });
                 }
                 visit(self.offset_link(volume, stands));
             }
@@ -110,6 +106,6 @@ impl Poses {
         }
         let span = &self.spans[actor];
         visit(Link::new(&span.start, &span.end, picked_up));
-        (actor, picked_up)
+        Chain { upwards, top: actor, picked_up }
     }
 }

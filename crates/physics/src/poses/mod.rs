@@ -144,7 +144,7 @@ impl Poses {
     #[inline]
     pub fn end(&self, store: &Store, actor: ActorSlot) -> Pose3 {
         let is_stale = !self.carried_are_current && self.statuses[actor].moved && self.is_attached(actor);
-        if is_stale { self.end_of_chain(store, actor, None) } else { self.spans[actor].end }
+        if is_stale { self.end_of_chain(store, actor) } else { self.spans[actor].end }
     }
 
     /// Where an actor's sweep starts, with every edit so far.

@@ -3,6 +3,7 @@
 use glamx::{Pose3, Quat, Vec3};
 
 use super::{Driver, Jump, Placed, Poses, Span, Status};
+use crate::geometry::RoughPath;
 use crate::handle::ActorSlot;
 use crate::model::Target;
 use crate::store::Store;
@@ -136,13 +137,23 @@ impl Poses {
                 self.mark_moved(actor);
             }
         }
-        for &actor in if self.attachments.is_empty() { &[] } else { &self.moved[..] } {
-            if self.is_attached(actor) {
-                let end = self.end_of_chain(store, actor, None);
-                self.spans[actor].end = end;
+        for place in 0..if self.attachments.is_empty() { 0 } else { self.moved.len() } {
+            if self.is_attached(self.moved[place]) {
+                self.follow_carrier(store, self.moved[place]);
             }
         }
         self.carried_are_current = true;
+    }
+
+    /// A swept actor's rough path is kept as well, so that its chain is composed only once in the step.
+    fn follow_carrier(&mut self, store: &Store, actor: ActorSlot) {
+        if store.living_volumes(actor).any(|volume| store.volume(volume).is_swept()) {
+            let path: RoughPath = self.carried_path(store, actor);
+            self.spans[actor].end = path.end();
+            self.attachments.keep_path(actor, path);
+        } else {
+            self.spans[actor].end = self.end_of_chain(store, actor);
+        }
     }
 
     /// Marks an actor with this jump, and all that it carries as teleported.

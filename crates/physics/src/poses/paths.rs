@@ -2,12 +2,55 @@
 
 use glamx::{DPose3, Pose3, Vec3};
 
-use super::Poses;
-use super::chain::{Chain, product};
+use super::attachments::Attachment;
+use super::chain::Chain;
 use super::volumes::Restart;
-use crate::geometry::{Path, PosedTree, Slide, Sweep, VolumePath, VolumeShape};
-use crate::handle::VolumeSlot;
+use super::{Poses, Span};
+use crate::geometry::{Path, PosedTree, RoughPath, RoughVolume, Slide, Sweep, VolumePath, VolumeShape, product};
+use crate::handle::{ActorSlot, VolumeSlot};
 use crate::store::{Geometry, Store};
+
+/// A chain of moving frames, exact or rough, that is built from the world inwards.
+pub(super) trait Frames: Sized {
+    fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self;
+    fn then(&mut self, start: &Pose3, end: &Pose3);
+
+    /// An attached actor's path, if it is known already.
+    fn kept_in(_: &Attachment) -> Option<Self> {
+        None
+    }
+}
+
+impl Frames for Path {
+    fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
+        let Some(spin) = spin else { return Self::new(Sweep::between(start, end)) };
+        let [spun, rest] = Sweep::spinning(start, end, spin.as_dvec3());
+        let mut path = Self::new(spun);
+        path.push(rest);
+        path
+    }
+
+    fn then(&mut self, start: &Pose3, end: &Pose3) {
+        self.push(Sweep::between(start, end));
+    }
+}
+
+impl Frames for RoughPath {
+    #[inline]
+    fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
+        Self::new(start, end, spin)
+    }
+
+    #[inline(always)]
+    fn then(&mut self, start: &Pose3, end: &Pose3) {
+        self.push(start, end);
+    }
+
+    #[inline]
+    fn kept_in(attachment: &Attachment) -> Option<Self> {
+        attachment.path
+    }
+}
 
 impl Poses {
     /// The volume, standing at its end pose.
@@ -25,20 +68,22 @@ impl Poses {
 
     /// The volume, along its motion in this step.
     pub fn path<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> VolumePath<'a> {
-        let (row, restart) = (store.volume(volume), self.restart_of(volume));
-        if restart.is_none() && !row.was_active() {
-            return self.at_end(store, volume);
-        }
-        let chain = self.chain(store, row.actor());
-        let mut path = match restart {
-            None => self.along(&chain, chain.links.iter().map(|link| link.start), !chain.picked_up),
-            Some(Restart::Links(starts)) => self.along(&chain, starts, true),
-            Some(Restart::Pose(from)) => self.along_from(&chain, from),
-        };
-        let stands = restart.is_none() && self.has_jumped(row.actor());
-        let offset = self.offset_link(volume, stands);
-        path.push(Sweep::between(offset.start, offset.end));
+        let Some((path, stands)) = self.trace(store, volume) else { return self.at_end(store, volume) };
         VolumePath { shape: self.shape(store, volume, stands), path }
+    }
+
+    /// The same as [`path`](Self::path) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion.
+    #[inline]
+    pub fn rough<'a>(&'a self, store: &'a Store, volume: VolumeSlot, swept: bool) -> RoughVolume<'a> {
+        if let Some((path, stands)) = swept.then(|| self.trace(store, volume)).flatten() {
+            return RoughVolume { shape: self.shape(store, volume, stands), path, moves: true };
+        }
+        let (mut path, offset) =
+            (RoughPath::standing(&self.end(store, store.volume(volume).actor())), self.offset(volume));
+        if *offset != Pose3::IDENTITY {
+            path.push(offset, offset);
+        }
+        RoughVolume { shape: self.shape(store, volume, true), path, moves: false }
     }
 
     /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it does in this step.
@@ -53,15 +98,54 @@ impl Poses {
         slides.then_some(Slide { shape, offset, from: span.start.translation, to: &span.end })
     }
 
+    /// The frames from the world down to a volume, and whether its bones stand still. `None` if it has no start to move from.
+    #[inline]
+    fn trace<P: Frames>(&self, store: &Store, volume: VolumeSlot) -> Option<(P, bool)> {
+        let (row, restart) = (store.volume(volume), self.restart_of(volume));
+        let mut path: P = match restart {
+            None if !row.was_active() => return None,
+            None => match (self.attachments.of(row.actor()), &self.spans[row.actor()]) {
+                (None, Span { start, end }) => P::first(start, end, self.spins.value(row.actor()).copied()),
+                (Some(attachment), _) => {
+                    P::kept_in(attachment).unwrap_or_else(|| self.carried_path(store, row.actor()))
+                }
+            },
+            Some(restart) => self.restarted_path(store, row.actor(), restart),
+        };
+        let stands = restart.is_none() && self.has_jumped(row.actor());
+        let offset = self.offset_link(volume, stands);
+        if !offset.is_identity() {
+            path.then(offset.start, offset.end);
+        }
+        Some((path, stands))
+    }
+
+    /// The path of an attached actor.
+    #[inline(never)]
+    pub(super) fn carried_path<P: Frames>(&self, store: &Store, actor: ActorSlot) -> P {
+        let chain = self.chain(store, actor);
+        // The start poses are a step old. Reading them all at once waits for memory once, and not at each link.
+        std::hint::black_box(chain.links().fold(0, |sum, link| sum ^ link.start.translation.x.to_bits()));
+        self.along(&chain, chain.links().map(|link| link.start), !chain.picked_up)
+    }
+
+    #[inline(never)]
+    fn restarted_path<P: Frames>(&self, store: &Store, actor: ActorSlot, restart: &Restart) -> P {
+        let chain = self.chain(store, actor);
+        match restart {
+            Restart::Links(starts) => self.along(&chain, starts, true),
+            Restart::Pose(from) => self.along_from(&chain, from),
+        }
+    }
+
     /// The path of a chain whose links begin the step at `starts`. With `spins`, its top carrier's spin counts.
-    fn along<'a>(&self, chain: &Chain<'_>, starts: impl IntoIterator<Item = &'a Pose3>, spins: bool) -> Path {
-        let mut spin = self.spins.value(chain.top).filter(|_| spins);
-        let mut path = Path::new(Sweep::REST);
-        for (start, link) in starts.into_iter().zip(&chain.links) {
-            match spin.take() {
-                Some(turn) => Sweep::spinning(start, link.end, turn.as_dvec3()).into_iter().for_each(|s| path.push(s)),
-                None => path.push(Sweep::between(start, link.end)),
-            }
+    #[inline(always)]
+    fn along<'a, P: Frames>(&self, chain: &Chain<'_>, starts: impl IntoIterator<Item = &'a Pose3>, spins: bool) -> P {
+        let mut links = starts.into_iter().zip(chain.links().map(|link| link.end));
+        let (start, end) = links.next().unwrap_or((&Pose3::IDENTITY, &Pose3::IDENTITY));
+        let mut path = P::first(start, end, self.spins.value(chain.top).copied().filter(|_| spins));
+        for (start, end) in links {
+            path.then(start, end);
         }
         path
     }
@@ -71,10 +155,10 @@ impl Poses {
     /// The frames above it move as they do in this step, and its own offset makes up the difference.
     /// If `from` is nearer to where it ends than to where it began, they stand still instead: the
     /// offset would have to undo most of their motion, and the two together would swing wide.
-    fn along_from(&self, chain: &Chain<'_>, from: &Pose3) -> Path {
+    fn along_from<P: Frames>(&self, chain: &Chain<'_>, from: &Pose3) -> P {
         let miss = |pose: Pose3| pose.translation.distance(from.translation) - pose.rotation.dot(from.rotation).abs();
         let follows = miss(chain.start()) <= miss(chain.end());
-        let above = chain.links[..chain.len() - 1].iter().map(|link| if follows { link.start } else { link.end });
+        let above = chain.links().take(chain.len() - 1).map(|link| if follows { link.start } else { link.end });
         let offset = product(above.clone()).inv_mul(from);
         self.along(chain, above.chain([&offset]), follows && !chain.picked_up)
     }
@@ -87,7 +171,7 @@ impl Poses {
                 let rest = switched.tree.rest_poses();
                 let (start, end) = self.bones(volume).map_or((rest, rest), |bones| (bones.start(), bones.end()));
                 let start = if stands { end } else { start };
-                VolumeShape::Tree(PosedTree { tree: &switched.tree, off: &switched.off, start, end })
+                VolumeShape::Tree(PosedTree { tree: &switched.tree, off: &switched.off, start, end, only: None })
             }
         }
     }

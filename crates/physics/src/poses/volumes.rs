@@ -3,11 +3,12 @@
 use glamx::Pose3;
 
 use super::Poses;
-use super::chain::{Link, product};
+use super::chain::Link;
 use crate::checksum::Checksum;
 use crate::error::{Error, Result};
+use crate::geometry::product;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
-use crate::model::{Target, VolumeTree, checked_pose, is_clean, is_near};
+use crate::model::{Target, VolumeTree, are_clean, checked_pose, is_near};
 use crate::store::Store;
 
 /// A restart from within this of its actor's pose, in metres and in a quaternion's parts, is from that pose.
@@ -52,14 +53,19 @@ impl Bones {
         if poses.len() != self.end.len() {
             return Err(Error::WrongPoseCount { nodes: self.end.len(), poses: poses.len() });
         }
-        let clean = poses.iter().all(is_clean);
-        let mended =
-            (!clean).then(|| poses.iter().copied().map(checked_pose).collect::<Result<Vec<_>>>()).transpose()?;
-        if self.start.is_empty() {
+        // Copying first and checking the copy waits for memory only once. It goes after any start poses.
+        let spare = self.start.len();
+        self.start.extend_from_slice(poses);
+        if !are_clean(&self.start[spare..]) {
+            let mended = self.start[spare..].iter_mut().try_for_each(|pose| checked_pose(*pose).map(|it| *pose = it));
+            mended.inspect_err(|_| self.start.truncate(spare))?;
+        }
+        if spare > 0 {
+            self.end.clear();
+            self.end.extend(self.start.drain(spare..));
+        } else {
             std::mem::swap(&mut self.start, &mut self.end);
         }
-        self.end.clear();
-        self.end.extend_from_slice(mended.as_deref().unwrap_or(poses));
         Ok(())
     }
 }
@@ -154,6 +160,7 @@ impl Poses {
         self.volume_motions.value(volume).is_some_and(|motion| motion.listed)
     }
 
+    #[inline]
     pub(super) fn offset_link(&self, volume: VolumeSlot, stands: bool) -> Link<'_> {
         let start = self.volume_motions.value(volume).and_then(|motion| motion.start_offset.as_ref());
         Link::new(start.unwrap_or(&self.offsets[volume]), &self.offsets[volume], stands)
@@ -226,7 +233,7 @@ impl Poses {
     }
 
     fn restart_from_here(&self, store: &Store, actor: ActorSlot) -> Restart {
-        Restart::Links(self.chain(store, actor).links.iter().map(|link| *link.end).collect())
+        Restart::Links(self.chain(store, actor).links().map(|link| *link.end).collect())
     }
 
     fn change_restarts(&mut self, store: &Store, top: ActorSlot, change: impl Fn(&Self, ActorSlot, &mut Restart)) {

@@ -1,5 +1,6 @@
 //! Immediate queries: what a ray, a shape or a moving shape hits, now.
 
+mod checked;
 mod recent;
 mod search;
 
@@ -7,13 +8,11 @@ use glamx::{Pose3, Vec3};
 
 use crate::error::{Error, Result};
 use crate::event::{Contact, Side};
-use crate::geometry::{
-    Corridor, Detail, Path, Ray, RayHit, Sweep, VolumePath, VolumeShape, first_touch, fraction_of, last_clear,
-};
+use crate::geometry::{Ray, Sweep};
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeSlot};
 use crate::model::{Placement, Shape, checked_pose, checked_size, checked_vector};
-use crate::view::View;
+use checked::{Cast, Checked};
 
 pub(crate) use recent::Recent;
 pub use search::Search;
@@ -75,77 +74,24 @@ impl Query {
     }
 
     #[inline]
-    fn probe(&self) -> Result<Probe<'_>> {
-        let (sweep, length) = match self.travel {
+    fn checked(&self) -> Result<Checked<'_>> {
+        let to = match self.travel {
             Travel::Ray { direction, length } => {
                 let origin = checked_pose(self.pose)?.translation.as_dvec3();
                 let direction = checked_vector(direction, "the ray's direction")?.as_dvec3().try_normalize();
                 let direction = direction.ok_or(Error::ZeroLength("the ray's direction"))?;
                 let length = if length > LONGEST_RAY { LONGEST_RAY } else { checked_size(length, "the ray's length")? };
-                return Ok(Probe::Ray(Ray { origin, direction }, length.into()));
+                return Ok(Checked::Ray(Ray { origin, direction }, length.into()));
             }
             Travel::MovingRay => {
                 return Err(Error::UnsupportedShape("a ray cannot move: sweep a thin capsule instead"));
             }
-            Travel::Stand => (Sweep::still(&checked_pose(self.pose)?), 0.0),
-            Travel::To(to) => {
-                let sweep = Sweep::between(&checked_pose(self.pose)?, &checked_pose(to)?);
-                (sweep, self.pose.translation.distance(to.translation))
-            }
+            Travel::Stand => self.pose,
+            Travel::To(to) => to,
         };
+        let ends = [checked_pose(self.pose)?, checked_pose(to)?];
         self.shape.check()?;
-        Ok(Probe::Shape(&self.shape, sweep, length))
-    }
-}
-
-/// A query that has been checked, with the length of its path.
-enum Probe<'a> {
-    Ray(Ray, f64),
-    Shape(&'a Shape, Sweep, f32),
-}
-
-impl Probe<'_> {
-    #[inline]
-    fn corridor(&self) -> Corridor {
-        match self {
-            Self::Ray(ray, length) => ray.corridor(*length),
-            Self::Shape(shape, sweep, _) => Corridor::around(shape, sweep),
-        }
-    }
-
-    fn touches(&self, view: View<'_>, volume: VolumeSlot) -> bool {
-        let &Self::Shape(shape, sweep, _) = self else { return self.hit(view, volume, 1.0).is_some() };
-        let mover = VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(sweep) };
-        first_touch(&mover, &view.poses.at_end(view.store, volume), 0.0, false).is_some()
-    }
-
-    /// Its hit on a volume. One beyond the fraction `wanted` may be left out.
-    #[inline]
-    fn hit(&self, View { store, poses, .. }: View<'_>, volume: VolumeSlot, wanted: f64) -> Option<QueryHit> {
-        let (fraction, distance, contact, parts) = match *self {
-            Self::Ray(ray, length) => {
-                let RayHit { distance, contact, parts } = match store.volume(volume).shape() {
-                    Some(shape) => {
-                        ray.hit_shape(shape, &poses.end_of_volume(store, volume), length, wanted * length)?
-                    }
-                    None => ray.hit_tree(&poses.at_end(store, volume), length)?,
-                };
-                (fraction_of(distance, length), distance as f32, contact, parts)
-            }
-            Self::Shape(shape, sweep, length) => {
-                let target = &poses.at_end(store, volume);
-                let mover = VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(sweep) };
-                let (mut fraction, Detail { parts: [_, parts], contact }) = first_touch(&mover, target, 0.0, true)?;
-                let mut contact = contact?;
-                if !sweep.moves() {
-                    fraction = 0.0;
-                } else if fraction > 0.0 {
-                    (fraction, contact.depth) = (last_clear(&mover, target, fraction, &contact), 0.0);
-                }
-                (fraction, fraction * length, contact, parts)
-            }
-        };
-        Some(QueryHit { side: store.side(volume, parts), fraction, distance, contact })
+        Ok(Checked::Shape(Cast { shape: &self.shape, sweep: Sweep::between(&ends[0], &ends[1]), ends }))
     }
 }
 

@@ -117,7 +117,7 @@ impl Noted {
 }
 
 fn boxed(View { store, poses, .. }: View<'_>, volume: VolumeSlot) -> Option<AabbItem> {
-    Some(AabbItem::new(volume.index() as u32, poses.at_end(store, volume).bounds()?.into()))
+    Some(AabbItem::new(volume.index() as u32, poses.rough(store, volume, false).bounds()?.into()))
 }
 
 fn visit_if_met(boxes: impl IntoIterator<Item = AabbItem>, corridor: &Corridor, visitor: &mut impl Visitor<u32>) {

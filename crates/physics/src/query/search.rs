@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::recent::Recent;
-use super::{Probe, Query, QueryHit};
+use super::{Checked, Query, QueryHit};
 use crate::broad::BroadPhase;
 use crate::error::Result;
 use crate::event::Side;
@@ -46,8 +46,8 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     pub fn nearest(self) -> Result<Option<QueryHit>> {
         let mut nearest: Option<QueryHit> = None;
         let view = self.view;
-        self.run(|probe, volume, limit| {
-            let Some(hit) = probe.hit(view, volume, limit) else { return limit };
+        self.run(|checked, volume, limit| {
+            let Some(hit) = checked.hit(view, volume, limit) else { return limit };
             let hit = nearest.take().filter(|nearest| nearest.rank() <= hit.rank()).unwrap_or(hit);
             // A little beyond it, since another may round to the same fraction.
             (f64::from(nearest.insert(hit).fraction) * (1.0 + 1e-6)).min(1.0)
@@ -59,8 +59,8 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     #[doc(alias = "line_of_sight", alias = "occluded")]
     pub fn any(self) -> Result<bool> {
         let (view, mut found) = (self.view, false);
-        self.run(|probe, volume, limit| {
-            found = probe.touches(view, volume);
+        self.run(|checked, volume, limit| {
+            found = checked.touches(view, volume);
             if found { -1.0 } else { limit }
         })?;
         Ok(found)
@@ -69,8 +69,8 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     /// Each volume that is hit, nearest first.
     pub fn all(self) -> Result<Vec<QueryHit>> {
         let (view, mut hits) = (self.view, Vec::new());
-        self.run(|probe, volume, limit| {
-            hits.extend(probe.hit(view, volume, limit));
+        self.run(|checked, volume, limit| {
+            hits.extend(checked.hit(view, volume, limit));
             limit
         })?;
         hits.sort_unstable_by_key(QueryHit::rank);
@@ -80,18 +80,19 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
 
     /// `test` is given each volume that may be hit and the fraction of the path that is of interest, and may lower that.
     #[inline]
-    fn run(self, test: impl FnMut(&Probe<'_>, VolumeSlot, f64) -> f64) -> Result<()> {
+    fn run(self, test: impl FnMut(&Checked<'_>, VolumeSlot, f64) -> f64) -> Result<()> {
         let Self { view, broad, recent, query, filter } = self;
-        let probe = query.probe()?;
+        let checked = query.checked()?;
         let ignored =
             query.ignored.map(|actor| view.store.find_actor(actor).map(|_| view.store.root_owner(actor.slot)));
         let (ignored, put_off) = (ignored.transpose()?, SmallVec::new());
-        let mut tester = Tester { view, query, probe, ignored, filter, test, limit: 1.0, last: [u32::MAX; 4], put_off };
-        let corridor = tester.probe.corridor();
+        let mut tester =
+            Tester { view, query, checked, ignored, filter, test, limit: 1.0, last: [u32::MAX; 4], put_off };
+        let corridor = tester.checked.corridor();
         broad.find_in(view.store, &corridor, query.groups, &mut tester);
         recent.find_in(view, &corridor, &mut tester);
         while let Some(volume) = tester.put_off.pop().filter(|_| tester.limit >= 0.0) {
-            tester.limit = (tester.test)(&tester.probe, volume, tester.limit);
+            tester.limit = (tester.test)(&tester.checked, volume, tester.limit);
         }
         Ok(())
     }
@@ -101,7 +102,7 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
 struct Tester<'a, F, T> {
     view: View<'a>,
     query: &'a Query,
-    probe: Probe<'a>,
+    checked: Checked<'a>,
     /// The root owner whose actors are left out.
     ignored: Option<ActorId>,
     filter: Option<F>,
@@ -113,7 +114,7 @@ struct Tester<'a, F, T> {
     put_off: SmallVec<[VolumeSlot; 4]>,
 }
 
-impl<F: FnMut(&Side) -> bool, T: FnMut(&Probe<'_>, VolumeSlot, f64) -> f64> Visitor<u32> for Tester<'_, F, T> {
+impl<F: FnMut(&Side) -> bool, T: FnMut(&Checked<'_>, VolumeSlot, f64) -> f64> Visitor<u32> for Tester<'_, F, T> {
     #[inline]
     fn limit(&self) -> f64 {
         self.limit
@@ -135,7 +136,7 @@ impl<F: FnMut(&Side) -> bool, T: FnMut(&Probe<'_>, VolumeSlot, f64) -> f64> Visi
             if is_vast && self.put_off.len() < self.put_off.inline_size() {
                 self.put_off.push(volume);
             } else {
-                self.limit = (self.test)(&self.probe, volume, self.limit);
+                self.limit = (self.test)(&self.checked, volume, self.limit);
             }
         }
     }

@@ -7,24 +7,23 @@ use crate::broad;
 use crate::bus::Publisher;
 use crate::edit::ActorEdit;
 use crate::handle::ActorSlot;
-use crate::narrow::NarrowPhase;
+use crate::narrow::{self, NarrowPhase};
 use crate::solids::{Callbacks, Stepped};
-use crate::touches::Findings;
 
 /// Memory that steps reuse. No later step depends on what is in it.
 #[derive(Default)]
 pub(crate) struct Scratch {
     lent: Vec<ActorSlot>,
     stepped: Stepped,
-    broad: broad::Scratch<Findings>,
-    findings: Findings,
+    broad: broad::Scratch<narrow::Scratch>,
+    narrow: narrow::Scratch,
     changed_volumes: usize,
 }
 
 impl Scratch {
     /// How many volumes had changed in the last step, and how many pairs it tested.
     pub fn counts(&self) -> (usize, usize) {
-        (self.changed_volumes, self.findings.tests)
+        (self.changed_volumes, self.narrow.findings.tests)
     }
 }
 
@@ -36,7 +35,8 @@ impl State {
         debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, scratch));
         self.detect_and_publish(scratch, publisher);
         let earlier = self.fingerprints[1];
-        self.fingerprints = [earlier, self.touches.fingerprint(earlier ^ self.clock.time.to_bits(), &scratch.findings)];
+        self.fingerprints =
+            [earlier, self.touches.fingerprint(earlier ^ self.clock.time.to_bits(), &scratch.narrow.findings)];
     }
 
     /// Removes every actor and all that is in rapier, and publishes every `Lost`.
@@ -70,15 +70,15 @@ impl State {
             self.store.actors().collect::<Vec<_>>().into_iter().for_each(|actor| self.store.mark_edited(actor));
             self.touches.drop_unwanted_contacts(&self.rules);
         }
-        let (view, findings) = (view!(self), &mut scratch.findings);
+        let view = view!(self);
         debug_span!("detect").in_scope(|| {
             self.broad.update(view, &mut scratch.broad);
             let narrow = NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved() };
-            narrow.test(&self.broad, &mut scratch.broad, findings);
+            narrow.run(&self.broad, &mut scratch.broad, &mut scratch.narrow);
         });
         scratch.changed_volumes = self.broad.changed_volumes();
 
-        let (touches, step) = (&mut self.touches, self.clock.step);
+        let (touches, findings, step) = (&mut self.touches, &mut scratch.narrow.findings, self.clock.step);
         publisher.send_step(
             self.clock,
             view.store.removed().map(|actor| view.store.actor_id(actor)),
