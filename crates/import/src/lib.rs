@@ -44,6 +44,7 @@ mod model;
 #[cfg(feature = "nif")]
 mod nif;
 mod rig;
+mod slerp;
 mod warning;
 
 pub use bounds::{Bound, BoundOrigin, CollisionNames};

@@ -13,8 +13,8 @@ use crate::extras::Extras;
 use crate::math::{nearest_rotation, widen_affine};
 use crate::warning::Warning;
 
-pub(crate) use track::Property;
 pub use track::{Interpolation, Track};
+pub(crate) use track::{Property, Span};
 
 /// A model as an engine's own loader sees it: nodes, meshes, skins and clips, with Y up.
 ///

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glamx::{Quat, Vec3, Vec4};
 
 use crate::error::{Problem, Result};
+use crate::slerp::{slerp, unit};
 
 /// How a [`Track`] goes from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +24,15 @@ pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
+}
+
+/// Where a time lies among the keys of a track.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Span {
+    /// Before the first key or after the last, where this one holds.
+    At(usize),
+    /// This fraction of the way from the `previous` key to the next, which is so many `seconds` later.
+    After { previous: usize, seconds: f32, fraction: f32 },
 }
 
 /// The keys of one property of one node in a clip. Times are in seconds, and never go back.
@@ -62,11 +72,13 @@ impl Track {
         if self.interpolation == Interpolation::Cubic { 3 } else { 1 }
     }
 
+    #[inline]
     fn value(&self, index: usize) -> Vec4 {
         let numbers = &self.numbers[index * self.width()..];
         if self.width() == 4 { Vec4::from_slice(numbers) } else { Vec3::from_slice(numbers).extend(0.0) }
     }
 
+    #[inline]
     fn key(&self, key: usize) -> Vec4 {
         self.value(key * self.values_per_key() + self.values_per_key() / 2)
     }
@@ -91,29 +103,49 @@ impl Track {
         Err(Problem::malformed(fault))
     }
 
+    /// Its value, if that is the same at all times. A spline's tangents can move it between equal keys.
+    pub(crate) fn constant(&self) -> Option<Vec4> {
+        let first = self.key(0);
+        (self.interpolation != Interpolation::Cubic && self.keys().all(|key| key == first)).then_some(first)
+    }
+
     /// The value at a time, for a track that has been checked. The first and last keys hold beyond the ends.
     pub(crate) fn sample(&self, time: f32) -> Vec4 {
+        self.value_in(self.span_at(time))
+    }
+
+    pub(crate) fn span_at(&self, time: f32) -> Span {
         let next = self.times.partition_point(|&key| key <= time);
         let previous = next.saturating_sub(1);
-        let from = self.key(previous);
         if next == 0 || next == self.times.len() {
-            return from;
+            return Span::At(previous);
         }
-        let span = self.times[next] - self.times[previous];
-        let (to, t) = (self.key(next), (time - self.times[previous]) / span);
+        let seconds = self.times[next] - self.times[previous];
+        Span::After { previous, seconds, fraction: (time - self.times[previous]) / seconds }
+    }
+
+    /// The value in a span of its times. A rotation need not have unit length.
+    #[inline(always)]
+    pub(crate) fn value_in(&self, span: Span) -> Vec4 {
+        let (previous, seconds, t) = match span {
+            Span::At(key) => return self.key(key),
+            Span::After { previous, seconds, fraction } => (previous, seconds, fraction),
+        };
+        let (from, to) = (self.key(previous), self.key(previous + 1));
+        let is_rotation = self.property == Property::Rotation;
         let value = match self.interpolation {
             Interpolation::Step => from,
-            Interpolation::Linear if self.property == Property::Rotation => {
-                Quat::from_vec4(from.normalize()).slerp(Quat::from_vec4(to.normalize()), t).into()
-            }
+            Interpolation::Linear if is_rotation => slerp(unit(from), unit(to), t).into(),
             Interpolation::Linear => from.lerp(to, t),
             Interpolation::Cubic => {
-                let (leaving, arriving) = (self.value(3 * previous + 2) * span, self.value(3 * next) * span);
-                from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t)
+                let [leaving, arriving] = [2, 3].map(|tangent| self.value(3 * previous + tangent) * seconds);
+                let value =
+                    from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t);
+                // A spline can pass through the zero quaternion.
+                if is_rotation { value.try_normalize().unwrap_or(from) } else { value }
             }
         };
-        // A spline can pass through the zero quaternion, or overflow.
-        let usable = if self.property == Property::Rotation { value.try_normalize() } else { Some(value) };
-        usable.filter(|value| value.is_finite()).unwrap_or(from)
+        // Large keys or times can overflow.
+        if value.is_finite() { value } else { from }
     }
 }

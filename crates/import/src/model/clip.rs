@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glamx::{Pose3, Quat};
+use glamx::Pose3;
 use hitmask_physics::VolumeTree;
 
 use super::Model;
+use super::channels::Channels;
 use super::skeleton::Skeleton;
 use crate::error::{Quoted, Result};
 use crate::extras::Extras;
@@ -24,6 +25,7 @@ pub struct Clip {
     attack_windows: Arc<[Range<f32>]>,
     /// In the order of their nodes, which are places in the tree.
     tracks: Arc<[Track]>,
+    channels: Channels,
     /// It keeps `skewed` only if the clip turns a node under an uneven scale.
     skeleton: Skeleton,
 }
@@ -66,7 +68,7 @@ impl Clip {
             return skewed.sample(&self.tracks, time, poses);
         }
         poses.extend(self.skeleton.links.iter().map(|link| link.rest));
-        self.tracks.iter().for_each(|track| self.apply(track, time, &mut poses[track.node]));
+        self.channels.apply(&self.skeleton.links, time, poses);
     }
 
     /// The same for a [`subtree`](VolumeTree::subtree) of the model's tree, whose root stays at its volume's origin.
@@ -80,11 +82,9 @@ impl Clip {
         poses.extend_from_slice(subtree.rest_poses());
         for (node, pose) in subtree.nodes().zip(poses).skip(1) {
             let Some(place) = subtree.source(node).map(|source| source.index()) else { continue };
-            let first = self.tracks.partition_point(|track| track.node < place);
-            let tracks = self.tracks[first..].iter().take_while(|track| track.node == place);
             match whole.get(place) {
                 Some(sampled) => *pose = *sampled,
-                None => tracks.for_each(|track| self.apply(track, time, pose)),
+                None => self.channels.apply_to_node(&self.skeleton.links, time, place, pose),
             }
         }
     }
@@ -104,7 +104,8 @@ impl Clip {
         }
         let is_skewed = |track: &Track| track.property == Property::Rotation && links[track.node].is_uneven();
         let skewed = skewed.filter(|_| tracks.iter().any(is_skewed));
-        Ok(Self { tracks: tracks.into(), skeleton: Skeleton { links, skewed }, ..self.clone() })
+        let channels = Channels::new(&tracks, &links);
+        Ok(Self { tracks: tracks.into(), channels, skeleton: Skeleton { links, skewed }, ..self.clone() })
     }
 
     fn time_within(&self, time: f32) -> f32 {
@@ -112,15 +113,6 @@ impl Clip {
             true if self.loops && self.duration > 0.0 => time.rem_euclid(self.duration),
             true => time,
             false => 0.0,
-        }
-    }
-
-    fn apply(&self, track: &Track, time: f32, pose: &mut Pose3) {
-        let (link, value) = (&self.skeleton.links[track.node], track.sample(time));
-        match track.property {
-            Property::Translation => pose.translation = link.position(value.truncate()),
-            Property::Rotation => pose.rotation = link.rotation(Quat::from_vec4(value.normalize())),
-            Property::Scale => {}
         }
     }
 }
@@ -135,6 +127,7 @@ pub(crate) fn make_clips(layout: &Layout, model: &Model) -> Result<Vec<Clip>> {
             extras: clip.extras.clone(),
             attack_windows: clip.attack_windows.as_slice().into(),
             tracks: Arc::new([]),
+            channels: Channels::default(),
             skeleton: Skeleton::default(),
         };
         let played = clip.tracks.iter().filter(|track| track.property != Property::Scale);

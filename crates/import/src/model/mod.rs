@@ -1,6 +1,7 @@
 //! What an import gives.
 
 mod borrowed;
+mod channels;
 mod clip;
 mod mesh;
 mod objects;

@@ -28,6 +28,35 @@ fn step_holds_linear_blends_and_cubic_follows_its_tangents() {
 }
 
 #[test]
+fn equal_keys_hold_their_value_unless_tangents_move_it() {
+    assert_eq!(x_at(&slide(Interpolation::Linear, &[0.1, 0.1]), 1.7), 0.1);
+    assert_eq!(x_at(&slide(Interpolation::Cubic, &[0.0, 2.0, 4.0, 0.0, 2.0, 0.0]), 2.0), 3.0);
+}
+
+#[test]
+fn each_track_goes_by_its_own_times() {
+    let mut graph = graph([(None, SceneNode::new("Arm")), (Some(0), SceneNode::new("Hand"))]);
+    let slide = |(node, end)| Track::translation(node, Interpolation::Linear, &[0.0, end], &[Vec3::ZERO, Vec3::X]);
+    graph.add_clip("Reach", [(0, 2.0), (1, 4.0)].map(slide));
+    let mut poses = Vec::new();
+    Importer::new().import(&graph).unwrap().clips()[0].sample(1.0, &mut poses);
+    assert_eq!([poses[0].translation.x, poses[1].translation.x], [0.5, 0.25]);
+}
+
+#[test]
+fn a_rotation_turns_evenly_between_keys_of_any_distance_length_or_sign() {
+    let lengths = [[1.0, 1.0], [1.0, -1.0], [1e-15, 1e15]];
+    for (turn, lengths) in (0..30).flat_map(|tenths| lengths.map(|it| (tenths as f32 / 10.0, it))) {
+        let mut graph = graph([(None, SceneNode::new("Arm"))]);
+        let keys = [Quat::from_rotation_x(0.4) * lengths[0], Quat::from_rotation_x(0.4 + turn) * lengths[1]];
+        graph.add_clip("Turn", [Track::rotation(0, Interpolation::Linear, &[0.0, 4.0], &keys)]);
+        let mut poses = Vec::new();
+        Importer::new().import(&graph).unwrap().clips()[0].sample(1.0, &mut poses);
+        assert!(poses[0].rotation.abs_diff_eq(Quat::from_rotation_x(0.4 + turn / 4.0), 1e-6), "{poses:?}");
+    }
+}
+
+#[test]
 fn a_clip_loops_at_its_last_key_unless_it_is_played_once() {
     let clip = slide(Interpolation::Linear, &[2.0, 6.0]);
     assert_eq!([0.5, 3.0, 5.0, -1.0, f32::NAN].map(|time| x_at(&clip, time)), [2.0, 2.0, 4.0, 4.0, 2.0]);
