@@ -24,6 +24,7 @@ use clap::Parser;
 use crate::engines::{Delivery, Kind};
 use crate::options::{Options, SOAK};
 use crate::report::{Progress, Row, chart, table};
+use crate::workloads::DUELLISTS;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -41,7 +42,7 @@ fn main() -> ExitCode {
 
 /// Does all that the options ask, and lists the checks that failed on the way.
 fn bench(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
-    let (mut rows, mut failures) = (Vec::new(), Vec::new());
+    let (figure, mut rows, mut failures) = (options.figure()?, Vec::new(), Vec::new());
     let mut add = |row: Row| -> Result<()> {
         if options.json {
             writeln!(out, "{}", serde_json::to_string(&row)?)?;
@@ -55,7 +56,7 @@ fn bench(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
     if let Some(path) = &options.from {
         read_rows(path)?.into_iter().try_for_each(add)?;
     } else {
-        let workloads = options.chosen()?;
+        let workloads = options.chosen(&figure)?;
         if cfg!(debug_assertions) {
             eprintln!("warning: this build is not optimised, so its times mean nothing: use --release");
         }
@@ -67,6 +68,10 @@ fn bench(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
     }
     if !options.json && !rows.is_empty() {
         table::footing(out, &rows)?;
+        if options.figure.is_some() {
+            let ms = report::figure(figure.sampling_ms(DUELLISTS));
+            writeln!(out, "\nSampling the clips of {DUELLISTS} figures takes {ms} ms a frame, which no row includes.")?;
+        }
     }
     run_growth(options, !rows.is_empty(), out)?;
     if options.names(SOAK) {

@@ -108,15 +108,18 @@ impl Options {
         self.engines.is_empty() || self.engines.iter().any(|name| name == engine)
     }
 
+    /// The figure that duels in the melee.
+    pub fn figure(&self) -> Result<Figure> {
+        self.figure.as_ref().map_or_else(|| Ok(Figure::generated()), |path| Figure::load(path, &self.hand))
+    }
+
     pub fn growth_cases(&self) -> Vec<growth::Case> {
         growth::all().into_iter().filter(|case| self.names(growth::SET) || self.names(case.name)).collect()
     }
 
     /// The chosen workloads, with only the chosen engines.
-    pub fn chosen(&self) -> Result<Vec<Workload>> {
-        let figure =
-            self.figure.as_ref().map_or_else(|| Ok(Figure::generated()), |path| Figure::load(path, &self.hand))?;
-        let mut all = workloads::all(&figure);
+    pub fn chosen(&self, figure: &Figure) -> Result<Vec<Workload>> {
+        let mut all = workloads::all(figure);
         check_names("workload", &self.workloads, &[workload_names(&all), set_names(&all)].concat())?;
         check_names("engine", &self.engines, &engine_names(&all))?;
         let mut entries = all.iter().flat_map(|workload| &workload.entries);

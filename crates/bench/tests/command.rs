@@ -59,8 +59,10 @@ fn sampled_blades_find_nearly_what_swept_ones_do_and_nothing_when_apart() {
 }
 
 #[test]
-fn a_figure_from_a_file_needs_the_node_that_holds_its_sword() {
+fn a_figure_from_a_file_is_timed_with_its_clips_and_needs_the_node_that_holds_its_sword() {
     let figure = concat!(env!("CARGO_MANIFEST_DIR"), "/../import/tests/models/dummy.glb");
+    let table = printed(&["melee-apart", "--figure", figure, "--hand", "Hand.R", "--shrink", "2", "--frames", "1"]);
+    assert!(table.contains("parry-by-hand") && table.contains("Sampling the clips of 200 figures"), "{table}");
     let output = bench(&["melee-apart", "--figure", figure, "--hand", "Tentacle"]);
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--hand"));
 }

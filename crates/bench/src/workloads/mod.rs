@@ -177,11 +177,14 @@ fn games() -> Vec<Workload> {
     ]
 }
 
+/// How many figures a melee has.
+pub const DUELLISTS: usize = 200;
+
 fn swords(figure: &Figure) -> Vec<Workload> {
     let peer = Kind::ParryByHand;
     let melee = |name, scene: fn(usize, &Figure) -> Scene, times| {
         let figure = figure.clone();
-        Workload::new(name, 200, 600)
+        Workload::new(name, DUELLISTS, 600)
             .sets(&["default", "swords"])
             .warm_up(120)
             .run(move |size| scene(size, &figure), &[HITMASK, &[peer]])

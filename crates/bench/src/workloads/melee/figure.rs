@@ -1,13 +1,16 @@
 //! The figure that duels: the generated knight, or a model file with its own clips.
 
+use std::hint::black_box;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Instant;
 
 use hitmask::import::{Clip, Importer};
 use hitmask::{NodeId, Pose3, VolumeTree};
 
 use super::knight::{self, Swing};
-use crate::Result;
+use crate::scene::DT;
+use crate::{Result, stats};
 
 /// A looping animation of the whole figure.
 enum Attack {
@@ -41,6 +44,19 @@ impl Figure {
         let clips = model.clips().iter().filter(|clip| !has_attacks || is_attack(clip));
         let attacks: Rc<[Attack]> = clips.cloned().map(Attack::Imported).collect();
         if attacks.is_empty() { Err(format!("{file} has no clips").into()) } else { Ok(Self { tree, hand, attacks }) }
+    }
+
+    /// The median milliseconds that it takes to sample the attacks of so many figures for one frame.
+    pub fn sampling_ms(&self, count: usize) -> f64 {
+        let mut poses = Vec::new();
+        stats::median((0..200).map(|frame| {
+            let start = Instant::now();
+            for figure in 0..count {
+                self.sample(figure % self.attack_count(), (frame + figure) as f32 * DT, &mut poses);
+                black_box(&poses);
+            }
+            start.elapsed().as_secs_f64() * 1e3
+        }))
     }
 
     pub(super) fn attack_count(&self) -> usize {
