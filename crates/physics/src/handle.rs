@@ -6,27 +6,14 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use crate::table::Slot;
+use crate::table::{Slot, slot};
 
 /// Two volumes, the lower slot first.
 pub(crate) type Pair = [VolumeSlot; 2];
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident, $slot:ident, $noun:literal) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) struct $slot(u32);
-
-        impl Slot for $slot {
-            #[inline]
-            fn new(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            #[inline]
-            fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
+        slot!(pub(crate) $slot);
 
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -9,6 +9,29 @@ pub(crate) trait Slot: Copy {
     fn index(self) -> usize;
 }
 
+/// Declares a type of [`Slot`].
+macro_rules! slot {
+    ($(#[$doc:meta])* $visibility:vis $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $visibility struct $name(u32);
+
+        impl $crate::table::Slot for $name {
+            #[inline]
+            fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+pub(crate) use slot;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Table<S, T> {
     rows: Vec<T>,

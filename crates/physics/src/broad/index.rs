@@ -7,6 +7,7 @@ use glamx::{Vec3, Vec3A};
 use wide::f32x4;
 
 use super::NONE;
+use super::guests::Guests;
 use super::layer::Layer;
 use crate::geometry::Bounds;
 use crate::group::Groups;
@@ -14,6 +15,9 @@ use crate::table;
 
 /// Past this many layers, new kinds of volume share layers, which bounds the pairs of layers.
 const MAX_CLASSED_LAYERS: usize = 48;
+
+/// A kind stops sharing once it has so many volumes for each layer that there is.
+const GUESTS_PER_LAYER: usize = 2;
 
 /// What a search reads of one volume: half a cache line.
 #[derive(Clone, Copy, Default)]
@@ -66,6 +70,7 @@ pub(super) struct Index {
     pub nodes: Vec<Node>,
     places: Vec<Place>,
     pub layers: Vec<Layer>,
+    guests: Guests,
     pub step: u32,
 }
 
@@ -102,21 +107,56 @@ impl Index {
         }
         self.remove(slot);
         let number = self.layer_for(wants, bounds.size());
-        let layer = &mut self.layers[number];
+        *table::row(&mut self.nodes, slot as usize) =
+            Node { min: bounds.min.into(), next: NONE, max: bounds.max.into(), moved_in: self.step };
+        self.join(slot, number, groups, wants);
+        table::push(&mut self.layers[number].moved, slot);
+    }
+
+    /// Moves all the members of a layer into a larger one.
+    pub fn merge(&mut self, number: usize, host: usize) {
+        let emptied = Layer::new(self.layers[number].class, Vec3A::splat(self.layers[number].cell_size / 2.0));
+        let old = std::mem::replace(&mut self.layers[number], emptied);
+        self.layers[host].make_room_for(&old);
+        old.members.iter().for_each(|&slot| self.join(slot, host, old.groups, old.wants));
+    }
+
+    /// Moves the members that no longer suit a layer into others.
+    pub fn refile_misfits(&mut self, number: usize) {
+        let Layer { class, groups, wants, .. } = self.layers[number];
+        for place in (0..self.layers[number].members.len()).rev() {
+            let slot = self.layers[number].members[place];
+            let size = self.nodes[slot as usize].bounds().size();
+            if !self.layers[number].suits(size) {
+                // The layer is chosen first, while this one is not empty and so cannot be reused.
+                let other = self.layer_for(class, size);
+                self.remove(slot);
+                self.join(slot, other, groups, wants);
+            }
+        }
+    }
+
+    /// Makes a volume that has its box a member of a layer.
+    #[inline]
+    fn join(&mut self, slot: u32, number: usize, groups: Groups, wants: Groups) {
+        let (layer, bounds) = (&mut self.layers[number], self.nodes[slot as usize].bounds());
         layer.groups |= groups;
         layer.wants |= wants;
         layer.cover(&bounds);
         self.places[slot as usize] = Place { layer: number as u32, member: layer.members.len() as u32 };
         table::push(&mut layer.members, slot);
-        table::push(&mut layer.moved, slot);
-        *table::row(&mut self.nodes, slot as usize) =
-            Node { min: bounds.min.into(), next: NONE, max: bounds.max.into(), moved_in: self.step };
         link(layer, &mut self.nodes, slot, bounds.min);
+        if layer.is_shared() {
+            self.guests.add(slot, wants);
+        }
     }
 
     pub fn remove(&mut self, slot: u32) {
         let Some(&place) = self.places.get(slot as usize).filter(|place| place.layer != NONE) else { return };
         let layer = &mut self.layers[place.layer as usize];
+        if layer.is_shared() {
+            self.guests.remove(slot);
+        }
         unlink(layer, &mut self.nodes, slot);
         layer.members.swap_remove(place.member as usize);
         if let Some(&swapped) = layer.members.get(place.member as usize) {
@@ -192,7 +232,7 @@ impl Index {
     }
 
     fn layer_for(&mut self, wants: Groups, size: Vec3A) -> usize {
-        let find = |class: Groups| self.layers.iter().position(|layer| layer.class == class && layer.suits(size));
+        let find = |class: Groups| self.layers.iter().position(|layer| layer.class == class && layer.admits(size));
         if let Some(number) = find(wants) {
             return number;
         }
@@ -204,8 +244,10 @@ impl Index {
             self.layers[number] = Layer::new(wants, size);
             return number;
         }
-        find(Groups::all()).unwrap_or_else(|| {
-            self.layers.push(Layer::new(Groups::all(), size));
+        let class =
+            if self.guests.count(wants) >= GUESTS_PER_LAYER * self.layers.len() { wants } else { Groups::all() };
+        find(class).unwrap_or_else(|| {
+            self.layers.push(Layer::new(class, size));
             self.layers.len() - 1
         })
     }

@@ -4,14 +4,36 @@
 //! the largest box. Where the members lie close enough together, each cell has a bucket of its own.
 //! Otherwise cells share buckets, so that empty space costs nothing.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use glamx::Vec3A;
 
 use super::NONE;
+use super::index::Node;
+use super::tuning::Schedule;
 use crate::geometry::Bounds;
 use crate::group::Groups;
 
 /// A cell's coordinates, with an offset that is the same for all.
 pub(super) type Cell = [u32; 3];
+
+/// The cell that holds a point, as floats whose bits are its coordinates.
+#[inline]
+pub(super) fn cell_of(point: Vec3A, cells_per_metre: Vec3A) -> Vec3A {
+    // Adding 1.5·2²³ leaves the nearest whole number in the low bits, with no conversion.
+    const LIMIT: Vec3A = Vec3A::splat(4e6);
+    (point * cells_per_metre).max(-LIMIT).min(LIMIT) + 12_582_912.0
+}
+
+/// Set by a search, from any thread.
+#[derive(Default)]
+struct Flag(AtomicBool);
+
+impl Clone for Flag {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Layer {
@@ -34,17 +56,22 @@ pub(super) struct Layer {
     /// Whether the buckets are being kept right in this step. If not, they are filled afresh before the search.
     pub linked: bool,
     pub cell_size: f32,
-    cells_per_metre: f32,
+    /// Along Y it is zero where the cells are columns.
+    cells_per_metre: Vec3A,
+    /// A member that shrinks below this leaves. It is lower than usual once smaller layers have joined this one.
     least_size: f32,
-    /// The largest size that a member has had, along each axis.
+    crowded: Flag,
+    pub schedule: Schedule,
+    /// The largest size that a member has had of late, along each axis.
     pub largest: Vec3A,
-    /// A box around the lowest corners that members have had. It spares a flat world its third dimension.
+    /// A box around the lowest corners that members have had of late. It spares a flat world its third dimension.
     pub corners: Bounds,
 }
 
 impl Layer {
     const SMALLEST_CELL: f32 = 1.0 / 64.0;
     const FEWEST_BUCKETS: usize = 16;
+    const NO_CORNERS: Bounds = Bounds { min: Vec3A::MAX, max: Vec3A::MIN };
 
     pub fn new(class: Groups, size: Vec3A) -> Self {
         let cell_size = (2.0 * size.max_element()).max(Self::SMALLEST_CELL);
@@ -60,14 +87,30 @@ impl Layer {
             upkeep: 0,
             linked: true,
             cell_size,
-            cells_per_metre: cell_size.recip(),
-            least_size: if cell_size > Self::SMALLEST_CELL { cell_size / 5.0 } else { 0.0 },
+            cells_per_metre: Vec3A::splat(cell_size.recip()),
+            least_size: Self::usual_least_size(cell_size),
+            crowded: Flag::default(),
+            schedule: Schedule::default(),
             largest: Vec3A::ZERO,
-            corners: Bounds { min: Vec3A::MAX, max: Vec3A::MIN },
+            corners: Self::NO_CORNERS,
         }
     }
 
-    /// Whether a box of this size belongs here. The range is wide, so that a box that turns can stay.
+    fn usual_least_size(cell_size: f32) -> f32 {
+        if cell_size > Self::SMALLEST_CELL { cell_size / 5.0 } else { 0.0 }
+    }
+
+    /// Whether it takes those who find no other layer.
+    pub fn is_shared(&self) -> bool {
+        self.class == Groups::all()
+    }
+
+    /// Whether a new box of this size belongs here.
+    pub fn admits(&self, size: Vec3A) -> bool {
+        self.suits(size) && size.max_element() >= Self::usual_least_size(self.cell_size)
+    }
+
+    /// Whether a member of this size can stay. The range is wide, so that a box that turns can stay.
     #[inline]
     pub fn suits(&self, size: Vec3A) -> bool {
         size.cmple(Vec3A::splat(self.cell_size)).all() && size.cmpge(Vec3A::splat(self.least_size)).any()
@@ -90,6 +133,7 @@ impl Layer {
     pub fn begin(&mut self) {
         self.linked |= 2 * self.moved.len() <= self.members.len();
         self.upkeep = 0;
+        self.schedule.count(self.moved.len());
         self.moved.clear();
     }
 
@@ -119,9 +163,7 @@ impl Layer {
 
     #[inline]
     fn cell_as_floats(&self, point: Vec3A) -> Vec3A {
-        // Adding 1.5·2²³ leaves the nearest whole number in the low bits, with no conversion.
-        const LIMIT: Vec3A = Vec3A::splat(4e6);
-        (point * self.cells_per_metre).max(-LIMIT).min(LIMIT) + 12_582_912.0
+        cell_of(point, self.cells_per_metre)
     }
 
     #[inline]
@@ -170,12 +212,60 @@ impl Layer {
         cell as usize & (self.buckets.len() - 1)
     }
 
-    /// Roughly how many cells and members are visited for a box of this size.
-    pub fn search_cost(&self, size: Vec3A) -> f32 {
-        let spread = self.spread();
-        let cells = ((size + self.largest) * self.cells_per_metre + 1.0).min(spread).element_product();
+    /// Roughly how many cells are visited for a box of this size.
+    pub fn cells_visited(&self, size: Vec3A) -> f32 {
+        ((size + self.largest) * self.cells_per_metre + 1.0).min(self.spread()).element_product()
+    }
+
+    /// Roughly how many cells and members are visited in all, for so many cells.
+    pub fn search_cost(&self, cells: f32) -> f32 {
         let members = self.members.len() as f32;
-        let crowding = (members / spread.element_product()).max(0.25);
+        let crowding = (members / self.spread().element_product()).max(0.25);
         2.0 + (cells * (1.0 + 2.0 * crowding)).min(members)
+    }
+}
+
+/// Tuning.
+impl Layer {
+    pub fn cells_per_metre(&self) -> Vec3A {
+        self.cells_per_metre
+    }
+
+    /// Whether its members lie in more than one cell along Y.
+    pub fn spans_storeys(&self) -> bool {
+        self.spread().y > 1.0
+    }
+
+    pub fn use_columns(&mut self) {
+        (self.cells_per_metre.y, self.linked) = (0.0, false);
+    }
+
+    /// Lets the members of a smaller layer stay here.
+    pub fn make_room_for(&mut self, smaller: &Self) {
+        (self.least_size, self.linked) = (self.least_size.min(smaller.least_size), false);
+    }
+
+    /// Makes the limits those of the members as they are now, so that one that was once far away is forgotten.
+    pub fn shrink_limits(&mut self, nodes: &[Node]) {
+        let cells = self.spread().element_product();
+        let boxes = self.members.iter().map(|&slot| nodes[slot as usize].bounds());
+        (self.largest, self.corners) = boxes.fold((Vec3A::ZERO, Self::NO_CORNERS), |(largest, corners), bounds| {
+            (largest.max(bounds.size()), corners.merged(Bounds { min: bounds.min, max: bounds.min }))
+        });
+        self.linked &= 2.0 * self.spread().element_product() > cells;
+    }
+
+    pub fn note_crowded(&self) {
+        self.crowded.0.store(true, Relaxed);
+    }
+
+    /// Goes back to its usual cells and sizes, and returns true, if it is relaxed and a search has found it crowded.
+    pub fn tighten_if_crowded(&mut self) -> bool {
+        let usual = (Vec3A::splat(self.cell_size.recip()), Self::usual_least_size(self.cell_size));
+        let is_due = std::mem::take(self.crowded.0.get_mut()) && (self.cells_per_metre, self.least_size) != usual;
+        if is_due {
+            ((self.cells_per_metre, self.least_size), self.linked) = (usual, false);
+        }
+        is_due
     }
 }

@@ -1,7 +1,7 @@
 //! The new boxes of the volumes that have changed.
 
 use super::index::Index;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Corridor};
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::model::{Mesh, Shape};
@@ -72,6 +72,32 @@ pub(super) fn can_touch(volume: &VolumeRow) -> bool {
     volume.is_active() && !volume.groups().is_empty()
 }
 
+/// Whether a volume is swept, or may meet one that is.
+#[inline(always)]
+fn needs_motion(volume: &VolumeRow, swept_against: Groups) -> bool {
+    volume.is_swept() || volume.groups().intersects(swept_against)
+}
+
+/// A solid's share of the gap within which it touches another.
+#[inline(always)]
+fn skin(rules: &Rules, solid: &VolumeRow) -> f32 {
+    rules.solid_margin(true) / 2.0 + solid.contact_skin()
+}
+
+/// A corridor that holds all that the volume's box has to.
+pub(super) fn corridor(
+    View { store, poses, rules }: View<'_>,
+    volume: VolumeSlot,
+    swept_against: Groups,
+) -> Option<Corridor> {
+    let row = store.volume(volume);
+    poses.rough(store, volume, needs_motion(row, swept_against)).corridor(if row.is_solid() {
+        skin(rules, row)
+    } else {
+        0.0
+    })
+}
+
 /// A box around the volume at its end pose, or along its motion if a sweep needs that.
 #[inline(always)]
 fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<Bounds> {
@@ -80,7 +106,7 @@ fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<B
     if !can_touch(row) {
         return None;
     }
-    let swept = row.is_swept() || row.groups().intersects(swept_against);
+    let swept = needs_motion(row, swept_against);
     let quick = if swept {
         poses.slide(store, volume).map(|slide| Bounds::of_slide(&slide))
     } else {
@@ -88,7 +114,7 @@ fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<B
         rounded.map(|rounded| Bounds::of_rounded(rounded, &poses.span(row.actor()).end, poses.offset(volume)))
     };
     let bounds = quick.or_else(|| general_bounds(view, volume, swept))?;
-    Some(if row.is_solid() { bounds.grown(rules.solid_margin(true) / 2.0 + row.contact_skin()) } else { bounds })
+    Some(if row.is_solid() { bounds.grown(skin(rules, row)) } else { bounds })
 }
 
 #[inline(never)]

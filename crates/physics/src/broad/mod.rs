@@ -3,12 +3,14 @@
 //! 1. The box of each volume of a changed actor is brought up to date in the `index`.
 //! 2. The `plan` lists the pairs of the index's layers that the whitelist cares about, and which
 //!    side of each is the cheaper one to search from.
-//! 3. The `search` finds the pairs of boxes that overlap, and hands them on in batches.
+//! 3. The `search` finds the pairs of boxes that overlap, and hands them on in batches. A volume that
+//!    is long and thin searches along its `corridor` instead.
 //!
 //! It is a cache: no result depends on how it has filed things, or on the order of the pairs.
 //! Inside it, a volume goes by the bare number of its slot, which shares buffers with the numbers of cells.
 
 mod corridor;
+mod guests;
 mod index;
 mod layer;
 mod measure;
@@ -17,17 +19,20 @@ mod parallel;
 mod plan;
 mod search;
 mod trees;
+mod tuning;
 
 use crate::geometry::{Corridor, Visitor};
 use crate::group::Groups;
-use crate::handle::Pair;
+use crate::handle::{Pair, VolumeSlot};
 use crate::store::Store;
+use crate::table::Slot;
 use crate::view::View;
 use index::Index;
 use measure::{Measured, wants};
 use plan::Job;
 use search::PairSearch;
 use trees::Trees;
+use tuning::Census;
 
 pub(crate) use search::BATCH;
 
@@ -46,6 +51,7 @@ pub(crate) struct BroadPhase {
 #[derive(Default)]
 pub(crate) struct Scratch<S> {
     measured: Measured,
+    census: Census,
     jobs: Vec<Job>,
     search: PairSearch,
     #[cfg(feature = "parallel")]
@@ -74,6 +80,7 @@ impl BroadPhase {
     /// Brings the boxes of the changed actors up to date.
     pub fn update<S: Sink>(&mut self, view: View<'_>, scratch: &mut Scratch<S>) {
         self.index.begin();
+        self.index.tune(&mut scratch.census);
         self.note_swept(view);
         for (actors, edited) in [(view.poses.moved(), false), (view.store.edited(), true)] {
             let pass = measure::Pass { view, swept_against: self.swept_against, edited };
@@ -96,14 +103,23 @@ impl BroadPhase {
     }
 
     /// Gives the tester, in batches, the pairs in which a volume has changed.
-    pub fn find_pairs<S: Sink>(&self, scratch: &mut Scratch<S>, sink: &mut S, tester: &impl PairTester<S>) {
-        plan::plan(&self.index, &mut scratch.jobs);
+    pub fn find_pairs<S: Sink>(
+        &self,
+        view: View<'_>,
+        scratch: &mut Scratch<S>,
+        sink: &mut S,
+        tester: &impl PairTester<S>,
+    ) {
+        let corridors = &|slot: u32| measure::corridor(view, VolumeSlot::new(slot as usize), self.swept_against);
+        plan::plan(&self.index, corridors, &mut scratch.jobs);
         #[cfg(feature = "parallel")]
-        if scratch.workers.search(&self.index, &scratch.jobs, sink, tester) {
+        if scratch.workers.search(&self.index, corridors, &scratch.jobs, sink, tester) {
             return;
         }
         for job in &scratch.jobs {
-            scratch.search.run(&self.index, job, job.searchers(&self.index), &mut |pairs| tester.test(pairs, sink));
+            scratch
+                .search
+                .run(&self.index, corridors, job, job.searchers(&self.index), &mut |pairs| tester.test(pairs, sink));
         }
         tester.finish(sink);
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::index::Index;
 use super::measure::{Measured, Pass};
 use super::plan::Job;
-use super::search::PairSearch;
+use super::search::{Corridors, PairSearch};
 use super::{PairTester, Sink};
 use crate::handle::ActorSlot;
 
@@ -55,7 +55,14 @@ impl<S: Sink> Workers<S> {
     }
 
     /// Runs the jobs, or returns false if that is better done on one thread.
-    pub fn search(&mut self, index: &Index, jobs: &[Job], sink: &mut S, tester: &impl PairTester<S>) -> bool {
+    pub fn search(
+        &mut self,
+        index: &Index,
+        corridors: &Corridors<'_>,
+        jobs: &[Job],
+        sink: &mut S,
+        tester: &impl PairTester<S>,
+    ) -> bool {
         if !is_worth_it(jobs.iter().map(|job| job.searchers(index).len()).sum()) {
             return false;
         }
@@ -67,7 +74,7 @@ impl<S: Sink> Workers<S> {
                 jobs.iter().flat_map(|job| job.searchers(index).chunks(SHARE).map(move |searchers| (job, searchers)));
             for (number, (job, searchers)) in shares.enumerate() {
                 if number == mine {
-                    search.run(index, job, searchers, &mut |pairs| tester.test(pairs, sink));
+                    search.run(index, corridors, job, searchers, &mut |pairs| tester.test(pairs, sink));
                     mine = taken.fetch_add(1, Ordering::Relaxed);
                 }
             }

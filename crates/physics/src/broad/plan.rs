@@ -2,6 +2,7 @@
 
 use super::index::Index;
 use super::layer::Layer;
+use super::search::{Corridors, thin_crossing};
 
 /// Which members of one layer search another, and which of their finds count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ impl Job {
     }
 }
 
-pub(super) fn plan(index: &Index, jobs: &mut Vec<Job>) {
+pub(super) fn plan(index: &Index, corridors: &Corridors<'_>, jobs: &mut Vec<Job>) {
     jobs.clear();
     for (first, a) in index.layers.iter().enumerate().filter(|(_, layer)| !layer.moved.is_empty()) {
         for (second, b) in index.layers.iter().enumerate() {
@@ -44,8 +45,14 @@ pub(super) fn plan(index: &Index, jobs: &mut Vec<Job>) {
                 jobs.push(forth(Searchers::MovedAmongThemselves));
                 continue;
             }
-            let cost =
-                |searchers: &[u32], from: &Layer, into: &Layer| searchers.len() as f32 * into.search_cost(from.largest);
+            let cost = |searchers: &[u32], from: &Layer, into: &Layer| {
+                let cells = into.cells_visited(from.largest);
+                // A few of them show whether they are long and thin.
+                let samples = searchers.iter().step_by(searchers.len() / 3 + 1);
+                let thin = |&searcher: &u32| thin_crossing(corridors, searcher, cells, into).map(|(_, cells)| cells);
+                let cells = samples.map(|searcher| thin(searcher).unwrap_or(cells)).fold(0.0, f32::max);
+                searchers.len() as f32 * into.search_cost(cells)
+            };
             let (all_a, all_b) = (cost(&a.members, a, b), cost(&b.members, b, a));
             if cost(&a.moved, a, b) + cost(&b.moved, b, a) <= all_a.min(all_b) {
                 jobs.extend([forth(Searchers::Moved), back(Searchers::MovedForResting)]);

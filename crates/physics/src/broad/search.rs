@@ -6,14 +6,37 @@
 //! what is wanted, by writing every entry and counting only those.
 
 use super::NONE;
+use super::corridor::{self, Crossing};
 use super::index::{Index, Node};
 use super::layer::{Cell, Layer};
 use super::plan::{Job, Searchers};
+use crate::geometry::{Corridor, Visitor};
 use crate::handle::{Pair, VolumeSlot};
 use crate::table::Slot;
 
 /// The most pairs that are handed on at once.
 pub(crate) const BATCH: usize = 256;
+
+/// A box of fewer cells is not worth a corridor.
+const MANY_CELLS: f32 = 64.0;
+
+/// A layer is crowded if its searchers test this many boxes in vain for each cell that they look in.
+const CROWDED: usize = 8;
+
+/// Gives a corridor that holds the volume in this slot, if one can.
+pub(super) type Corridors<'a> = dyn Fn(u32) -> Option<Corridor> + Sync + 'a;
+
+/// A searcher's corridor and how many cells of a layer it visits, if that is far fewer than its box's `cells`.
+pub(super) fn thin_crossing(
+    corridors: &Corridors<'_>,
+    searcher: u32,
+    cells: f32,
+    layer: &Layer,
+) -> Option<(Corridor, f32)> {
+    let corridor = (cells > MANY_CELLS).then(|| corridors(searcher))??;
+    let fewer = Crossing::new(&corridor, layer).map_or(0.0, |crossing| crossing.cells_visited(layer));
+    (2.0 * fewer < cells).then_some((corridor, fewer))
+}
 
 /// Pairs of a searcher, which is the volume whose box is looked for, and a cell or another volume.
 struct Buffer {
@@ -36,17 +59,49 @@ pub(super) struct PairSearch {
     /// Beside `chains`: whether they overlap, and the member after.
     results: Buffer,
     overlaps: Buffer,
+    /// In the job that is running: how many cells have been looked in, and how many boxes in them did not overlap.
+    looks: usize,
+    misses: usize,
+}
+
+/// Collects what a searcher's corridor meets.
+struct AlongCorridor<'a, 'b> {
+    searcher: u32,
+    overlaps: &'a mut Buffer,
+    hand_on: &'a mut HandOn<'b>,
+}
+
+impl Visitor<u32> for AlongCorridor<'_, '_> {
+    fn limit(&self) -> f64 {
+        1.0
+    }
+
+    fn visit(&mut self, other: u32) {
+        // Neighbouring stretches share cells, so what is found twice is mostly found again soon.
+        let (len, pair) = (self.overlaps.make_room(1, self.hand_on), [self.searcher, other]);
+        if !self.overlaps.pairs[len.saturating_sub(8)..len].contains(&pair) {
+            (self.overlaps.pairs[len], self.overlaps.len) = (pair, len + 1);
+        }
+    }
 }
 
 type HandOn<'a> = dyn FnMut(&mut Buffer) + 'a;
 
 impl PairSearch {
     /// Calls `found` with the pairs of these searchers that the job is for, the lower slot first. A pair may come twice.
-    pub fn run(&mut self, index: &Index, job: &Job, searchers: &[u32], found: &mut dyn FnMut(&[Pair])) {
+    pub fn run(
+        &mut self,
+        index: &Index,
+        corridors: &Corridors<'_>,
+        job: &Job,
+        searchers: &[u32],
+        found: &mut dyn FnMut(&[Pair]),
+    ) {
         let (layer, nodes) = (&index.layers[job.into], &index.nodes[..]);
         let mut pairs = [[VolumeSlot::NONE; 2]; BATCH];
         let mut hand_on = |overlaps: &mut Buffer| found(overlaps.take_counting(index, job.who, &mut pairs));
         let mut len = 0;
+        (self.looks, self.misses) = (0, 0);
         for &searcher in searchers {
             let Some((low, high)) = layer.cells_near(&nodes[searcher as usize].bounds()) else { continue };
             let [wide, tall, deep] = [0, 1, 2].map(|axis| u64::from(high[axis] - low[axis] + 1));
@@ -64,7 +119,13 @@ impl PairSearch {
             };
             if (wide <= 2) & (tall == 1) & (deep <= 2) {
                 look_at_square(self, low);
-            } else if (wide * tall).saturating_mul(deep) > layer.members.len() as u64 {
+                continue;
+            }
+            let cells = (wide * tall).saturating_mul(deep);
+            if let Some((corridor, _)) = thin_crossing(corridors, searcher, cells as f32, layer) {
+                let mut visitor = AlongCorridor { searcher, overlaps: &mut self.overlaps, hand_on: &mut hand_on };
+                corridor::search(&corridor, index, layer, &mut visitor);
+            } else if cells > layer.members.len() as u64 {
                 self.scan(nodes, searcher, &layer.members, &mut hand_on);
             } else {
                 for y in low[1]..high[1] + 1 {
@@ -79,6 +140,9 @@ impl PairSearch {
         self.look_in(layer, nodes, len, &mut hand_on);
         if self.overlaps.len > 0 {
             hand_on(&mut self.overlaps);
+        }
+        if self.misses > CROWDED * (self.looks + BATCH) {
+            layer.note_crowded();
         }
     }
 
@@ -106,13 +170,14 @@ impl PairSearch {
             chains[len % BATCH] = [searcher, first];
             len += usize::from(first != NONE);
         }
+        self.looks += count;
         while len > 0 {
             for (result, &[searcher, other]) in results.iter_mut().zip(&chains[..len]) {
                 let node = &nodes[other as usize];
                 *result = [node.meets(&nodes[searcher as usize]).into(), node.next];
             }
             let mut met = self.overlaps.make_room(len, hand_on);
-            let overlaps = &mut *self.overlaps.pairs;
+            let (overlaps, tested) = (&mut *self.overlaps.pairs, met + len);
             for (place, &[meets, next]) in results[..std::mem::take(&mut len)].iter().enumerate() {
                 let pair = chains[place % BATCH];
                 overlaps[met % BATCH] = pair;
@@ -120,6 +185,7 @@ impl PairSearch {
                 chains[len % BATCH] = [pair[0], next];
                 len += usize::from(next != NONE);
             }
+            self.misses += tested - met;
             self.overlaps.len = met;
         }
     }

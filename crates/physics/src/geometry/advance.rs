@@ -14,13 +14,17 @@ use super::convex::{Core, Posed, gap, separation};
 use super::corridor::Corridor;
 use super::motion::{Motion, Pace};
 use super::quick::quick_overlap_precise;
+use super::spin::Spin;
 use crate::model::Rounded;
 
 /// The depth, in metres, that a graze must reach for a sweep to be sure of it.
 pub(super) const TOLERANCE: f64 = 2e-5;
 
-/// The tolerance grows by this much of the acceleration, which bounds the rounds of any sweep.
+/// The tolerance grows by this much of the acceleration over the window, which bounds the rounds of any sweep.
 const TOLERANCE_PER_ACCELERATION: f64 = 1e-8;
+
+/// The most, in metres, by which pieces with no thickness are thickened so that a sweep cannot step over them.
+const MOST_THICKENING: f64 = 1e-3;
 
 /// Only reached where coordinates are so large that time cannot advance.
 const MAX_ROUNDS: usize = 50_000;
@@ -78,8 +82,13 @@ impl Convex<'_> {
         Some(Corridor::new(from, to - from, half.max(last_half) + reach + stray))
     }
 
-    fn pace(&self) -> Pace {
-        self.motion.pace(self.offset.translation.length() + self.core.reach())
+    /// How far its core reaches from its frame's origin.
+    pub fn reach(&self) -> f64 {
+        self.offset.translation.length() + self.core.reach()
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.motion.pace(self.reach())
     }
 
     fn rounded(&self) -> Option<Rounded> {
@@ -121,17 +130,25 @@ fn overlap(a: &Convex<'_>, b: &Convex<'_>, time: f64, margin: f64) -> bool {
 
 /// The first time in the window at which the pieces touch. With `generous`, no graze is missed, and a near miss may count.
 pub(super) fn first_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, generous: bool) -> Option<f64> {
+    match Spin::of([a, b]) {
+        Some(spin) => spin.first_touch(a, b, window, generous),
+        None => advance_to_touch(a, b, window, generous),
+    }
+}
+
+/// The same as [`first_touch`], through every turn of a spin.
+pub(super) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, generous: bool) -> Option<f64> {
     let planes = matches!((a.core, b.core), (Core::HalfSpace(_), Core::HalfSpace(_)));
     if window.from >= window.until || planes || (a.motion.is_still() && b.motion.is_still()) {
         let margin = window.margin + if generous { TOLERANCE } else { 0.0 };
         return overlap(a, b, window.from, margin).then_some(window.from);
     }
     let acceleration = acceleration(a, b);
-    let tolerance = TOLERANCE + TOLERANCE_PER_ACCELERATION * acceleration;
+    let tolerance = TOLERANCE + TOLERANCE_PER_ACCELERATION * acceleration * (window.until - window.from).powi(2);
     let mut reach = a.radius + b.radius + window.margin;
     // Pieces with no thickness, such as a ray and a triangle, overlap for only an instant.
-    if reach + a.core.thickness() + b.core.thickness() < 2.0 * tolerance {
-        reach += 2.0 * tolerance;
+    if reach + a.core.thickness() + b.core.thickness() < (2.0 * tolerance).min(MOST_THICKENING) {
+        reach += (2.0 * tolerance).min(MOST_THICKENING);
     }
     if generous {
         reach += 2.0 * tolerance;

@@ -79,6 +79,14 @@ impl Corridor {
         self.crossing(min.as_dvec3(), max.as_dvec3()).is_some_and(|(enter, _)| enter <= limit)
     }
 
+    /// Shows the visitor an item, if it meets that item's box soon enough.
+    #[inline]
+    pub fn visit_if_met(&self, aabb: Aabb, item: u32, visitor: &mut impl Visitor<u32>) {
+        if self.meets(aabb, visitor.limit()) {
+            visitor.visit(item);
+        }
+    }
+
     /// Shows the visitor the items in each leaf of the tree that it meets.
     #[inline]
     pub fn walk(&self, tree: &AabbTree, visitor: &mut impl Visitor<u32>) {

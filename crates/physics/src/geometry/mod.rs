@@ -29,6 +29,7 @@ mod rotate;
 mod rough;
 mod rough_volume;
 mod slide;
+mod spin;
 mod volumes;
 
 pub(crate) use bounds::Bounds;

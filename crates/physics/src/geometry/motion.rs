@@ -179,19 +179,28 @@ impl Motion<'_> {
 
     /// The pace of the points within `reach` of the frame's origin.
     pub fn pace(&self, reach: f64) -> Pace {
-        self.frames().fold(Pace { reach, speed: 0.0, acceleration: 0.0 }, |pace, frame| {
-            let (origin, pace) = (frame.start.translation, pace.turned(frame.turn));
-            Pace {
-                reach: pace.reach + origin.length_squared().max((origin + frame.shift).length_squared()).sqrt(),
-                speed: pace.speed + frame.shift.length(),
-                ..pace
-            }
-        })
+        let still = Pace { reach, speed: 0.0, acceleration: 0.0 };
+        self.frames().fold(still, |pace, frame| pace.turned(frame.turn).moved(frame))
     }
 
     /// The pace of a unit direction in the frame.
     pub fn direction_pace(&self) -> Pace {
         self.frames().fold(Pace { reach: 1.0, speed: 0.0, acceleration: 0.0 }, |pace, frame| pace.turned(frame.turn))
+    }
+
+    /// The square of the angle by which the outermost frame that moves turns. Only that one can spin.
+    #[inline]
+    pub fn first_turn_squared(&self) -> f64 {
+        self.path.first().or_else(|| self.frames().last()).map_or(0.0, |frame| frame.turn.length_squared())
+    }
+
+    /// The speed that the points within `reach` of the frame's origin would have without that turn.
+    pub fn speed_without_first_turn(&self, reach: f64) -> f64 {
+        let (mut pace, mut frames) = (Pace { reach, speed: 0.0, acceleration: 0.0 }, self.frames().peekable());
+        while let Some(frame) = frames.next() {
+            pace = pace.turned(if frames.peek().is_some() { frame.turn } else { DVec3::ZERO }).moved(frame);
+        }
+        pace.speed
     }
 
     /// This frame and those that it is within, innermost first.
@@ -207,6 +216,16 @@ impl Motion<'_> {
 }
 
 impl Pace {
+    /// The pace as seen from the parent of a frame, once the frame's turn has been counted.
+    fn moved(self, frame: &Sweep) -> Self {
+        let origin = frame.start.translation;
+        Self {
+            reach: self.reach + origin.length_squared().max((origin + frame.shift).length_squared()).sqrt(),
+            speed: self.speed + frame.shift.length(),
+            ..self
+        }
+    }
+
     /// The pace as seen from outside a frame that turns: the centripetal and Coriolis terms are added.
     fn turned(self, turn: DVec3) -> Self {
         let rate = turn.length();

@@ -5,7 +5,7 @@
 //! its slope is linear between the six places where the segment crosses the plane of a face. Those
 //! and the two ends fill eight lanes, and the minimum lies between two of them.
 
-use glamx::{DMat3, DPose3, DVec3, Pose3, Quat, Vec3A};
+use glamx::{DMat3, DPose3, DVec3, Pose3, Quat, Vec3, Vec3A};
 use wide::f32x8;
 
 use super::rotate::{compose, rotate};
@@ -27,6 +27,12 @@ pub(crate) fn quick_overlap_at_offsets(
     margin: f32,
 ) -> Option<bool> {
     let origin = Vec3A::from(b.1.translation);
+    let is_centred_ball =
+        |(shape, _, offset): (Rounded, &Pose3, &Pose3)| shape.half == Vec3::ZERO && offset.translation == Vec3::ZERO;
+    if is_centred_ball(a) && is_centred_ball(b) {
+        let (apart, reach) = (a.1.translation.distance_squared(b.1.translation), a.0.radius + b.0.radius + margin);
+        return apart.is_finite().then_some(apart <= reach * reach);
+    }
     let near = |(shape, pose, offset): (Rounded, &Pose3, &Pose3)| Near {
         shape,
         rotation: compose(pose.rotation, offset.rotation),

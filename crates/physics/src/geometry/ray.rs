@@ -119,11 +119,11 @@ impl Ray {
         }
         // It enters the endless cylinder first. If that is beyond an end, it can only enter that end's ball.
         let flat = |vector: DVec3| vector.with_y(0.0);
-        let mut distance = round_stretch(flat(self.origin), flat(self.direction), radius)?.0.max(0.0);
+        let mut distance = enter_round(flat(self.origin), flat(self.direction), radius)?;
         let height = self.at(distance).y;
         if height.abs() >= half_length {
             let from_centre = self.origin - DVec3::Y * half_length.copysign(height);
-            distance = round_stretch(from_centre, self.direction, radius)?.0.max(0.0);
+            distance = enter_round(from_centre, self.direction, radius)?;
         }
         Some(Entry::at(distance, from_axis(self.at(distance)).normalize_or(-self.direction)))
     }
@@ -226,13 +226,13 @@ fn planes(hull: &ConvexPolyhedron) -> impl Iterator<Item = (DVec3, f64)> {
     })
 }
 
-/// The stretch of `from + way·t` that is within a radius of zero, unless it all lies before `t` is zero.
-fn round_stretch(from: DVec3, way: DVec3, radius: f64) -> Option<(f64, f64)> {
+/// The first `t`, from zero on, at which `from + way·t` is within a radius of zero.
+fn enter_round(from: DVec3, way: DVec3, radius: f64) -> Option<f64> {
     let pace = way.length_squared();
     let middle = if pace > 0.0 { -from.dot(way) / pace } else { 0.0 };
     let room = Some(radius * radius - (from + way * middle).length_squared()).filter(|&room| room >= 0.0)?;
     let half = if pace > 0.0 { (room / pace).sqrt() } else { f64::INFINITY };
-    (middle + half >= 0.0).then_some((middle - half, middle + half))
+    (middle + half >= 0.0).then_some((middle - half).max(0.0))
 }
 
 /// The stretch of a ray that is within all of some bounds.

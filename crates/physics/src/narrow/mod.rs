@@ -58,7 +58,7 @@ impl NarrowPhase<'_> {
     /// Replaces the findings with those of this step.
     pub fn run(self, broad: &BroadPhase, search: &mut broad::Scratch<Scratch>, scratch: &mut Scratch) {
         scratch.findings.clear();
-        broad.find_pairs(search, scratch, &self);
+        broad.find_pairs(self.view, search, scratch, &self);
         self.resolved.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, scratch));
         scratch.findings.finish();
     }

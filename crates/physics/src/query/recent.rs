@@ -65,7 +65,7 @@ impl Noted {
     }
 
     fn loose(&self) -> &[AabbItem] {
-        &self.boxes[self.ends.last().map_or(0, |&end| end)..]
+        &self.boxes[last_end(&self.ends)..]
     }
 
     fn find_in(&self, corridor: &Corridor, visitor: &mut impl Visitor<u32>) {
@@ -103,17 +103,21 @@ impl Noted {
 
     /// Makes one tree of the loose boxes, and of those of the last trees that are not much larger.
     fn build_tree(&mut self) {
-        let start = |ends: &[usize]| ends.last().map_or(0, |&end| end);
         while let Some((&end, earlier)) = self.ends.split_last()
-            && end - start(earlier) <= 2 * (self.boxes.len() - end)
+            && end - last_end(earlier) <= 2 * (self.boxes.len() - end)
         {
             self.ends.pop();
         }
         self.trees.resize_with(self.trees.len().max(self.ends.len() + 1), AabbTree::default);
-        self.trees[self.ends.len()].rebuild(&mut self.boxes[start(&self.ends)..], 1);
+        self.trees[self.ends.len()].rebuild(&mut self.boxes[last_end(&self.ends)..], 1);
         self.ends.push(self.boxes.len());
         self.looks = 0;
     }
+}
+
+/// Where the boxes of the last of these trees end.
+fn last_end(ends: &[usize]) -> usize {
+    ends.last().copied().unwrap_or(0)
 }
 
 fn boxed(View { store, poses, .. }: View<'_>, volume: VolumeSlot) -> Option<AabbItem> {
@@ -121,9 +125,5 @@ fn boxed(View { store, poses, .. }: View<'_>, volume: VolumeSlot) -> Option<Aabb
 }
 
 fn visit_if_met(boxes: impl IntoIterator<Item = AabbItem>, corridor: &Corridor, visitor: &mut impl Visitor<u32>) {
-    for item in boxes {
-        if corridor.meets(item.aabb(), visitor.limit()) {
-            visitor.visit(item.number());
-        }
-    }
+    boxes.into_iter().for_each(|item| corridor.visit_if_met(item.aabb(), item.number(), visitor));
 }

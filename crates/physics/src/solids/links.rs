@@ -6,7 +6,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBody, RigidBodyHandle, SharedShape}
 use super::mass::MassOverride;
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::table::{Slot, Table};
+use crate::table::{Table, slot};
 
 #[derive(Clone)]
 pub(super) struct BodyLink {
@@ -67,18 +67,9 @@ pub(super) struct ColliderLink {
     pub mass: Option<Box<MassOverride>>,
 }
 
-/// The index in one of rapier's handles. It is reused, so a row by it also holds the whole handle.
-#[derive(Clone, Copy)]
-struct RapierIndex(u32);
-
-impl Slot for RapierIndex {
-    fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    fn index(self) -> usize {
-        self.0 as usize
-    }
+slot! {
+    /// The index in one of rapier's handles. It is reused, so a row by it also holds the whole handle.
+    RapierIndex
 }
 
 impl From<RigidBodyHandle> for RapierIndex {

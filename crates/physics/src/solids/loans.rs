@@ -40,14 +40,16 @@ impl Loans {
 }
 
 impl Solids {
-    pub fn lend_all(&mut self) -> &mut PhysicsWorld {
+    pub fn lend_all(&mut self, view: View<'_>) -> &mut PhysicsWorld {
+        self.weigh_those_put_off(view);
         (self.loans.count, self.loans.whole, self.edited) = (self.loans.count + 1, true, true);
         self.bodies_for_controller.take();
         self.remove_hooks();
         &mut self.rapier
     }
 
-    pub fn lend_body(&mut self, actor: ActorSlot) -> Option<&mut RigidBody> {
+    pub fn lend_body(&mut self, view: View<'_>, actor: ActorSlot) -> Option<&mut RigidBody> {
+        self.weigh_those_put_off(view);
         self.note_lent(actor);
         self.edit_body(actor)
     }

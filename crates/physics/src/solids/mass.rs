@@ -13,7 +13,25 @@ use super::sync::is_switched_on;
 use crate::handle::ActorSlot;
 use crate::view::View;
 
+/// A body with more colliders is not weighed after each edit, since editing them all would then take quadratic time.
+const FEW_COLLIDERS: usize = 32;
+
 impl Solids {
+    /// Weighs a body now, or else before it is next lent or stepped.
+    pub(super) fn weigh_or_put_off(&mut self, view: View<'_>, actor: ActorSlot) {
+        if self.body(actor).is_some_and(|body| body.colliders().len() > FEW_COLLIDERS) {
+            self.unweighed.insert(actor);
+        } else {
+            self.weigh(view, actor);
+        }
+    }
+
+    pub(super) fn weigh_those_put_off(&mut self, view: View<'_>) {
+        while let Some(actor) = self.unweighed.pop_first() {
+            self.weigh(view, actor);
+        }
+    }
+
     /// Works out a dynamic body's mass. Lends it a kilogram if it weighs nothing, and takes that back once it does.
     pub(super) fn weigh(&mut self, view: View<'_>, actor: ActorSlot) {
         let rapier = &mut *self.rapier;

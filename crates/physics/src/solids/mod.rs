@@ -62,6 +62,8 @@ pub(crate) struct Solids {
     carried: BTreeSet<ActorSlot>,
     /// The actors whose bodies have continuous collision detection because of a swept solid, and not by the game's wish.
     bullets: BTreeSet<ActorSlot>,
+    /// The actors whose bodies have many colliders, and have been edited since they were last weighed.
+    unweighed: BTreeSet<ActorSlot>,
     /// The actors whose bodies were awake in the last step, or may have been woken since. One may be listed twice.
     awake: Vec<ActorSlot>,
     /// The whitelisted solids that rapier pushed apart in the last step that it simulated, in order.

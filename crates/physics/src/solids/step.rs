@@ -34,6 +34,7 @@ impl Solids {
         quarantined.clear();
         retest.clear();
         held.clear();
+        self.weigh_those_put_off(view);
         self.expire_resolved(view, dt, retest);
         // Only the game, or a repair, can have left a joint to a disabled body on.
         let checks_joints = self.loans.any() || !self.repairs.is_empty();

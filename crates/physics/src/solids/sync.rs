@@ -215,7 +215,7 @@ impl Solids {
         let (wants_bullet, is_ours) = (link.swept_solids > 0, self.bullets.contains(&actor));
         let changes_bullet = wants_bullet != is_ours && (is_ours || !body.is_ccd_enabled());
         if reweigh || link.padded || link.weighed_colliders != body.colliders().len() || body.mass() <= 0.0 {
-            self.weigh(view, actor);
+            self.weigh_or_put_off(view, actor);
         }
         if changes_bullet {
             _ = if wants_bullet { self.bullets.insert(actor) } else { self.bullets.remove(&actor) };

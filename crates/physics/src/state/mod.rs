@@ -40,7 +40,7 @@ macro_rules! view {
     };
 }
 
-use view;
+pub(crate) use view;
 
 impl State {
     pub fn view(&self) -> View<'_> {

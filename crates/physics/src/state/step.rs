@@ -46,6 +46,10 @@ impl State {
         tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
         self.detect_and_publish(scratch, publisher);
         self.broad = Default::default();
+        // Snapshots of the next level are not to copy this one's tables.
+        if self.store.shrink() {
+            (self.poses, self.touches) = Default::default();
+        }
     }
 
     /// Decides every actor's end pose.

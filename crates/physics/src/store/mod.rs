@@ -36,6 +36,8 @@ pub(crate) struct Store {
     /// The actors that were added, removed or changed since the last step, or whose volumes were.
     edited: Vec<ActorSlot>,
     repeats: Repeats,
+    /// The generation of a new row. It is above that of every handle that was issued before the last [`shrink`](Self::shrink).
+    first_generation: Option<NonZeroU32>,
     living_actors: usize,
     living_volumes: usize,
     swept_volumes: usize,
@@ -157,7 +159,7 @@ impl Store {
     pub fn add_actor(&mut self, actor: &Actor, body_type: RigidBodyType) -> ActorSlot {
         let row = ActorRow {
             user_data: actor.user_data,
-            generation: NonZeroU32::MIN,
+            generation: self.first_generation(),
             first_volume: VolumeSlot::NONE,
             last_volume: VolumeSlot::NONE,
             body_type,
@@ -253,7 +255,7 @@ impl Store {
             self.volumes[slot] = VolumeRow { generation: self.volumes[slot].generation, ..row };
             slot
         } else {
-            self.volumes.push(row)
+            self.volumes.push(VolumeRow { generation: self.first_generation(), ..row })
         };
         self.append(actor, slot);
         self.mark_edited(actor);
@@ -353,6 +355,21 @@ impl Store {
         self.free_volumes[old_volumes..].sort_unstable();
     }
 
+    /// Drops the rows of a store in which all slots are free, and returns true. Old handles stay stale.
+    pub fn shrink(&mut self) -> bool {
+        let is_empty = (self.free_actors.len(), self.free_volumes.len()) == (self.actors.len(), self.volumes.len());
+        if is_empty {
+            let generations = self.actors.iter().map(|(_, row)| row.generation);
+            let highest = generations.chain(self.volumes.iter().map(|(_, row)| row.generation)).max();
+            *self = Self { first_generation: highest.max(self.first_generation), ..Self::default() };
+        }
+        is_empty
+    }
+
+    fn first_generation(&self) -> NonZeroU32 {
+        self.first_generation.unwrap_or(NonZeroU32::MIN)
+    }
+
     fn end_step_of(&mut self, actor: ActorSlot) {
         let row = &mut self.actors[actor];
         let mut next = std::mem::replace(&mut row.first_volume, VolumeSlot::NONE);
@@ -392,6 +409,7 @@ impl Summed for Store {
             sum.add_all(self.living_volumes(actor).map(|volume| (self.volume_id(volume), &self.volumes[volume])));
         }
         // These decide the handles of what is added later.
+        sum.add(self.first_generation().get());
         sum.add_all(&self.free_actors).add_all(self.actors.iter().map(|(_, row)| row.generation.get()));
         sum.add_all(&self.free_volumes).add_all(self.volumes.iter().map(|(_, row)| row.generation.get()));
     }

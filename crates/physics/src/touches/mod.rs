@@ -17,29 +17,18 @@ use crate::handle::{ActorId, ActorSlot, Pair};
 use crate::mask_change::MaskChange;
 use crate::rules::Rules;
 use crate::store::Store;
-use crate::table::{Slot, Table};
+use crate::table::{Slot, Table, slot};
 
 pub(crate) use findings::{Findings, Meeting, Stop};
 
-/// A touch's row in the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct TouchSlot(u32);
+slot! {
+    /// A touch's row in the table.
+    pub(crate) TouchSlot
+}
 
 impl TouchSlot {
     /// The end of a list. No table has this row.
     const NONE: Self = Self(u32::MAX);
-}
-
-impl Slot for TouchSlot {
-    #[inline]
-    fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    #[inline]
-    fn index(self) -> usize {
-        self.0 as usize
-    }
 }
 
 /// The part of a touch that the searches read. Each touch is in the lists of both its actors.

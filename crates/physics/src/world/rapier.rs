@@ -6,6 +6,7 @@ use super::HitWorld;
 use crate::error::Result;
 use crate::handle::{ActorId, VolumeId};
 use crate::solids::ActorFilter;
+use crate::state::view;
 
 impl HitWorld {
     /// Rapier's world, for ray casts and other queries. It holds the solids as of the last step, and no triggers.
@@ -19,12 +20,12 @@ impl HitWorld {
     /// a removed one despawns it. For one body, [`body_mut`](Self::body_mut) is cheaper. Colliders
     /// that belong to no actor block and never report, and rapier's `user_data` is all yours.
     pub fn rapier_mut(&mut self) -> &mut PhysicsWorld {
-        self.state.solids.lend_all()
+        self.state.solids.lend_all(view!(self.state))
     }
 
     /// One actor's body, for impulses and the like. The next step checks only this body for changes.
     pub fn body_mut(&mut self, actor: ActorId) -> Option<&mut RigidBody> {
-        self.contains(actor).then(|| self.state.solids.lend_body(actor.slot))?
+        self.contains(actor).then(|| self.state.solids.lend_body(view!(self.state), actor.slot))?
     }
 
     /// The actor's rapier body. A fixed or kinematic actor with only triggers has none.

@@ -1,0 +1,107 @@
+//! Fits the layers to how their members lie, now and then.
+//!
+//! A layer starts with cubic cells of twice its members' size, which is safe however they crowd. Where they
+//! lie far apart, two things make searches cheaper: the layer can join the next larger one, and its cells can
+//! become columns, so that a crowd on hills is as flat as one on a plain. A search that finds such a *relaxed*
+//! layer crowded says so, and it goes back to how it started.
+
+use glamx::Vec3A;
+
+use super::index::Index;
+use super::layer::{Layer, cell_of};
+
+/// A layer with fewer members costs little however it is laid out.
+const FEWEST: usize = 64;
+
+/// A layer is relaxed only if a member then shares its cell with at most so many others, on average.
+const MOST_NEIGHBOURS: f32 = 2.0;
+
+/// A layer is looked at when its members have each moved so many times: soon at first, and then seldom.
+const FIRST_WAIT: usize = 1;
+const LONGEST_WAIT: usize = 64;
+
+/// When a layer is next to be looked at.
+#[derive(Clone)]
+pub(super) struct Schedule {
+    moves: usize,
+    wait: usize,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { moves: 0, wait: FIRST_WAIT }
+    }
+}
+
+impl Schedule {
+    pub fn count(&mut self, moves: usize) {
+        self.moves += moves;
+    }
+
+    fn is_due(&mut self, members: usize) -> bool {
+        let is_due = members > 0 && self.moves >= self.wait * members;
+        if is_due {
+            *self = Self { moves: 0, wait: (2 * self.wait).min(LONGEST_WAIT) };
+        }
+        is_due
+    }
+}
+
+/// How many boxes fall into each of some hashed cells. Its memory is reused.
+#[derive(Default)]
+pub(super) struct Census(Vec<u32>);
+
+impl Census {
+    /// Whether the members of these layers would have few neighbours in cells of this size.
+    fn is_sparse(&mut self, index: &Index, layers: &[&Layer], cells_per_metre: Vec3A) -> bool {
+        let count: usize = layers.iter().map(|layer| layer.members.len()).sum();
+        let bits = (2 * count).next_power_of_two().ilog2();
+        self.0.clear();
+        self.0.resize(1 << bits, 0);
+        let mut allowed = (MOST_NEIGHBOURS * count as f32 / 2.0) as usize;
+        layers.iter().flat_map(|layer| &layer.members).all(|&slot| {
+            let cell = cell_of(index.nodes[slot as usize].bounds().min, cells_per_metre).to_array().map(f32::to_bits);
+            let hash = cell.iter().fold(0u64, |hash, &it| (hash ^ u64::from(it)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            let earlier = &mut self.0[(hash >> (64 - bits)) as usize];
+            *earlier += 1;
+            allowed.checked_sub(*earlier as usize - 1).map(|left| allowed = left).is_some()
+        })
+    }
+}
+
+impl Index {
+    /// Call it as a step begins, before anything has moved.
+    pub fn tune(&mut self, census: &mut Census) {
+        for number in 0..self.layers.len() {
+            let layer = &mut self.layers[number];
+            if layer.tighten_if_crowded() {
+                layer.schedule = Schedule { moves: 0, wait: LONGEST_WAIT };
+                self.refile_misfits(number);
+            } else if layer.schedule.is_due(layer.members.len()) {
+                layer.shrink_limits(&self.nodes);
+                self.relax(number, census);
+            }
+        }
+    }
+
+    fn relax(&mut self, number: usize, census: &mut Census) {
+        let layer = &self.layers[number];
+        if layer.members.len() < FEWEST || layer.is_shared() {
+            return;
+        }
+        let larger = self.layers.iter().enumerate().filter(|(_, other)| {
+            other.class == layer.class && other.cell_size > layer.cell_size && !other.members.is_empty()
+        });
+        // The members of a much fuller layer have not moved enough to pay for counting them.
+        let host = larger.min_by(|a, b| a.1.cell_size.total_cmp(&b.1.cell_size)).filter(|(_, host)| {
+            host.members.len() <= 8 * layer.members.len()
+                && census.is_sparse(self, &[layer, host], host.cells_per_metre())
+        });
+        if let Some((host, _)) = host {
+            self.merge(number, host);
+            self.relax(host, census);
+        } else if layer.spans_storeys() && census.is_sparse(self, &[layer], layer.cells_per_metre().with_y(0.0)) {
+            self.layers[number].use_columns();
+        }
+    }
+}
