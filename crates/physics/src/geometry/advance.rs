@@ -59,22 +59,29 @@ impl Convex<'_> {
         Posed { core: &self.core, pose: self.motion.at(time) * self.offset }
     }
 
+    #[inline]
+    fn at_both(&self, times: [f64; 2]) -> [Posed<'_>; 2] {
+        let [first, second] = self.motion.at_both(times);
+        [Posed { core: &self.core, pose: first * self.offset }, Posed { core: &self.core, pose: second * self.offset }]
+    }
+
     pub fn any_point(&self, time: f64) -> DVec3 {
         self.at(time).support(DVec3::Y)
     }
 
     /// In the frame at `offset` from `motion`, a corridor that holds all that the piece may touch within the window.
     pub fn corridor(&self, motion: &Motion<'_>, offset: &DPose3, window: Window) -> Option<Corridor> {
-        let box_at = |time: f64| {
-            let posed = self.at(time);
-            Posed { pose: (motion.at(time) * *offset).inverse() * posed.pose, ..posed }.aligned_box()
+        let times = [window.from, window.until.max(window.from)];
+        let (posed, frames) = (self.at_both(times), motion.at_both(times));
+        let box_at = |end: usize| {
+            Posed { pose: (frames[end] * *offset).inverse() * posed[end].pose, ..posed[end] }.aligned_box()
         };
-        let (from, half) = box_at(window.from)?;
+        let (from, half) = box_at(0)?;
         let reach = self.radius + window.margin + 3.0 * TOLERANCE;
         if window.from >= window.until {
             return Some(Corridor::new(from, DVec3::ZERO, half + reach));
         }
-        let (to, last_half) = box_at(window.until)?;
+        let (to, last_half) = box_at(1)?;
         let frame = Convex { core: Core::Box(DVec3::ZERO), radius: 0.0, offset: *offset, motion };
         let acceleration = acceleration_seen_from(&frame, self);
         // A path strays from its chord by at most an eighth of its acceleration.
@@ -156,7 +163,9 @@ pub(super) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, g
 
     let (mut time, mut stride) = (window.from, 1.0f64);
     for _ in 0..MAX_ROUNDS {
-        let now = gap(&a.at(time), &b.at(time), None);
+        stride = stride.min(window.until - time);
+        let ([a_now, a_later], [b_now, b_later]) = (a.at_both([time, time + stride]), b.at_both([time, time + stride]));
+        let now = gap(&a_now, &b_now, None);
         let room = now.floor - reach + tolerance;
         if now.distance <= reach || room <= tolerance / 16.0 {
             return Some(time);
@@ -164,8 +173,7 @@ pub(super) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, g
         if time >= window.until {
             return None;
         }
-        stride = stride.min(window.until - time);
-        let later = separation(&a.at(time + stride), &b.at(time + stride), now.normal);
+        let later = separation(&a_later, &b_later, now.normal);
         let closing = (now.floor - later) / stride;
         let advance = safe_advance(room, closing, acceleration, stride);
         if advance >= window.until - time {

@@ -94,13 +94,14 @@ impl Bounds {
             return Self::EVERYTHING;
         }
         let offset = offset.prepend_translation(centre.translation.as_dvec3());
-        let at = |time: f64| Self::of_rounded(rounded, &(motion.at(time) * offset).into(), &Pose3::IDENTITY);
+        let ends = motion.at_both([0.0, 1.0]);
+        let at = |end: usize| Self::of_rounded(rounded, &(ends[end] * offset).into(), &Pose3::IDENTITY);
         if motion.is_still() {
-            return at(0.0);
+            return at(0);
         }
         // A path strays from its chord by at most an eighth of its acceleration.
         let reach = offset.translation.length() + rounded.half.as_dvec3().length();
-        at(0.0).merged(at(1.0)).grown((motion.pace(reach).acceleration / 8.0) as f32)
+        at(0).merged(at(1)).grown((motion.pace(reach).acceleration / 8.0) as f32)
     }
 
     #[inline]

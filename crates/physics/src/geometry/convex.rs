@@ -2,7 +2,7 @@
 
 use glamx::{DMat3, DPose3, DVec3};
 
-use super::boxes::{corner, gap_between_boxes};
+use super::boxes::{corner, gap_between_boxes, way_out};
 use super::epa::least_penetration;
 use super::gjk::{Closest, closest};
 use crate::model::ConvexShape;
@@ -179,6 +179,9 @@ pub(super) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> M
         (Core::HalfSpace(_), _) => (b.support(normal), normal),
         (Core::Support(_), _) | (_, Core::Support(_)) => {
             (on_a, least_penetration(|way| b.support(way) - a.support(-way)))
+        }
+        (&Core::Box(mine), &Core::Box(theirs)) => {
+            (on_a, way_out((mine, &a.pose), (theirs, &b.pose)).unwrap_or_else(|| shallowest_axis(a, b)))
         }
         _ => (on_a, shallowest_axis(a, b)),
     };

@@ -5,6 +5,7 @@
 //! 2. The probe as a capsule, against that ball.
 //! 3. The two rounded boxes, along the directions that part them at the start and at the end.
 //!
+//! A limb is first tested as the ball that it can reach, and is composed only if that may touch.
 //! A stage only ever says no when a comparison holds, so a NaN rules nothing out.
 
 use glamx::{Pose3, Quat, Vec3A};
@@ -13,10 +14,10 @@ use super::bounds::Bounds;
 use super::quick::nearest_along;
 use super::ray::Ray;
 use super::rotate::rotate;
-use super::rough::{RoughMotion, RoughPath, RoughShape, position_of};
+use super::rough::{RoughMotion, RoughPath, RoughShape};
 use super::rough_volume::RoughVolume;
 use super::volumes::VolumeShape;
-use crate::model::{Envelope, Rounded};
+use crate::model::{Envelope, Item, Role, Rounded};
 
 /// When two shapes may touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,19 +65,37 @@ impl Probe {
     /// Against a shape that is fixed in a frame of the target.
     #[inline(always)]
     fn chance(&self, motion: &RoughMotion, envelope: &Envelope) -> Chance {
-        let centres = [0, 1].map(|end| motion.ends[end].point(position_of(&envelope.offset)));
         let ball = envelope.ball + motion.error_within(envelope.reach) + motion.stray_within(envelope.reach);
-        let (min, max) = (centres[0].min(centres[1]) - ball, centres[0].max(centres[1]) + ball);
-        if (min.cmpgt(self.bounds.max) | max.cmplt(self.bounds.min)).any() || self.misses_ball(centres, ball) {
+        if self.misses_ball(motion.centres(envelope), ball) {
             return Chance::Never;
         }
         chance_between(&self.shape, &motion.shape(envelope))
     }
 
-    /// Looks along the line that joins the two halfway through the step.
+    /// Against an item of a tree whose limbs are stretched by so much.
+    #[inline(always)]
+    fn chance_with(&self, motion: &RoughMotion, item: &Item, stretch: f32) -> Chance {
+        let Role::Joint = item.role else { return self.chance(motion, &item.envelope) };
+        // However its limbs turn, they stay in their ball, so only its centre strays. The excess covers a sweep's tolerance.
+        let reach = item.envelope.ball + stretch;
+        let ball = reach * 1.01 + motion.error_within(reach) + motion.stray_within(0.0);
+        if self.misses_ball([motion.ends[0].position, motion.ends[1].position], ball) {
+            Chance::Never
+        } else {
+            Chance::Anytime
+        }
+    }
+
     #[inline(always)]
     fn misses_ball(&self, centres: [Vec3A; 2], ball: f32) -> bool {
-        let apart = [0, 1].map(|end| self.shape.ends[end].position - centres[end]);
+        let (min, max) = (centres[0].min(centres[1]) - ball, centres[0].max(centres[1]) + ball);
+        (min.cmpgt(self.bounds.max) | max.cmplt(self.bounds.min)).any() || self.capsule_misses_ball(centres, ball)
+    }
+
+    /// Looks along the line that joins the two halfway through the step.
+    #[inline(always)]
+    fn capsule_misses_ball(&self, centres: [Vec3A; 2], ball: f32) -> bool {
+        let apart = [self.shape.ends[0].position - centres[0], self.shape.ends[1].position - centres[1]];
         let (middle, arm) = (apart[0] + apart[1], self.arms[0] + self.arms[1]);
         let along = middle.dot(arm) / (arm.length_squared() + 1e-30);
         let direction = middle - arm * along.clamp(-1.0, 1.0);
@@ -91,12 +110,14 @@ impl RoughVolume<'_> {
     #[inline]
     pub fn probes(&self, target: &RoughVolume<'_>, mut take: impl FnMut(u32, Probe)) {
         let probe = |shape: RoughShape| Probe::new(shape, &self.path, &target.path);
-        if let VolumeShape::Plain(_) = self.shape {
+        let VolumeShape::Tree(posed) = self.shape else {
             return self.as_one_shape().into_iter().for_each(|whole| take(0, probe(whole)));
-        }
+        };
+        let stretch = posed.known_or_measured_stretch();
         let around_target = target.as_one_shape().map(|whole| Probe::new(whole, &target.path, &self.path));
         self.compose(1, &mut |number, item, motion, _| {
-            let is_near = around_target.as_ref().is_none_or(|it| it.chance(motion, &item.envelope) != Chance::Never);
+            let is_near =
+                around_target.as_ref().is_none_or(|it| it.chance_with(motion, item, stretch) != Chance::Never);
             if is_near && item.within == 0 {
                 take(number as u32, probe(motion.shape(&item.envelope)));
             }
@@ -108,11 +129,14 @@ impl RoughVolume<'_> {
     ///
     /// A tree's bones are composed once for up to 64 probes.
     pub fn cull(&self, probes: &[Probe], mut take: impl FnMut(usize, u32, Chance)) {
-        if let VolumeShape::Plain(shape) = self.shape {
-            let envelope = Envelope::new(shape, &Pose3::IDENTITY);
-            let chances = probes.iter().map(|probe| probe.chance(&self.path.motion, &envelope)).enumerate();
-            return chances.filter(|&(_, chance)| chance != Chance::Never).for_each(|(place, it)| take(place, 0, it));
-        }
+        let stretch = match self.shape {
+            VolumeShape::Tree(posed) => posed.known_or_measured_stretch(),
+            VolumeShape::Plain(shape) => {
+                let envelope = Envelope::new(shape, &Pose3::IDENTITY);
+                let chances = probes.iter().map(|probe| probe.chance(&self.path.motion, &envelope)).enumerate();
+                return chances.filter(|&(_, it)| it != Chance::Never).for_each(|(place, it)| take(place, 0, it));
+            }
+        };
         for (chunk, probes) in probes.chunks(64).enumerate() {
             // A bit for each probe that may have passed the gates so far.
             self.compose(u64::MAX >> (64 - probes.len()), &mut |number, item, motion, mut left| {
@@ -120,7 +144,7 @@ impl RoughVolume<'_> {
                 while left != 0 {
                     let place = left.trailing_zeros() as usize;
                     left &= left - 1;
-                    match probes[place].chance(motion, &item.envelope) {
+                    match probes[place].chance_with(motion, item, stretch) {
                         Chance::Never => {}
                         _ if item.within > 0 => near |= 1 << place,
                         chance => take(64 * chunk + place, number as u32, chance),

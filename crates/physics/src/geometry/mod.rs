@@ -30,6 +30,7 @@ mod rough;
 mod rough_volume;
 mod slide;
 mod spin;
+mod two_times;
 mod volumes;
 
 pub(crate) use bounds::Bounds;

@@ -5,8 +5,9 @@
 
 use glamx::{DPose3, DQuat, DVec3, Pose3};
 use smallvec::SmallVec;
+use wide::f64x2;
 
-use super::rotate::compose_precise;
+use super::two_times::TwoPoses;
 
 /// A frame whose origin moves in a line and which turns at a steady rate, relative to its parent.
 #[derive(Clone, Copy, Debug)]
@@ -78,12 +79,8 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn at(&self, time: f64) -> DPose3 {
-        let mut pose = self.start.append_translation(self.shift * time);
-        if self.turn != DVec3::ZERO && time != 0.0 {
-            pose.rotation = rotation_by(self.turn * time) * pose.rotation;
-        }
-        pose
+    fn at(&self, times: f64x2) -> TwoPoses {
+        TwoPoses::new(&self.start, self.shift, self.turn, times)
     }
 }
 
@@ -163,18 +160,25 @@ impl Motion<'_> {
     /// From time -1 to 0 the step is played backwards, so that a search for a first touch finds the last.
     #[inline]
     pub fn at(&self, time: f64) -> DPose3 {
-        if self.is_still() { self.sweep.start } else { self.moving_at(time.abs()) }
+        if self.is_still() { self.sweep.start } else { self.moving_at([time; 2])[0] }
     }
 
-    fn moving_at(&self, time: f64) -> DPose3 {
-        let (mut pose, mut inner) = (self.sweep.at(time), self);
+    /// Two poses for the price of one.
+    #[inline]
+    pub fn at_both(&self, times: [f64; 2]) -> [DPose3; 2] {
+        if self.is_still() { [self.sweep.start; 2] } else { self.moving_at(times) }
+    }
+
+    fn moving_at(&self, times: [f64; 2]) -> [DPose3; 2] {
+        let times = f64x2::from(times).abs();
+        let (mut poses, mut inner) = (self.sweep.at(times), self);
         while let Some(outer) = inner.parent {
-            (pose, inner) = (compose_precise(&outer.sweep.at(time), &pose), outer);
+            (poses, inner) = (poses.within(&outer.sweep.at(times)), outer);
         }
         for outer in self.path.iter().rev() {
-            pose = compose_precise(&outer.at(time), &pose);
+            poses = poses.within(&outer.at(times));
         }
-        pose
+        poses.poses()
     }
 
     /// The pace of the points within `reach` of the frame's origin.
@@ -235,20 +239,6 @@ impl Pace {
             acceleration: self.acceleration + rate * (rate * self.reach + 2.0 * self.speed),
         }
     }
-}
-
-/// The rotation about an axis by its length. A bone turns little in a step, and then a series is exact and much faster.
-#[inline(always)]
-fn rotation_by(turn: DVec3) -> DQuat {
-    let half = turn * 0.5;
-    let x = half.length_squared();
-    if x > 1.0 / 16.0 {
-        return DQuat::from_scaled_axis(turn);
-    }
-    let sine_per_angle = 1.0 + x * (-1.0 / 6.0 + x * (1.0 / 120.0 + x * (-1.0 / 5040.0 + x * (1.0 / 362_880.0))));
-    let cosine =
-        1.0 + x * (-0.5 + x * (1.0 / 24.0 + x * (-1.0 / 720.0 + x * (1.0 / 40_320.0 - x * (1.0 / 3_628_800.0)))));
-    DQuat::from_vec4((half * sine_per_angle).extend(cosine))
 }
 
 fn shortest_arc(from: DQuat, to: DQuat) -> DVec3 {

@@ -24,7 +24,7 @@ pub(super) struct Frame {
 
 impl Frame {
     #[inline(always)]
-    pub fn point(&self, local: Vec3A) -> Vec3A {
+    fn point(&self, local: Vec3A) -> Vec3A {
         self.position + rotate(self.rotation, local)
     }
 
@@ -76,6 +76,10 @@ impl RoughMotion {
     /// The frame that moves within this one from `start` to `end`. Without `MOVES`, all stand at their ends.
     #[inline(always)]
     pub fn child<const MOVES: bool>(&self, start: &Pose3, end: &Pose3) -> Self {
+        // Rigs are full of nodes that only name things, and most volumes have no offset.
+        if *end == Pose3::IDENTITY && (!MOVES || *start == Pose3::IDENTITY) {
+            return *self;
+        }
         let (last, error) = (self.ends[1].child(end), self.error + ERROR_PER_FRAME);
         if !MOVES {
             let length = self.length + position_of(end).abs().element_sum();
@@ -106,15 +110,20 @@ impl RoughMotion {
         self.error * (self.length + reach)
     }
 
+    /// Where the middle of a shape in this frame is, at each end of the step.
+    #[inline(always)]
+    pub fn centres(&self, envelope: &Envelope) -> [Vec3A; 2] {
+        let ([first, last], centre) = (&self.ends, position_of(&envelope.offset));
+        if centre == Vec3A::ZERO { [first.position, last.position] } else { [first.point(centre), last.point(centre)] }
+    }
+
     #[inline(always)]
     pub fn shape(&self, envelope: &Envelope) -> RoughShape {
-        let Envelope { offset, rounded, reach, .. } = envelope;
-        let place = |frame: Frame| Frame {
-            rotation: compose(frame.rotation, offset.rotation),
-            position: frame.point(position_of(offset)),
-        };
+        let (Envelope { offset, rounded, reach, .. }, centres) = (envelope, self.centres(envelope));
+        let place =
+            |end: usize| Frame { rotation: compose(self.ends[end].rotation, offset.rotation), position: centres[end] };
         RoughShape {
-            ends: [place(self.ends[0]), place(self.ends[1])],
+            ends: [place(0), place(1)],
             half: rounded.half.into(),
             radius: rounded.radius + self.error_within(*reach),
             stray: self.stray_within(*reach),

@@ -4,10 +4,10 @@ use glamx::{Pose3, Vec3A};
 
 use super::bounds::Bounds;
 use super::corridor::Corridor;
-use super::rough::{RoughMotion, RoughPath, RoughShape, position_of};
+use super::rough::{RoughMotion, RoughPath, RoughShape};
 use super::volumes::{PosedTree, VolumeShape};
 use crate::handle::NodeId;
-use crate::model::{Envelope, Item, Limb, Role, TreeReach, VolumeTree};
+use crate::model::{Envelope, Item, Role, TreeReach};
 
 /// A tree is boxed by the ball that its limbs can reach, unless that is this many times as wide as its widest shape.
 const LOOSEST_BALL: f32 = 16.0;
@@ -20,8 +20,8 @@ pub(crate) struct RoughVolume<'a> {
     pub moves: bool,
 }
 
-/// Is shown a shape of a tree, by its number among the tree's items, and a set of bits that came from its gate.
-/// For a gate it returns the bits to hand on. With none, nothing behind the gate is composed.
+/// Is shown a tree's shapes and the joints that act as gates, each by its number among the tree's items, with a set
+/// of bits. It returns the bits to hand on to the items within. With none, those are not composed.
 pub(super) trait Visit: FnMut(usize, &Item, &RoughMotion, u64) -> u64 {}
 
 impl<F: FnMut(usize, &Item, &RoughMotion, u64) -> u64> Visit for F {}
@@ -36,6 +36,9 @@ impl RoughVolume<'_> {
         }
         let mut all: Option<Bounds> = None;
         self.compose(1, &mut |_, item, motion, _| {
+            if let Role::Joint = item.role {
+                return 1;
+            }
             let bounds = self.path.bounds_of(&motion.shape(&item.envelope));
             all = Some(all.map_or(bounds, |all| all.merged(bounds)));
             0
@@ -67,16 +70,16 @@ impl RoughVolume<'_> {
             VolumeShape::Plain(shape) => return Some(self.path.motion.shape(&Envelope::new(shape, &Pose3::IDENTITY))),
             VolumeShape::Tree(posed) => posed,
         };
-        let TreeReach { trunk, limbs, widest_ball, .. } = posed.tree.reach();
+        let TreeReach { trunk, at_rest, widest_ball, .. } = posed.tree.reach();
         let (items, mut motion) = (posed.tree.items(), self.path.motion);
         for joint in &items[..*trunk] {
             let (start, end) = posed.ends_of(joint.node);
             motion = if self.moves { motion.child::<true>(start, end) } else { motion.child::<false>(start, end) };
         }
-        if limbs.is_empty() && items.get(*trunk)?.within == items.len() - trunk - 1 {
+        if !posed.tree.reach().has_limbs() && items.get(*trunk)?.within == items.len() - trunk - 1 {
             return Some(motion.shape(&items[*trunk].envelope));
         }
-        let reach = posed.reach() * (1.0 + 1e-3);
+        let reach = (at_rest + posed.known_or_measured_stretch()) * (1.0 + 1e-3);
         (reach <= LOOSEST_BALL * widest_ball).then(|| motion.shape(&Envelope::of_ball(reach)))
     }
 
@@ -99,18 +102,9 @@ impl PosedTree<'_> {
         (&self.start[node.index()], &self.end[node.index()])
     }
 
-    /// How far its shapes can get from the end of its trunk, however its joints turn.
-    fn reach(&self) -> f32 {
-        let tree = self.tree.reach();
-        // The length of the limb so far, by depth.
-        let (mut lengths, mut farthest) = ([0.0; VolumeTree::MAX_DEPTH + 1], tree.trunk_reach);
-        for &Limb { node, above, reach } in &tree.limbs {
-            let (start, end) = self.ends_of(node);
-            let length = lengths[usize::from(above)] + position_of(start).abs().max(position_of(end).abs()).length();
-            lengths[usize::from(above) + 1] = length;
-            farthest = if length + reach > farthest { length + reach } else { farthest };
-        }
-        farthest
+    #[inline]
+    pub(super) fn known_or_measured_stretch(&self) -> f32 {
+        self.stretch.unwrap_or_else(|| self.tree.reach().stretch(self.start).max(self.tree.reach().stretch(self.end)))
     }
 
     fn compose<const MOVES: bool>(
@@ -126,20 +120,17 @@ impl PosedTree<'_> {
             // The last item's contents are taken on in this call, so a limb costs one call and not one for each joint.
             let is_last = within.end == left.end;
             let number = std::mem::replace(&mut left.start, if is_last { within.start } else { within.end });
-            if let Role::Joint = item.role {
+            let (inner, passed) = if let Role::Joint = item.role {
                 let (start, end) = self.ends_of(item.node);
                 let inner = motion.child::<MOVES>(start, end);
-                if is_last {
-                    motion = inner
-                } else {
-                    self.compose::<MOVES>(within, &inner, bits, visit)
-                }
-                continue;
-            }
-            match visit(number, item, &motion, bits) {
+                (inner, if item.envelope.ball > 0.0 { visit(number, item, &inner, bits) } else { bits })
+            } else {
+                (motion, visit(number, item, &motion, bits))
+            };
+            match passed {
                 0 if is_last => return,
-                passed if is_last => bits = passed,
-                passed if passed != 0 && item.within > 0 => self.compose::<MOVES>(within, &motion, passed, visit),
+                _ if is_last => (motion, bits) = (inner, passed),
+                1.. if item.within > 0 => self.compose::<MOVES>(within, &inner, passed, visit),
                 _ => {}
             }
         }

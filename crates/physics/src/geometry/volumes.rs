@@ -34,6 +34,8 @@ pub(crate) struct PosedTree<'a> {
     /// Each node's pose relative to its parent at the two ends of the step: the same slice if none moves.
     pub start: &'a [Pose3],
     pub end: &'a [Pose3],
+    /// The larger [stretch](crate::model::TreeReach::stretch) of those two, if it is known.
+    pub stretch: Option<f32>,
     /// The only parts to test, by their numbers among the tree's items and in order. `None` for all.
     pub only: Option<&'a [u32]>,
 }
@@ -70,13 +72,22 @@ pub(crate) fn first_touch(
     wants_contact: bool,
 ) -> Option<(f32, Detail)> {
     let from = if a.is_still() && b.is_still() { 1.0 } else { 0.0 };
-    first_touch_within(a, b, Window { from, until: 1.0, margin: margin.into() }, wants_contact)
+    let wanted = if wants_contact { Wanted::PartsAndContact } else { Wanted::Parts };
+    first_touch_within(a, b, Window { from, until: 1.0, margin: margin.into() }, wanted)
+}
+
+/// What a search has to find besides the first time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Nothing,
+    Parts,
+    PartsAndContact,
 }
 
 /// The last fraction of the step at which two volumes are within `margin`.
 pub(crate) fn last_touch(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32) -> Option<f32> {
     let backwards = Window { from: -1.0, until: 0.0, margin: margin.into() };
-    first_touch_within(a, b, backwards, false).map(|(time, _)| time.abs())
+    first_touch_within(a, b, backwards, Wanted::Nothing).map(|(time, _)| time.abs())
 }
 
 /// For a volume that moves and first touches another at `fraction`: a little earlier, when they are still apart.
@@ -90,7 +101,8 @@ pub(crate) fn last_clear(a: &VolumePath<'_>, b: &VolumePath<'_>, fraction: f32, 
     let just_before = motion.at(time * 0.999).transform_point(motion.at(time).inverse_transform_point(point));
     let closing = (just_before - point).dot(contact.normal.as_dvec3()) / (time * 0.001);
     let from = if closing > 0.0 { (time - (margin + TOLERANCE) / closing).max(0.0) } else { 0.0 };
-    first_touch_within(a, b, Window { from, until: time, margin }, false).map_or(fraction, |(earlier, _)| earlier)
+    first_touch_within(a, b, Window { from, until: time, margin }, Wanted::Nothing)
+        .map_or(fraction, |(earlier, _)| earlier)
 }
 
 /// The least margin within which two volumes touch at the end of the step, and their contact then.
@@ -120,14 +132,14 @@ pub(crate) fn distance(a: &VolumePath<'_>, b: &VolumePath<'_>) -> Option<(f32, C
 fn first_touch_within(
     a: &VolumePath<'_>,
     b: &VolumePath<'_>,
-    window: Window,
-    wants_contact: bool,
+    mut window: Window,
+    wanted: Wanted,
 ) -> Option<(f32, Detail)> {
     let (mut first, mut detail): (Option<f64>, _) = (None, Detail::default());
     a.walk(&mut |mine| {
         let mut met = false;
         b.walk(&mut |theirs| {
-            if met && mine.is_gate {
+            if (met && mine.is_gate) || (wanted == Wanted::Nothing && first == Some(window.from)) {
                 return false;
             }
             let Some(time) = first_together(mine, theirs, window) else { return false };
@@ -135,12 +147,16 @@ fn first_touch_within(
             if mine.is_gate || theirs.is_gate {
                 return true;
             }
+            if wanted == Wanted::Nothing {
+                (first, window.until) = (Some(time), time);
+                return true;
+            }
             for (side, shape, node) in [(0, a.shape, mine.node), (1, b.shape, theirs.node)] {
                 if let (VolumeShape::Tree(posed), Some(node)) = (shape, node) {
                     detail.parts[side].add(posed.tree, node, time as f32);
                 }
             }
-            if wants_contact && first.is_none_or(|first| time <= first) {
+            if wanted == Wanted::PartsAndContact && first.is_none_or(|first| time <= first) {
                 // Of the parts that meet at the same time, the deepest gives the contact.
                 let rival = detail.contact.filter(|_| first == Some(time));
                 let contact = mine.contact_with(theirs, time, window.margin);

@@ -37,5 +37,5 @@ pub(crate) use mesh::{Mesh, MeshSearch, Triangles};
 pub(crate) use pose::{Target, are_clean, checked_pose, checked_size, checked_vector, is_clean, is_near};
 pub(crate) use shape::{Complex, Rounded, Union, box_corners};
 pub(crate) use tree::{Item, Role};
-pub(crate) use tree_reach::{Limb, TreeReach};
+pub(crate) use tree_reach::TreeReach;
 pub(crate) use volume::Source;

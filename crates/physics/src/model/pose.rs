@@ -96,19 +96,18 @@ pub(crate) fn is_clean(pose: &Pose3) -> bool {
     (pose.rotation.length_squared() - 1.0 + poison).abs() <= UNIT_TOLERANCE
 }
 
-/// Whether each pose [is clean](is_clean). It checks four at once, with no branch.
+/// True only if each pose [is clean](is_clean). It checks four at once, and may be false for vast positions.
 pub(crate) fn are_clean(poses: &[Pose3]) -> bool {
     let (fours, rest) = poses.as_chunks::<4>();
-    let faults = fours.iter().fold(0, |faults, four| {
-        let terms = four.each_ref().map(|pose| {
-            let rotation = Vec4::from(pose.rotation);
-            rotation * rotation + pose.translation.extend(0.0) * 0.0
-        });
-        let terms = Mat4::from_cols(terms[0], terms[1], terms[2], terms[3]).transpose();
+    let (mut faults, mut sum) = (0, 0.0f32);
+    for four in fours {
+        let squares = |place: usize| Vec4::from(four[place].rotation) * Vec4::from(four[place].rotation);
+        let terms = Mat4::from_cols(squares(0), squares(1), squares(2), squares(3)).transpose();
         let excess = (terms.x_axis + terms.z_axis) + (terms.y_axis + terms.w_axis) - 1.0;
-        faults | (!excess.abs().cmple(Vec4::splat(UNIT_TOLERANCE))).bitmask()
-    });
-    faults == 0 && rest.iter().all(is_clean)
+        faults |= (!excess.abs().cmple(Vec4::splat(UNIT_TOLERANCE))).bitmask();
+        sum += (four[0].translation + four[1].translation + (four[2].translation + four[3].translation)).element_sum();
+    }
+    faults == 0 && sum.is_finite() && rest.iter().all(is_clean)
 }
 
 /// Whether two poses differ by no more than this, in metres along each axis and in each part of their quaternions.

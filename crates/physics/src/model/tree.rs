@@ -43,7 +43,7 @@ pub(crate) struct Item {
     pub role: Role,
     /// How many of the items that follow are inside this one.
     pub within: usize,
-    /// Around its shape. A joint has none, and this is a point.
+    /// Around its shape. For a joint it is a point, or else the ball that its items can reach: see [`TreeReach`].
     pub envelope: Envelope,
 }
 

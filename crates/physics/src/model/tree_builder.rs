@@ -205,9 +205,9 @@ pub(super) fn compile(nodes: Vec<TreeNode>, parents: Vec<Option<NodeId>>, source
     let has_bounds = nodes.iter().any(|node| node.bound.is_some());
     let meshes = if has_bounds { Meshes::Untested } else { Meshes::Boxes(None) };
     roots.into_iter().for_each(|root| compiler.node(root, meshes));
-    let items = compiler.items;
-    let rest = nodes.iter().map(|node| node.pose).collect();
-    let reach = TreeReach::new(&items);
+    let mut items = compiler.items;
+    let rest: Vec<Pose3> = nodes.iter().map(|node| node.pose).collect();
+    let reach = TreeReach::new(&mut items, &rest);
     VolumeTree(Arc::new(Definition { nodes, parents, sources, rest, items, reach, digest: OnceLock::new() }))
 }
 

@@ -1,55 +1,99 @@
 //! What tells how far a tree's shapes can reach in any pose, without composing its bones.
 //!
 //! The *trunk* is the chain of joints that all else is within, such as a rig's root and hips. The other
-//! joints are *limbs*. No shape gets further from the trunk's end than the lengths of its limbs add up to.
+//! joints are *limbs*. However they turn, no shape gets further from a joint than the lengths between
+//! them add up to. Those are the lengths at rest, plus the pose's *stretch*.
 
-use super::{Item, Role};
+use glamx::Pose3;
+
+use super::{Envelope, Item, Role, VolumeTree};
 use crate::handle::NodeId;
+
+/// A limb acts as a gate if it reaches less than this share as far as the last one above it that does.
+const GATE_SHRINKAGE: f32 = 0.7;
 
 pub(crate) struct TreeReach {
     /// How many of the tree's first items are the trunk.
     pub trunk: usize,
-    /// How far the shapes on the trunk's last joint reach from it.
-    pub trunk_reach: f32,
-    /// Parents first. Those behind a gate are left out, since nothing is hit outside its gate.
-    pub limbs: Vec<Limb>,
+    /// How far its shapes can get from the trunk's end, with no stretch.
+    pub at_rest: f32,
     /// The radius of the widest of the balls around its parts and gates.
     pub widest_ball: f32,
+    /// Parents first. Those behind a gate are left out, since nothing is hit outside its gate.
+    limbs: Vec<Limb>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Limb {
-    pub node: NodeId,
+struct Limb {
+    node: NodeId,
     /// How many limbs it is within.
-    pub above: u8,
-    /// How far its own shapes reach from it.
-    pub reach: f32,
+    above: u8,
+    rest_length: f32,
 }
 
 impl TreeReach {
-    pub fn new(items: &[Item]) -> Self {
+    /// Also makes the envelope of some joints the ball that they can reach, so that they act as gates.
+    pub fn new(items: &mut [Item], rest: &[Pose3]) -> Self {
         let holds_the_rest = |(number, item): &(usize, &Item)| {
             matches!(item.role, Role::Joint) && number + 1 + item.within == items.len()
         };
         let trunk = items.iter().enumerate().take_while(holds_the_rest).count();
-        let mut limbs = Vec::new();
-        let trunk_reach = add_limbs(&items[trunk..], 0, &mut limbs);
         let widest_ball = items.iter().map(|item| item.envelope.ball).fold(0.0, f32::max);
-        Self { trunk, trunk_reach, limbs, widest_ball }
+        let mut limbs = Vec::new();
+        let at_rest = measure(&mut items[trunk..], rest, 0, &mut limbs);
+        choose_gates(&mut items[trunk..], at_rest);
+        Self { trunk, at_rest, widest_ball, limbs }
+    }
+
+    pub fn has_limbs(&self) -> bool {
+        !self.limbs.is_empty()
+    }
+
+    /// The most by which these poses make any chain of limbs longer than it is at rest.
+    pub fn stretch(&self, poses: &[Pose3]) -> f32 {
+        let excess = |limb: &Limb| poses[limb.node.index()].translation.length() - limb.rest_length;
+        let is_stretched =
+            |limb: &Limb| poses[limb.node.index()].translation.length_squared() > limb.rest_length * limb.rest_length;
+        // Most animations only turn their joints, and are done with here.
+        let Some(first) = self.limbs.iter().position(is_stretched) else { return 0.0 };
+        let (mut by_depth, mut most) = ([0.0; VolumeTree::MAX_DEPTH + 1], 0.0);
+        for limb in &self.limbs[first..] {
+            let stretch = by_depth[usize::from(limb.above)] + excess(limb).max(0.0);
+            by_depth[usize::from(limb.above) + 1] = stretch;
+            most = if stretch > most { stretch } else { most };
+        }
+        most
     }
 }
 
-/// Lists the joints among the items of one frame, and gives how far the shapes among them reach.
-fn add_limbs(mut items: &[Item], above: usize, limbs: &mut Vec<Limb>) -> f32 {
-    let mut reach = 0.0f32;
-    while let Some((item, rest)) = items.split_first() {
-        let (within, after) = rest.split_at(item.within);
-        if let Role::Joint = item.role {
-            let place = limbs.len();
-            limbs.push(Limb { node: item.node, above: above as u8, reach: 0.0 });
-            limbs[place].reach = add_limbs(within, above + 1, limbs);
-        }
-        (reach, items) = (reach.max(item.envelope.reach), after);
+/// Each outermost item of a list, with the items within it.
+fn outermost(mut items: &mut [Item]) -> impl Iterator<Item = (&mut Item, &mut [Item])> {
+    std::iter::from_fn(move || {
+        let (item, rest) = std::mem::take(&mut items).split_first_mut()?;
+        let (within, after) = rest.split_at_mut(item.within);
+        items = after;
+        Some((item, within))
+    })
+}
+
+/// Lists the limbs among the items of one frame, gives each its ball, and returns how far the items reach.
+fn measure(items: &mut [Item], rest: &[Pose3], above: usize, limbs: &mut Vec<Limb>) -> f32 {
+    let reaches = outermost(items).map(|(item, within)| {
+        let Role::Joint = item.role else { return item.envelope.reach };
+        // A little longer, so that rounding in an animation does not count as a stretch.
+        let rest_length = rest[item.node.index()].translation.length() * 1.001;
+        limbs.push(Limb { node: item.node, above: above as u8, rest_length });
+        item.envelope = Envelope::of_ball(measure(within, rest, above + 1, limbs) * 1.0001);
+        rest_length + item.envelope.reach
+    });
+    reaches.fold(0.0, f32::max)
+}
+
+/// Takes the ball from each limb where testing it would cost more than it saves.
+fn choose_gates(items: &mut [Item], last_gate: f32) {
+    for (joint, within) in outermost(items).filter(|(item, _)| matches!(item.role, Role::Joint)) {
+        let is_gate = within.len() > 1 && joint.envelope.ball < GATE_SHRINKAGE * last_gate;
+        choose_gates(within, if is_gate { joint.envelope.ball } else { last_gate });
+        joint.envelope = if is_gate { joint.envelope } else { Envelope::POINT };
     }
-    reach
 }

@@ -132,38 +132,38 @@ impl PairTest<'_> {
             return None;
         }
         let View { store, poses, .. } = self.narrow.view;
-        let standing = |side: usize| {
-            let mut volume = poses.at_end(store, self.pair[side]);
-            volume.keep_only(self.shortlist.at_end[side]);
-            volume
-        };
         let quick = if self.has_detail { None } else { self.narrow.quick_overlap(self.pair, self.margin) };
-        let touching = match quick {
-            Some(touching) => touching.then(Detail::default),
-            None => first_touch(&standing(0), &standing(1), self.margin, self.wants_contact).map(|(_, detail)| detail),
-        };
-        touching.or_else(|| {
-            self.narrow.resolved.binary_search(&self.pair).ok()?;
+        let is_resolved = || self.narrow.resolved.binary_search(&self.pair).is_ok();
+        if let Some(touching) = quick {
+            return (touching || is_resolved()).then(Detail::default);
+        }
+        let (a, b) = (&mut poses.at_end(store, self.pair[0]), &mut poses.at_end(store, self.pair[1]));
+        a.keep_only(self.shortlist.at_end[0]);
+        b.keep_only(self.shortlist.at_end[1]);
+        first_touch(a, b, self.margin, self.wants_contact).map(|(_, detail)| detail).or_else(|| {
             // They have bounced apart, so the contact is that of their nearest points.
-            let nearest = self.wants_contact.then(|| distance(&standing(0), &standing(1))).flatten();
+            let nearest = is_resolved().then(|| self.wants_contact.then(|| distance(a, b)).flatten())?;
             Some(Detail { contact: nearest.map(|(_, contact)| contact), ..Detail::default() })
         })
     }
 
     /// When the pair first touches, and what meets on the way. One that `lasts` to the end has met by then.
     fn first_touch(&self, lasts: bool) -> Option<(f32, Detail)> {
-        let on_the_way = self.swept.then(|| first_touch(&self.path(0), &self.path(1), self.margin, self.wants_contact));
-        on_the_way.flatten().or_else(|| lasts.then(|| (1.0, Detail::default())))
+        let on_the_way = self.along_paths(|a, b| first_touch(a, b, self.margin, self.wants_contact));
+        on_the_way.or_else(|| lasts.then(|| (1.0, Detail::default())))
     }
 
     /// When a swept pair last touches.
     fn last_touch(&self) -> Option<f32> {
-        self.swept.then(|| last_touch(&self.path(0), &self.path(1), self.margin))?
+        self.along_paths(|a, b| last_touch(a, b, self.margin))
     }
 
-    fn path(&self, side: usize) -> VolumePath<'_> {
-        let mut volume = self.narrow.view.poses.path(self.narrow.view.store, self.pair[side]);
-        volume.keep_only(self.shortlist.in_step[side]);
-        volume
+    /// Runs a test on the two paths, if the pair is swept.
+    fn along_paths<T>(&self, test: impl FnOnce(&VolumePath<'_>, &VolumePath<'_>) -> Option<T>) -> Option<T> {
+        let View { store, poses, .. } = self.swept.then_some(self.narrow.view)?;
+        let (a, b) = (&mut poses.path(store, self.pair[0]), &mut poses.path(store, self.pair[1]));
+        a.keep_only(self.shortlist.in_step[0]);
+        b.keep_only(self.shortlist.in_step[1]);
+        test(a, b)
     }
 }

@@ -20,11 +20,6 @@ impl<'a> Link<'a> {
     pub fn new(start: &'a Pose3, end: &'a Pose3, stands: bool) -> Self {
         Self { start: if stands { end } else { start }, end }
     }
-
-    #[inline]
-    pub fn is_identity(&self) -> bool {
-        *self.start == Pose3::IDENTITY && *self.end == Pose3::IDENTITY
-    }
 }
 
 /// The frames whose product is an actor's pose.

@@ -5,7 +5,7 @@ use glamx::{DPose3, Pose3, Vec3};
 use super::attachments::Attachment;
 use super::chain::Chain;
 use super::volumes::Restart;
-use super::{Poses, Span};
+use super::{Bones, Poses, Span};
 use crate::geometry::{Path, PosedTree, RoughPath, RoughVolume, Slide, Sweep, VolumePath, VolumeShape, product};
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::store::{Geometry, Store};
@@ -31,7 +31,9 @@ impl Frames for Path {
     }
 
     fn then(&mut self, start: &Pose3, end: &Pose3) {
-        self.push(Sweep::between(start, end));
+        if *start != Pose3::IDENTITY || *end != Pose3::IDENTITY {
+            self.push(Sweep::between(start, end));
+        }
     }
 }
 
@@ -80,9 +82,7 @@ impl Poses {
         }
         let (mut path, offset) =
             (RoughPath::standing(&self.end(store, store.volume(volume).actor())), self.offset(volume));
-        if *offset != Pose3::IDENTITY {
-            path.push(offset, offset);
-        }
+        path.push(offset, offset);
         RoughVolume { shape: self.shape(store, volume, true), path, moves: false }
     }
 
@@ -114,9 +114,7 @@ impl Poses {
         };
         let stands = restart.is_none() && self.has_jumped(row.actor());
         let offset = self.offset_link(volume, stands);
-        if !offset.is_identity() {
-            path.then(offset.start, offset.end);
-        }
+        path.then(offset.start, offset.end);
         Some((path, stands))
     }
 
@@ -171,7 +169,15 @@ impl Poses {
                 let rest = switched.tree.rest_poses();
                 let (start, end) = self.bones(volume).map_or((rest, rest), |bones| (bones.start(), bones.end()));
                 let start = if stands { end } else { start };
-                VolumeShape::Tree(PosedTree { tree: &switched.tree, off: &switched.off, start, end, only: None })
+                let stretch = self.bones(volume).and_then(Bones::stretch);
+                VolumeShape::Tree(PosedTree {
+                    tree: &switched.tree,
+                    off: &switched.off,
+                    start,
+                    end,
+                    stretch,
+                    only: None,
+                })
             }
         }
     }

@@ -20,14 +20,16 @@ pub(crate) struct Bones {
     /// Empty while no bone has been posed since the last step.
     start: Vec<Pose3>,
     end: Vec<Pose3>,
+    /// The [stretch](crate::model::TreeReach::stretch) of each, where it is known.
+    stretches: [Option<f32>; 2],
 }
 
 impl Bones {
     /// The tree in these poses, or else at rest.
     pub fn new(tree: &VolumeTree, poses: Option<&[Pose3]>) -> Result<Self> {
-        let mut bones = Self { start: Vec::new(), end: tree.rest_poses().to_vec() };
-        poses.map(|poses| bones.set_all(poses)).transpose()?;
-        bones.start.clear();
+        let mut bones = Self { start: Vec::new(), end: tree.rest_poses().to_vec(), stretches: [Some(0.0); 2] };
+        poses.map(|poses| bones.set_all(tree, poses)).transpose()?;
+        bones.stand();
         Ok(bones)
     }
 
@@ -42,14 +44,28 @@ impl Bones {
         &self.end
     }
 
+    /// The most that they stretch the tree during the step, if that is known.
+    #[inline]
+    pub fn stretch(&self) -> Option<f32> {
+        Some(self.stretches[0]?.max(self.stretches[1]?))
+    }
+
+    /// Has the step start from the end poses.
+    fn stand(&mut self) {
+        self.start.clear();
+        self.stretches[0] = self.stretches[1];
+    }
+
     fn set(&mut self, node: NodeId, pose: Pose3) {
         if self.start.is_empty() {
             self.start.extend_from_slice(&self.end);
         }
-        self.end[node.index()] = pose;
+        if std::mem::replace(&mut self.end[node.index()], pose).translation != pose.translation {
+            self.stretches[1] = None;
+        }
     }
 
-    fn set_all(&mut self, poses: &[Pose3]) -> Result<()> {
+    fn set_all(&mut self, tree: &VolumeTree, poses: &[Pose3]) -> Result<()> {
         if poses.len() != self.end.len() {
             return Err(Error::WrongPoseCount { nodes: self.end.len(), poses: poses.len() });
         }
@@ -66,6 +82,7 @@ impl Bones {
         } else {
             std::mem::swap(&mut self.start, &mut self.end);
         }
+        self.stretches[1] = Some(tree.reach().stretch(&self.end));
         Ok(())
     }
 }
@@ -98,7 +115,7 @@ impl VolumeMotion {
 
     fn start_from_here(&mut self) {
         self.start_offset = None;
-        self.bones.iter_mut().for_each(|bones| bones.start.clear());
+        self.bones.iter_mut().for_each(Bones::stand);
     }
 }
 
@@ -149,7 +166,8 @@ impl Poses {
 
     pub fn pose_bones(&mut self, store: &Store, volume: VolumeSlot, poses: &[Pose3]) -> Result<()> {
         let bones = self.volume_motions.value_mut(volume).and_then(|motion| motion.bones.as_mut());
-        bones.ok_or(Error::NotATree(store.volume_id(volume)))?.set_all(poses)?;
+        let (bones, tree) = bones.zip(store.volume(volume).tree()).ok_or(Error::NotATree(store.volume_id(volume)))?;
+        bones.set_all(tree, poses)?;
         self.move_volume(store, volume);
         Ok(())
     }
