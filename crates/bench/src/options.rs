@@ -26,7 +26,8 @@ pub struct Options {
     #[arg(long, value_delimiter = ',')]
     pub engines: Vec<String>,
 
-    /// Time this many frames of each engine, in place of each workload's own number. For `soak`, its steps; for `growth`, its repeats.
+    /// Time this many frames of each engine, in place of each workload's own number.
+    /// For `soak`, its steps. For `growth`, its repeats.
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000_000))]
     pub frames: Option<usize>,
 

@@ -101,7 +101,7 @@ impl Kind {
 
     /// The share by which its count of events may differ from another engine's.
     pub fn tolerance(self) -> f64 {
-        // Four poses of a blade miss some of the grazes that a sweep finds.
+        // Four poses of a blade against a victim at its end pose miss some grazes, and find others that never happen.
         if self == Self::ParryByHand { 0.05 } else { 0.005 }
     }
 

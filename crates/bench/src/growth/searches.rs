@@ -119,17 +119,16 @@ fn spins(count: usize, is_fast: bool) -> Result<Cost> {
     Cost::of(|| world.step(DT))
 }
 
-/// Two crowds walk through each other, some steps after one actor of each has been away and come back.
+/// Tall pillars drift over a level crowd, some steps after one of the crowd has been away and come back.
 fn stray(count: usize, goes_far: bool) -> Result<Cost> {
-    let mut crowd = Crowd::new(count)?;
-    crowd.start_walking()?;
-    let Crowd { mut world, actors, field, mut rng } = crowd;
-    let other = Actor::kinematic().velocity(Vec3::Z).volume(Volume::sphere(0.6, ZONE));
-    let others = (0..count).map(|_| world.spawn(other.clone().at(field.point(&mut rng))));
-    let strays = [actors[0], others.collect::<std::result::Result<Vec<_>, _>>()?[0]];
+    let Crowd { mut world, actors, field, mut rng } = Crowd::new(count)?;
+    for _ in 0..count.div_ceil(10) {
+        let pillar = Actor::kinematic().at(field.point(&mut rng)).velocity(Vec3::Z);
+        world.spawn(pillar.volume(Volume::capsule(50.0, 1.0, ZONE)))?;
+    }
     let away = if goes_far { Vec3::ONE.normalize() * 1e5 } else { Vec3::ZERO };
     for place in [away, -away, Vec3::ZERO] {
-        strays.iter().try_for_each(|&stray| world.teleport(stray, place))?;
+        world.teleport(actors[0], place)?;
         stage::steps(&mut world, 5)?;
     }
     Cost::of(|| stage::steps(&mut world, 10))
@@ -139,10 +138,15 @@ fn stray(count: usize, goes_far: bool) -> Result<Cost> {
 fn unions(count: usize, are_unions: bool) -> Result<Cost> {
     let Crowd { mut world, actors, .. } = Crowd::new(count)?;
     let (shapes, mut rng) = ([Shape::sphere(0.3), Shape::capsule(0.1, 0.2), Shape::cuboid(Vec3::splat(0.2))], seeded());
-    let members = shapes.into_iter().cycle().take(12).map(|it| (Pose3::from_translation(in_cube(&mut rng, 0.3)), it));
-    let volume = Volume::new(if are_unions { Shape::union(members) } else { Shape::sphere(0.6) }, ZONE);
+    // A union of many members has a tree of them, and one of a few has none.
+    let volumes = [3, 12].map(|size| {
+        let members =
+            shapes.iter().cycle().take(size).map(|it| (Pose3::from_translation(in_cube(&mut rng, 0.3)), it.clone()));
+        let volume = Volume::new(if are_unions { Shape::union(members) } else { Shape::sphere(0.6) }, ZONE);
+        [volume.clone(), volume.swept()]
+    });
     let mut movers = Vec::new();
-    for (actor, volume) in actors.into_iter().zip([volume.clone(), volume.swept()].iter().cycle()) {
+    for (actor, volume) in actors.into_iter().zip(volumes.iter().flatten().cycle()) {
         let place = world.position(actor).ok_or("the crowd is gone")?;
         movers.push((world.spawn(Actor::kinematic().at(place).volume(volume.clone()))?, place));
     }
