@@ -5,6 +5,7 @@ mod adopted;
 mod attached;
 mod blocking;
 mod character;
+mod coasting;
 mod hooks;
 mod joints;
 mod levels;

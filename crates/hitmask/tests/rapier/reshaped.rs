@@ -103,3 +103,16 @@ fn a_ball_bounces_across_voxels() {
     run(&mut world, 120);
     assert!(position(&world, ball).x > 2.0 && position(&world, ball).y > 0.4);
 }
+
+#[test]
+fn a_ship_of_many_blocks_has_its_new_mass_as_soon_as_it_is_lent_or_stepped() {
+    let mut world = weightless();
+    let ship = world.spawn(Actor::dynamic()).unwrap();
+    let block = |x: usize| Volume::cuboid(Vec3::splat(0.5), CRATE).at(Vec3::X * x as f32).solid();
+    let blocks: Vec<VolumeId> = (0..60).map(|x| world.add_volume(ship, block(x)).unwrap()).collect();
+    blocks[..10].iter().try_for_each(|&block| world.remove_volume(block)).unwrap();
+    assert!((world.body_mut(ship).unwrap().mass() - 50.0).abs() < 1e-3);
+    blocks[10..].iter().try_for_each(|&block| world.set_enabled(block, false)).unwrap();
+    run(&mut world, 1);
+    assert!((body(&world, ship).mass() - 1.0).abs() < 1e-3, "with no enabled block it is lent a kilogram");
+}

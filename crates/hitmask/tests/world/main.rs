@@ -3,6 +3,7 @@
 mod attachments;
 mod bad_input;
 mod checksums;
+mod crowds;
 mod debug;
 mod edits;
 mod limits;
@@ -11,6 +12,7 @@ mod oracle;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod queries;
+mod random_figures;
 mod random_shapes;
 mod random_surfaces;
 mod random_sweeps;
@@ -19,6 +21,7 @@ mod random_worlds;
 mod searches;
 mod shapes;
 mod snapshots;
+mod spins;
 mod support;
 mod surfaces;
 mod sweeps;

@@ -15,13 +15,17 @@ const SLACK: f64 = 1e-4;
 
 /// One frame's move within its parent's.
 #[derive(Clone, Copy, Debug)]
-struct Link {
-    from: Pose3,
-    to: Pose3,
-    spin: Option<Vec3>,
+pub struct Link {
+    pub from: Pose3,
+    pub to: Pose3,
+    pub spin: Option<Vec3>,
 }
 
 impl Link {
+    pub fn standing(pose: Pose3) -> Self {
+        Self { from: pose, to: pose, spin: None }
+    }
+
     fn random(dice: &mut Dice, reach: f32) -> Self {
         let (from, other) = (dice.pose(reach), dice.pose(reach));
         let translation = if dice.chance(0.7) { other.translation } else { from.translation };
@@ -30,7 +34,7 @@ impl Link {
         Self { from, to: Pose3::from_parts(translation, rotation), spin: None }
     }
 
-    fn at(&self, time: f64) -> DPose3 {
+    pub fn at(&self, time: f64) -> DPose3 {
         let (from, to) = (DPose3::from(self.from), DPose3::from(self.to));
         let arc = (to.rotation * from.rotation.inverse()).normalize();
         let turn = self.spin.map_or((if arc.w < 0.0 { -arc } else { arc }).to_scaled_axis(), |spin| spin.as_dvec3());

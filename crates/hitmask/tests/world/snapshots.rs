@@ -100,3 +100,16 @@ fn the_checksum_tells_of_each_kind_of_difference() {
         world.restore(&snapshot);
     }
 }
+
+#[test]
+fn handles_from_before_a_clear_stay_stale_however_many_levels_follow() {
+    let (mut world, mut old) = (arena(), Vec::new());
+    for level in [5, 1, 0, 8, 3] {
+        let new: Vec<_> = (0..level).map(|_| put(&mut world, Vec3::ZERO, Volume::sphere(1.0, ENEMY))).collect();
+        assert!(old.iter().all(|&(actor, volume)| !world.contains(actor) && world.actor_of(volume).is_none()));
+        assert!(new.iter().all(|&(actor, _)| actor.index() < level), "a new level starts from the first slot");
+        old.extend(new);
+        world.step(DT).unwrap();
+        world.clear();
+    }
+}

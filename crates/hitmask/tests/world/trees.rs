@@ -120,3 +120,23 @@ fn a_touch_goes_on_while_a_shape_becomes_a_tree_and_back_and_what_the_tree_carri
     world.set_shape(volume, Shape::sphere(1.0)).unwrap();
     assert_eq!((step(&mut world), touching_parts(&world, model), world.carrier(trap)), (vec![], vec![], None));
 }
+
+#[test]
+fn a_bad_pose_anywhere_in_a_long_list_is_refused_and_changes_nothing() {
+    let mut nodes = VolumeTree::builder();
+    (0..9).for_each(|_| _ = nodes.add(None, TreeNode::new("Ball").bound(Shape::sphere(0.1), Propagation::None)));
+    let mut world = arena();
+    let (_, body) = put(&mut world, Vec3::ZERO, Volume::tree(&nodes.build().unwrap(), ENEMY));
+    let faults =
+        [Pose3::from_translation(Vec3::Z * f32::INFINITY), Pose3::from_rotation(Quat::from_xyzw(0.0, 0.0, 0.0, 0.0))];
+    for (place, fault) in (0..9).flat_map(|place| faults.map(|fault| (place, fault))) {
+        let (before, mut poses) = (world.checksum(), [Pose3::from_translation(Vec3::X * place as f32); 9]);
+        let good = std::mem::replace(&mut poses[place], fault);
+        assert!(world.pose_tree(body, &poses).is_err() && world.checksum() == before, "{fault:?} at {place}");
+        // The next is then the second posing of its step, and the one after that the first.
+        world.pose_tree(body, &[good; 9]).unwrap();
+        if fault == faults[1] {
+            world.step(DT).unwrap();
+        }
+    }
+}

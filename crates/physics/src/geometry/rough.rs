@@ -173,7 +173,7 @@ impl RoughPath {
         let ends =
             [(start, first), (end, Vec3A::ZERO)].map(|(pose, position)| Frame { rotation: pose.rotation, position });
         let arc = if start.rotation == end.rotation { 0.0 } else { Link::between(start, end).turn };
-        let turn = spin.map_or(arc, |spin| spin.length() + (spin.length() + arc).min(3.1416));
+        let turn = spin.map_or(arc, |spin| spin.length() + (spin.length() + arc).min(std::f32::consts::PI));
         Self { anchor, first, motion: RoughMotion { ends, turn, stray: 0.0, length: 0.0, error: ERROR_PER_FRAME } }
     }
 

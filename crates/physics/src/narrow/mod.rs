@@ -75,7 +75,8 @@ impl NarrowPhase<'_> {
             }
             findings.tests += 1;
             match if reported { self.quick_verdict(pair) } else { None } {
-                Some(verdict) => *place = (pair, verdict),
+                // Field by field: a copy of the whole would wait for the stores of its two flags.
+                Some(Verdict { meets, lasts, from, until }) => *place = (pair, Verdict { meets, lasts, from, until }),
                 None if trees.defer(self.view.store, pair, reported) => {}
                 None => self.test_shapes(pair, reported, findings),
             }

@@ -7,12 +7,13 @@
 //!   apply an impulse right after a spawn.
 //! - `loans` lends rapier's state to the game, and turns what the game changed into edits. Those are
 //!   applied before any other edit of the same actor, so the later of two edits wins whichever way it came.
-//! - `step` gives rapier the moves, runs it, and returns its own.
+//! - `step` gives rapier the moves, runs it, and returns its own. Where nothing can be pushed, `coasting` does instead.
 //!
 //! `dispatcher`, `joints`, `mass` and `repairs` set right what rapier 0.36 gets wrong or panics on.
 
 mod adopt;
 mod checksum;
+mod coasting;
 mod dispatcher;
 mod filter;
 mod hooks;
@@ -38,6 +39,7 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle
 
 use crate::group::Groups;
 use crate::handle::{ActorSlot, Pair, VolumeSlot};
+use coasting::Coast;
 use links::Links;
 use loans::Loans;
 use repairs::Repairs;
@@ -54,6 +56,7 @@ pub(crate) struct Solids {
     links: Links,
     loans: Loans,
     repairs: Repairs,
+    coast: Coast,
     /// Rapier has changes to take in, so it must be stepped even if nothing is awake.
     edited: bool,
     /// Rapier had multibodies or soft bodies at the last step. Not all of their bodies can be moved directly.

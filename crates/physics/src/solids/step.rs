@@ -40,6 +40,10 @@ impl Solids {
         let checks_joints = self.loans.any() || !self.repairs.is_empty();
         self.edited |= !self.repairs.is_empty();
         self.repair(view, callbacks, quarantined);
+        if self.coast(view, dt) {
+            stepped.simulated = false;
+            return;
+        }
         if self.links.has_had_bodies() {
             self.push_moves(view, dt, held);
         }
