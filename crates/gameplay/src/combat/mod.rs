@@ -130,6 +130,7 @@ impl Combat {
     pub fn skip_to(&mut self, world: &HitWorld) {
         self.time = self.time.min(world.time());
         self.victims.set_clock(self.time);
+        self.victims.check_all_handles(world);
         self.finish(world);
     }
 

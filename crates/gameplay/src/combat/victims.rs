@@ -17,11 +17,13 @@ pub(super) struct Victims {
     /// Those that the game has added or borrowed since the last update. Each may hold a new state, which counts
     /// its time from zero, so they keep their own time until the next update.
     lent: BTreeSet<ActorId>,
+    /// The number of the world's last list of removals that has been read.
+    removals_read: Option<u64>,
 }
 
 impl Victims {
     pub fn new(time: f64) -> Self {
-        Self { by_actor: BTreeMap::new(), bearers: BTreeMap::new(), time, lent: BTreeSet::new() }
+        Self { by_actor: BTreeMap::new(), bearers: BTreeMap::new(), time, lent: BTreeSet::new(), removals_read: None }
     }
 
     /// Adds or replaces a victim. It takes over the volumes that it has rules for from any other victim.
@@ -53,6 +55,16 @@ impl Victims {
 
     /// Forgets the victims and the volumes that are no longer in the world.
     pub fn forget_removed(&mut self, world: &HitWorld) {
+        let (serial, actors, volumes) = world.removals();
+        if self.removals_read.replace(serial).is_none_or(|read| read + 1 != serial) {
+            return self.check_all_handles(world);
+        }
+        actors.for_each(|actor| drop(self.remove(actor)));
+        volumes.for_each(|volume| self.forget_volume(volume));
+    }
+
+    /// The same as [`forget_removed`](Self::forget_removed), after steps that were missed or taken back.
+    pub fn check_all_handles(&mut self, world: &HitWorld) {
         let actors: Vec<ActorId> = self.by_actor.keys().copied().filter(|&actor| !world.contains(actor)).collect();
         actors.into_iter().for_each(|actor| drop(self.remove(actor)));
         let volumes: Vec<VolumeId> = self.bearers.keys().copied().filter(|&it| world.actor_of(it).is_none()).collect();

@@ -74,6 +74,23 @@ fn skipping_back_to_a_restored_world_leaves_an_unread_stun_as_long_to_run() {
 }
 
 #[test]
+fn the_victims_of_a_cleared_level_or_of_an_abandoned_step_are_forgotten() {
+    for clears in [false, true] {
+        let mut fight = Fight::new();
+        fight.run(3, 60);
+        let saved = fight.world.snapshot();
+        fight.enemy(x(0.0));
+        if clears {
+            fight.world.clear()
+        } else {
+            fight.world.restore(&saved)
+        }
+        fight.step(TICK);
+        assert_eq!(fight.combat.victims().len(), 0);
+    }
+}
+
+#[test]
 fn what_is_removed_before_or_after_a_step_is_forgotten_by_that_steps_update() {
     for after_the_step in [false, true] {
         let mut fight = Fight::new();

@@ -133,7 +133,7 @@ impl Layer {
     pub fn begin(&mut self) {
         self.linked |= 2 * self.moved.len() <= self.members.len();
         self.upkeep = 0;
-        self.schedule.count(self.moved.len());
+        self.schedule.count(self.moved.len(), self.members.len());
         self.moved.clear();
     }
 
@@ -220,7 +220,7 @@ impl Layer {
     /// Roughly how many cells and members are visited in all, for so many cells.
     pub fn search_cost(&self, cells: f32) -> f32 {
         let members = self.members.len() as f32;
-        let crowding = (members / self.spread().element_product()).max(0.25);
+        let crowding = (members / self.cells_spanned()).max(0.25);
         2.0 + (cells * (1.0 + 2.0 * crowding)).min(members)
     }
 }
@@ -229,6 +229,10 @@ impl Layer {
 impl Layer {
     pub fn cells_per_metre(&self) -> Vec3A {
         self.cells_per_metre
+    }
+
+    pub fn cells_spanned(&self) -> f32 {
+        self.spread().element_product()
     }
 
     /// Whether its members lie in more than one cell along Y.
@@ -247,12 +251,12 @@ impl Layer {
 
     /// Makes the limits those of the members as they are now, so that one that was once far away is forgotten.
     pub fn shrink_limits(&mut self, nodes: &[Node]) {
-        let cells = self.spread().element_product();
+        let cells = self.cells_spanned();
         let boxes = self.members.iter().map(|&slot| nodes[slot as usize].bounds());
         (self.largest, self.corners) = boxes.fold((Vec3A::ZERO, Self::NO_CORNERS), |(largest, corners), bounds| {
             (largest.max(bounds.size()), corners.merged(Bounds { min: bounds.min, max: bounds.min }))
         });
-        self.linked &= 2.0 * self.spread().element_product() > cells;
+        self.linked &= 2.0 * self.cells_spanned() > cells;
     }
 
     pub fn note_crowded(&self) {

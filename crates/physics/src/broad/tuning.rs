@@ -20,30 +20,41 @@ const MOST_NEIGHBOURS: f32 = 2.0;
 const FIRST_WAIT: usize = 1;
 const LONGEST_WAIT: usize = 64;
 
+/// Once anything in a layer has moved, each step counts as a move of at least one in so many of its members.
+const LEAST_SHARE: usize = 8;
+
 /// When a layer is next to be looked at.
 #[derive(Clone)]
 pub(super) struct Schedule {
     moves: usize,
     wait: usize,
+    /// How many cells the members spanned when it was last looked at.
+    cells: f32,
 }
 
 impl Default for Schedule {
     fn default() -> Self {
-        Self { moves: 0, wait: FIRST_WAIT }
+        Self { moves: 0, wait: FIRST_WAIT, cells: f32::INFINITY }
     }
 }
 
 impl Schedule {
-    pub fn count(&mut self, moves: usize) {
-        self.moves += moves;
+    pub fn count(&mut self, moves: usize, members: usize) {
+        if self.moves + moves > 0 {
+            self.moves += moves.max(members / LEAST_SHARE);
+        }
     }
 
-    fn is_due(&mut self, members: usize) -> bool {
-        let is_due = members > 0 && self.moves >= self.wait * members;
-        if is_due {
-            *self = Self { moves: 0, wait: (2 * self.wait).min(LONGEST_WAIT) };
+    /// A layer that has suddenly spread may only have a stray member, so it is looked at soon again.
+    fn is_due(&mut self, members: usize, cells: f32) -> bool {
+        if cells > 4.0 * self.cells {
+            self.wait = FIRST_WAIT;
         }
-        is_due
+        members > 0 && self.moves >= self.wait * members
+    }
+
+    fn note_looked_at(&mut self, cells: f32) {
+        *self = Self { moves: 0, wait: (2 * self.wait).min(LONGEST_WAIT), cells };
     }
 }
 
@@ -75,10 +86,11 @@ impl Index {
         for number in 0..self.layers.len() {
             let layer = &mut self.layers[number];
             if layer.tighten_if_crowded() {
-                layer.schedule = Schedule { moves: 0, wait: LONGEST_WAIT };
+                layer.schedule = Schedule { wait: LONGEST_WAIT, ..Schedule::default() };
                 self.refile_misfits(number);
-            } else if layer.schedule.is_due(layer.members.len()) {
+            } else if layer.schedule.is_due(layer.members.len(), layer.cells_spanned()) {
                 layer.shrink_limits(&self.nodes);
+                layer.schedule.note_looked_at(layer.cells_spanned());
                 self.relax(number, census);
             }
         }

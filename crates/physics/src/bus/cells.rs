@@ -45,6 +45,10 @@ impl Cells {
         *self.current.announced.row(actor) = false;
     }
 
+    pub fn shrink(&mut self) {
+        self.current = SavedCells { world: Arc::clone(&self.current.world), ..SavedCells::default() };
+    }
+
     pub fn mask(&self, actor: ActorSlot) -> Mask {
         self.current.cells.value(actor).cloned().map(Mask).unwrap_or_default()
     }

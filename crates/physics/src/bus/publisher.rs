@@ -78,6 +78,11 @@ impl Publisher {
         self.cells.add(actor);
     }
 
+    /// Drops the rows of masks, in a world whose actors have all been removed and reported so.
+    pub fn shrink(&mut self) {
+        self.cells.shrink();
+    }
+
     pub fn mask(&self, actor: ActorSlot) -> Mask {
         self.cells.mask(actor)
     }

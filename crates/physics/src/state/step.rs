@@ -46,10 +46,13 @@ impl State {
         tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
         self.detect_and_publish(scratch, publisher);
         self.broad = Default::default();
+        let issued = self.store.removals().0;
         // Snapshots of the next level are not to copy this one's tables.
         if self.store.shrink() {
             (self.poses, self.touches) = Default::default();
+            publisher.shrink();
         }
+        self.store.drop_removals(issued);
     }
 
     /// Decides every actor's end pose.

@@ -3,6 +3,7 @@
 //! Where they are is kept in `poses`. The setters here trust their input, which the world has checked.
 
 mod owners;
+mod removals;
 mod rows;
 #[cfg(feature = "validate")]
 mod validate;
@@ -21,6 +22,7 @@ use crate::model::{Actor, Parts, Shape, Volume};
 use crate::repeats::Repeats;
 use crate::table::{self, Table};
 use owners::Owners;
+use removals::Removals;
 use rows::VolumeFlags;
 
 pub(crate) use rows::{ActorRow, Geometry, VolumeRow};
@@ -35,6 +37,7 @@ pub(crate) struct Store {
     free_volumes: Vec<VolumeSlot>,
     /// The actors that were added, removed or changed since the last step, or whose volumes were.
     edited: Vec<ActorSlot>,
+    removals: Removals,
     repeats: Repeats,
     /// The generation of a new row. It is above that of every handle that was issued before the last [`shrink`](Self::shrink).
     first_generation: Option<NonZeroU32>,
@@ -103,6 +106,15 @@ impl Store {
     /// The actors that were removed since the last step.
     pub fn removed(&self) -> impl Iterator<Item = ActorSlot> {
         self.edited.iter().copied().filter(|&actor| !self.actors[actor].alive)
+    }
+
+    /// The number of the last step's list of removals, and the handles in it with those that were removed since.
+    pub fn removals(&self) -> (u64, impl Iterator<Item = ActorId>, impl Iterator<Item = VolumeId>) {
+        let Removals { serial, actors, volumes } = &self.removals;
+        let edited_volumes = self.edited.iter().flat_map(|&actor| self.volume_slots(actor));
+        let later_volumes = edited_volumes.filter(|&it| !self.volumes[it].is_alive()).map(|it| self.volume_id(it));
+        let later_actors = self.removed().map(|actor| self.actor_id(actor));
+        (*serial, actors.iter().copied().chain(later_actors), volumes.iter().copied().chain(later_volumes))
     }
 
     /// How many actors and volumes are alive.
@@ -342,9 +354,15 @@ impl Store {
 
 /// The end of a step.
 impl Store {
+    /// Drops the list of removals and skips a number past its own and `issued`, so that readers check all their handles.
+    pub fn drop_removals(&mut self, issued: u64) {
+        self.removals = Removals { serial: self.removals.serial.max(issued) + 2, ..Removals::default() };
+    }
+
     /// Forgets the edits, and frees the slots of what was removed.
     pub fn end_step(&mut self) {
         let (old_actors, old_volumes) = (self.free_actors.len(), self.free_volumes.len());
+        self.removals.begin_list();
         for place in 0..self.edited.len() {
             self.end_step_of(self.edited[place]);
         }
@@ -375,6 +393,7 @@ impl Store {
         let mut next = std::mem::replace(&mut row.first_volume, VolumeSlot::NONE);
         (row.last_volume, row.edited) = (VolumeSlot::NONE, false);
         if !row.alive {
+            self.removals.actors.push(ActorId { slot: actor, generation: row.generation });
             retire(&mut row.generation, actor, &mut self.free_actors);
         }
         while let Some(volume) = next.some() {
@@ -386,6 +405,7 @@ impl Store {
             } else {
                 // A free slot must not keep a mesh or a tree in memory.
                 (row.geometry, row.rare) = (Geometry::Shape(Shape::sphere(0.0)), None);
+                self.removals.volumes.push(VolumeId { slot: volume, generation: row.generation });
                 retire(&mut row.generation, volume, &mut self.free_volumes);
             }
         }

@@ -43,7 +43,9 @@ impl HitWorld {
     /// listeners are given [`Event::Restored`](crate::Event::Restored). Handles issued since may
     /// be issued again, but their old [`Mask`](crate::Mask)s stay empty.
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        let issued = self.state.store.removals().0;
         self.state = State::clone(&snapshot.state);
+        self.state.store.drop_removals(issued);
         let State { clock, store, touches, .. } = &self.state;
         // An actor that was removed keeps its masks until a step has reported that.
         let masks = store.actors().chain(store.removed()).map(|actor| touches.masks(store.actor_id(actor)));

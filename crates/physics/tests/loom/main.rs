@@ -3,7 +3,7 @@
 //! Loom runs each test in every order of its threads, and with every value that the memory model lets a load return.
 
 // The included files hold more than these tests call.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports, unused_macros)]
 
 #[path = "../../src/bus/batch.rs"]
 mod batch;
