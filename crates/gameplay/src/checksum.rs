@@ -19,6 +19,11 @@ impl Checksum {
         self.numbers(floats.into_iter().map(|float| float.into().to_bits()));
     }
 
+    pub fn optional(&mut self, float: Option<impl Into<f64>>) {
+        self.count(float.is_some().into());
+        self.floats(float);
+    }
+
     /// Goes before a list, so that its entries cannot be taken for what follows it.
     pub fn count(&mut self, count: usize) {
         self.numbers([count as u64]);

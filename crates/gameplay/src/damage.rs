@@ -9,18 +9,26 @@ use crate::error::{Result, checked_amount};
 pub struct Damage {
     pub(crate) amount: f32,
     pub(crate) stuns: bool,
+    /// In place of the victim's own.
+    pub(crate) stun_seconds: Option<f32>,
     pub(crate) ignores_invulnerability: bool,
 }
 
 impl Damage {
     /// Damage that stuns, and spares the invulnerable. The amount is checked where it is used.
     pub const fn new(amount: f32) -> Self {
-        Self { amount, stuns: true, ignores_invulnerability: false }
+        Self { amount, stuns: true, stun_seconds: None, ignores_invulnerability: false }
     }
 
     /// Takes health and leaves the victim's phase alone, unless it kills: poison.
     pub const fn without_stun(mut self) -> Self {
-        self.stuns = false;
+        (self.stuns, self.stun_seconds) = (false, None);
+        self
+    }
+
+    /// Stuns for this long, in place of the victim's own time: a heavy blow.
+    pub const fn stunning_for(mut self, seconds: f32) -> Self {
+        (self.stuns, self.stun_seconds) = (true, Some(seconds));
         self
     }
 
@@ -31,11 +39,13 @@ impl Damage {
     }
 
     pub(crate) fn checked(self) -> Result<Self> {
+        self.stun_seconds.map(|seconds| checked_amount(seconds, "the stun")).transpose()?;
         checked_amount(self.amount, "the damage").map(|_| self)
     }
 
     pub(crate) fn add_to(self, sum: &mut Checksum) {
         sum.floats([self.amount]);
+        sum.optional(self.stun_seconds);
         sum.numbers([self.stuns, self.ignores_invulnerability].map(u64::from));
     }
 }

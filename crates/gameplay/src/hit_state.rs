@@ -124,6 +124,22 @@ impl HitState {
         self.health
     }
 
+    /// The health that it began with. `None` for a victim that has none to lose.
+    #[doc(alias = "max_health")]
+    pub fn full_health(&self) -> Option<f32> {
+        self.health.map(|_| self.full_health)
+    }
+
+    /// The seconds until its stun ends. Zero unless it is in [`HitPhase::Hit`].
+    pub fn stun_left(&self) -> f32 {
+        if self.dead { 0.0 } else { (self.stunned_until - self.now.get()).max(0.0) as f32 }
+    }
+
+    /// The seconds until its recovery and any grant of invulnerability have ended. Zero unless it is invulnerable now.
+    pub fn invulnerability_left(&self) -> f32 {
+        self.open_to(Damage::new(0.0), self.now.get()).map_or(0.0, |time| (time - self.now.get()) as f32)
+    }
+
     /// Whether it is recovering, or has been granted invulnerability.
     pub fn is_invulnerable(&self) -> bool {
         self.now.get() < self.granted_until || self.phase() == HitPhase::Recovering
@@ -218,9 +234,14 @@ impl HitState {
         self.now.set(time);
     }
 
-    /// When the invulnerability that it was granted ends. No hit changes that.
-    pub(crate) fn granted_until(&self) -> f64 {
-        self.granted_until
+    /// Whether it is recovering at this time, or else when its grant of invulnerability runs out after it.
+    pub(crate) fn recovery_delays(&self, time: f64) -> bool {
+        (self.stunned_until..self.recovering_until).contains(&time.max(self.granted_until))
+    }
+
+    /// For how long this damage would stun it, if it stuns.
+    pub(crate) fn stun_by(&self, damage: Damage) -> Option<f32> {
+        damage.stuns.then(|| damage.stun_seconds.unwrap_or(self.stun))
     }
 
     /// The first moment from `time` on at which this damage would land, if nothing else lands before.
@@ -228,9 +249,7 @@ impl HitState {
         if self.dead || damage.ignores_invulnerability {
             return (!self.dead).then_some(time);
         }
-        let time = time.max(self.granted_until);
-        let recovering = (self.stunned_until..self.recovering_until).contains(&time);
-        Some(if recovering { self.recovering_until } else { time })
+        Some(if self.recovery_delays(time) { self.recovering_until } else { time.max(self.granted_until) })
     }
 
     /// Whether this much would kill. Ten hits of 0.1 take a health of 1, whichever way they round.
@@ -244,8 +263,8 @@ impl HitState {
             return self.kill();
         }
         self.health = self.health.map(|health| health - damage.amount);
-        if damage.stuns {
-            self.stunned_until = deadline(self.now.get(), self.stun);
+        if let Some(seconds) = self.stun_by(damage) {
+            self.stunned_until = deadline(self.now.get(), seconds);
             self.recovering_until = deadline(self.stunned_until, self.recovery);
         }
     }

@@ -1,7 +1,7 @@
 //! The gameplay side of hitmask: poll the masks each frame, and turn touches into hits.
 //!
 //! A simple game needs only a [`Poller`], and perhaps a [`HitState`] for each enemy. [`Combat`] adds
-//! swings, parts and blocks. Games depend on the `hitmask` crate, which re-exports all of this.
+//! moves, swings, parts and blocks. Games depend on the `hitmask` crate, which re-exports all of this.
 //! There is no geometry here.
 
 #![forbid(unsafe_code)]
@@ -15,7 +15,7 @@ mod hit_state;
 mod moment;
 mod poller;
 
-pub use combat::{Attack, Combat, Hit, HitOutcome, PartRule, Victim, Weapon};
+pub use combat::{Attack, Combat, Cue, Hit, HitOutcome, Move, PartRule, Verdict, Victim, Weapon};
 pub use damage::Damage;
 pub use frame::{Frame, Hits};
 pub use hit_state::{HitPhase, HitState};

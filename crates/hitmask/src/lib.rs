@@ -29,15 +29,16 @@
 #![forbid(unsafe_code)]
 
 pub use hitmask_gameplay::{
-    Attack, Combat, Damage, Frame, Hit, HitOutcome, HitPhase, HitState, Hits, PartRule, Poller, Victim, Weapon,
+    Attack, Combat, Cue, Damage, Frame, Hit, HitOutcome, HitPhase, HitState, Hits, Move, PartRule, Poller, Verdict,
+    Victim, Weapon,
 };
 #[cfg(feature = "import")]
 pub use hitmask_import as import;
 pub use hitmask_physics::{
     Actor, ActorFilter, ActorId, BodyKind, Bus, Contact, DebugLine, Error, Event, Explanation, Filter, Groups,
     HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Placement, Pose3, Propagation, Quat, Query,
-    QueryHit, Search, Shape, ShapeView, Side, Snapshot, StepStats, Subscription, Touch, TouchView, TreeBuilder,
-    TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, groups, rapier3d,
+    QueryHit, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder,
+    TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, blend_poses, groups, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -120,6 +120,9 @@ pub enum Error {
         /// The world's step.
         world: u64,
     },
+    /// A move is playing, and the step was not the one that combat had prepared.
+    #[error("a move is playing: call Combat::prepare before every step, with that step's dt")]
+    MovesNotPrepared,
 }
 
 impl Error {

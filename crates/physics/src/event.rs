@@ -240,7 +240,7 @@ impl Contact {
     }
 
     /// As the other side sees it.
-    fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self { normal: -self.normal, triangles: [self.triangles[1], self.triangles[0]], ..self }
     }
 }

@@ -15,6 +15,7 @@ mod event;
 mod geometry;
 mod group;
 mod handle;
+mod last_step;
 mod mask_change;
 mod model;
 mod narrow;
@@ -25,6 +26,7 @@ mod rules;
 mod solids;
 mod state;
 mod store;
+mod strokes;
 mod sync;
 mod table;
 mod touches;
@@ -32,21 +34,27 @@ mod view;
 mod world;
 
 pub use bus::{Bus, Filter, Listener, Mask, Subscription};
-// What the gameplay crate builds its poller on. No part of the public API.
+// What is hidden here is for the gameplay crate, and no part of the public API.
 #[doc(hidden)]
 pub use bus::{Changes, Reader};
 pub use error::Error;
 pub use event::{Contact, Event, LostReason, Side, Touch, TouchView};
+#[doc(hidden)]
+pub use geometry::Impact;
 pub use group::{Groups, IntoGroups};
 pub use handle::{ActorId, NodeId, VolumeId};
+pub use last_step::Stop;
 #[doc(hidden)]
 pub use mask_change::MaskChange;
 pub use model::{
     Actor, BodyKind, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder, TreeNode, Volume, VolumeTree,
+    blend_poses,
 };
 pub use narrow::Explanation;
 pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
+#[doc(hidden)]
+pub use strokes::{StepPlan, Stroke, StrokeHit, Strokes};
 pub use world::{DebugLine, HitWorld, Snapshot, StepStats, VolumeState};
 
 pub use glamx::{Pose3, Quat, Vec3};

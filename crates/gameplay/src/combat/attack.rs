@@ -1,13 +1,10 @@
-//! The description of an attack, and the memory of one swing.
+//! The description of an attack.
 
-use std::collections::BTreeMap;
-
-use hitmask_physics::{ActorId, Error, Groups, HitWorld, IntoGroups, VolumeId};
+use hitmask_physics::{ActorId, Error, Groups, HitWorld, IntoGroups, Vec3, VolumeId};
 
 use crate::checksum::Checksum;
 use crate::damage::Damage;
-use crate::error::{Result, require};
-use crate::hit_state::deadline;
+use crate::error::{Result, checked_amount, require};
 
 /// What an attack strikes with. An `ActorId` or a `VolumeId` converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,6 +36,12 @@ impl Weapon {
         }
     }
 
+    /// Its volumes that are in the world.
+    pub(super) fn volumes(self, world: &HitWorld) -> impl Iterator<Item = VolumeId> {
+        let all = self.actor(world).into_iter().flat_map(|actor| world.volumes(actor));
+        all.filter(move |&volume| !matches!(self, Self::Volume(only) if only != volume))
+    }
+
     pub(super) fn add_to(self, sum: &mut Checksum) {
         sum.numbers(match self {
             Self::Actor(actor) => [0, actor.to_bits()],
@@ -47,20 +50,38 @@ impl Weapon {
     }
 }
 
-/// Describes an attack for [`Combat::start_attack`](crate::Combat::start_attack), which checks its numbers.
+/// What a weapon does to those that it hits, in a [`Move`](crate::Move) or from [`Combat::start_attack`](crate::Combat::start_attack).
+///
+/// Its numbers are checked where it is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Attack {
     pub(super) damage: Damage,
     pub(super) against: Groups,
-    max_targets: u32,
-    rehit: Option<f32>,
+    pub(super) max_targets: u32,
+    pub(super) rehit: Option<f32>,
+    pub(super) tag: u64,
+    pub(super) priority: i32,
+    pub(super) first_part_decides: bool,
+    /// For how long it goes on after its wielder is stunned or dies. `None` for one that does not end then.
+    pub(super) trade: Option<f32>,
+    pub(super) point: Option<Vec3>,
 }
 
 impl Attack {
     /// An attack that hits each victim once.
     pub fn new(damage: impl Into<Damage>) -> Self {
-        Self { damage: damage.into(), against: Groups::all(), max_targets: u32::MAX, rehit: None }
+        Self {
+            damage: damage.into(),
+            against: Groups::all(),
+            max_targets: u32::MAX,
+            rehit: None,
+            tag: 0,
+            priority: 0,
+            first_part_decides: false,
+            trade: None,
+            point: None,
+        }
     }
 
     /// Hits no more than this many victims, earliest first. One that blocks counts, and one that is vetoed does not.
@@ -80,27 +101,48 @@ impl Attack {
         self.against = groups.into_groups();
         self
     }
-}
 
-/// A live attack.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Swing {
-    pub attack: Attack,
-    /// Not the length of `met`, which forgets removed victims and holds vetoed ones.
-    targets: u32,
-    met: BTreeMap<ActorId, Met>,
-}
+    /// Sets a number that each of its hits carries, such as its element or its poise damage.
+    pub fn tag(mut self, tag: u64) -> Self {
+        self.tag = tag;
+        self
+    }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Met {
-    again_at: f64,
-    is_target: bool,
-}
+    /// Of a window's weapons that touch a victim at the same moment, the one with the highest priority hits it. The default is 0.
+    pub fn priority(mut self, priority: i32) -> Self {
+        self.priority = priority;
+        self
+    }
 
-impl Swing {
-    pub fn new(attack: Attack) -> Result<Self> {
-        let _ = attack.damage.checked()?;
-        if let Some(seconds) = attack.rehit {
+    /// Lets the first part that it touches decide a hit, so that the part does not depend on the step rate.
+    ///
+    /// A part's priority then counts only among the parts that are touched at that moment.
+    pub fn first_part_decides(mut self) -> Self {
+        self.first_part_decides = true;
+        self
+    }
+
+    /// Ends it so many seconds after its wielder is stunned or dies. Within those seconds it still hits, so two fighters can trade blows.
+    ///
+    /// The wielder is the actor that plays the move, or else the weapon's nearest owner or carrier that is a victim.
+    /// A move is cancelled once all its attacks have ended like this.
+    #[doc(alias = "trade", alias = "flinch")]
+    pub fn interruptible(mut self, trade_seconds: f32) -> Self {
+        self.trade = Some(trade_seconds);
+        self
+    }
+
+    /// Has it come from a point in the world, as a blast does.
+    ///
+    /// A shield then blocks it only if it is on the line from that point to the middle of the victim's body, whatever the priorities.
+    pub fn from_point(mut self, point: Vec3) -> Self {
+        self.point = Some(point);
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let _ = self.damage.checked()?;
+        if let Some(seconds) = self.rehit {
             require(
                 seconds.is_finite() && seconds >= 1e-3,
                 seconds,
@@ -108,36 +150,20 @@ impl Swing {
                 "finite and at least 0.001",
             )?;
         }
-        Ok(Self { attack, targets: 0, met: BTreeMap::new() })
-    }
-
-    /// The first moment from `time` on at which it may hit this victim.
-    pub fn ready_for(&self, victim: ActorId, time: f64) -> Option<f64> {
-        let met = self.met.get(&victim);
-        let has_room = self.targets < self.attack.max_targets || met.is_some_and(|met| met.is_target);
-        let ready = met.map_or(time, |met| met.again_at.max(time));
-        (has_room && ready.is_finite()).then_some(ready)
-    }
-
-    pub fn note(&mut self, victim: ActorId, time: f64, landed: bool) {
-        let met = self.met.entry(victim).or_default();
-        met.again_at = self.attack.rehit.map_or(f64::INFINITY, |seconds| deadline(time, seconds));
-        if landed && !std::mem::replace(&mut met.is_target, true) {
-            self.targets += 1;
+        self.trade.map(|seconds| checked_amount(seconds, "the time for a trade")).transpose()?;
+        if self.point.is_none_or(Vec3::is_finite) {
+            Ok(())
+        } else {
+            Err(Error::NotFinite("the point that an attack comes from"))
         }
     }
 
-    pub fn forget_removed(&mut self, world: &HitWorld) {
-        self.met.retain(|&victim, _| world.contains(victim));
-    }
-
-    pub fn add_to(&self, sum: &mut Checksum) {
-        self.attack.damage.add_to(sum);
-        sum.numbers([self.attack.against.bits(), self.attack.max_targets.into(), self.targets.into()]);
-        sum.floats([self.attack.rehit.unwrap_or(0.0)]);
-        sum.count(self.met.len());
-        for (victim, met) in &self.met {
-            sum.numbers([victim.to_bits(), met.again_at.to_bits(), met.is_target.into()]);
-        }
+    pub(super) fn add_to(&self, sum: &mut Checksum) {
+        self.damage.add_to(sum);
+        let flags = [self.first_part_decides, self.point.is_some()].map(u64::from);
+        sum.numbers([self.against.bits(), self.max_targets.into(), self.tag, self.priority.cast_unsigned().into()]);
+        sum.numbers(flags);
+        sum.floats(self.point.unwrap_or_default().to_array());
+        [self.rehit, self.trade].into_iter().for_each(|seconds| sum.optional(seconds));
     }
 }

@@ -1,12 +1,22 @@
 //! Attacks on victims, worked out from each step's events and touches.
 //!
-//! `meetings` lists what each live attack touched in the step, and when. `resolve` then plays the
-//! hits in order of time, so that a long step gives what many short ones would.
+//! Before a step, `playback` tells the world when each move's windows are open. After it, `meetings` lists what each
+//! swing touched, and when. `resolve` then plays the hits in order of time, so that a long step gives what many short
+//! ones would, and `landing` settles each.
 
+mod action;
 mod attack;
+mod clock;
+mod dealing;
 mod hit;
+mod landing;
 mod meetings;
+mod moves;
+mod playback;
 mod resolve;
+mod shields;
+mod swing;
+mod timing;
 mod victim;
 mod victims;
 
@@ -17,14 +27,18 @@ use hitmask_physics::{ActorId, Error, HitWorld};
 use crate::checksum::Checksum;
 use crate::error::Result;
 use crate::hit_state::HitState;
-use attack::Swing;
+use action::{Action, Source, SwingId};
+use clock::Clock;
+use playback::Prepared;
+use swing::Strike;
 use victims::Victims;
 
 pub use attack::{Attack, Weapon};
-pub use hit::{Hit, HitOutcome};
+pub use hit::{Hit, HitOutcome, Verdict};
+pub use moves::{Cue, Move};
 pub use victim::{PartRule, Victim};
 
-/// The victims and the live attacks of one world. Call [`update`](Self::update) right after every step.
+/// The victims, the moves and the live attacks of one world. Call [`update`](Self::update) right after every step.
 ///
 /// It is plain data: a clone is its snapshot. It forgets what is removed from the world.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +48,13 @@ pub struct Combat {
     /// The world's hash of the steps that combat has seen.
     fingerprint: u64,
     victims: Victims,
-    swings: BTreeMap<Weapon, Swing>,
+    /// The attacks come before the moves.
+    actions: BTreeMap<Source, Action>,
+    prepared: Option<Prepared>,
+    /// Of the actors whose time is not the world's.
+    clocks: BTreeMap<ActorId, Clock>,
+    reports_evasions: bool,
+    reports_clashes: bool,
 }
 
 impl Combat {
@@ -45,7 +65,11 @@ impl Combat {
             time: world.time(),
             fingerprint: world.fingerprints()[1],
             victims: Victims::new(world.time()),
-            swings: BTreeMap::new(),
+            actions: BTreeMap::new(),
+            prepared: None,
+            clocks: BTreeMap::new(),
+            reports_evasions: false,
+            reports_clashes: false,
         }
     }
 
@@ -61,8 +85,36 @@ impl Combat {
     }
 
     /// Takes an actor out of combat, and gives back its state. A despawned actor needs no such call.
+    ///
+    /// If it is added again it starts afresh: the swings that have hit it can hit it again, and its time is the world's.
     pub fn remove_victim(&mut self, actor: ActorId) -> Option<HitState> {
-        Some(self.victims.remove(actor)?.state)
+        let victim = self.victims.remove(actor)?;
+        self.actions.values_mut().flat_map(|action| &mut action.swings).for_each(|swing| swing.forget(actor));
+        self.clocks.remove(&actor);
+        Some(victim.state)
+    }
+
+    /// The names in a victim's [part rules](Victim::part) that no part of its trees has, and that so never apply: a typing slip.
+    pub fn unmatched_parts<'a>(&'a self, world: &HitWorld, actor: ActorId) -> Vec<&'a str> {
+        let Some(victim) = self.victims.get(actor) else { return Vec::new() };
+        let trees =
+            || world.volumes(actor).chain(victim.volumes.keys().copied()).filter_map(|volume| world.tree(volume));
+        let is_part = |name: &str| trees().any(|tree| tree.parts().any(|(node, ..)| tree.name(node) == Some(name)));
+        victim.part_names().filter(|name| !is_part(name)).collect()
+    }
+
+    /// Sets whether a swing that meets an invulnerable victim lists a [`HitOutcome::Evaded`]: a perfect dodge.
+    ///
+    /// It is listed once, and is not judged. The swing still lands if it touches when the invulnerability ends.
+    pub fn report_evasions(&mut self, report: bool) {
+        self.reports_evasions = report;
+    }
+
+    /// Sets whether two swings whose weapons touch each list a [`HitOutcome::Clashed`], once. Whitelist the weapons' groups with each other.
+    ///
+    /// Both swings go on, but for one whose verdict is [`Verdict::Parry`].
+    pub fn report_clashes(&mut self, report: bool) {
+        self.reports_clashes = report;
     }
 
     /// A victim's phase and health.
@@ -85,43 +137,74 @@ impl Combat {
     /// It hits what the weapon meets, and what the weapon is already in. One that is not swept has to
     /// be still in it at the end of the step.
     pub fn start_attack(&mut self, world: &HitWorld, weapon: impl Into<Weapon>, attack: Attack) -> Result<()> {
-        let weapon = weapon.into();
+        let strike = Strike { weapon: weapon.into(), attack };
         // The new swing would take an unseen step's touches for its own.
         self.check_lag(world, 0)?;
-        weapon.actor(world)?;
-        self.swings.insert(weapon, Swing::new(attack)?);
+        strike.check(world)?;
+        self.actions.insert(Source::Attack(strike.weapon), Action::attack(strike));
         Ok(())
     }
 
     /// Ends this weapon's swing, and tells whether it had one.
     pub fn end_attack(&mut self, weapon: impl Into<Weapon>) -> bool {
-        self.swings.remove(&weapon.into()).is_some()
+        self.actions.remove(&Source::Attack(weapon.into())).is_some()
     }
 
-    /// Whether this weapon has a swing.
+    /// Whether this weapon has a swing from [`start_attack`](Self::start_attack).
     pub fn is_attacking(&self, weapon: impl Into<Weapon>) -> bool {
-        self.swings.contains_key(&weapon.into())
+        self.actions.contains_key(&Source::Attack(weapon.into()))
     }
 
     /// Lands the hits of the world's last step, and lists them, earliest first.
     ///
-    /// A second call for one step lists none. If a step was missed, or the world alone was
-    /// restored, it is an error until [`skip_to`](Self::skip_to) is called.
+    /// A second call for one step lists none. If a step was missed, was not [prepared](Self::prepare) for a move, or the
+    /// world alone was restored, it is an error until [`skip_to`](Self::skip_to) is called.
     pub fn update(&mut self, world: &HitWorld) -> Result<Vec<Hit>> {
-        self.update_with(world, |_| true)
+        self.update_judged(world, |_| Verdict::Land)
     }
 
     /// Like [`update`](Self::update), but asks before each hit lands. Return `false` to veto it.
     ///
     /// A vetoed victim is left as it was, and that swing does not try it again before its re-hit interval.
-    pub fn update_with(&mut self, world: &HitWorld, allow: impl FnMut(&Hit) -> bool) -> Result<Vec<Hit>> {
+    pub fn update_with(&mut self, world: &HitWorld, mut allow: impl FnMut(&Hit) -> bool) -> Result<Vec<Hit>> {
+        self.update_judged(world, |hit| if allow(hit) { Verdict::Land } else { Verdict::Ignore })
+    }
+
+    /// Like [`update`](Self::update), but shows each hit to `judge` before it lands, in order of time.
+    ///
+    /// The judge may change the hit's [`damage`](Hit::damage) and [`stun`](Hit::stun), and gives a [`Verdict`].
+    ///
+    /// ```
+    /// # use hitmask_gameplay::*;
+    /// # let mut world = hitmask_physics::HitWorld::inline();
+    /// # let mut combat = Combat::new(&world);
+    /// # let (is_parrying, has_poise) = (|_| false, |_| true);
+    /// const FIRE: u64 = 1;
+    /// world.step(1.0 / 60.0)?;
+    /// let hits = combat.update_judged(&world, |hit| {
+    ///     if hit.tag == FIRE {
+    ///         hit.damage *= 0.5;
+    ///     }
+    ///     if has_poise(hit.victim) {
+    ///         hit.stun = None;
+    ///     }
+    ///     if is_parrying(hit.victim) { Verdict::Parry } else { Verdict::Land }
+    /// })?;
+    /// # Ok::<(), hitmask_physics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for `update`, and if the judge leaves a damage or a stun that is negative or not finite. No hit has then landed.
+    pub fn update_judged(&mut self, world: &HitWorld, mut judge: impl FnMut(&mut Hit) -> Verdict) -> Result<Vec<Hit>> {
         self.check_lag(world, 1)?;
         if world.step_count() == self.step {
             return Ok(Vec::new());
         }
+        self.check_prepared(world)?;
         self.victims.set_clock(self.time);
         let meetings = self.meetings(world);
-        let hits = self.resolve(&meetings, allow);
+        let hits = self.resolve(world, &meetings, &mut judge)?;
         self.finish(world);
         Ok(hits)
     }
@@ -143,9 +226,16 @@ impl Combat {
                 sum.numbers([actor.to_bits()]);
                 victim.add_to(sum);
             }
-            for (weapon, swing) in &self.swings {
-                weapon.add_to(sum);
-                swing.add_to(sum);
+            sum.count(self.actions.len());
+            for (source, action) in &self.actions {
+                source.add_to(sum);
+                action.add_to(sum);
+            }
+            sum.numbers([self.reports_evasions, self.reports_clashes, self.prepared.is_some()].map(u64::from));
+            self.prepared.iter().for_each(|prepared| prepared.add_to(sum));
+            for (actor, clock) in &self.clocks {
+                sum.numbers([actor.to_bits()]);
+                clock.add_to(sum);
             }
         })
     }
@@ -161,13 +251,20 @@ impl Combat {
         }
     }
 
+    /// The swing and the strike that one of the last step's strokes was for, unless its move has been ended or replaced since.
+    fn stroke(&self, number: usize) -> Option<(SwingId, usize)> {
+        let (swing, strike) = *self.prepared.as_ref()?.strokes.get(number)?;
+        self.actions.get(&swing.source)?.timeline().map(|_| (swing, strike))
+    }
+
     fn finish(&mut self, world: &HitWorld) {
+        self.run_clocks(world);
         (self.step, self.time, self.fingerprint) = (world.step_count(), world.time(), world.fingerprints()[1]);
         self.victims.advance_to(self.time);
         self.victims.forget_removed(world);
-        self.swings.retain(|weapon, swing| {
-            swing.forget_removed(world);
-            weapon.actor(world).is_ok()
+        self.actions.retain(|source, action| {
+            action.swings.iter_mut().for_each(|swing| swing.forget_removed(world));
+            source.is_in(world) && !action.is_over(world.time())
         });
     }
 }

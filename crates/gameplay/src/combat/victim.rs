@@ -65,7 +65,8 @@ impl Victim {
         Self { state, ..Self::default() }
     }
 
-    /// Sets the rule for the nodes of this name in the victim's volume trees. The name must match exactly.
+    /// Sets the rule for the nodes of this name in the victim's volume trees. The name must match exactly:
+    /// [`Combat::unmatched_parts`](crate::Combat::unmatched_parts) finds those that do not.
     pub fn part(mut self, name: impl Into<String>, rule: PartRule) -> Self {
         Arc::make_mut(&mut self.parts).insert(name.into(), rule);
         self
@@ -85,6 +86,11 @@ impl Victim {
         }
         let stale = self.volumes.keys().find(|&&volume| world.actor_of(volume).is_none());
         stale.map_or(Ok(()), |&volume| Err(Error::StaleVolume(volume)))
+    }
+
+    /// The names that it has rules for.
+    pub(super) fn part_names(&self) -> impl Iterator<Item = &str> {
+        self.parts.keys().map(String::as_str)
     }
 
     pub(super) fn rule(&self, volume: VolumeId, part: Option<&str>) -> PartRule {

@@ -98,6 +98,13 @@ impl Victims {
         Some(state)
     }
 
+    /// Replaces these victims' states with some whose time is the shared clock's.
+    pub fn put_back(&mut self, states: impl IntoIterator<Item = (ActorId, HitState)>) {
+        for (actor, state) in states {
+            self.by_actor.entry(actor).and_modify(|victim| victim.state = state);
+        }
+    }
+
     /// Calls the present `time` for every victim, and leaves each phase as long to run as it had.
     pub fn set_clock(&mut self, time: f64) {
         if time != self.time {

@@ -47,8 +47,13 @@ impl Corridor {
     pub fn around(shape: &Shape, sweep: &Sweep) -> Self {
         let (shift, in_place) = sweep.without_shift();
         let bounds = VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(in_place) }.bounds();
-        let Bounds { min, max } = bounds.unwrap_or_default();
-        Self::new((min.as_dvec3() + max.as_dvec3()) / 2.0, shift, (max.as_dvec3() - min.as_dvec3()) / 2.0)
+        let Self { from, half, .. } = Self::standing(bounds.unwrap_or_default());
+        Self::new(from, shift, half)
+    }
+
+    /// A box that goes nowhere.
+    pub fn standing(Bounds { min, max }: Bounds) -> Self {
+        Self::new((min.as_dvec3() + max.as_dvec3()) / 2.0, DVec3::ZERO, (max.as_dvec3() - min.as_dvec3()) / 2.0)
     }
 
     /// Holds the same in the frame at `pose`.

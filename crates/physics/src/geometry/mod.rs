@@ -16,9 +16,11 @@ mod collection;
 mod contact;
 mod convex;
 mod corridor;
+mod cover;
 mod cull;
 mod epa;
 mod gjk;
+mod impact;
 mod inside;
 mod motion;
 mod pieces;
@@ -35,6 +37,9 @@ mod volumes;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use corridor::{Corridor, Visitor};
+pub use impact::Impact;
+
+pub(crate) use cover::Sight;
 pub(crate) use cull::{Chance, Probe};
 pub(crate) use motion::{Path, Sweep};
 pub(crate) use quick::quick_overlap_at_offsets;
@@ -43,4 +48,6 @@ pub(crate) use ray_cast::{RayHit, fraction_of};
 pub(crate) use rough::{RoughPath, product};
 pub(crate) use rough_volume::RoughVolume;
 pub(crate) use slide::{Slide, Verdict, quick_slide};
-pub(crate) use volumes::{Detail, PosedTree, VolumePath, VolumeShape, distance, first_touch, last_clear, last_touch};
+pub(crate) use volumes::{
+    Detail, PosedTree, VolumePath, VolumeShape, distance, first_touch, last_clear, last_touch, touching_span,
+};

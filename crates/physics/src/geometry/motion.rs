@@ -108,6 +108,11 @@ impl Path {
         }
     }
 
+    /// The last frame's pose at this fraction of the step.
+    pub fn pose_at(&self, fraction: f32) -> Pose3 {
+        self.motion().pose_at(fraction.into())
+    }
+
     #[inline]
     pub(super) fn motion(&self) -> Motion<'_> {
         Motion { path: &self.outer, parent: None, sweep: self.last }
@@ -161,6 +166,12 @@ impl Motion<'_> {
     #[inline]
     pub fn at(&self, time: f64) -> DPose3 {
         if self.is_still() { self.sweep.start } else { self.moving_at([time; 2])[0] }
+    }
+
+    /// The same in single precision.
+    pub fn pose_at(&self, time: f64) -> Pose3 {
+        let pose = self.at(time);
+        Pose3::from_parts(pose.translation.as_vec3(), pose.rotation.normalize().as_quat())
     }
 
     /// Two poses for the price of one.

@@ -90,6 +90,14 @@ pub(crate) fn last_touch(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32) ->
     first_touch_within(a, b, backwards, Wanted::Nothing).map(|(time, _)| time.abs())
 }
 
+/// The first and the last fraction of the step, up to `until`, at which two volumes are within `margin`.
+pub(crate) fn touching_span(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32, until: f32) -> Option<[f32; 2]> {
+    let (margin, until) = (f64::from(margin), f64::from(until));
+    let (first, _) = first_touch_within(a, b, Window { from: 0.0, until, margin }, Wanted::Nothing)?;
+    let last = first_touch_within(a, b, Window { from: -until, until: -f64::from(first), margin }, Wanted::Nothing);
+    Some([first, last.map_or(first, |(time, _)| time.abs().max(first))])
+}
+
 /// For a volume that moves and first touches another at `fraction`: a little earlier, when they are still apart.
 ///
 /// The gap is then wide enough to survive the rounding of its pose, so that a sweep away from there touches nothing.
@@ -244,7 +252,7 @@ impl<'a> VolumePath<'a> {
         all
     }
 
-    fn is_still(&self) -> bool {
+    pub fn is_still(&self) -> bool {
         self.path.motion().is_still()
             && match self.shape {
                 VolumeShape::Plain(_) => true,

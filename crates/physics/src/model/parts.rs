@@ -69,9 +69,14 @@ impl Parts {
         }
     }
 
+    /// Keeps the parts for which `keep` holds, given the node and its fraction.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(NodeId, f32) -> bool) {
+        self.hits.retain(|&mut (fraction, node)| keep(node, fraction));
+    }
+
     /// Drops the parts that were hit after this fraction of the step.
     pub(crate) fn cut_after(&mut self, fraction: f32) {
-        self.hits.retain(|(time, _)| *time <= fraction);
+        self.retain(|_, time| time <= fraction);
     }
 }
 

@@ -56,6 +56,30 @@ impl Placement for Quat {
     }
 }
 
+/// Moves each of a tree's `poses` by `weight`, from 0 to 1, towards the same node's pose in `towards`: a cross-fade of two clips.
+///
+/// Positions go in a line, and rotations by the shortest arc.
+///
+/// # Errors
+///
+/// If the two lists differ in length, or the weight is out of range. The poses are then as they were.
+#[doc(alias = "lerp", alias = "crossfade")]
+pub fn blend_poses(poses: &mut [Pose3], towards: &[Pose3], weight: f32) -> Result<()> {
+    if poses.len() != towards.len() {
+        return Err(Error::WrongPoseCount { nodes: poses.len(), poses: towards.len() });
+    }
+    if !(0.0..=1.0).contains(&weight) {
+        return Err(Error::BadNumber { what: "the weight of a blend", expected: "from 0 to 1", value: weight });
+    }
+    for (pose, other) in poses.iter_mut().zip(towards) {
+        *pose = Pose3::from_parts(
+            pose.translation.lerp(other.translation, weight),
+            pose.rotation.slerp(other.rotation, weight),
+        );
+    }
+    Ok(())
+}
+
 /// A [`Placement`] that has been worked out and checked.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target {

@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use glamx::Pose3;
+use smallvec::SmallVec;
 
 use super::tree_builder::compile;
-use super::{Envelope, Shape, TreeBuilder, TreeNode, TreeReach};
+use super::{Envelope, Shape, TreeBuilder, TreeNode, TreeReach, checked_scale};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
@@ -32,6 +33,8 @@ pub(super) struct Definition {
     pub rest: Vec<Pose3>,
     pub items: Vec<Item>,
     pub reach: TreeReach,
+    /// For a tree that was made from another at a scale: that one, and the scale.
+    pub scaled_from: Option<(VolumeTree, f32)>,
     /// The checksum of the rest, from when it is first asked for.
     pub digest: OnceLock<u64>,
 }
@@ -126,7 +129,7 @@ impl VolumeTree {
             }
         }
         nodes[0].pose = Pose3::IDENTITY;
-        Some(compile(nodes, parents, sources))
+        Some(compile(nodes, parents, sources, None))
     }
 
     /// The node of the whole tree that this node of a subtree stands for. In a whole tree, the node itself.
@@ -139,6 +142,34 @@ impl VolumeTree {
     pub(crate) fn with_ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let parents = &self.0.parents[..];
         std::iter::successors(Some(node), |node| parents[node.index()])
+    }
+
+    /// How many times as large it is as the tree that the game gave.
+    #[inline]
+    pub(crate) fn scale(&self) -> f32 {
+        self.0.scaled_from.as_ref().map_or(1.0, |(_, scale)| *scale)
+    }
+
+    /// The tree that the game gave.
+    pub(crate) fn unscaled(&self) -> &Self {
+        self.0.scaled_from.as_ref().map_or(self, |(tree, _)| tree)
+    }
+
+    /// The tree that the game gave, so many times as large.
+    pub(crate) fn at_scale(&self, scale: f32) -> Result<Self> {
+        let unscaled = self.unscaled().clone();
+        if checked_scale(scale)? == 1.0 {
+            return Ok(unscaled);
+        }
+        let Definition { nodes, parents, sources, .. } = &*unscaled.0;
+        let nodes = nodes.iter().map(|node| node.scaled(scale)).collect::<Result<_>>()?;
+        Ok(compile(nodes, parents.clone(), sources.clone(), Some((unscaled.clone(), scale))))
+    }
+
+    /// A node's parts, by their numbers among the items.
+    pub(crate) fn parts_of(&self, node: NodeId) -> SmallVec<[u32; 2]> {
+        let is_its = |item: &Item| item.node == node && matches!(item.role, Role::Part(..));
+        self.items().iter().zip(0..).filter(|(item, _)| is_its(item)).map(|(_, number)| number).collect()
     }
 
     pub(crate) fn check(&self, node: NodeId) -> Result<()> {
@@ -167,7 +198,10 @@ impl Summed for VolumeTree {
         let Definition { nodes, parents, items, digest, .. } = &*self.0;
         sum.add(digest.get_or_init(|| {
             Checksum::of(|sum| {
-                sum.add_all(nodes.iter().map(|node| node.name.as_str())).add_all(parents).add_all(items);
+                sum.add_all(nodes.iter().map(|node| node.name.as_str()))
+                    .add_all(parents)
+                    .add_all(items)
+                    .add(self.scale());
             })
         }));
     }

@@ -6,7 +6,9 @@ use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::tree::Definition;
-use super::{BoxTree, Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose};
+use super::{
+    BoxTree, Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose, scaled_pose,
+};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
 
@@ -107,6 +109,19 @@ impl TreeNode {
         self
     }
 
+    pub(super) fn scaled(&self, scale: f32) -> Result<Self> {
+        let bound = self.bound.as_ref().map(|Bound { shape, offset, flag }| Bound {
+            shape: shape.scaled(scale),
+            offset: scaled_pose(offset, scale),
+            flag: *flag,
+        });
+        let mesh = self
+            .mesh
+            .clone()
+            .map(|mesh| Surface { vertices: mesh.vertices.iter().map(|&at| at * scale).collect(), ..mesh });
+        Self { name: self.name.clone(), pose: scaled_pose(&self.pose, scale), bound, mesh, ..*self }.checked()
+    }
+
     fn checked(mut self) -> Result<Self> {
         let mut check = || {
             self.pose = checked_pose(self.pose)?;
@@ -161,7 +176,7 @@ impl TreeBuilder {
         let (parents, nodes): (Vec<_>, Vec<_>) = self.nodes.into_iter().unzip();
         let nodes = nodes.into_iter().map(TreeNode::checked).collect::<Result<Vec<_>>>()?;
         let sources = (0..nodes.len()).map(|index| NodeId(index as u16)).collect();
-        Ok(compile(nodes, parents, sources))
+        Ok(compile(nodes, parents, sources, None))
     }
 }
 
@@ -184,7 +199,12 @@ struct Compiler<'a> {
 }
 
 /// Makes a tree of nodes that have been checked.
-pub(super) fn compile(nodes: Vec<TreeNode>, parents: Vec<Option<NodeId>>, sources: Vec<NodeId>) -> VolumeTree {
+pub(super) fn compile(
+    nodes: Vec<TreeNode>,
+    parents: Vec<Option<NodeId>>,
+    sources: Vec<NodeId>,
+    scaled_from: Option<(VolumeTree, f32)>,
+) -> VolumeTree {
     let mut compiler = Compiler {
         nodes: &nodes,
         children: vec![Vec::new(); nodes.len()],
@@ -208,7 +228,16 @@ pub(super) fn compile(nodes: Vec<TreeNode>, parents: Vec<Option<NodeId>>, source
     let mut items = compiler.items;
     let rest: Vec<Pose3> = nodes.iter().map(|node| node.pose).collect();
     let reach = TreeReach::new(&mut items, &rest);
-    VolumeTree(Arc::new(Definition { nodes, parents, sources, rest, items, reach, digest: OnceLock::new() }))
+    VolumeTree(Arc::new(Definition {
+        nodes,
+        parents,
+        sources,
+        rest,
+        items,
+        reach,
+        scaled_from,
+        digest: OnceLock::new(),
+    }))
 }
 
 impl Compiler<'_> {

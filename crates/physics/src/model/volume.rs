@@ -21,6 +21,7 @@ pub(crate) enum Source {
 pub struct Volume {
     pub(crate) source: Source,
     pub(crate) node_poses: Option<Box<[Pose3]>>,
+    pub(crate) scale: f32,
     pub(crate) groups: Groups,
     pub(crate) stopped_by: Groups,
     pub(crate) offset: Pose3,
@@ -34,6 +35,7 @@ impl Volume {
         Self {
             source,
             node_poses: None,
+            scale: 1.0,
             groups: groups.into_groups(),
             stopped_by: Groups::empty(),
             offset: Pose3::IDENTITY,
@@ -98,6 +100,12 @@ impl Volume {
         self
     }
 
+    /// Makes a tree so many times as large: a giant. See [`HitWorld::set_scale`](crate::HitWorld::set_scale).
+    pub fn scaled(mut self, scale: f32) -> Self {
+        self.scale = scale;
+        self
+    }
+
     /// Makes it block other solids, as well as report.
     pub fn solid(mut self) -> Self {
         self.solid = true;
@@ -113,8 +121,10 @@ impl Volume {
     /// Sweeps it, and stops it at the first volume of these groups, whitelisted or not.
     ///
     /// From then on it finds no new touches, in that step or later ones, until it is restarted,
-    /// enabled anew or teleported. Its actor moves on: only the reports stop. One that starts
-    /// inside such a volume is stopped at once, so restart a deflected arrow only when it is clear of the shield.
+    /// enabled anew or teleported. Its actor moves on: only the reports stop. [`HitWorld::stops`](crate::HitWorld::stops) says where.
+    ///
+    /// One that starts across such a volume is stopped at once, and touches only what that does not hide from
+    /// its actor's origin: a blast behind a wall. So restart a deflected arrow only when it is clear of the shield.
     pub fn stopped_by(mut self, groups: impl IntoGroups) -> Self {
         self.stopped_by = groups.into_groups();
         self.swept()

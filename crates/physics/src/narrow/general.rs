@@ -3,7 +3,7 @@
 use super::NarrowPhase;
 use crate::geometry::{Chance, Detail, VolumePath, distance, first_touch, last_touch};
 use crate::handle::Pair;
-use crate::touches::{Findings, Meeting, Stop, TouchSlot};
+use crate::touches::{Findings, Meeting, Stopping, TouchSlot};
 use crate::view::View;
 
 /// How a pair stood before this step.
@@ -94,7 +94,11 @@ impl NarrowPhase<'_> {
             && let Some(fraction) = met.or_else(|| test.first_touch(lasts).map(|(fraction, _)| fraction))
         {
             let stopped_sides = (0..2).filter(|&side| stops[side]);
-            findings.stops.extend(stopped_sides.map(|side| Stop { fraction, volume: pair[side], by: pair[1 - side] }));
+            findings.stops.extend(stopped_sides.map(|side| Stopping {
+                fraction,
+                volume: pair[side],
+                by: pair[1 - side],
+            }));
         }
     }
 }

@@ -4,6 +4,7 @@
 //! form. The rest go to the `general` test, those with `trees` by way of a cheaper one. In a large world the time goes on waiting for memory, so
 //! a batch of pairs goes through short loops, in each of which the processor can wait for many at once.
 
+mod cover;
 mod explain;
 mod general;
 mod trees;
@@ -19,6 +20,7 @@ use trees::TreePairs;
 
 pub use explain::Explanation;
 
+pub(crate) use cover::Cover;
 pub(crate) use explain::explain;
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,7 @@ impl NarrowPhase<'_> {
         scratch.findings.clear();
         broad.find_pairs(self.view, search, scratch, &self);
         self.resolved.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, scratch));
+        self.apply_cover(&mut scratch.findings);
         scratch.findings.finish();
     }
 

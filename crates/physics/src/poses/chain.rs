@@ -75,6 +75,18 @@ impl Poses {
         self.chain(store, actor).end()
     }
 
+    /// Each tree that an actor hangs from, with the place of its first bone among the chain's links and its last bone.
+    pub(super) fn bones_in_chain(
+        &self,
+        store: &Store,
+        actor: ActorSlot,
+    ) -> impl Iterator<Item = (VolumeSlot, usize, NodeId)> {
+        let mounts = self.carriers(actor).filter_map(|below| Some(self.attachments.of(below)?.mount));
+        // The tree's own offset comes between its actor's chain and its bones.
+        mounts
+            .filter_map(|mount| mount.bone.map(|(tree, node)| (tree, self.chain(store, mount.carrier).len() + 1, node)))
+    }
+
     /// The chain of an actor, or of one of its bones.
     #[inline(always)]
     fn chain_to(&self, store: &Store, mut actor: ActorSlot, mut bone: Option<Bone>) -> Chain<'_> {

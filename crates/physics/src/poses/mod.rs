@@ -8,8 +8,10 @@
 
 mod attachments;
 mod chain;
+mod keys;
 mod moves;
 mod paths;
+mod track;
 #[cfg(feature = "validate")]
 mod validate;
 mod volumes;
@@ -25,7 +27,9 @@ use attachments::Attachments;
 use volumes::VolumeMotion;
 
 pub(crate) use attachments::Mount;
+pub(crate) use keys::Keys;
 pub(crate) use moves::BodyMove;
+pub(crate) use track::Track;
 pub(crate) use volumes::Bones;
 
 /// What decides where an actor ends the coming step.

@@ -70,14 +70,18 @@ impl Poses {
 
     /// The volume, along its motion in this step.
     pub fn path<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> VolumePath<'a> {
-        let Some((path, stands)) = self.trace(store, volume) else { return self.at_end(store, volume) };
+        if !self.has_start(store, volume) {
+            return self.at_end(store, volume);
+        }
+        let (path, stands) = self.trace(store, volume);
         VolumePath { shape: self.shape(store, volume, stands), path }
     }
 
     /// The same as [`path`](Self::path) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion.
     #[inline]
     pub fn rough<'a>(&'a self, store: &'a Store, volume: VolumeSlot, swept: bool) -> RoughVolume<'a> {
-        if let Some((path, stands)) = swept.then(|| self.trace(store, volume)).flatten() {
+        if swept && self.has_start(store, volume) {
+            let (path, stands) = self.trace(store, volume);
             return RoughVolume { shape: self.shape(store, volume, stands), path, moves: true };
         }
         let (mut path, offset) =
@@ -98,12 +102,17 @@ impl Poses {
         slides.then_some(Slide { shape, offset, from: span.start.translation, to: &span.end })
     }
 
-    /// The frames from the world down to a volume, and whether its bones stand still. `None` if it has no start to move from.
+    /// False for a volume that was only just added or enabled, and so stands at its end pose.
     #[inline]
-    fn trace<P: Frames>(&self, store: &Store, volume: VolumeSlot) -> Option<(P, bool)> {
+    pub(super) fn has_start(&self, store: &Store, volume: VolumeSlot) -> bool {
+        store.volume(volume).was_active() || self.restart_of(volume).is_some()
+    }
+
+    /// The frames from the world down to a volume, and whether its bones stand still.
+    #[inline]
+    pub(super) fn trace<P: Frames>(&self, store: &Store, volume: VolumeSlot) -> (P, bool) {
         let (row, restart) = (store.volume(volume), self.restart_of(volume));
         let mut path: P = match restart {
-            None if !row.was_active() => return None,
             None => match (self.attachments.of(row.actor()), &self.spans[row.actor()]) {
                 (None, Span { start, end }) => P::first(start, end, self.spins.value(row.actor()).copied()),
                 (Some(attachment), _) => {
@@ -115,7 +124,7 @@ impl Poses {
         let stands = restart.is_none() && self.has_jumped(row.actor());
         let offset = self.offset_link(volume, stands);
         path.then(offset.start, offset.end);
-        Some((path, stands))
+        (path, stands)
     }
 
     /// The path of an attached actor.
@@ -162,7 +171,7 @@ impl Poses {
     }
 
     #[inline]
-    fn shape<'a>(&'a self, store: &'a Store, volume: VolumeSlot, stands: bool) -> VolumeShape<'a> {
+    pub(super) fn shape<'a>(&'a self, store: &'a Store, volume: VolumeSlot, stands: bool) -> VolumeShape<'a> {
         match store.volume(volume).geometry() {
             Geometry::Shape(shape) => VolumeShape::Plain(shape),
             Geometry::Tree(switched) => {

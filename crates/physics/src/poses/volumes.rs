@@ -8,7 +8,7 @@ use crate::checksum::Checksum;
 use crate::error::{Error, Result};
 use crate::geometry::product;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
-use crate::model::{Target, VolumeTree, are_clean, checked_pose, is_near};
+use crate::model::{Target, VolumeTree, are_clean, checked_pose, is_near, scaled_pose};
 use crate::store::Store;
 
 /// A restart from within this of its actor's pose, in metres and in a quaternion's parts, is from that pose.
@@ -66,16 +66,17 @@ impl Bones {
     }
 
     fn set_all(&mut self, tree: &VolumeTree, poses: &[Pose3]) -> Result<()> {
-        if poses.len() != self.end.len() {
-            return Err(Error::WrongPoseCount { nodes: self.end.len(), poses: poses.len() });
-        }
         // Copying first and checking the copy waits for memory only once. It goes after any start poses.
         let spare = self.start.len();
         self.start.extend_from_slice(poses);
-        if !are_clean(&self.start[spare..]) {
-            let mended = self.start[spare..].iter_mut().try_for_each(|pose| checked_pose(*pose).map(|it| *pose = it));
-            mended.inspect_err(|_| self.start.truncate(spare))?;
-        }
+        Self::make_fit(tree, &mut self.start[spare..]).inspect_err(|_| self.start.truncate(spare))?;
+        self.end_at_spare(tree, spare);
+        Ok(())
+    }
+
+    /// Takes the poses that follow the first `spare` start poses for the end.
+    #[inline]
+    fn end_at_spare(&mut self, tree: &VolumeTree, spare: usize) {
         if spare > 0 {
             self.end.clear();
             self.end.extend(self.start.drain(spare..));
@@ -83,7 +84,22 @@ impl Bones {
             std::mem::swap(&mut self.start, &mut self.end);
         }
         self.stretches[1] = Some(tree.reach().stretch(&self.end));
-        Ok(())
+    }
+
+    /// Checks the poses that a game gives for a tree, and brings them to its scale.
+    #[inline]
+    pub fn make_fit(tree: &VolumeTree, poses: &mut [Pose3]) -> Result<()> {
+        if poses.len() != tree.nodes().len() {
+            return Err(Error::WrongPoseCount { nodes: tree.nodes().len(), poses: poses.len() });
+        }
+        if tree.scale() != 1.0 {
+            poses.iter_mut().for_each(|pose| *pose = scaled_pose(pose, tree.scale()));
+        }
+        if are_clean(poses) {
+            Ok(())
+        } else {
+            poses.iter_mut().try_for_each(|pose| checked_pose(*pose).map(|it| *pose = it))
+        }
     }
 }
 
@@ -170,6 +186,27 @@ impl Poses {
         bones.set_all(tree, poses)?;
         self.move_volume(store, volume);
         Ok(())
+    }
+
+    /// Ends a tree's step at poses that have been [made to fit](Bones::make_fit) it.
+    pub fn put_bones(&mut self, store: &Store, volume: VolumeSlot, poses: &[Pose3]) {
+        if let Some((bones, tree)) = self.move_volume(store, volume).bones.as_mut().zip(store.volume(volume).tree()) {
+            let spare = bones.start.len();
+            bones.start.extend_from_slice(poses);
+            bones.end_at_spare(tree, spare);
+        }
+    }
+
+    /// For a tree that has other lengths at rest now.
+    pub fn forget_start_stretch(&mut self, volume: VolumeSlot) {
+        let bones = self.volume_motions.value_mut(volume).and_then(|motion| motion.bones.as_mut());
+        bones.into_iter().for_each(|bones| bones.stretches[0] = None);
+    }
+
+    /// Has a tree's bones start the step at their end poses.
+    pub fn stand_bones(&mut self, store: &Store, volume: VolumeSlot) {
+        self.move_volume(store, volume).bones.iter_mut().for_each(Bones::stand);
+        self.attached_to_bones(store, volume).into_iter().for_each(|actor| self.renew_restarts(store, actor));
     }
 
     /// Whether the volume has been shifted, posed or restarted since the last step.

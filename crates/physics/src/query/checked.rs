@@ -76,7 +76,11 @@ impl Checked<'_> {
                 (fraction, fraction * cast.ends[0].translation.distance(cast.ends[1].translation), contact, parts)
             }
         };
-        Some(QueryHit { side: store.side(volume, parts), fraction, distance, contact })
+        let travel = match self {
+            Self::Ray(ray, length) => (ray.direction * *length).as_vec3(),
+            Self::Shape(cast) => cast.ends[1].translation - cast.ends[0].translation,
+        };
+        Some(QueryHit { side: store.side(volume, parts), fraction, distance, contact, travel })
     }
 
     /// The volume where it is now. A tree has only the parts that may be hit, and is `None` if none may.

@@ -108,9 +108,17 @@ pub struct QueryHit {
     pub distance: f32,
     /// Where, with the normal pointing out of the volume.
     pub contact: Contact,
+    /// How far the query went in all.
+    travel: Vec3,
 }
 
 impl QueryHit {
+    /// For `Combat`: the point of contact, carried on along the query's path to this fraction.
+    #[doc(hidden)]
+    pub fn point_at(&self, fraction: f32) -> Vec3 {
+        self.contact.point + self.travel * (fraction - self.fraction)
+    }
+
     /// Nearer hits come first. Ties go by the volume, so the order owes nothing to how they were found.
     fn rank(&self) -> (u32, VolumeSlot) {
         (self.fraction.abs().to_bits(), self.side.volume.slot)

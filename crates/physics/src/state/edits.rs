@@ -1,7 +1,7 @@
 //! Applies edits. Each goes the same way: read what the game has done through rapier, change the store
 //! and the poses, and have rapier match them.
 
-use glamx::Vec3;
+use glamx::{Pose3, Vec3};
 use rapier3d::prelude::SharedShape;
 
 use super::{State, view};
@@ -48,6 +48,21 @@ impl State {
 
     pub fn set_tree(&mut self, volume: VolumeSlot, tree: VolumeTree, bones: Bones) {
         self.replace_geometry(volume, Geometry::tree(tree), Some(bones));
+    }
+
+    /// Gives a tree its definition at another scale, and its poses at that scale.
+    pub fn rescale(&mut self, volume: VolumeSlot, tree: VolumeTree, poses: &[Pose3]) {
+        self.store.rescale(volume, tree);
+        self.poses.put_bones(&self.store, volume, poses);
+        self.poses.forget_start_stretch(volume);
+    }
+
+    /// Puts a tree in poses that have been made to fit it, with no sweep, and ends the stops of it and of all on its bones.
+    pub fn teleport_tree(&mut self, volume: VolumeSlot, poses: &[Pose3]) {
+        self.poses.put_bones(&self.store, volume, poses);
+        self.poses.stand_bones(&self.store, volume);
+        self.store.resume(volume);
+        self.poses.attached_to_bones(&self.store, volume).into_iter().for_each(|actor| self.resume_volumes(actor));
     }
 
     pub fn restart(&mut self, volume: VolumeSlot, from: Option<&Target>) {

@@ -13,6 +13,7 @@ use crate::poses::Poses;
 use crate::rules::Rules;
 use crate::solids::Solids;
 use crate::store::Store;
+use crate::strokes::Planned;
 use crate::touches::Touches;
 use crate::view::View;
 
@@ -31,6 +32,7 @@ pub(crate) struct State {
     pub solids: Solids,
     pub broad: BroadPhase,
     pub touches: Touches,
+    pub planned: Planned,
 }
 
 /// The [`View`] of a state, made so that the state's other parts can be borrowed beside it.
@@ -50,7 +52,7 @@ impl State {
     pub fn checksum(&self) -> u64 {
         let Self { clock, rules, store, poses, solids, touches, .. } = self;
         Checksum::of(|sum| {
-            sum.add(clock.step).add(clock.time).add(rules).add(store).add_all(touches.iter());
+            sum.add(clock.step).add(clock.time).add(rules).add(store).add_all(touches.iter()).add(&self.planned);
             poses.add_to(store, sum);
             solids.add_to(store, sum);
         })

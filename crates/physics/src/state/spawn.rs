@@ -69,12 +69,14 @@ impl State {
         let (geometry, bones, collider) = match volume.source.clone() {
             Source::Tree(_) if volume.solid => return Err(Error::SOLID_TREE),
             Source::Tree(tree) => {
+                let tree = tree.at_scale(volume.scale)?;
                 let bones = Bones::new(&tree, volume.node_poses.as_deref())?;
                 (Geometry::tree(tree), Some(bones), None)
             }
             _ if volume.node_poses.is_some() => {
                 return Err(Error::UnsupportedShape("only a volume tree has nodes to pose"));
             }
+            _ if volume.scale != 1.0 => return Err(Error::UnsupportedShape("only a volume tree has a scale")),
             Source::Shape(shape) => {
                 shape.check()?;
                 let (shared, collider) = volume.solid.then(|| solid_shapes(&shape)).transpose()?.unzip();

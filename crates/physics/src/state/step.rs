@@ -7,8 +7,10 @@ use crate::broad;
 use crate::bus::Publisher;
 use crate::edit::ActorEdit;
 use crate::handle::ActorSlot;
+use crate::last_step::LastStep;
 use crate::narrow::{self, NarrowPhase};
 use crate::solids::{Callbacks, Stepped};
+use crate::strokes::{Strokes, Sweeper};
 
 /// Memory that steps reuse. No later step depends on what is in it.
 #[derive(Default)]
@@ -17,10 +19,26 @@ pub(crate) struct Scratch {
     stepped: Stepped,
     broad: broad::Scratch<narrow::Scratch>,
     narrow: narrow::Scratch,
+    sweeper: Sweeper,
+    last_step: LastStep,
     changed_volumes: usize,
 }
 
 impl Scratch {
+    pub fn strokes(&self) -> &Strokes {
+        &self.sweeper.found
+    }
+
+    pub fn last_step(&self) -> &LastStep {
+        &self.last_step
+    }
+
+    /// Drops what it keeps of the last step, for a world that has gone back to a snapshot.
+    pub fn forget_last_step(&mut self) {
+        self.sweeper.clear();
+        self.last_step.clear();
+    }
+
     /// How many volumes had changed in the last step, and how many pairs it tested.
     pub fn counts(&self) -> (usize, usize) {
         (self.changed_volumes, self.narrow.findings.tests)
@@ -33,7 +51,7 @@ impl State {
         self.clock.time += f64::from(dt);
         let _span = debug_span!("step", step = self.clock.step, dt).entered();
         debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, scratch));
-        self.detect_and_publish(scratch, publisher);
+        self.detect_and_publish(dt, scratch, publisher);
         let earlier = self.fingerprints[1];
         self.fingerprints =
             [earlier, self.touches.fingerprint(earlier ^ self.clock.time.to_bits(), &scratch.narrow.findings)];
@@ -44,7 +62,7 @@ impl State {
         self.solids.clear();
         let tops: Vec<ActorSlot> = self.store.actors().filter(|&actor| !self.poses.is_attached(actor)).collect();
         tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
-        self.detect_and_publish(scratch, publisher);
+        self.detect_and_publish(0.0, scratch, publisher);
         self.broad = Default::default();
         let issued = self.store.removals().0;
         // Snapshots of the next level are not to copy this one's tables.
@@ -72,7 +90,7 @@ impl State {
         }
     }
 
-    fn detect_and_publish(&mut self, scratch: &mut Scratch, publisher: &mut Publisher) {
+    fn detect_and_publish(&mut self, dt: f32, scratch: &mut Scratch, publisher: &mut Publisher) {
         if std::mem::take(&mut self.rules_changed) {
             self.store.actors().collect::<Vec<_>>().into_iter().for_each(|actor| self.store.mark_edited(actor));
             self.touches.drop_unwanted_contacts(&self.rules);
@@ -82,6 +100,8 @@ impl State {
             self.broad.update(view, &mut scratch.broad);
             let narrow = NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved() };
             narrow.run(&self.broad, &mut scratch.broad, &mut scratch.narrow);
+            scratch.sweeper.run(view, &self.broad, &self.planned, dt);
+            scratch.last_step.keep(view, &self.touches, &scratch.narrow.findings, dt);
         });
         scratch.changed_volumes = self.broad.changed_volumes();
 
@@ -97,6 +117,7 @@ impl State {
         findings.stopped.keys().for_each(|&volume| self.store.stop(volume));
         self.store.end_step();
         self.poses.end_step();
+        self.planned.clear();
         #[cfg(feature = "validate")]
         self.validate(publisher);
     }

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::event::Side;
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
-use crate::model::{Actor, Parts, Shape, Volume};
+use crate::model::{Actor, Parts, Shape, Volume, VolumeTree};
 use crate::repeats::Repeats;
 use crate::table::{self, Table};
 use owners::Owners;
@@ -226,7 +226,7 @@ impl Store {
 
     /// Lets an actor's stopped volumes find touches again.
     pub fn resume_volumes(&mut self, actor: ActorSlot) {
-        self.for_each_volume(actor, |store, volume| store.set_flag(volume, VolumeFlags::STOPPED, false));
+        self.for_each_volume(actor, Self::resume);
     }
 
     /// Has the next step test all the pairs of this actor again.
@@ -312,6 +312,13 @@ impl Store {
         self.edit_volume(volume).geometry = geometry;
     }
 
+    /// Gives a tree volume the same tree at another scale. The nodes that are switched off stay so.
+    pub fn rescale(&mut self, volume: VolumeSlot, tree: VolumeTree) {
+        if let Geometry::Tree(switched) = &mut self.edit_volume(volume).geometry {
+            switched.tree = tree;
+        }
+    }
+
     /// Switches a node of a tree volume on or off.
     pub fn switch_node(&mut self, volume: VolumeSlot, node: NodeId, on: bool) {
         let Geometry::Tree(switched) = &mut self.edit_volume(volume).geometry else { return };
@@ -325,6 +332,11 @@ impl Store {
     /// Has the next step end the volume's touches, and look for new ones.
     pub fn restart(&mut self, volume: VolumeSlot) {
         self.set_flag(volume, VolumeFlags::RESTARTED, true);
+        self.resume(volume);
+    }
+
+    /// Lets a stopped volume find touches again.
+    pub fn resume(&mut self, volume: VolumeSlot) {
         self.set_flag(volume, VolumeFlags::STOPPED, false);
     }
 

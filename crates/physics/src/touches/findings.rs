@@ -19,7 +19,7 @@ pub(crate) struct Meeting {
 }
 
 /// A volume has met one that stops it.
-pub(crate) struct Stop {
+pub(crate) struct Stopping {
     pub fraction: f32,
     pub volume: VolumeSlot,
     pub by: VolumeSlot,
@@ -35,7 +35,7 @@ pub(crate) struct Findings {
     pub details: Vec<[Detail; 2]>,
     /// The swept touches that end, and the last fraction of the step at which they held.
     pub partings: Vec<(TouchSlot, f32)>,
-    pub stops: Vec<Stop>,
+    pub stops: Vec<Stopping>,
     /// When each volume that was stopped in this step was. Filled by [`finish`](Self::finish).
     pub stopped: FxHashMap<VolumeSlot, f32>,
     /// How many pairs had an exact test.
@@ -69,8 +69,8 @@ impl Findings {
 
     /// Drops what lies past a stop, and puts the meetings in an order that does not depend on how they were found.
     pub fn finish(&mut self) {
-        self.stops.sort_unstable_by(|a, b| a.fraction.total_cmp(&b.fraction));
-        for &Stop { fraction, volume, by } in &self.stops {
+        self.stops.sort_unstable_by_key(|stop| (stop.fraction.to_bits(), stop.volume, stop.by));
+        for &Stopping { fraction, volume, by } in &self.stops {
             // What was stopped earlier never got here to stop another.
             if self.stopped.get(&by).is_none_or(|&earlier| earlier >= fraction) {
                 self.stopped.entry(volume).or_insert(fraction);

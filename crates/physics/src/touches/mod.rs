@@ -19,7 +19,7 @@ use crate::rules::Rules;
 use crate::store::Store;
 use crate::table::{Slot, Table, slot};
 
-pub(crate) use findings::{Findings, Meeting, Stop};
+pub(crate) use findings::{Findings, Meeting, Stopping};
 
 slot! {
     /// A touch's row in the table.
@@ -98,6 +98,10 @@ impl Touches {
     #[inline]
     pub fn find(&self, pair: Pair) -> Option<TouchSlot> {
         self.by_pair.get(&key(pair)).copied()
+    }
+
+    pub fn pair(&self, touch: TouchSlot) -> Pair {
+        self.links[touch].volumes
     }
 
     /// The groups that a touch was found with.

@@ -1,12 +1,13 @@
 //! Spawning and removing actors, their owners and their attachments.
 
 use glamx::Pose3;
+use smallvec::SmallVec;
 
 use super::HitWorld;
 use crate::edit::ActorEdit;
 use crate::error::Result;
 use crate::handle::{ActorId, NodeId, VolumeId};
-use crate::model::{Actor, BodyKind, Placement, checked_pose};
+use crate::model::{Actor, BodyKind, Placement, Volume, checked_pose};
 use crate::poses::Mount;
 use crate::state::State;
 
@@ -16,6 +17,30 @@ impl HitWorld {
         let slot = self.state.spawn(actor)?;
         self.publisher.add_actor(slot);
         Ok(self.state.store.actor_id(slot))
+    }
+
+    /// Like [`spawn`](Self::spawn), with these volumes after any that the actor has, and gives their handles too.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { BLADE = 0 }
+    /// # let mut world = HitWorld::inline();
+    /// let (sword, [blade, tip]) = world.spawn_with(
+    ///     Actor::kinematic(),
+    ///     [Volume::capsule(0.4, 0.03, BLADE), Volume::sphere(0.05, BLADE).at(Vec3::Y * 0.4)],
+    /// )?;
+    /// assert!(world.volumes(sword).eq([blade, tip]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn spawn_with<const N: usize>(
+        &mut self,
+        actor: Actor,
+        volumes: [Volume; N],
+    ) -> Result<(ActorId, [VolumeId; N])> {
+        let earlier = actor.volumes.len();
+        let actor = self.spawn(volumes.into_iter().fold(actor, Actor::volume))?;
+        let handles: SmallVec<[VolumeId; N]> = self.volumes(actor).skip(earlier).collect();
+        Ok((actor, std::array::from_fn(|place| handles[place])))
     }
 
     /// Removes an actor, its rapier body and all that is attached to it. The next step reports its touches lost.

@@ -2,6 +2,7 @@
 
 mod actors;
 mod debug;
+mod for_combat;
 mod moves;
 mod rapier;
 mod snapshot;

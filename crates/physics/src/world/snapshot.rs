@@ -46,6 +46,7 @@ impl HitWorld {
         let issued = self.state.store.removals().0;
         self.state = State::clone(&snapshot.state);
         self.state.store.drop_removals(issued);
+        self.scratch.forget_last_step();
         let State { clock, store, touches, .. } = &self.state;
         // An actor that was removed keeps its masks until a step has reported that.
         let masks = store.actors().chain(store.removed()).map(|actor| touches.masks(store.actor_id(actor)));

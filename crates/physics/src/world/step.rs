@@ -4,7 +4,6 @@ use rapier3d::prelude::{EventHandler, PhysicsHooks};
 
 use super::HitWorld;
 use crate::error::Result;
-use crate::handle::{ActorId, VolumeId};
 use crate::model::checked_size;
 
 impl HitWorld {
@@ -58,17 +57,5 @@ impl HitWorld {
     pub fn clear(&mut self) {
         self.state.clear(&mut self.scratch, &mut self.publisher);
         self.wait();
-    }
-
-    /// For `Combat`: a number, and all that was removed since a call that gave the number before it.
-    #[doc(hidden)]
-    pub fn removals(&self) -> (u64, impl Iterator<Item = ActorId>, impl Iterator<Item = VolumeId>) {
-        self.state.store.removals()
-    }
-
-    /// Hashes of the steps so far, without the last and with it, by which `Combat` tells that it has seen other steps.
-    #[doc(hidden)]
-    pub fn fingerprints(&self) -> [u64; 2] {
-        self.state.fingerprints
     }
 }

@@ -5,13 +5,14 @@ use glamx::Pose3;
 use super::HitWorld;
 use crate::error::{Error, Result};
 use crate::handle::{NodeId, VolumeId};
-use crate::model::{Placement, VolumeTree, checked_pose};
+use crate::model::{Placement, VolumeTree, checked_pose, scaled_pose};
+use crate::poses::Bones;
 use crate::state::State;
 
 impl HitWorld {
-    /// The definition of a volume that is a tree.
+    /// The definition of a volume that is a tree, as it was given: the volume's scale has no bearing on it.
     pub fn tree(&self, volume: VolumeId) -> Option<&VolumeTree> {
-        self.volume(volume)?.tree()
+        Some(self.volume(volume)?.tree()?.unscaled())
     }
 
     /// A node's pose in the world, with every move so far.
@@ -22,10 +23,16 @@ impl HitWorld {
 
     /// Sets where a node is, relative to its parent, at the end of the next step.
     pub fn pose_node(&mut self, volume: VolumeId, node: NodeId, place: impl Placement) -> Result<()> {
-        self.find_tree(volume)?.check(node)?;
+        let tree = self.find_tree(volume)?;
+        let scale = tree.check(node).map(|()| tree.scale())?;
         let State { store, poses, .. } = &mut self.state;
-        let bones = poses.bones(volume.slot).ok_or(Error::NotATree(volume))?;
-        let pose = checked_pose(place.applied_to(&bones.end()[node.index()]))?;
+        let current = poses.bones(volume.slot).ok_or(Error::NotATree(volume))?.end()[node.index()];
+        let unscaled = scaled_pose(&current, scale.recip());
+        let given = place.applied_to(&unscaled);
+        // A position that stays must not be rounded by scaling it there and back.
+        let position =
+            if given.translation == unscaled.translation { current.translation } else { given.translation * scale };
+        let pose = checked_pose(Pose3::from_parts(position, given.rotation))?;
         poses.pose_bone(store, volume.slot, node, pose);
         Ok(())
     }
@@ -34,6 +41,52 @@ impl HitWorld {
     pub fn pose_tree(&mut self, volume: VolumeId, poses: &[Pose3]) -> Result<()> {
         self.state.store.find_volume(volume)?;
         self.state.poses.pose_bones(&self.state.store, volume.slot, poses)
+    }
+
+    /// Like [`pose_tree`](Self::pose_tree), but with no sweep: a cut from one clip to another.
+    ///
+    /// What the nodes carry jumps with them, and is no longer stopped. A later pose in the same step sweeps from these.
+    #[doc(alias = "cut", alias = "snap")]
+    pub fn teleport_tree(&mut self, volume: VolumeId, poses: &[Pose3]) -> Result<()> {
+        let mut poses = poses.to_vec();
+        Bones::make_fit(self.find_tree(volume)?, &mut poses)?;
+        self.state.teleport_tree(volume.slot, &poses);
+        Ok(())
+    }
+
+    /// How many times as large as its definition a tree volume is.
+    pub fn scale(&self, volume: VolumeId) -> Option<f32> {
+        Some(self.volume(volume)?.tree()?.scale())
+    }
+
+    /// Makes a tree volume so many times as large as its definition, about its origin: a giant.
+    ///
+    /// Poses are still given at the definition's size, so the same clips play. What the nodes carry follows them, and
+    /// keeps its own size and offset. The tree is built again at that size, which for large meshes takes a while.
+    ///
+    /// # Errors
+    ///
+    /// If the volume is no tree, or the scale is not finite and above zero.
+    pub fn set_scale(&mut self, volume: VolumeId, scale: f32) -> Result<()> {
+        let old = self.find_tree(volume)?;
+        if scale == old.scale() {
+            return Ok(());
+        }
+        let (tree, bones) = (old.at_scale(scale)?, self.state.poses.bones(volume.slot).ok_or(Error::NotATree(volume))?);
+        let mut poses: Vec<Pose3> = bones.end().iter().map(|pose| scaled_pose(pose, old.scale().recip())).collect();
+        Bones::make_fit(&tree, &mut poses)?;
+        self.state.rescale(volume.slot, tree, &poses);
+        Ok(())
+    }
+
+    /// Switches a node and all under it off or on for this volume alone: a severed arm.
+    #[doc(alias = "dismember")]
+    pub fn set_limb_enabled(&mut self, volume: VolumeId, limb: NodeId, enabled: bool) -> Result<()> {
+        let tree = self.find_tree(volume)?.clone();
+        tree.check(limb)?;
+        let nodes = tree.nodes().filter(|&node| tree.with_ancestors(node).any(|above| above == limb));
+        nodes.for_each(|node| self.state.store.switch_node(volume.slot, node, enabled));
+        Ok(())
     }
 
     /// Switches one node's bound and mesh off or on for this volume alone: a broken shield.

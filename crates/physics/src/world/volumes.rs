@@ -7,6 +7,7 @@ use crate::edit::VolumeEdit;
 use crate::error::{Error, Result};
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
+use crate::last_step::Stop;
 use crate::model::{Placement, Shape, Target, Volume, VolumeTree};
 use crate::poses::Bones;
 use crate::solids::solid_shapes;
@@ -79,13 +80,15 @@ impl HitWorld {
 
     /// Makes a trigger this tree, in the given poses or else at rest. The touches that still hold go on.
     ///
-    /// What the nodes of an earlier tree carried is detached.
+    /// What the nodes of an earlier tree carried is detached, and its [scale](Self::set_scale) is kept.
     pub fn set_tree(&mut self, volume: VolumeId, tree: &VolumeTree, poses: Option<&[Pose3]>) -> Result<()> {
         if self.state.store.find_volume(volume)?.is_solid() || self.state.solids.collider_handle(volume.slot).is_some()
         {
             return Err(Error::SOLID_TREE);
         }
-        self.state.set_tree(volume.slot, tree.clone(), Bones::new(tree, poses)?);
+        let tree = tree.at_scale(self.scale(volume).unwrap_or(1.0))?;
+        let bones = Bones::new(&tree, poses)?;
+        self.state.set_tree(volume.slot, tree, bones);
         Ok(())
     }
 
@@ -126,6 +129,33 @@ impl HitWorld {
     /// Whether the volume has met a group that it is [stopped by](Volume::stopped_by), and so finds nothing new.
     pub fn is_stopped(&self, volume: VolumeId) -> Option<bool> {
         Some(self.volume(volume)?.is_stopped())
+    }
+
+    /// The volumes that were stopped in the last step, earliest first: where, when and by what. Empty after a restore.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { BULLET = 0, WALL = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// world.spawn(Actor::fixed().at(Vec3::X * 4.0).volume(Volume::half_space(Vec3::NEG_X, WALL)))?;
+    /// let (velocity, dt) = (Vec3::new(600.0, 0.0, 60.0), 1.0 / 60.0);
+    /// let bullet = world.spawn(Actor::kinematic().velocity(velocity).volume(Volume::sphere(0.01, BULLET).stopped_by(WALL)))?;
+    /// world.step(dt)?;
+    ///
+    /// // It ricochets, and makes up for the rest of that step in the next.
+    /// let stop = world.stops().next().expect("it has reached the wall");
+    /// let velocity = velocity.reflect(stop.contact.normal);
+    /// world.teleport(bullet, stop.pose)?;
+    /// world.move_to(bullet, stop.pose.translation + velocity * (stop.time_left + dt))?;
+    /// world.set_velocity(bullet, velocity)?;
+    /// world.step(dt)?;
+    /// assert!(world.position(bullet).is_some_and(|at| at.distance(Vec3::new(-12.02, 0.0, 2.0)) < 0.01));
+    /// # assert_eq!(world.stops().count(), 0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "ricochet")]
+    pub fn stops(&self) -> impl Iterator<Item = Stop> {
+        self.scratch.last_step().stops()
     }
 
     pub(super) fn volume(&self, volume: VolumeId) -> Option<&VolumeRow> {

@@ -1,0 +1,106 @@
+//! The description of a move: when, in an animation's time, which volumes strike with which attack.
+
+use std::ops::Range;
+
+use hitmask_physics::{ActorId, HitWorld, VolumeId};
+
+use super::swing::Strike;
+use super::{Attack, Weapon};
+use crate::error::{Result, checked_amount, require};
+
+/// An animation's *windows*: the spans of its time in which a weapon strikes. [`Combat::play`](crate::Combat::play) checks its numbers.
+///
+/// Each window is one swing, and so hits each victim once. Outside its windows a move hits nothing.
+///
+/// ```
+/// # use hitmask_gameplay::{Attack, Move};
+/// # use hitmask_physics::*;
+/// # groups! { BLADE = 0 }
+/// # let mut world = HitWorld::inline();
+/// # let (_, [blade, tip]) = world.spawn_with(Actor::kinematic(), [0.1, 0.2].map(|it| Volume::sphere(it, BLADE)))?;
+/// let double_slash = Move::new(1.2)
+///     .window(0.3..0.45, blade, Attack::new(10.0))
+///     .window(0.7..0.85, blade, Attack::new(15.0))
+///     .and(tip, Attack::new(25.0).priority(1));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+#[doc(alias = "active frames", alias = "frame data")]
+pub struct Move {
+    pub(super) duration: f32,
+    pub(super) tag: u64,
+    pub(super) windows: Vec<Window>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Window {
+    pub span: Range<f32>,
+    pub strikes: Vec<Strike>,
+}
+
+impl Move {
+    /// A move that lasts so many seconds of its animation's time, with no windows yet: a dodge, or a parry.
+    pub fn new(duration: f32) -> Self {
+        Self { duration, tag: 0, windows: Vec::new() }
+    }
+
+    /// Sets a number that each [`Cue`] of this move carries, such as its clip's.
+    pub fn tag(mut self, tag: u64) -> Self {
+        self.tag = tag;
+        self
+    }
+
+    /// Adds a window in which this weapon strikes.
+    pub fn window(mut self, seconds: Range<f32>, weapon: impl Into<Weapon>, attack: Attack) -> Self {
+        self.windows.push(Window { span: seconds, strikes: vec![Strike { weapon: weapon.into(), attack }] });
+        self
+    }
+
+    /// Adds one such window for each span, as an imported clip's `attack_windows` lists them.
+    pub fn windows(self, spans: &[Range<f32>], weapon: impl Into<Weapon>, attack: Attack) -> Self {
+        let weapon = weapon.into();
+        spans.iter().fold(self, |it, span| it.window(span.clone(), weapon, attack))
+    }
+
+    /// Has another weapon strike in the last window, and share its list of victims. With no window yet, the whole move is one.
+    ///
+    /// The weapon that touches a victim first hits it. Of several that touch it then, the [`Attack::priority`] decides.
+    #[doc(alias = "sweet spot")]
+    pub fn and(mut self, weapon: impl Into<Weapon>, attack: Attack) -> Self {
+        let whole = 0.0..self.duration;
+        let Some(last) = self.windows.last_mut() else { return self.window(whole, weapon, attack) };
+        last.strikes.push(Strike { weapon: weapon.into(), attack });
+        self
+    }
+
+    pub(super) fn check(&self, world: &HitWorld) -> Result<()> {
+        checked_amount(self.duration, "a move's duration")?;
+        for Window { span: Range { start, end }, strikes } in &self.windows {
+            checked_amount(*start, "the start of a move's window")?;
+            require(
+                end.is_finite() && end >= start,
+                *end,
+                "the end of a move's window",
+                "finite and not before its start",
+            )?;
+            require(*end <= self.duration, *end, "the end of a move's window", "within the move's duration")?;
+            strikes.iter().try_for_each(|strike| strike.check(world))?;
+        }
+        Ok(())
+    }
+}
+
+/// What [`Combat::prepare`](crate::Combat::prepare) asks the game for: a tree's poses at one time of its actor's move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The actor that plays the move.
+    pub actor: ActorId,
+    /// One of its tree volumes.
+    pub volume: VolumeId,
+    /// The move's [`tag`](Move::tag).
+    pub tag: u64,
+    /// The seconds into the move's animation, from zero to its duration.
+    pub time: f32,
+}
