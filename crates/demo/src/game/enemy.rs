@@ -3,12 +3,12 @@
 use std::f32::consts::FRAC_PI_2;
 
 use hitmask::prelude::*;
-use hitmask::{Frame, Propagation, Shape, TreeNode, VolumeTree};
+use hitmask::{Frame, Hit, Propagation, Shape, TreeNode, VolumeTree};
 
 use super::fighter::{Fighter, WAIST};
 use super::groups::*;
 use super::level::GATE;
-use super::{Report, Result, Shot, TICK};
+use super::{Blow, Report, Result, Shot, TICK};
 use crate::figure::Figure;
 
 pub const SLIME_RADIUS: f32 = 0.5;
@@ -75,6 +75,15 @@ impl Enemy {
         Ok(Self { kind, volume, clock: post.x.rem_euclid(1.5), aim_height, post, body })
     }
 
+    /// Describes it to `Combat`. A hit on any part with "head" in its name does double damage.
+    pub fn victim(&self, world: &HitWorld) -> Victim {
+        let names =
+            world.tree(self.volume).into_iter().flat_map(|tree| tree.nodes().filter_map(|node| tree.name(node)));
+        let heads = names.filter(|name| name.to_lowercase().contains("head"));
+        let double = PartRule::multiplier(2.0).priority(1);
+        heads.fold(Victim::new(self.body.state.clone()), |victim, head| victim.part(head, double))
+    }
+
     pub fn target(&self) -> Vec3 {
         self.body.place() + Vec3::Y * self.aim_height
     }
@@ -97,14 +106,29 @@ impl Enemy {
         Ok(None)
     }
 
+    /// Takes its state from `Combat`, and staggers if any of the step's hits was on it.
     pub fn react(
         &mut self,
         frame: &Frame,
         world: &mut HitWorld,
+        combat: &Combat,
+        hits: &[Hit],
         player: &Fighter,
-        reports: &mut Vec<Report>,
-    ) -> Result {
-        if self.body.react(frame, PLAYER_SKILL, 10.0, reports)? {
+    ) -> Result<Option<Report>> {
+        let (actor, from) = (self.body.actor, self.body.state.phase());
+        if let Some(state) = combat.state(actor) {
+            self.body.state = state.clone();
+        }
+        // A sword and an arrow that land in one step show as one blow.
+        let taken = || hits.iter().filter(|hit| hit.victim == actor);
+        let blow = taken().next().map(|hit| Blow {
+            victim: actor,
+            part: hit.part.clone(),
+            point: hit.contact.map_or(self.target(), |contact| contact.point),
+            damage: taken().map(|hit| hit.damage).sum(),
+            health: self.body.health(),
+        });
+        if blow.is_some() {
             self.body.shove_from(player.place(), 6.0);
             if self.kind == EnemyKind::Slime {
                 world.set_velocity(self.body.actor, self.body.shove * 0.6 + Vec3::Y * 2.5)?;
@@ -114,7 +138,7 @@ impl Enemy {
                 world.set_groups(self.volume, Groups::empty())?;
             }
         }
-        Ok(())
+        Ok(self.body.note_tick(from, blow, frame.hits(actor), PLAYER_SKILL))
     }
 
     pub fn is_gone(&self) -> bool {

@@ -1,9 +1,9 @@
 //! What the player and the enemies share: a place, a hit state, and walking.
 
+use hitmask::Hits;
 use hitmask::prelude::*;
 use hitmask::rapier3d::control::KinematicCharacterController;
 use hitmask::rapier3d::geometry::Capsule;
-use hitmask::{Frame, Hits};
 
 use super::{Blow, Cause, Change, Report, Result, TICK};
 
@@ -12,21 +12,20 @@ pub const RADIUS: f32 = 0.35;
 pub const HALF_LENGTH: f32 = 0.45;
 pub const WAIST: Vec3 = Vec3::new(0.0, RADIUS + HALF_LENGTH, 0.0);
 
-/// Longer than a swing, so that a blade which leaves an arm and enters the chest hurts once.
-const GRACE: f32 = 0.25;
+/// How long a hit holds a fighter still, in seconds.
+pub const HIT_STOP: f32 = 0.05;
 
 pub struct Fighter {
     pub name: String,
     pub actor: ActorId,
+    /// The player's is driven by polled masks. An enemy's is a copy of the one in `Combat`, taken after each step.
     pub state: HitState,
-    pub full_health: f32,
     /// Where its feet are, or its centre if rapier moves it. It faces +Z.
     pub pose: Pose3,
     /// Seconds since the last hit that landed.
     pub since_hit: f32,
-    /// The parts that the last strike met, and where.
-    pub struck_parts: Vec<String>,
-    pub struck_at: Vec3,
+    /// The part that it struck.
+    pub struck_part: Option<String>,
     /// The velocity of a stagger, which dies away.
     pub shove: Vec3,
 }
@@ -38,12 +37,10 @@ impl Fighter {
         Ok(Self {
             name: name.to_owned(),
             actor,
-            full_health: state.health().unwrap_or(0.0),
             state,
             pose,
             since_hit: f32::INFINITY,
-            struck_parts: Vec::new(),
-            struck_at: pose.translation,
+            struck_part: None,
             shove: Vec3::ZERO,
         })
     }
@@ -58,6 +55,11 @@ impl Fighter {
 
     pub fn health(&self) -> f32 {
         self.state.health().unwrap_or(0.0)
+    }
+
+    /// The share of its health that is left, from 0 to 1.
+    pub fn health_share(&self) -> f32 {
+        self.state.full_health().map_or(0.0, |full| self.health() / full)
     }
 
     pub fn is_alive(&self) -> bool {
@@ -88,44 +90,27 @@ impl Fighter {
         Ok(())
     }
 
-    /// Takes any hit that the polled masks show, double on the head, and tells whether one landed.
-    pub fn react(&mut self, frame: &Frame, harmful: Groups, damage: f32, reports: &mut Vec<Report>) -> Result<bool> {
-        let (hits, from) = (frame.hits(self.actor), self.state.phase());
-        self.note_strike(hits, harmful);
-        let head = self.struck_parts.iter().find(|part| part.to_lowercase().contains("head"));
-        let (part, damage) =
-            (head.or(self.struck_parts.first()).cloned(), if head.is_some() { 2.0 * damage } else { damage });
-        let landed = self.state.react(hits, harmful, damage)?;
-
-        self.since_hit = if landed { 0.0 } else { self.since_hit + TICK };
-        if landed {
-            self.state.set_invulnerable_for(GRACE)?;
+    /// Notes what a tick did to it, and reports a blow or a change of phase with the mask that caused it.
+    pub fn note_tick(&mut self, from: HitPhase, blow: Option<Blow>, hits: Hits<'_>, harmful: Groups) -> Option<Report> {
+        self.since_hit += TICK;
+        if let Some(blow) = &blow {
+            (self.since_hit, self.struck_part) = (0.0, blow.part.clone());
         }
-        let cause = match landed {
-            true if hits.entered(harmful) => Cause::Entered(hits.entered_mask()),
-            true => Cause::Touching(hits.touching_mask()),
-            false => Cause::Timer(hits.touching_mask()),
+        let cause = match blow {
+            Some(_) if hits.entered(harmful) => Cause::Entered(hits.entered_mask()),
+            Some(_) => Cause::Touching(hits.touching_mask()),
+            None => Cause::Timer(hits.touching_mask()),
         };
         let to = self.state.phase();
-        if landed || to != from {
-            let blow =
-                landed.then(|| Blow { victim: self.actor, part, point: self.struck_at, damage, health: self.health() });
-            reports.push(Report { who: self.name.clone(), change: Change::Phase { from, to, blow }, cause });
-        }
-        Ok(landed)
+        (blow.is_some() || to != from).then(|| Report {
+            who: self.name.clone(),
+            change: Change::Phase { from, to, blow },
+            cause,
+        })
     }
 
     /// Staggers away from a point.
     pub fn shove_from(&mut self, point: Vec3, speed: f32) {
         self.shove = (self.place() - point).with_y(0.0).normalize_or(-self.forward()) * speed;
-    }
-
-    /// Masks say that it was struck. The frame's events say where.
-    fn note_strike(&mut self, hits: Hits<'_>, harmful: Groups) {
-        let strike = hits.found().find(|touch| touch.other().groups().intersects(harmful));
-        if let Some(touch) = strike.filter(|_| self.since_hit > GRACE) {
-            self.struck_parts = touch.mine().parts().names().map(str::to_owned).collect();
-            self.struck_at = touch.contact().map_or(self.place(), |contact| contact.point);
-        }
     }
 }

@@ -1,6 +1,7 @@
-//! The game's logic. It learns of touches by polling only, and knows nothing of how it is shown.
+//! The game's logic. It knows nothing of how it is shown.
 //!
-//! Each tick has three parts: everyone acts, the world steps, and everyone reacts to the polled masks.
+//! Each tick has three parts: everyone acts, the world steps, and everyone reacts. `Combat` lands the player's sword
+//! and arrows on the enemies. All else, with the harm that the player takes, is read from polled masks.
 
 pub mod enemy;
 pub mod fighter;
@@ -19,6 +20,7 @@ use hitmask::{Error, Frame};
 
 use crate::figure::Figure;
 pub use enemy::{Enemy, EnemyKind};
+use fighter::HIT_STOP;
 use level::Level;
 use player::Player;
 pub use report::{Blow, Cause, Change, Report};
@@ -40,6 +42,7 @@ pub struct Input {
 pub struct Game {
     pub world: HitWorld,
     poller: Poller,
+    combat: Combat,
     pub figure: Rc<Figure>,
     pub level: Level,
     pub player: Player,
@@ -60,12 +63,16 @@ impl Game {
             Enemy::plant(&mut world, "north fire plant", Vec3::new(-1.0, 0.0, -13.6))?,
             Enemy::soldier(&mut world, &figure, Vec3::new(0.0, 0.0, -11.0))?,
         ];
-        Ok(Self { poller: Poller::new(&world), world, figure, level, player, enemies, shots: Vec::new() })
+        let mut combat = Combat::new(&world);
+        enemies.iter().try_for_each(|enemy| combat.add_victim(&world, enemy.body.actor, enemy.victim(&world)))?;
+        Ok(Self { poller: Poller::new(&world), combat, world, figure, level, player, enemies, shots: Vec::new() })
     }
 
     /// Plays one tick, and lists what changed.
     pub fn tick(&mut self, input: Input) -> Result<Vec<Report>> {
         self.act(input)?;
+        // The player places the sword himself, so the move needs no poses.
+        self.combat.prepare(&mut self.world, TICK, |_, _| {})?;
         self.world.step(TICK)?;
         self.react(input)
     }
@@ -85,21 +92,31 @@ impl Game {
     }
 
     fn act(&mut self, input: Input) -> Result {
-        let Self { world, figure, level, player, enemies, shots, .. } = self;
+        let Self { world, combat, figure, level, player, enemies, shots, .. } = self;
         level.act(world)?;
-        shots.extend(player.act(world, input, enemies)?);
-        for enemy in enemies {
+        // Hit stop holds a fighter's move and stun. Holding the rest of him still is the game's job.
+        if combat.hit_stop_left(player.body.actor) == 0.0 {
+            shots.extend(player.act(world, combat, input, enemies)?);
+        }
+        for enemy in enemies.iter_mut().filter(|enemy| combat.hit_stop_left(enemy.body.actor) == 0.0) {
             shots.extend(enemy.act(world, figure, &player.body)?);
         }
         Ok(())
     }
 
     fn react(&mut self, input: Input) -> Result<Vec<Report>> {
-        let Self { world, poller, level, player, enemies, shots, .. } = self;
+        let Self { world, poller, combat, level, player, enemies, shots, .. } = self;
         let (frame, mut reports) = (poller.poll(), Vec::new());
-        player.react(frame, &mut reports)?;
+        let hits = combat.update(world)?;
+        hits.iter().try_for_each(|hit| combat.hit_stop(world, hit.victim, HIT_STOP))?;
+        let is_hurt = player.react(frame, &mut reports)?;
+        if is_hurt || hits.iter().any(|hit| hit.attacker == player.sword) {
+            combat.hit_stop(world, player.body.actor, HIT_STOP)?;
+        }
         level.react(frame, input.pull && player.body.can_act(), &mut reports);
-        enemies.iter_mut().try_for_each(|enemy| enemy.react(frame, world, &player.body, &mut reports))?;
+        for enemy in enemies.iter_mut() {
+            reports.extend(enemy.react(frame, world, combat, &hits, &player.body)?);
+        }
         enemies.extract_if(.., |enemy| enemy.is_gone()).try_for_each(|enemy| world.despawn(enemy.body.actor))?;
         shots.extract_if(.., |shot| shot.is_spent(frame)).try_for_each(|shot| world.despawn(shot.actor))?;
         Ok(reports)

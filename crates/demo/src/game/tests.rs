@@ -37,7 +37,7 @@ fn the_gate_blocks_until_the_lever_is_pulled_from_within_reach() {
 fn the_closed_gate_stops_arrows() {
     let mut game = game_at(Vec3::NEG_Z);
     hold(&mut game, Input { shoot: true, ..Input::default() }, 120);
-    assert!(game.enemies.iter().all(|enemy| enemy.body.health() == enemy.body.full_health));
+    assert!(game.enemies.iter().all(|enemy| enemy.body.health_share() == 1.0));
 }
 
 #[test]
@@ -56,6 +56,20 @@ fn one_swing_through_the_soldier_hurts_once_and_names_a_part() {
     let blows = blows_on("soldier", hold(&mut game, Input { swing: true, ..Input::default() }, 22));
     assert_eq!(blows.len(), 1);
     assert!(game.figure.model.tree().find(blows[0].part.as_deref().unwrap()).is_some());
+}
+
+#[test]
+fn a_sword_hit_holds_the_blade_and_its_victim_still_for_three_ticks() {
+    let mut game = game_at(Vec3::new(0.0, 0.0, -9.9));
+    let swing = Input { swing: true, ..Input::default() };
+    assert!((0..22).any(|_| !blows_on("soldier", hold(&mut game, swing, 1)).is_empty()));
+
+    let poses = |game: &Game| [game.player.sword, game.enemies[4].body.actor].map(|actor| game.world.pose(actor));
+    let struck = poses(&game);
+    hold(&mut game, swing, 3);
+    assert_eq!(poses(&game), struck);
+    hold(&mut game, swing, 1);
+    assert!(poses(&game).iter().zip(&struck).all(|(now, then)| now != then));
 }
 
 #[test]

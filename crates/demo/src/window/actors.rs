@@ -47,7 +47,7 @@ fn tinted(body: &Fighter, color: Color) -> Paint {
 }
 
 pub fn is_lit(body: &Fighter, part: &str) -> bool {
-    body.since_hit < LIT_SECONDS && body.struck_parts.iter().any(|struck| struck == part)
+    body.since_hit < LIT_SECONDS && body.struck_part.as_deref() == Some(part)
 }
 
 fn part_paint(body: &Fighter, part: &str, color: Color) -> Paint {

@@ -1,4 +1,4 @@
-//! What makes a hit felt: sparks, numbers, the blade's trail, a shake and a moment's stillness. None of it affects the game.
+//! What makes a hit felt: sparks, numbers, the blade's trail and a shake. None of it affects the game.
 
 use std::collections::VecDeque;
 
@@ -43,7 +43,6 @@ struct Edges {
 pub struct Effects {
     focus: Vec3,
     shake: f32,
-    still_ticks: u8,
     seed: i32,
     sparks: Vec<Spark>,
     pub labels: Vec<Label>,
@@ -68,13 +67,6 @@ impl Effects {
         self.focus + Vec3::new(noise(self.seed) - 0.5, noise(!self.seed) - 0.5, 0.0) * self.shake
     }
 
-    /// Whether to skip this tick, for the pause that follows a hit.
-    pub fn holds_still(&mut self) -> bool {
-        let holds = self.still_ticks > 0;
-        self.still_ticks -= u8::from(holds);
-        holds
-    }
-
     /// The groups that have lately entered an actor, and those that have exited.
     pub fn recent_edges(&self, actor: ActorId) -> (Groups, Groups) {
         let edges = || self.edges.iter().filter(|edges| edges.actor == actor);
@@ -84,7 +76,7 @@ impl Effects {
     pub fn tick(&mut self, game: &Game, reports: &[Report]) {
         self.age();
         self.focus = self.focus.lerp(wanted_focus(game), 0.1);
-        self.trail.push_front(game.player.swing.and(game.world.pose(game.player.sword)));
+        self.trail.push_front(game.world.pose(game.player.sword).filter(|_| game.player.is_striking(&game.world)));
         self.trail.truncate(TRAIL_TICKS);
         self.edges.extend(game.frame().changed().map(|hits| Edges {
             actor: hits.actor(),
@@ -135,7 +127,7 @@ impl Effects {
 
     fn land(&mut self, blow: &Blow, on_player: bool) {
         let color = if on_player { Color::from_hex(0xff6a5e) } else { GOLD };
-        (self.shake, self.still_ticks) = (if on_player { 0.4 } else { 0.2 }, 3);
+        self.shake = if on_player { 0.4 } else { 0.2 };
         self.burst(blow.point, if blow.health > 0.0 { 16 } else { 40 }, 6.0, color);
         let text = format!("{} -{:.0}", blow.part.as_deref().unwrap_or("").escape_debug(), blow.damage);
         self.labels.push(Label { text, place: blow.point, color, age: 0.0 });

@@ -55,11 +55,11 @@ fn caption(text: &str, centre: Vec2, size: f32, color: Color) {
 
 fn health_bar(body: &Fighter, corner: Vec2, size: Vec2) {
     draw_rectangle(corner.x - 2.0, corner.y - 2.0, size.x + 4.0, size.y + 4.0, Color::from_hex(0x2b2530));
-    draw_rectangle(corner.x, corner.y, size.x * body.health() / body.full_health, size.y, HEALTH);
+    draw_rectangle(corner.x, corner.y, size.x * body.health_share(), size.y, HEALTH);
 }
 
 pub fn draw(canvas: &Canvas, game: &Game, effects: &Effects) {
-    for enemy in game.living_enemies().filter(|enemy| enemy.body.health() < enemy.body.full_health) {
+    for enemy in game.living_enemies().filter(|enemy| enemy.body.health_share() < 1.0) {
         let above = if enemy.kind == EnemyKind::Slime { 0.9 } else { 1.0 };
         if let Some(point) = canvas.project(enemy.target() + Vec3::Y * above) {
             health_bar(&enemy.body, point - Vec2::X * 26.0, Vec2::new(52.0, 5.0));

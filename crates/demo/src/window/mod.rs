@@ -105,10 +105,8 @@ async fn run(mut game: Game) -> Result {
         owed += get_frame_time().min(LONGEST_FRAME);
         while owed >= TICK {
             owed -= TICK;
-            if !effects.holds_still() {
-                let reports = game.tick(keys.input(&game))?;
-                effects.tick(&game, &reports);
-            }
+            let reports = game.tick(keys.input(&game))?;
+            effects.tick(&game, &reports);
         }
 
         canvas.begin(effects.focus());
