@@ -43,6 +43,7 @@ fn spawn(world: &mut HitWorld, combat: &mut Combat, place: Pose3, plan: &'static
 }
 
 fn move_for(clip: u64, sword: ActorId) -> Move {
+    // A stun ends the move at once: `interruptible` leaves no time to trade blows.
     let attack = |damage: f32| Attack::new(damage).first_part_decides().interruptible(0.0);
     match clip {
         PARRY => Move::new(0.6),
@@ -52,7 +53,7 @@ fn move_for(clip: u64, sword: ActorId) -> Move {
     .tag(clip)
 }
 
-/// Gives the poses of the torso, the head and the hand. With a model, this is `clip.sample(cue.time, poses)`.
+/// Gives the poses of the torso, the head and the hand. With a model, sample the cue's clip at the cue's time.
 fn animate(cue: Cue, poses: &mut Vec<Pose3>) {
     let progress = |start: f32| ((cue.time - start) / 0.2).clamp(0.0, 1.0);
     let arm = match cue.tag {
@@ -91,6 +92,7 @@ fn fight(rate: u16) -> Result<Vec<String>, Error> {
     let (mut fighters, mut story, dt) = ([red, blue], Vec::new(), 1.0 / f32::from(rate));
 
     for _ in 0..6 * rate {
+        // A fighter starts his next move once his last has ended, unless he is stunned or dead.
         for fighter in &mut fighters {
             if combat.move_time_left(fighter.actor).is_none() {
                 let is_free = combat.state(fighter.actor).is_some_and(|state| state.phase() == HitPhase::Idle);
@@ -103,6 +105,7 @@ fn fight(rate: u16) -> Result<Vec<String>, Error> {
         combat.prepare(&mut world, dt, animate)?;
         world.step(dt)?;
         for hit in combat.update_judged(&world, |hit| judge(hit, &mut fighters[side(hit.victim)]))? {
+            // Both freeze for a moment, which gives the blow its weight.
             combat.hit_stop(&world, hit.owner, 0.08)?;
             combat.hit_stop(&world, hit.victim, 0.08)?;
 
