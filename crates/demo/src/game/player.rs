@@ -13,8 +13,9 @@ use super::{Blow, Cause, Enemy, Input, Report, Result, Shot, TICK};
 const SPEED: f32 = 4.5;
 /// The seconds of a swing in which the blade crosses its arc, and strikes. The move ends with them.
 const WINDOW: Range<f32> = 0.04..0.22;
-/// Of a sword or an arrow, and of whatever hurts the player.
+/// The damage of every hit, whether the player deals it or takes it.
 const DAMAGE: f32 = 10.0;
+/// How long a hit stuns the player. Nothing else hurts him meanwhile.
 const STUN: f32 = 0.25;
 /// From one swing or shot to the next.
 const COOLDOWN: f32 = 0.4;
