@@ -2,11 +2,16 @@
 
 mod bookkeeping;
 mod clocks;
+mod details;
 mod hit_state;
+mod moves;
+mod own_time;
 mod parts;
+mod stage;
 mod step_rates;
 mod swings;
 mod timing;
+mod verdicts;
 
 use hitmask_gameplay::{Attack, Combat, Hit, HitState, Victim};
 use hitmask_physics::{Actor, ActorId, HitWorld, Vec3, Volume, VolumeId, groups};

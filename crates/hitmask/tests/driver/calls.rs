@@ -1,7 +1,7 @@
 //! The world's own calls.
 
 use hitmask::prelude::*;
-use hitmask::{Error, Placement, Query};
+use hitmask::{Error, Move, Placement, Query};
 
 use crate::values::Values;
 
@@ -80,6 +80,27 @@ pub const CALLS: &[Call] = &[
         let (volume, _) = v.node(w);
         let nodes = w.tree(volume).map_or(1, |tree| tree.nodes().len()) + usize::from(v.dice.chance(0.05));
         w.pose_tree(volume, &(0..nodes).map(|_| v.pose(1.0)).collect::<Vec<_>>())
+    }),
+    ("teleport_tree", 2, |w, v| {
+        let (volume, _) = v.node(w);
+        w.teleport_tree(
+            volume,
+            &(0..w.tree(volume).map_or(1, |it| it.nodes().len())).map(|_| v.pose(1.0)).collect::<Vec<_>>(),
+        )
+    }),
+    ("set_scale", 2, |w, v| w.set_scale(v.node(w).0, v.dice.between(-0.1, 2.0) * v.scale())),
+    ("set_limb_enabled", 1, |w, v| {
+        let (volume, node) = v.node(w);
+        w.set_limb_enabled(volume, node, v.dice.chance(0.6))
+    }),
+    ("prepare a move", 6, |w, v| {
+        let (mut combat, opens, dt) = (Combat::new(w), v.dice.between(0.0, 0.02), v.dt());
+        let slash = Move::new(1.0).window(opens..opens + v.dice.size(1e-4, 0.1), v.actor(w), Attack::new(1.0));
+        combat.play(w, w.actor_of(v.node(w).0).unwrap_or(v.actor(w)), &slash, v.dice.size(0.1, 10.0))?;
+        let volumes = w.actors().flat_map(|actor| w.volumes(actor));
+        let nodes: Vec<_> = volumes.filter_map(|volume| Some((volume, w.tree(volume)?.nodes().len()))).collect();
+        let count = |volume: VolumeId| nodes.iter().find(|it| it.0 == volume).map_or(0, |it| it.1);
+        combat.prepare(w, dt, |cue, poses| poses.extend((0..count(cue.volume)).map(|_| v.pose(1.0))))
     }),
     ("set_part_enabled", 2, |w, v| {
         let (volume, node) = v.node(w);

@@ -118,7 +118,7 @@ impl Game {
     }
 
     fn check_events(&mut self) {
-        self.told += &format!("{:?}", self.world.events());
+        self.told += &format!("{:?} {:?}", self.world.events(), self.world.stops().collect::<Vec<_>>());
         for event in self.world.events() {
             match event {
                 Event::Found(touch) => assert!(self.open.insert(pair(touch)), "found twice: {touch:?}"),

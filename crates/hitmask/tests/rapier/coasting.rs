@@ -30,7 +30,7 @@ impl Street {
             for (lane, &walker) in self.walkers.iter().enumerate() {
                 if lane == step % 70 && lane > 0 {
                     self.world.teleport(walker, place(lane, step + 40)).unwrap();
-                } else if lane == 0 || (lane + step / 8) % 7 != 0 {
+                } else if lane == 0 || !(lane + step / 8).is_multiple_of(7) {
                     self.world.move_to(walker, place(lane, step)).unwrap();
                 }
             }

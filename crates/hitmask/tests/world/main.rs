@@ -3,9 +3,13 @@
 mod attachments;
 mod bad_input;
 mod checksums;
+mod cover;
 mod crowds;
 mod debug;
 mod edits;
+mod figures;
+#[cfg(feature = "gltf")]
+mod knight;
 mod limits;
 mod model;
 mod oracle;

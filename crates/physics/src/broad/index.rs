@@ -192,7 +192,12 @@ impl Index {
         self.layers.iter().map(|layer| layer.moved.len()).sum()
     }
 
-    /// Checks that a volume with these bounds, or with none, is filed as it should be.
+    #[cfg(feature = "validate")]
+    pub fn has(&self, volume: crate::handle::VolumeSlot) -> bool {
+        self.places.get(table::Slot::index(volume)).is_some_and(|place| place.layer != NONE)
+    }
+
+    /// Checks that a volume with these bounds is filed as it should be.
     #[cfg(feature = "validate")]
     pub fn validate_volume(
         &self,
@@ -201,10 +206,10 @@ impl Index {
         groups: Groups,
         wants: Groups,
     ) {
+        let Some(bounds) = bounds else { return };
+        assert!(self.has(volume), "{volume:?} can touch, and is not filed");
         let slot = table::Slot::index(volume);
-        let place = self.places.get(slot).filter(|place| place.layer != NONE);
-        assert_eq!(place.is_some(), bounds.is_some(), "{volume:?} is filed if and only if it can touch");
-        let (Some(place), Some(bounds)) = (place, bounds) else { return };
+        let place = self.places[slot];
         let (layer, filed) = (&self.layers[place.layer as usize], self.nodes[slot].bounds());
         assert_eq!(layer.members[place.member as usize] as usize, slot);
         assert!(layer.groups.contains(groups) && layer.wants.contains(wants), "{volume:?} is in the wrong layer");

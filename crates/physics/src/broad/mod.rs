@@ -150,10 +150,10 @@ impl BroadPhase {
         for volume in store.actors().flat_map(|actor| store.living_volumes(actor)) {
             let row = store.volume(volume);
             let bounds = measure::can_touch(row).then(|| poses.at_end(store, volume).bounds()).flatten();
-            // A tree stays filed while all its parts are switched off.
-            let bounds =
-                bounds.or_else(|| measure::can_touch(row).then(|| poses.rough(store, volume, false).bounds())?);
-            filed += usize::from(bounds.is_some());
+            // A tree stays filed while all its parts are switched off, though its box has nothing to hold.
+            let is_filed = measure::can_touch(row) && poses.rough(store, volume, false).bounds().is_some();
+            assert_eq!(self.index.has(volume), is_filed, "{volume:?} is filed if and only if it can touch");
+            filed += usize::from(is_filed);
             self.index.validate_volume(volume, bounds, row.groups(), wants(rules, row));
             assert!(!row.is_swept() || self.swept_against.contains(wants(rules, row)), "{volume:?} sweeps unseen");
         }

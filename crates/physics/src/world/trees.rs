@@ -62,7 +62,8 @@ impl HitWorld {
     /// Makes a tree volume so many times as large as its definition, about its origin: a giant.
     ///
     /// Poses are still given at the definition's size, so the same clips play. What the nodes carry follows them, and
-    /// keeps its own size and offset. The tree is built again at that size, which for large meshes takes a while.
+    /// keeps its own size and offset. In the next step the parts have their new size, and the bones sweep to their new
+    /// places. The tree is built again at that size, which for large meshes takes a while.
     ///
     /// # Errors
     ///
