@@ -21,7 +21,6 @@ struct Fighter {
     actor: ActorId,
     sword: ActorId,
     poise: f32,
-    clip: Option<u64>,
     /// Stands in for a player's input: the clips that he has yet to play.
     plan: &'static [u64],
 }
@@ -39,7 +38,7 @@ fn spawn(world: &mut HitWorld, combat: &mut Combat, place: Pose3, plan: &'static
 
     let state = HitState::new().with_health(100.0)?.with_stun(0.4)?;
     combat.add_victim(world, actor, Victim::new(state).part("Head", PartRule::multiplier(2.0)))?;
-    Ok(Fighter { actor, sword, poise: POISE, clip: None, plan })
+    Ok(Fighter { actor, sword, poise: POISE, plan })
 }
 
 fn move_for(clip: u64, sword: ActorId) -> Move {
@@ -66,9 +65,9 @@ fn animate(cue: Cue, poses: &mut Vec<Pose3>) {
     poses.extend([Pose3::IDENTITY, Pose3::from_translation(Vec3::Y * 0.65), hand]);
 }
 
-/// The game's own rules: a parry turns any blow aside, and a hit stuns only if it breaks the victim's poise.
+/// The game's own rules: a parry turns blows aside for half a second, and a hit stuns only if it breaks the victim's poise.
 fn judge(hit: &mut Hit, victim: &mut Fighter) -> Verdict {
-    if victim.clip == Some(PARRY) {
+    if hit.victim_move.is_some_and(|played| played.tag == PARRY && played.time < 0.5) {
         return Verdict::Parry;
     }
     victim.poise -= hit.damage;
@@ -94,12 +93,11 @@ fn fight(rate: u16) -> Result<Vec<String>, Error> {
     for _ in 0..6 * rate {
         // A fighter starts his next move once his last has ended, unless he is stunned or dead.
         for fighter in &mut fighters {
-            if combat.move_time_left(fighter.actor).is_none() {
-                let is_free = combat.state(fighter.actor).is_some_and(|state| state.phase() == HitPhase::Idle);
-                fighter.clip = if is_free { fighter.plan.split_off_first().copied() } else { None };
-                if let Some(clip) = fighter.clip {
-                    combat.play(&world, fighter.actor, &move_for(clip, fighter.sword), 1.0)?;
-                }
+            if combat.move_time_left(fighter.actor).is_none()
+                && combat.state(fighter.actor).is_some_and(|state| state.phase() == HitPhase::Idle)
+                && let Some(&clip) = fighter.plan.split_off_first()
+            {
+                combat.play(&world, fighter.actor, &move_for(clip, fighter.sword), 1.0)?;
             }
         }
         combat.prepare(&mut world, dt, animate)?;
@@ -127,7 +125,7 @@ fn main() -> Result<(), Error> {
         "Red strikes the Head: Hurt, 60 damage, stuns",
         "Blue strikes the Torso: Hurt, 15 damage, stuns", // The combo begins, and ends Red's second chop.
         "Blue strikes the Torso: Hurt, 15 damage",
-        "Blue strikes the Head: Killed, 60 damage, stuns",
+        "Blue strikes the Head: Killed, 60 damage",
         "Blue wins",
     ];
     for rate in [15, 30, 60, 144] {

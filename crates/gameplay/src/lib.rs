@@ -15,7 +15,7 @@ mod hit_state;
 mod moment;
 mod poller;
 
-pub use combat::{Attack, Combat, Cue, Hit, HitOutcome, Move, PartRule, Verdict, Victim, Weapon};
+pub use combat::{Attack, Combat, Cue, Hit, HitOutcome, Move, MoveProgress, PartRule, Verdict, Victim, Weapon};
 pub use damage::Damage;
 pub use frame::{Frame, Hits};
 pub use hit_state::{HitPhase, HitState};

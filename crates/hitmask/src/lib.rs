@@ -29,8 +29,8 @@
 #![forbid(unsafe_code)]
 
 pub use hitmask_gameplay::{
-    Attack, Combat, Cue, Damage, Frame, Hit, HitOutcome, HitPhase, HitState, Hits, Move, PartRule, Poller, Verdict,
-    Victim, Weapon,
+    Attack, Combat, Cue, Damage, Frame, Hit, HitOutcome, HitPhase, HitState, Hits, Move, MoveProgress, PartRule,
+    Poller, Verdict, Victim, Weapon,
 };
 #[cfg(feature = "import")]
 pub use hitmask_import as import;

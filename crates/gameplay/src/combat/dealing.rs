@@ -61,7 +61,8 @@ impl Combat {
             state.set_clock(self.time);
             let Some(open) = state.open_to(attack.damage, self.time) else { continue };
             let parties = Parties { strike: &strike, attacker, mine: None, victim, struck: meeting.evidence.struck() };
-            let hit = parties.propose(world, &meeting, &state, self.time);
+            let victim_move = self.move_progress(victim, self.time);
+            let hit = Hit { victim_move, ..parties.propose(world, &meeting, &state, self.time) };
             if open > self.time {
                 dealt.extend(self.reports_evasions.then(|| evaded(hit)));
             } else if let Some(hit) = settle(hit, &mut state, &mut judge)? {

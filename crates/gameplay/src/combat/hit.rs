@@ -2,7 +2,7 @@
 
 use hitmask_physics::{ActorId, Contact, NodeId, Pose3, Vec3, VolumeId};
 
-use super::Weapon;
+use super::{MoveProgress, Weapon};
 
 /// What came of a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,8 @@ pub struct Hit {
     pub owner: ActorId,
     /// The victim. In a clash, the root owner of the other weapon.
     pub victim: ActorId,
+    /// The move that the victim was playing at that instant, such as a parry. `None` if it played none, and in a clash.
+    pub victim_move: Option<MoveProgress>,
     /// The volume that decided the hit.
     pub volume: VolumeId,
     /// The node that decided the hit, where that volume is a tree.
@@ -72,7 +74,7 @@ pub struct Hit {
     pub damage: f32,
     /// The damage that a block, a parry or an evasion kept from the victim.
     pub absorbed: f32,
-    /// For how many seconds it stuns. `None` if it leaves the victim's phase alone.
+    /// For how many seconds it stuns. `None` if it does not, as when it has killed.
     pub stun: Option<f32>,
     /// What came of it.
     pub outcome: HitOutcome,

@@ -71,6 +71,7 @@ impl<'a> Parties<'a> {
             attacker: self.attacker[0],
             owner: self.attacker[1],
             victim: self.victim,
+            victim_move: None,
             volume: self.struck.volume(),
             node: part.map(|part| part.node),
             part: part.map(|part| part.name.to_owned()),
@@ -147,7 +148,11 @@ pub(super) fn settle(mut hit: Hit, state: &mut HitState, judge: &mut Judge<'_>) 
             let (damage, is_fatal) = (Damage::new(hit.damage), state.would_die_of(hit.damage));
             state.take(hit.stun.map_or(damage.without_stun(), |seconds| damage.stunning_for(seconds)));
             let survived = if is_blocked { HitOutcome::Blocked } else { HitOutcome::Hurt };
-            Hit { outcome: if is_fatal { HitOutcome::Killed } else { survived }, ..hit }
+            if is_fatal {
+                Hit { outcome: HitOutcome::Killed, stun: None, ..hit }
+            } else {
+                Hit { outcome: survived, ..hit }
+            }
         }
     }))
 }

@@ -35,7 +35,7 @@ use victims::Victims;
 
 pub use attack::{Attack, Weapon};
 pub use hit::{Hit, HitOutcome, Verdict};
-pub use moves::{Cue, Move};
+pub use moves::{Cue, Move, MoveProgress};
 pub use victim::{PartRule, Victim};
 
 /// The victims, the moves and the live attacks of one world. Call [`update`](Self::update) right after every step.

@@ -102,5 +102,17 @@ pub struct Cue {
     /// The move's [`tag`](Move::tag).
     pub tag: u64,
     /// The seconds into the move's animation, from zero to its duration.
+    ///
+    /// A clip that loops is back at its first pose by then, so sample one from `Clip::once`.
+    pub time: f32,
+}
+
+/// Which move an actor was playing at some instant, and how far it had got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveProgress {
+    /// The move's [`tag`](Move::tag).
+    pub tag: u64,
+    /// The seconds into the move's animation.
     pub time: f32,
 }

@@ -7,7 +7,7 @@ use hitmask_physics::{ActorId, Error, HitWorld, Pose3, StepPlan, Stroke, VolumeI
 
 use super::action::{Action, Playback, Source, SwingId};
 use super::clock::Timeline;
-use super::{Combat, Cue, Move, Weapon};
+use super::{Combat, Cue, Move, MoveProgress, Weapon};
 use crate::checksum::Checksum;
 use crate::error::{Result, checked_amount};
 
@@ -76,6 +76,14 @@ impl Combat {
     pub fn move_time_left(&self, actor: ActorId) -> Option<f32> {
         let playback = self.actions.get(&Source::Move(actor))?.playback?;
         Some((f64::from(playback.duration) - playback.time) as f32)
+    }
+
+    /// The actor's move at this time of the world's, which is now or within the step that is being played.
+    pub(super) fn move_progress(&self, actor: ActorId, time: f64) -> Option<MoveProgress> {
+        let action = self.actions.get(&Source::Move(actor)).filter(|action| !action.is_over(time))?;
+        let playback = action.playback?;
+        let reached = playback.timeline.map_or(playback.time, |timeline| timeline.at(time)) as f32;
+        (reached <= playback.duration).then_some(MoveProgress { tag: playback.tag, time: reached })
     }
 
     /// Readies the moves for a step of `dt`, and poses their figures. Call it last before that step.
@@ -148,7 +156,7 @@ impl Planner<'_> {
                 self.trees.push(volume);
             }
         }
-        if self.trees.is_empty() && end > start {
+        if self.trees.is_empty() && !self.action.swings.is_empty() && end > start {
             // The game's poses go evenly from one end of the step to the other, whenever a hit stop or the move ends in it.
             let reached = self.timeline.at(end).min(self.playback.duration.into());
             self.timeline =

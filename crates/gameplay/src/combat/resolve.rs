@@ -204,9 +204,11 @@ impl Round<'_, '_> {
 
         self.old_states.entry(victim).or_insert(self.combat.state(victim)?.clone());
         let victims_time = self.combat.victims_timeline(victim).at(now);
+        let victim_move = self.combat.move_progress(victim, now);
         let state = self.combat.victims.state_at(victim, victims_time)?;
         let sides = [meeting.evidence.mine()?, meeting.evidence.struck()];
-        let hit = Parties::of_sides(&strike, sides, victim).propose(self.world, &meeting, state, now);
+        let hit =
+            Hit { victim_move, ..Parties::of_sides(&strike, sides, victim).propose(self.world, &meeting, state, now) };
         if is_evaded {
             self.hits.push(evaded(hit));
             self.action_mut(id.source)?.swings[id.place].note_evaded(victim);
