@@ -17,6 +17,10 @@ struct Attacks;
 struct Rollback;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/saving.md")]
+struct Saving;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/touches.md")]
 struct Touches;
 

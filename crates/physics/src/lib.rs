@@ -26,6 +26,9 @@ mod rules;
 mod solids;
 mod state;
 mod store;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod stored;
 mod strokes;
 mod sync;
 mod table;

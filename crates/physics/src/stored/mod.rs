@@ -1,0 +1,41 @@
+//! The stored format, behind the `serde` feature. The gameplay crate stores its types by the same means.
+//!
+//! No public type derives serde's traits. Each has a *form*: a private struct whose fields are the format. Released
+//! data must load for ever, so never rename, reorder or remove a form's fields or variants. A new field needs a
+//! default, for text formats, and a new version, for binary ones.
+
+mod groups;
+mod handles;
+mod version;
+
+pub use version::Versioned;
+
+/// A value made from its form, or the reason why the form is not valid.
+pub type Loaded<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// Implements serde's traits for a type, through a form that has `fn of(&Type) -> Self` and `fn load(self) -> Loaded<Type>`.
+///
+/// A form that may gain fields is given as `Form as Versioned`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! stored_as {
+    ($type:ty: $form:ident $(as $wrapper:ident)?) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                // What would not load is not saved: JSON writes a NaN as `null`, which reads as "left out".
+                let _ = $form::of(self).load().map_err(serde::ser::Error::custom)?;
+                let form = $form::of(self);
+                $(let form = $wrapper(form);)?
+                serde::Serialize::serialize(&form, serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let form = serde::Deserialize::deserialize(deserializer)?;
+                $(let $wrapper(form) = form;)?
+                $form::load(form).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
