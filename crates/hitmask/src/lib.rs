@@ -36,9 +36,9 @@ pub use hitmask_gameplay::{
 pub use hitmask_import as import;
 pub use hitmask_physics::{
     Actor, ActorFilter, ActorId, BodyKind, Bus, Contact, DebugLine, Error, Event, Explanation, Filter, Groups,
-    HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Placement, Pose3, Propagation, Quat, Query,
-    QueryHit, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder,
-    TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, blend_poses, groups, rapier3d,
+    HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Pose3, Propagation, Quat,
+    Query, QueryHit, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop, Subscription, Touch, TouchView,
+    TreeBuilder, TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, blend_poses, groups, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -2,13 +2,13 @@
 //!
 //! They are the volumes of the stops, and of the tested touches whose pairs are listed with contacts.
 
-use glamx::{Pose3, Vec3};
+use glamx::Pose3;
 use rustc_hash::FxHashMap;
 
 use crate::event::{Contact, Side};
-use crate::geometry::{Impact, Path, Sweep, VolumePath, VolumeShape, last_clear};
+use crate::geometry::{Impact, last_clear};
 use crate::handle::{NodeId, VolumeId, VolumeSlot};
-use crate::model::{Parts, Shape};
+use crate::model::Parts;
 use crate::poses::Track;
 use crate::touches::{Findings, Touches};
 use crate::view::View;
@@ -98,29 +98,10 @@ impl LastStep {
         node: Option<NodeId>,
         fraction: f32,
     ) -> Option<Impact> {
-        let mut spare = Track::default();
-        self.impact_on(view, &self.track(view, mine, &mut spare)?.path(), (theirs, node), fraction)
-    }
-
-    /// Between a point and a volume, or one node of it, where it is now.
-    pub fn impact_at(view: View<'_>, point: Vec3, volume: VolumeId, node: Option<NodeId>) -> Option<Impact> {
-        let (shape, path) = (&Shape::sphere(0.0), Path::new(Sweep::still(&Pose3::from_translation(point))));
-        Self::default().impact_on(view, &VolumePath { shape: VolumeShape::Plain(shape), path }, (volume, node), 1.0)
-    }
-
-    fn impact_on(
-        &self,
-        view: View<'_>,
-        mine: &VolumePath<'_>,
-        (volume, node): (VolumeId, Option<NodeId>),
-        fraction: f32,
-    ) -> Option<Impact> {
-        let mut spare = Track::default();
-        let theirs = self.track(view, volume, &mut spare)?;
-        let parts = theirs.tree().zip(node).map(|(tree, node)| tree.parts_of(node));
-        let mut target = theirs.path();
-        parts.iter().for_each(|parts| target.keep_only(parts));
-        Impact::between(mine, &target, fraction, self.dt)
+        let mut spares = <[Track; 2]>::default();
+        let [my_spare, their_spare] = &mut spares;
+        let (mine, theirs) = (self.track(view, mine, my_spare)?, self.track(view, theirs, their_spare)?);
+        theirs.impact_of(&mine.path(), node, fraction, self.dt)
     }
 
     fn kept(&self, volume: VolumeId) -> Option<&Track> {

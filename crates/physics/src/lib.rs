@@ -15,6 +15,7 @@ mod event;
 mod geometry;
 mod group;
 mod handle;
+mod history;
 mod last_step;
 mod mask_change;
 mod model;
@@ -58,7 +59,7 @@ pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
 #[doc(hidden)]
 pub use strokes::{StepPlan, Stroke, StrokeHit, Strokes};
-pub use world::{DebugLine, HitWorld, Snapshot, StepStats, VolumeState};
+pub use world::{DebugLine, HitWorld, Past, Snapshot, StepStats, VolumeState};
 
 pub use glamx::{Pose3, Quat, Vec3};
 /// The version of rapier that the world is built on.

@@ -114,8 +114,7 @@ pub(super) fn geometry(world: &HitWorld, meeting: &Meeting<'_>) -> Geometry {
             (touch.contact(), node.is_none(), impact)
         }
         Evidence::Query(hit) => {
-            let point = hit.point_at(meeting.part.map_or(hit.fraction, |part| part.fraction));
-            (Some(hit.contact), hit.side.parts().iter().nth(1).is_none(), world.impact_at(point, volume, node))
+            (Some(hit.contact), hit.side.parts().iter().nth(1).is_none(), world.impact_of(hit, meeting.part))
         }
     };
     (impact.filter(|_| !is_of_this_part).map(|impact| impact.contact).or(given), impact)

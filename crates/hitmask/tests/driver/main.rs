@@ -6,6 +6,7 @@
 
 mod calls;
 mod game;
+mod past;
 mod rapier_calls;
 // It is shared with the tests of the world, which use more of it.
 #[allow(dead_code)]
@@ -28,7 +29,17 @@ proptest! {
     }
 
     #[test]
+    fn a_query_of_a_past_step_answers_as_it_did_then(seed: u64) {
+        past::play(seed);
+    }
+
+    #[test]
     fn random_calls_with_vast_and_tiny_numbers_neither_panic_nor_hang(seed: u64) {
         Game::play(seed, Range::Extreme);
     }
+}
+
+#[test]
+fn the_queries_of_past_steps_hit_enough_to_show_something() {
+    assert!((0..5).map(past::play).sum::<usize>() > 1000);
 }

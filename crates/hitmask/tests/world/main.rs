@@ -15,6 +15,7 @@ mod model;
 mod oracle;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod past;
 mod queries;
 mod random_figures;
 mod random_shapes;

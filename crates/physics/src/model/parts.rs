@@ -69,6 +69,18 @@ impl Parts {
         }
     }
 
+    /// Includes nothing if the volume has been given another tree in between, whose nodes have other numbers.
+    pub(crate) fn include_of_same_tree(&mut self, other: &Self) {
+        if self.tree.as_ref().zip(other.tree.as_ref()).is_some_and(|(a, b)| a.unscaled().is_same(b.unscaled())) {
+            self.include(other);
+        }
+    }
+
+    pub(crate) fn map_fractions(&mut self, map: impl Fn(f32) -> f32) {
+        self.hits.iter_mut().for_each(|(fraction, _)| *fraction = map(*fraction));
+        self.hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    }
+
     /// Keeps the parts for which `keep` holds, given the node and its fraction.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(NodeId, f32) -> bool) {
         self.hits.retain(|&mut (fraction, node)| keep(node, fraction));

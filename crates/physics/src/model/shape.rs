@@ -20,7 +20,7 @@ const MAX_NESTED_SHAPES: usize = 1 << 22;
 #[derive(Clone, Debug)]
 pub struct Shape(Form);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Form {
     Sphere(f32),
     Capsule { half_length: f32, radius: f32 },
@@ -135,7 +135,19 @@ pub enum ShapeView<'a> {
     Invalid(&'a Error),
 }
 
+impl PartialEq for Shared {
+    /// Only with itself: comparing two meshes would take too long.
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Shape {
+    /// Whether they have the same numbers, or one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
     /// A sphere about the origin.
     pub fn sphere(radius: f32) -> Self {
         Self(Form::Sphere(radius))

@@ -172,6 +172,16 @@ impl VolumeTree {
         self.items().iter().zip(0..).filter(|(item, _)| is_its(item)).map(|(_, number)| number).collect()
     }
 
+    /// The [indices](NodeId::index) of the nodes whose poses move a shape, parents first.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
+        self.items().iter().filter(|item| matches!(item.role, Role::Joint)).map(|joint| joint.node.index())
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn check(&self, node: NodeId) -> Result<()> {
         self.name(node).map(drop).ok_or(Error::NoSuchNode(node))
     }

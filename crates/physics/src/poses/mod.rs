@@ -29,7 +29,7 @@ use volumes::VolumeMotion;
 pub(crate) use attachments::Mount;
 pub(crate) use keys::Keys;
 pub(crate) use moves::BodyMove;
-pub(crate) use track::Track;
+pub(crate) use track::{Track, pose_between};
 pub(crate) use volumes::Bones;
 
 /// What decides where an actor ends the coming step.

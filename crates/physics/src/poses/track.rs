@@ -1,15 +1,15 @@
 //! A copy of one volume's motion through a step, which outlasts the step and can be cut to a stretch of it.
 
-use glamx::{Pose3, Vec3};
+use glamx::{DPose3, Pose3, Vec3};
 use smallvec::SmallVec;
 
 use super::Poses;
 use super::keys::Keys;
 use super::paths::Frames;
-use crate::geometry::{Path, PosedTree, RoughVolume, Sweep, VolumePath, VolumeShape};
+use crate::geometry::{Impact, Path, PosedTree, RoughVolume, Sweep, VolumePath, VolumeShape, product};
 use crate::handle::{NodeId, VolumeSlot};
-use crate::model::{Role, Shape, VolumeTree};
-use crate::store::Store;
+use crate::model::{Shape, VolumeTree};
+use crate::store::{Geometry, Store};
 
 /// Its memory is reused when it is filled again.
 #[derive(Clone, Default)]
@@ -43,7 +43,7 @@ impl Frames for Links {
 }
 
 /// A frame's pose at this fraction of its way, as a sweep has it.
-pub(super) fn pose_between([start, end]: &[Pose3; 2], fraction: f32) -> Pose3 {
+pub(crate) fn pose_between([start, end]: &[Pose3; 2], fraction: f32) -> Pose3 {
     match fraction {
         _ if start == end => *end,
         0.0 => *start,
@@ -55,6 +55,55 @@ pub(super) fn pose_between([start, end]: &[Pose3; 2], fraction: f32) -> Pose3 {
 impl Track {
     pub fn tree(&self) -> Option<&VolumeTree> {
         self.tree.as_ref()
+    }
+
+    pub fn shape(&self) -> Option<&Shape> {
+        self.shape.as_ref()
+    }
+
+    pub fn links(&self) -> &[[Pose3; 2]] {
+        &self.links
+    }
+
+    pub fn spin(&self) -> Option<Vec3> {
+        self.spin
+    }
+
+    /// Where the volume ends. For a track that stands, it is rounded as [`Poses::end_of_volume`] is.
+    pub fn end(&self) -> DPose3 {
+        self.links[1..].iter().fold(self.links[0][1].into(), |pose: DPose3, [_, end]| pose * DPose3::from(*end))
+    }
+
+    /// Fills it from its parts. `list_bones` is asked for a tree's poses at the start, as 0, and at the end.
+    pub fn refill(
+        &mut self,
+        geometry: &Geometry,
+        links: impl Iterator<Item = [Pose3; 2]>,
+        spin: Option<Vec3>,
+        list_bones: impl Fn(usize, &VolumeTree, &mut Vec<Pose3>),
+    ) {
+        self.links.clear();
+        self.links.extend(links);
+        self.spin = spin;
+        match geometry {
+            Geometry::Shape(shape) => (self.shape, self.tree) = (Some(shape.clone()), None),
+            Geometry::Tree(switched) => {
+                (self.shape, self.tree) = (None, Some(switched.tree.clone()));
+                switched.off.clone_into(&mut self.off);
+                self.bones.iter_mut().enumerate().for_each(|(end, poses)| list_bones(end, &switched.tree, poses));
+            }
+        }
+    }
+
+    /// Has it stand where it is at this fraction. At 1 that is, to the last bit, where it stands after the step.
+    pub fn freeze(&mut self, fraction: f32) {
+        let (above, offset) = self.links.split_at(self.links.len() - 1);
+        let actor = if fraction == 1.0 { product(above.iter().map(|[_, end]| end)) } else { self.actor_at(fraction) };
+        let offset = pose_between(&offset[0], fraction);
+        self.links.clear();
+        self.links.extend([[actor; 2], [offset; 2]]);
+        self.spin = None;
+        self.cut_bones([fraction; 2]);
     }
 
     /// Lets go of its shape, until it is filled again.
@@ -75,6 +124,13 @@ impl Track {
         self.frames::<Path>(self.links.len() - 1).pose_at(fraction)
     }
 
+    /// How something meets it, or one node of it, at this fraction of a step of `dt`.
+    pub fn impact_of(&self, other: &VolumePath<'_>, node: Option<NodeId>, fraction: f32, dt: f32) -> Option<Impact> {
+        let (parts, mut mine) = (self.tree().zip(node).map(|(tree, node)| tree.parts_of(node)), self.path());
+        parts.iter().for_each(|parts| mine.keep_only(parts));
+        Impact::between(other, &mine, fraction, dt)
+    }
+
     /// Makes it the stretch between these two fractions of what it was.
     pub fn cut(&mut self, span: [f32; 2]) {
         if span == [0.0, 1.0] {
@@ -86,10 +142,15 @@ impl Track {
             self.links[0] = span.map(|fraction| first.pose_at(fraction));
             self.spin = self.spin.map(|spin| spin * (span[1] - span[0])).filter(|_| span[1] > span[0]);
         }
-        let joints = self.tree.iter().flat_map(VolumeTree::items).filter(|item| matches!(item.role, Role::Joint));
+        self.cut_bones(span);
+    }
+
+    fn cut_bones(&mut self, [from, until]: [f32; 2]) {
         let [starts, ends] = &mut self.bones;
-        for node in joints.map(|joint| joint.node.index()) {
-            [starts[node], ends[node]] = span.map(|fraction| pose_between(&[starts[node], ends[node]], fraction));
+        for node in self.tree.iter().flat_map(VolumeTree::joints) {
+            let way = [starts[node], ends[node]];
+            starts[node] = pose_between(&way, from);
+            ends[node] = if until == from { starts[node] } else { pose_between(&way, until) };
         }
     }
 
@@ -99,7 +160,7 @@ impl Track {
         path
     }
 
-    fn volume_shape(&self) -> VolumeShape<'_> {
+    pub fn volume_shape(&self) -> VolumeShape<'_> {
         let ([start, end], off) = (&self.bones, &self.off[..]);
         let start = if start == end { end } else { start };
         match (&self.shape, &self.tree) {
@@ -151,9 +212,9 @@ impl Poses {
             }
         }
         let [starts, ends] = &mut track.bones;
-        for joint in track.tree.iter().flat_map(VolumeTree::items).filter(|item| matches!(item.role, Role::Joint)) {
-            let Some(poses) = keyed(volume, joint.node) else { break };
-            [starts[joint.node.index()], ends[joint.node.index()]] = poses;
+        for node in track.tree.iter().flat_map(VolumeTree::joints) {
+            let Some(poses) = keyed(volume, NodeId(node as u16)) else { break };
+            [starts[node], ends[node]] = poses;
         }
     }
 

@@ -1,16 +1,15 @@
 //! A query whose numbers have been checked, and its test against one volume.
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 use smallvec::SmallVec;
 
 use super::QueryHit;
+use super::target::Target;
 use crate::geometry::{
     Corridor, Detail, Path, Probe, Ray, RayHit, RoughPath, RoughVolume, Sweep, VolumePath, VolumeShape, first_touch,
     fraction_of, last_clear,
 };
-use crate::handle::VolumeSlot;
 use crate::model::Shape;
-use crate::view::View;
 
 pub(super) enum Checked<'a> {
     /// With its length.
@@ -28,7 +27,11 @@ pub(super) struct Cast<'a> {
 /// Parts of a tree, by their numbers among its items.
 type Shortlist = SmallVec<[u32; 32]>;
 
-impl Cast<'_> {
+impl<'a> Cast<'a> {
+    pub fn new(shape: &'a Shape, ends: [Pose3; 2]) -> Self {
+        Self { shape, ends, sweep: Sweep::between(&ends[0], &ends[1]) }
+    }
+
     fn path(&self) -> VolumePath<'_> {
         VolumePath { shape: VolumeShape::Plain(self.shape), path: Path::new(self.sweep) }
     }
@@ -43,52 +46,54 @@ impl Checked<'_> {
         }
     }
 
-    pub fn touches(&self, view: View<'_>, volume: VolumeSlot) -> bool {
-        let Self::Shape(cast) = self else { return self.hit(view, volume, 1.0).is_some() };
-        let mut parts = Shortlist::new();
-        self.target(view, volume, &mut parts).is_some_and(|it| first_touch(&cast.path(), &it, 0.0, false).is_some())
+    /// How far it goes in all.
+    #[inline]
+    pub fn travel(&self) -> Vec3 {
+        match self {
+            Self::Ray(ray, length) => (ray.direction * *length).as_vec3(),
+            Self::Shape(cast) => cast.ends[1].translation - cast.ends[0].translation,
+        }
     }
 
-    /// Its hit on a volume. One beyond the fraction `wanted` may be left out.
+    pub fn touches(&self, target: &impl Target) -> bool {
+        let Self::Shape(cast) = self else { return self.hit(target, 1.0).is_some() };
+        let mut parts = Shortlist::new();
+        self.culled(target, &mut parts).is_some_and(|it| first_touch(&cast.path(), &it, 0.0, false).is_some())
+    }
+
+    /// Its hit on a volume, which for a ray must stand still. One beyond the fraction `wanted` may be left out.
     #[inline]
-    pub fn hit(&self, view: View<'_>, volume: VolumeSlot, wanted: f64) -> Option<QueryHit> {
-        let View { store, poses, .. } = view;
+    pub fn hit(&self, target: &impl Target, wanted: f64) -> Option<QueryHit> {
         let (fraction, distance, contact, parts) = match *self {
             Self::Ray(ray, length) => {
-                let RayHit { distance, contact, parts } = match store.volume(volume).shape() {
-                    Some(shape) => {
-                        ray.hit_shape(shape, &poses.end_of_volume(store, volume), length, wanted * length)?
-                    }
-                    None => ray.hit_tree(&self.target(view, volume, &mut Shortlist::new())?, length)?,
+                let RayHit { distance, contact, parts } = match target.shape() {
+                    Some(shape) => ray.hit_shape(shape, &target.pose(), length, wanted * length)?,
+                    None => ray.hit_tree(&self.culled(target, &mut Shortlist::new())?, length)?,
                 };
                 (fraction_of(distance, length), distance as f32, contact, parts)
             }
             Self::Shape(ref cast) => {
                 let mut shortlist = Shortlist::new();
-                let (mover, target) = (&cast.path(), &self.target(view, volume, &mut shortlist)?);
+                let (mover, target) = (&cast.path(), &self.culled(target, &mut shortlist)?);
                 let (mut fraction, Detail { parts: [_, parts], contact }) = first_touch(mover, target, 0.0, true)?;
                 let mut contact = contact?;
-                if !cast.sweep.moves() {
+                if !cast.sweep.moves() && target.is_still() {
                     fraction = 0.0;
                 } else if fraction > 0.0 {
                     (fraction, contact.depth) = (last_clear(mover, target, fraction, &contact), 0.0);
                 }
-                (fraction, fraction * cast.ends[0].translation.distance(cast.ends[1].translation), contact, parts)
+                (fraction, fraction * self.travel().length(), contact, parts)
             }
         };
-        let travel = match self {
-            Self::Ray(ray, length) => (ray.direction * *length).as_vec3(),
-            Self::Shape(cast) => cast.ends[1].translation - cast.ends[0].translation,
-        };
-        Some(QueryHit { side: store.side(volume, parts), fraction, distance, contact, travel })
+        let (side, travel) = (target.side(parts), self.travel());
+        Some(QueryHit { side, fraction, distance, contact, is_gone: false, travel, times: None })
     }
 
-    /// The volume where it is now. A tree has only the parts that may be hit, and is `None` if none may.
+    /// The volume. A tree has only the parts that may be hit, and is `None` if none may.
     #[inline(never)]
-    fn target<'a>(&self, view: View<'a>, volume: VolumeSlot, parts: &'a mut Shortlist) -> Option<VolumePath<'a>> {
-        let View { store, poses, .. } = view;
-        if store.volume(volume).tree().is_some() {
-            let tree = poses.rough(store, volume, false);
+    fn culled<'a>(&self, target: &'a impl Target, parts: &'a mut Shortlist) -> Option<VolumePath<'a>> {
+        if target.shape().is_none() {
+            let tree = target.rough();
             let mut cull = |probe: Probe| tree.cull(&[probe], |_, part, _| parts.push(part));
             match self {
                 Self::Ray(ray, length) => cull(Probe::of_ray(ray, *length, &tree)?),
@@ -99,8 +104,8 @@ impl Checked<'_> {
             }
             parts.first()?;
         }
-        let mut target = poses.at_end(store, volume);
-        target.keep_only(parts);
-        Some(target)
+        let mut path = target.path();
+        path.keep_only(parts);
+        Some(path)
     }
 }

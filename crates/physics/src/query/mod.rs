@@ -1,19 +1,22 @@
-//! Immediate queries: what a ray, a shape or a moving shape hits, now.
+//! Immediate queries: what a ray, a shape or a moving shape hits, now or in the history.
 
 mod checked;
+mod recall;
 mod recent;
 mod search;
+mod target;
 
 use glamx::{Pose3, Vec3};
 
 use crate::error::{Error, Result};
 use crate::event::{Contact, Side};
-use crate::geometry::{Ray, Sweep};
+use crate::geometry::Ray;
 use crate::group::{Groups, IntoGroups};
-use crate::handle::{ActorId, VolumeSlot};
+use crate::handle::{ActorId, VolumeId};
 use crate::model::{Placement, Shape, checked_pose, checked_size, checked_vector};
 use checked::{Cast, Checked};
 
+pub(crate) use recall::recall_hit;
 pub(crate) use recent::Recent;
 pub use search::Search;
 
@@ -91,12 +94,12 @@ impl Query {
         };
         let ends = [checked_pose(self.pose)?, checked_pose(to)?];
         self.shape.check()?;
-        Ok(Checked::Shape(Cast { shape: &self.shape, sweep: Sweep::between(&ends[0], &ends[1]), ends }))
+        Ok(Checked::Shape(Cast::new(&self.shape, ends)))
     }
 }
 
 /// A volume that a [`Query`] hit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct QueryHit {
     /// The volume, its actor, and the parts that were hit, nearest first.
@@ -108,19 +111,34 @@ pub struct QueryHit {
     pub distance: f32,
     /// Where, with the normal pointing out of the volume.
     pub contact: Contact,
+    /// Whether its actor had been removed by the time that the query was asked. Only a query of the [`Past`](crate::Past) hits such a one.
+    pub is_gone: bool,
     /// How far the query went in all.
     travel: Vec3,
+    /// For a hit on the history, the times at which the query started and ended.
+    times: Option<[f64; 2]>,
+}
+
+/// A hit in the past equals the hit that the same query had then.
+impl PartialEq for QueryHit {
+    fn eq(&self, other: &Self) -> bool {
+        let numbers = |hit: &Self| (hit.fraction, hit.distance, hit.contact, hit.is_gone);
+        self.side == other.side && numbers(self) == numbers(other)
+    }
 }
 
 impl QueryHit {
-    /// For `Combat`: the point of contact, carried on along the query's path to this fraction.
-    #[doc(hidden)]
-    pub fn point_at(&self, fraction: f32) -> Vec3 {
+    /// The point of contact, carried on along the query's path to this fraction.
+    pub(crate) fn point_at(&self, fraction: f32) -> Vec3 {
         self.contact.point + self.travel * (fraction - self.fraction)
     }
 
+    pub(crate) fn is_past(&self) -> bool {
+        self.times.is_some()
+    }
+
     /// Nearer hits come first. Ties go by the volume, so the order owes nothing to how they were found.
-    fn rank(&self) -> (u32, VolumeSlot) {
-        (self.fraction.abs().to_bits(), self.side.volume.slot)
+    fn rank(&self) -> (u32, VolumeId) {
+        (self.fraction.abs().to_bits(), self.side.volume)
     }
 }

@@ -9,6 +9,7 @@ mod step;
 use crate::broad::BroadPhase;
 use crate::bus::Clock;
 use crate::checksum::Checksum;
+use crate::history::History;
 use crate::poses::Poses;
 use crate::rules::Rules;
 use crate::solids::Solids;
@@ -33,6 +34,8 @@ pub(crate) struct State {
     pub broad: BroadPhase,
     pub touches: Touches,
     pub planned: Planned,
+    /// It changes no later step, and is no part of the checksum.
+    pub history: History,
 }
 
 /// The [`View`] of a state, made so that the state's other parts can be borrowed beside it.

@@ -7,6 +7,7 @@ use crate::broad;
 use crate::bus::Publisher;
 use crate::edit::ActorEdit;
 use crate::handle::ActorSlot;
+use crate::history::Recorder;
 use crate::last_step::LastStep;
 use crate::narrow::{self, NarrowPhase};
 use crate::solids::{Callbacks, Stepped};
@@ -21,6 +22,7 @@ pub(crate) struct Scratch {
     narrow: narrow::Scratch,
     sweeper: Sweeper,
     last_step: LastStep,
+    recorder: Recorder,
     changed_volumes: usize,
 }
 
@@ -51,6 +53,10 @@ impl State {
         self.clock.time += f64::from(dt);
         let _span = debug_span!("step", step = self.clock.step, dt).entered();
         debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, scratch));
+        if self.history.is_on() {
+            debug_span!("history")
+                .in_scope(|| self.history.record(view!(self), self.clock.step, &mut scratch.recorder));
+        }
         self.detect_and_publish(dt, scratch, publisher);
         let earlier = self.fingerprints[1];
         self.fingerprints =
@@ -63,7 +69,7 @@ impl State {
         let tops: Vec<ActorSlot> = self.store.actors().filter(|&actor| !self.poses.is_attached(actor)).collect();
         tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
         self.detect_and_publish(0.0, scratch, publisher);
-        self.broad = Default::default();
+        (self.broad, self.history) = (Default::default(), self.history.emptied());
         let issued = self.store.removals().0;
         // Snapshots of the next level are not to copy this one's tables.
         if self.store.shrink() {

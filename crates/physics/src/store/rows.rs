@@ -92,6 +92,15 @@ impl Geometry {
     pub fn tree(tree: VolumeTree) -> Self {
         Self::Tree(Box::new(SwitchedTree { tree, off: Vec::new() }))
     }
+
+    /// True if one is a clone of the other. Two that were built alike may count as different.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Shape(a), Self::Shape(b)) => a.is_same(b),
+            (Self::Tree(a), Self::Tree(b)) => a.tree.is_same(&b.tree) && a.off == b.off,
+            _ => false,
+        }
+    }
 }
 
 /// A tree, and the nodes that one volume has switched off.

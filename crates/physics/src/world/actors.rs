@@ -72,9 +72,13 @@ impl HitWorld {
 
     /// Sets the number that the actor's events carry from now on.
     pub fn set_user_data(&mut self, actor: ActorId, user_data: u64) -> Result<()> {
-        let State { store, touches, .. } = &mut self.state;
+        let State { store, touches, history, .. } = &mut self.state;
         store.find_actor(actor)?;
         store.set_user_data(actor.slot, user_data);
+        // The history looks only at what has moved or been edited.
+        if history.is_on() {
+            store.mark_edited(actor.slot);
+        }
         touches.refresh_sides(store, actor.slot);
         Ok(())
     }

@@ -5,12 +5,14 @@ use glamx::{Pose3, Vec3};
 use super::HitWorld;
 use crate::error::Result;
 use crate::event::{Event, Side};
+use crate::geometry::{PosedTree, VolumeShape, product};
 use crate::group::Groups;
 use crate::handle::{ActorId, NodeId, VolumeId};
-use crate::model::Shape;
+use crate::model::{Parts, Shape};
 use crate::narrow::{Explanation, explain};
+use crate::poses::Track;
 use crate::state::State;
-use crate::store::Geometry;
+use crate::store::VolumeRow;
 
 /// What a volume, or a part of a tree, is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,38 +108,58 @@ impl HitWorld {
 
     /// Calls `draw` with each line of a wire drawing of every volume.
     pub fn debug_lines(&self, mut draw: impl FnMut(&DebugLine)) {
-        for actor in self.actors() {
-            self.volumes(actor).for_each(|volume| self.draw_volume(actor, volume, &mut draw));
-        }
+        self.draw_volumes(|_| true, &mut draw);
     }
 
-    fn draw_volume(&self, actor: ActorId, volume: VolumeId, draw: &mut dyn FnMut(&DebugLine)) {
-        let State { store, poses, .. } = &self.state;
-        let row = store.volume(volume.slot);
-        let sides: Vec<&Side> =
-            self.touches(actor).map(|touch| touch.mine()).filter(|side| side.volume == volume).collect();
+    pub(super) fn draw_volumes(&self, keep: impl Fn(&VolumeRow) -> bool, draw: &mut dyn FnMut(&DebugLine)) {
+        let (State { store, poses, touches, .. }, mut track) = (&self.state, Track::default());
+        for volume in store.actors().flat_map(|actor| store.living_volumes(actor)).filter(|&it| keep(store.volume(it)))
+        {
+            let (row, side) = (store.volume(volume), &store.side(volume, Parts::default()));
+            let touching: Vec<&Side> =
+                touches.of(row.actor()).map(|touch| touch.mine()).filter(|it| it.volume == side.volume).collect();
+            poses.standing_track(store, volume, &mut track);
+            Drawn { side, track: &track, is_solid: row.is_solid(), is_active: row.is_active(), touching: &touching }
+                .draw(draw);
+        }
+    }
+}
+
+/// A volume that is to be drawn.
+pub(super) struct Drawn<'a> {
+    pub side: &'a Side,
+    /// It stands still.
+    pub track: &'a Track,
+    pub is_solid: bool,
+    pub is_active: bool,
+    /// Its sides of its touches.
+    pub touching: &'a [&'a Side],
+}
+
+impl Drawn<'_> {
+    pub fn draw(&self, draw: &mut dyn FnMut(&DebugLine)) {
+        let (&Side { actor, volume, groups, .. }, solid) = (self.side, self.is_solid);
         let mut outline = |shape: &Shape, pose: Pose3, node: Option<NodeId>, gate: bool, off: bool| {
             let is_hit = |side: &&Side| gate || node.is_none_or(|node| side.parts.iter().any(|part| part.node == node));
-            let state = if off || !row.is_active() {
+            let state = if off || !self.is_active {
                 VolumeState::Disabled
-            } else if sides.iter().any(is_hit) {
+            } else if self.touching.iter().any(is_hit) {
                 VolumeState::Touching
             } else {
                 VolumeState::Clear
             };
-            let (groups, solid) = (row.groups(), row.is_solid());
             shape.outline(&pose, |from, to| {
                 draw(&DebugLine { from, to, actor, volume, node, groups, state, solid, gate })
             });
         };
-        match row.geometry() {
-            Geometry::Shape(shape) => outline(shape, poses.volume_pose(store, volume.slot), None, false, false),
-            Geometry::Tree(switched) => {
-                let (gates, parts) =
-                    (switched.tree.gates().map(|item| (item, true)), switched.tree.parts().map(|item| (item, false)));
+        let origin = product(self.track.links().iter().map(|[_, end]| end));
+        match self.track.volume_shape() {
+            VolumeShape::Plain(shape) => outline(shape, origin, None, false, false),
+            VolumeShape::Tree(PosedTree { tree, off, end: bones, .. }) => {
+                let (gates, parts) = (tree.gates().map(|item| (item, true)), tree.parts().map(|item| (item, false)));
                 for ((node, offset, shape), gate) in gates.chain(parts) {
-                    let pose = poses.node_pose(store, volume.slot, node) * *offset;
-                    outline(shape, pose, Some(node), gate, switched.off.contains(&node));
+                    let within = tree.with_ancestors(node).fold(*offset, |pose, above| bones[above.index()] * pose);
+                    outline(shape, origin * within, Some(node), gate, off.contains(&node));
                 }
             }
         }

@@ -1,14 +1,16 @@
 //! What `Combat` needs of the world. None of it is part of the public API.
 
-use glamx::Vec3;
+use glamx::{Pose3, Vec3};
 
 use super::HitWorld;
 use crate::edit::VolumeEdit;
 use crate::error::Result;
-use crate::geometry::Impact;
+use crate::geometry::{Impact, Path, Sweep, VolumePath, VolumeShape};
 use crate::handle::{ActorId, NodeId, VolumeId};
-use crate::last_step::LastStep;
-use crate::poses::Bones;
+use crate::model::{Part, Shape};
+use crate::poses::{Bones, Track};
+use crate::query::{QueryHit, recall_hit};
+use crate::state::State;
 use crate::strokes::{StepPlan, Strokes};
 
 #[doc(hidden)]
@@ -59,9 +61,19 @@ impl HitWorld {
         self.scratch.last_step().impact(self.state.view(), volumes, node, fraction)
     }
 
-    /// How a point stands to a volume, or to one node of it, now.
-    pub fn impact_at(&self, point: Vec3, volume: VolumeId, node: Option<NodeId>) -> Option<Impact> {
-        LastStep::impact_at(self.state.view(), point, volume, node)
+    /// How a query met the volume that it hit, or one part of that, as the volume stood then.
+    pub fn impact_of(&self, hit: &QueryHit, part: Option<Part<'_>>) -> Option<Impact> {
+        let (State { store, poses, history, .. }, mut track) = (&self.state, Track::default());
+        let (volume, fraction) = (hit.side.volume(), part.map_or(hit.fraction, |part| part.fraction));
+        if hit.is_past() {
+            recall_hit(history, hit, fraction, &mut track)?;
+        } else {
+            store.find_volume(volume).ok()?;
+            poses.standing_track(store, volume.slot, &mut track);
+        }
+        let (shape, place) = (&Shape::sphere(0.0), Pose3::from_translation(hit.point_at(fraction)));
+        let point = VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(Sweep::still(&place)) };
+        track.impact_of(&point, part.map(|part| part.node), 1.0, 0.0)
     }
 
     /// The middle of a box around a volume, now.

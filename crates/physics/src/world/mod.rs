@@ -4,6 +4,7 @@ mod actors;
 mod debug;
 mod for_combat;
 mod moves;
+mod past;
 mod rapier;
 mod snapshot;
 mod step;
@@ -23,6 +24,7 @@ use crate::state::{Scratch, State};
 use moves::DeferredMoves;
 
 pub use debug::{DebugLine, StepStats, VolumeState};
+pub use past::Past;
 pub use snapshot::Snapshot;
 
 /// Actors with volumes, the tables that say which touch and which block, and the bus that tells of it.

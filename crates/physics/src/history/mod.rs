@@ -1,0 +1,149 @@
+//! The last steps of the volumes of chosen groups, so that a query can meet them where they were.
+//!
+//! A volume gets a [`Record`] in each step that changes it, and rests at that record's end until its next. So in step k it is
+//! in one of three places: among the records that step k *began*; among those that a later step *ended*; or, if nothing has
+//! changed it since, among the *latest*. The broad phase finds those last ones, since they have not moved.
+
+mod latest;
+mod record;
+mod shelf;
+mod stance;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::group::Groups;
+use crate::handle::{ActorSlot, VolumeSlot};
+use crate::view::View;
+use latest::Latest;
+use shelf::Shelf;
+
+pub(crate) use record::{Record, Recorder};
+
+/// Cloning shares all that is recorded.
+#[derive(Clone, Default)]
+pub(crate) struct History {
+    groups: Groups,
+    /// How many steps back it reaches, once it is full.
+    length: u32,
+    /// The recorded steps, in order. The last is the world's last.
+    steps: VecDeque<Arc<Step>>,
+    /// Whether any has been dropped.
+    has_forgotten: bool,
+    latest: Latest,
+}
+
+struct Step {
+    number: u64,
+    begun: Shelf,
+    /// The records at whose ends volumes had rested, for a step or more, until this one changed them.
+    ended: Shelf,
+}
+
+/// A time in the history, as a fraction of one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Instant {
+    pub step: u64,
+    pub fraction: f32,
+}
+
+impl History {
+    /// What is recorded so far is kept if the groups are the same.
+    pub fn configure(&mut self, groups: Groups, length: u32) {
+        let groups = if length == 0 { Groups::empty() } else { groups };
+        if groups != self.groups {
+            *self = Self { groups, ..Self::default() };
+        }
+        self.length = length;
+        self.drop_old_steps();
+    }
+
+    /// The same settings, with nothing recorded.
+    pub fn emptied(&self) -> Self {
+        Self { groups: self.groups, length: self.length, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        !self.groups.is_empty()
+    }
+
+    /// The groups for which it can answer: none until a step has been recorded.
+    pub fn groups(&self) -> Groups {
+        if self.steps.is_empty() { Groups::empty() } else { self.groups }
+    }
+
+    /// The earliest time that it can answer for, in steps. A young history reaches the start of its first step.
+    pub fn earliest(&self) -> Option<u64> {
+        let (first, last) = (self.steps.front()?.number, self.steps.back()?.number);
+        Some(last.saturating_sub(self.length.into()).max(if self.has_forgotten { first } else { first - 1 }))
+    }
+
+    /// The instant of a time that it can answer for. A whole time is the end of its step.
+    pub fn instant(&self, time: f64) -> Instant {
+        let step = (time.ceil() as u64).max(self.steps.front().map_or(0, |first| first.number));
+        Instant { step, fraction: (1.0 - (step as f64 - time)) as f32 }
+    }
+
+    /// Records the step of this number, once all its poses are known.
+    #[inline(never)]
+    pub fn record(&mut self, view: View<'_>, number: u64, recorder: &mut Recorder) {
+        let (is_first, mut begun, mut ended) = (self.steps.is_empty(), Vec::new(), Vec::new());
+        let mut record_actor = |actor: ActorSlot| {
+            for volume in view.store.volume_slots(actor) {
+                let (row, last) = (view.store.volume(volume), self.latest.get(volume));
+                let is_wanted = row.is_active() && row.groups().intersects(self.groups);
+                let next = is_wanted.then(|| recorder.record(view, volume, number, last)).flatten();
+                let is_unchanged =
+                    next.as_ref().map_or(last.is_none(), |next| last.is_some_and(|it| next.rests_at(it)));
+                if !is_unchanged {
+                    begun.extend(next.clone());
+                    ended.extend(self.latest.replace(volume, next).filter(|last| last.step() + 1 < number));
+                }
+            }
+        };
+        if is_first {
+            view.store.actors().for_each(&mut record_actor);
+        } else {
+            view.changed().for_each(&mut record_actor);
+        }
+        self.steps.push_back(Arc::new(Step { number, begun: Shelf::new(begun), ended: Shelf::new(ended) }));
+        self.drop_old_steps();
+    }
+
+    /// The earliest time is the end of a step, so one more is kept than the length.
+    fn drop_old_steps(&mut self) {
+        let too_many = self.steps.len().saturating_sub(1).saturating_sub(self.length as usize);
+        self.steps.drain(..too_many);
+        self.has_forgotten |= too_many > 0;
+    }
+
+    /// The shelves of the volumes that have changed in this step or since. Of their records, only some [hold in](Record::holds_in) it.
+    pub fn shelves(&self, step: u64) -> impl Iterator<Item = &Shelf> {
+        let from = self.steps.range(self.steps.partition_point(|it| it.number < step)..);
+        from.map(move |it| if it.number == step { &it.begun } else { &it.ended })
+    }
+
+    /// False if every recorded volume changed in the last step, as where all are animated.
+    pub fn has_resting(&self) -> bool {
+        self.steps.back().is_some_and(|last| last.begun.records().len() < self.latest.len())
+    }
+
+    /// The record of a volume that has rested since before this step.
+    #[inline]
+    pub fn resting(&self, volume: VolumeSlot, step: u64) -> Option<&Record> {
+        self.latest.get(volume).filter(|record| record.step() < step)
+    }
+
+    /// The record of whatever had this slot in this step.
+    pub fn find(&self, volume: VolumeSlot, step: u64) -> Option<&Record> {
+        let shelved = || self.shelves(step).filter_map(|shelf| shelf.get(volume)).find(|record| record.holds_in(step));
+        self.resting(volume, step).or_else(shelved)
+    }
+
+    /// The record of each volume that there was in this step.
+    pub fn all(&self, step: u64) -> impl Iterator<Item = &Record> {
+        let shelved = self.shelves(step).flat_map(Shelf::records).filter(move |record| record.holds_in(step));
+        shelved.chain(self.latest.records().filter(move |record| record.step() < step))
+    }
+}
