@@ -36,6 +36,7 @@ pub fn run(arguments: &Arguments) -> crate::Outcome {
     let mut poller = Poller::with_event_capacity(&world, 0);
     let mut stage = Stage::new(&scene, world)?;
     let mut printer = Printer::new(BufWriter::new(std::io::stdout().lock()), arguments.json);
+    let mut shots = scene.shots.iter().peekable();
 
     for step in 1..=scene.steps {
         stage.play(step)?;
@@ -49,6 +50,10 @@ pub fn run(arguments: &Arguments) -> crate::Outcome {
             for (place, hits) in polled {
                 printer.print(step, &Line::of_poll(&scene.actors[place].name, &hits, &scene.groups))?;
             }
+        }
+        while let Some(shot) = shots.next_if(|shot| shot.step == step) {
+            let (hit, clamped) = stage.shoot(shot)?;
+            printer.print(step, &Line::of_shot(&shot.name, hit.as_ref(), clamped, &stage))?;
         }
     }
     Ok(printer.finish(scene.steps)?.flush()?)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 
-use hitmask::{Event, Hits, LostReason, Side};
+use hitmask::{Event, Hits, LostReason, QueryHit, Side};
 use serde::Serialize;
 
 use super::stage::Stage;
@@ -36,6 +36,13 @@ pub enum Line<'a> {
         entered: Vec<&'a str>,
         exited: Vec<&'a str>,
     },
+    Shot {
+        name: &'a str,
+        hit: Option<String>,
+        distance: Option<f32>,
+        parts: Vec<&'a str>,
+        clamped: bool,
+    },
 }
 
 impl<'a> Line<'a> {
@@ -47,6 +54,11 @@ impl<'a> Line<'a> {
         }
         let [a_parts, b_parts] = touch.sides().each_ref().map(part_names);
         Some(Self::Found { a, b, a_parts, b_parts, fraction: touch.fraction() })
+    }
+
+    pub fn of_shot(name: &'a str, hit: Option<&'a QueryHit>, clamped: bool, stage: &Stage) -> Self {
+        let (distance, parts) = (hit.map(|hit| hit.distance), hit.map(|hit| part_names(&hit.side)).unwrap_or_default());
+        Self::Shot { name, hit: hit.map(|hit| stage.label(hit.side.volume())), distance, parts, clamped }
     }
 
     pub fn of_poll(actor: &'a str, hits: &Hits, names: &'a GroupNames) -> Self {
@@ -83,6 +95,13 @@ impl fmt::Display for Line<'_> {
                 if *fraction < 1.0 { write!(f, ", {:.0}% through the step", fraction * 100.0) } else { Ok(()) }
             }
             Self::Lost { a, b, reason } => write!(f, "lost   {a} + {b}: {reason}"),
+            Self::Shot { name, hit, distance, parts, clamped } => {
+                match hit.as_ref().zip(*distance) {
+                    Some((hit, distance)) => write!(f, "shot   {name}: {} at {distance:.3} m", side(hit, parts))?,
+                    None => write!(f, "shot   {name}: nothing")?,
+                }
+                if *clamped { write!(f, ", clamped to the history") } else { Ok(()) }
+            }
             Self::Poll { actor, touching, entered, exited } => {
                 write!(f, "poll   {actor}:")?;
                 for (edge, groups) in [("entered", entered), ("exited", exited)] {

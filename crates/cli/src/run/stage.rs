@@ -5,9 +5,9 @@ use std::iter::Peekable;
 use std::{slice, vec};
 
 use hitmask::import::Clip;
-use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Volume, VolumeId};
+use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Query, QueryHit, Volume, VolumeId};
 
-use crate::scene::{Cue, Form, Move, Scene, Target, VolumeEdit, VolumePlan};
+use crate::scene::{Cue, Form, Move, Scene, Shot, Target, VolumeEdit, VolumePlan};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -29,6 +29,8 @@ pub struct Stage<'a> {
     /// For each family, an actor with no volumes that owns all its members. In a scene an owner
     /// may come after what it owns, or go before, while the world takes only a living owner.
     anchors: HashMap<usize, ActorId>,
+    /// By place in the scene: the family's anchor, or else the actor itself from its spawn on. A shot ignores that.
+    roots: Vec<Option<ActorId>>,
     /// The names of each volume's actor and its own, kept after a removal for the `Lost` that follows.
     names: HashMap<VolumeId, [&'a str; 2]>,
     /// The volumes that play a clip.
@@ -40,6 +42,7 @@ impl<'a> Stage<'a> {
         world.set_gravity(scene.gravity)?;
         scene.report.iter().for_each(|&[a, b]| world.report(a, b));
         scene.pass_through.iter().for_each(|&[a, b]| world.pass_through(a, b));
+        world.record_history(scene.history.groups, scene.history.steps);
         let mut anchors = HashMap::new();
         for (place, _) in scene.actors.iter().enumerate().filter(|(place, actor)| actor.family == Some(*place)) {
             anchors.insert(place, world.spawn(Actor::fixed())?);
@@ -52,6 +55,7 @@ impl<'a> Stage<'a> {
             spawns: spawns.into_iter().peekable(),
             cues: scene.cues.iter().peekable(),
             living: scene.actors.iter().map(|_| None).collect(),
+            roots: scene.actors.iter().map(|actor| Some(anchors[&actor.family?])).collect(),
             anchors,
             names: HashMap::new(),
             playing: BTreeMap::new(),
@@ -74,6 +78,14 @@ impl<'a> Stage<'a> {
             self.world.pose_tree(volume, &poses_at(clip, step as f64 * self.scene.dt))?;
         }
         self.world.step(self.scene.dt as f32)
+    }
+
+    /// What a shot hits first, and whether its time was before the history.
+    pub fn shoot(&self, shot: &Shot) -> Result<(Option<QueryHit>, bool)> {
+        let past = self.world.past(shot.step as f64 - shot.rewind)?;
+        let query =
+            shot.ignore.and_then(|place| self.roots[place]).into_iter().fold(shot.query.clone(), Query::ignoring);
+        Ok((past.search(&query).nearest()?, past.is_clamped()))
     }
 
     /// A living actor's place in the scene.
@@ -100,6 +112,7 @@ impl<'a> Stage<'a> {
             self.names.insert(id, [&plan.name, &volume.name]);
             self.playing.extend(volume.form.clip().map(|clip| (id, clip)));
         }
+        self.roots[place].get_or_insert(id);
         self.living[place] = Some(Living { id, volumes, placed: 0 });
         Ok(())
     }

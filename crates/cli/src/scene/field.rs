@@ -170,6 +170,11 @@ impl<'a> Field<'a> {
         number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.expected("a finite number"))
     }
 
+    /// A number that is not negative.
+    pub fn amount(&self) -> Result<f64> {
+        Some(self.number()?).filter(|&number| number >= 0.0).ok_or_else(|| self.expected("zero or more"))
+    }
+
     /// A whole number, which may be written `6.0`.
     pub fn count(&self, least: u32) -> Result<u64> {
         let range = f64::from(least)..=f64::from(u32::MAX);

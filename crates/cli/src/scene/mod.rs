@@ -9,6 +9,7 @@ mod form;
 mod limits;
 mod models;
 mod names;
+mod shot;
 mod text;
 
 use std::path::Path;
@@ -19,13 +20,15 @@ use toml::de::DeTable;
 pub use actor::{ActorPlan, VolumePlan};
 pub use cue::{Cue, Move, Target, VolumeEdit};
 pub use form::Form;
+pub use shot::{History, Shot};
 
 use crate::spelling::quoted;
 use crate::terminal::Safe;
 use field::{Fault, Field, Result, Table};
 use models::Models;
 
-const KEYS: &[&str] = &["steps", "dt", "gravity", "poll_every", "groups", "report", "pass_through", "actor", "do"];
+const KEYS: &[&str] =
+    &["steps", "dt", "gravity", "poll_every", "groups", "report", "pass_through", "actor", "do", "history", "shot"];
 
 /// A scene that can be played to its end. Actors and volumes are named by their places in its lists.
 pub struct Scene {
@@ -39,6 +42,9 @@ pub struct Scene {
     pub actors: Vec<ActorPlan>,
     /// In the order in which they are applied.
     pub cues: Vec<Cue>,
+    pub history: History,
+    /// In the order in which they are asked.
+    pub shots: Vec<Shot>,
     /// What the import has to say of its models.
     pub warnings: Vec<String>,
 }
@@ -65,6 +71,8 @@ impl Scene {
             report: top.optional("report", |field| groups.pairs(field))?.unwrap_or_default(),
             pass_through: top.optional("pass_through", |field| groups.pairs(field))?.unwrap_or_default(),
             cues: cue::read_all(top.tables("do")?, &actors, &groups, &mut models)?,
+            history: top.optional("history", |field| shot::read_history(field, &groups))?.unwrap_or_default(),
+            shots: shot::read_all(&top.tables("shot")?, &actors, &groups)?,
             warnings: models.warnings,
             groups,
             actors,

@@ -4,6 +4,7 @@ mod corners;
 mod errors;
 mod limits;
 mod models;
+mod shots;
 mod stored;
 mod timeline;
 mod zones;

@@ -1,7 +1,7 @@
 //! The stored scenes, each beside its right output. A scene that passes here must pass in every later release.
 //!
-//! Lines are compared in order for each pair of volumes and each polled actor. An expected step
-//! of `[low, high]` is a range, and `{"error": [...]}` lists words that the error must hold.
+//! Lines are compared in order for each pair of volumes, each polled actor and each shot. An expected step
+//! of `[low, high]` is a range, a distance may be 2 mm off, and `{"error": [...]}` lists words that the error must hold.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -33,7 +33,10 @@ fn by_subject(lines: Vec<Value>) -> BTreeMap<String, Vec<Value>> {
         for list in fields.values_mut().filter_map(Value::as_array_mut) {
             list.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
         }
-        subjects.entry(format!("{} {} {}", line["actor"], line["a"], line["b"])).or_default().push(line);
+        subjects
+            .entry(format!("{} {} {} {}", line["name"], line["actor"], line["a"], line["b"]))
+            .or_default()
+            .push(line);
     }
     subjects
 }
@@ -41,8 +44,9 @@ fn by_subject(lines: Vec<Value>) -> BTreeMap<String, Vec<Value>> {
 fn agrees(wanted: &Value, seen: &Value) -> bool {
     wanted.as_object().unwrap().iter().all(|(key, value)| match value.as_array() {
         Some(range) if key == "step" => (range[0].as_u64()..=range[1].as_u64()).contains(&seen[key].as_u64()),
+        _ if key == "distance" => value.as_f64().zip(seen[key].as_f64()).is_some_and(|(a, b)| (a - b).abs() < 0.002),
         _ => *value == seen[key],
-    })
+    }) && (wanted["event"] != "shot" || wanted["hit"] == seen["hit"])
 }
 
 fn check(scene: &Path) {
@@ -77,4 +81,9 @@ fn swept_scenes_give_their_right_output_threaded_and_inline() {
 fn model_scenes_give_their_right_output_threaded_and_inline() {
     let is_nif = |scene: &Path| scene.file_name().is_some_and(|name| name.to_string_lossy().starts_with("nif-"));
     scenes("models").iter().filter(|scene| cfg!(feature = "nif") || !is_nif(scene)).for_each(|scene| check(scene));
+}
+
+#[test]
+fn rewind_scenes_give_their_right_output_threaded_and_inline() {
+    scenes("rewind").iter().for_each(|scene| check(scene));
 }
