@@ -116,7 +116,8 @@ pub fn run(workload: &Workload, progress: &mut Progress) -> Result<Vec<Record>> 
 
 /// Says where the engines did not do the same work, which makes their times worthless.
 pub fn disagreements(workload: &Workload, records: &[Record]) -> Vec<String> {
-    let mut complete = records.iter().filter(|record| record.entry.kind.finds_all());
+    let is_compared = |record: &&Record| workload.same_work || record.entry.name == record.entry.kind.name();
+    let mut complete = records.iter().filter(|record| record.entry.kind.finds_all()).filter(is_compared);
     let Some(first) = complete.next() else { return Vec::new() };
     let describe = |other: &Record| {
         let (names, counts) = ([first, other].map(|it| it.entry.name), [first, other].map(Record::events));

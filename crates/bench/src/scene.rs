@@ -122,6 +122,17 @@ impl Input {
 /// Adds its share of the next frame's changes.
 pub type Script = Box<dyn FnMut(&mut Input)>;
 
+/// What hitmask does in each frame besides stepping. No peer runs a scene that has any.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Netcode {
+    #[default]
+    None,
+    /// It takes a snapshot and a checksum, and goes back to that snapshot.
+    RollsBack,
+    /// It keeps a second of the group `RED`, and casts its rays so many steps into the past.
+    Rewinds(f64),
+}
+
 #[derive(Default)]
 pub struct Scene {
     pub kits: Vec<Kit>,
@@ -133,6 +144,7 @@ pub struct Scene {
     pub combat: bool,
     /// Whether hitmask is given each move by `move_to`, in place of all of them by `move_all`.
     pub moves_singly: bool,
+    pub netcode: Netcode,
     pub scripts: Vec<Script>,
 }
 

@@ -39,6 +39,11 @@ pub enum Target {
         peer: &'static str,
         times: f64,
     },
+    /// Inline, it holds at most so much more heap than a peer.
+    HoldsMore {
+        peer: &'static str,
+        megabytes: f64,
+    },
     /// Inline, the 99th-percentile frame is within twice the median.
     EvenFrames,
     NoAllocation,
@@ -93,6 +98,12 @@ impl Target {
             Self::Holds { peer, times } if name == "hitmask-inline" => {
                 let ratio = named(peer).map(|peer| record.bytes as f64 / peer.bytes as f64);
                 Verdict::new(format!("at most {times}× the heap of {peer}"), ratio, "×", |ratio| ratio <= times)
+            }
+            Self::HoldsMore { peer, megabytes } if name == "hitmask-inline" => {
+                let more = named(peer).map(|peer| (record.bytes - peer.bytes) as f64 / 1e6);
+                Verdict::new(format!("at most {megabytes} MB more heap than {peer}"), more, " MB", |more| {
+                    more <= megabytes
+                })
             }
             Self::EvenFrames if name == "hitmask-inline" => {
                 let ratio = record.p99_ms().map(|p99| p99 / record.median_ms());

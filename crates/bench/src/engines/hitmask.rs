@@ -11,7 +11,7 @@ use hitmask::{
 
 use super::{Engine, Outcome};
 use crate::Result;
-use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Scene, VolumeSpec};
+use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RED, Scene, VolumeSpec};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
@@ -30,6 +30,7 @@ pub struct Hitmask {
     /// The volumes that are trees, with how many nodes each has.
     trees: Vec<(VolumeId, usize)>,
     moves_singly: bool,
+    netcode: Netcode,
     combat: Option<Combat>,
     /// What the rays and the swings have hit since the last reading, as it counts in an [`Outcome`].
     hits: u64,
@@ -57,6 +58,9 @@ impl Hitmask {
         for &(a, b) in &scene.reported {
             if scene.combat { world.report_contacts(a, b) } else { world.report(a, b) }
         }
+        if let Netcode::Rewinds(_) = scene.netcode {
+            world.record_history(RED, DT.recip().round() as u32);
+        }
         let mut combat = scene.combat.then(|| Combat::new(&world));
         let poller = Poller::new(&world);
         let stale = ActorId::from_bits(u64::MAX).ok_or("no handle has all its bits set")?;
@@ -82,7 +86,17 @@ impl Hitmask {
                 *body.activation_mut() = RigidBodyActivation::cannot_sleep();
             }
         }
-        Ok(Self { world, poller, ids, waiting, trees, moves_singly: scene.moves_singly, combat, hits: 0 })
+        Ok(Self {
+            world,
+            poller,
+            ids,
+            waiting,
+            trees,
+            moves_singly: scene.moves_singly,
+            netcode: scene.netcode,
+            combat,
+            hits: 0,
+        })
     }
 
     pub fn world(&mut self) -> &mut HitWorld {
@@ -115,6 +129,11 @@ fn digest(events: &[Event]) -> u64 {
 
 impl Engine for Hitmask {
     fn frame(&mut self, input: &Input) -> Result<()> {
+        if self.netcode == Netcode::RollsBack {
+            let snapshot = self.world.snapshot();
+            black_box(self.world.checksum());
+            self.world.restore(&snapshot);
+        }
         for &(index, pose) in &input.spawns {
             // They are the scene's last actors, with no gaps.
             let (_, actor) = &self.waiting[index - self.waiting[0].0];
@@ -138,7 +157,13 @@ impl Engine for Hitmask {
             self.hits += combat.update(&self.world)?.len() as u64;
         }
         for ray in &input.rays {
-            let hit = self.world.search(&Query::ray(ray.origin, ray.direction, ray.length, Groups::all())).nearest()?;
+            let query = Query::ray(ray.origin, ray.direction, ray.length, Groups::all());
+            let hit = match self.netcode {
+                Netcode::Rewinds(steps) => {
+                    self.world.past(self.world.step_count() as f64 - steps)?.search(&query).nearest()?
+                }
+                Netcode::None | Netcode::RollsBack => self.world.search(&query).nearest()?,
+            };
             self.hits += black_box(hit).map_or(0, |hit| Outcome::of_ray(hit.distance));
         }
         Ok(())

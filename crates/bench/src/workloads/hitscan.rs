@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use hitmask::{BodyKind, Pose3, Quat, Vec3};
 
+use super::Figure;
 use super::walk::{Field, Walker, between, seeded};
-use crate::scene::{BLUE, Form, RED, Ray, Scene, VolumeSpec};
+use crate::scene::{BLUE, Form, Netcode, RED, Ray, Scene, VolumeSpec};
 
 const EYE_HEIGHT: f32 = 1.7;
 const RAY_LENGTH: f32 = 200.0;
@@ -33,6 +34,15 @@ fn terrain(side: u32) -> Form {
 
 /// At 500,000 triangles it is a kilometre square, with 5,000 boxes and 2,000 rays a frame.
 pub fn hitscan(triangles: usize, solid: bool) -> Scene {
+    level(triangles, solid, None)
+}
+
+/// The same with animated figures for walkers, whose rays go where the netcode says.
+pub fn among_figures(triangles: usize, figure: &Figure, netcode: Netcode) -> Scene {
+    Scene { netcode, ..level(triangles, false, Some(figure.clone())) }
+}
+
+fn level(triangles: usize, solid: bool, figure: Option<Figure>) -> Scene {
     let (mut scene, mut rng) = (Scene::default(), seeded());
     let side = (triangles as f32 / 2.0).sqrt().ceil();
     let field = Field { centre: Vec3::ZERO, half_side: side * CELL / 2.0 };
@@ -47,11 +57,15 @@ pub fn hitscan(triangles: usize, solid: bool) -> Scene {
         add_fixed(Form::Cuboid(half), Pose3::from_parts(on_ground(field.point(&mut rng), half.y / 2.0), turn));
     }
 
-    let body = VolumeSpec::trigger(Form::Capsule { half_length: 0.5, radius: 0.4 }, RED);
-    let kit = scene.add_kit(BodyKind::Kinematic, [body]);
-    let standing = |walker: &Walker| Pose3 { translation: on_ground(walker.pose().translation, 0.9), ..walker.pose() };
+    // A figure's origin is at its feet, and a capsule's in its middle.
+    let capsule = (Form::Capsule { half_length: 0.5, radius: 0.4 }, 0.9);
+    let (body, height) = figure.as_ref().map_or(capsule, |figure| (Form::Tree(figure.tree().clone()), 0.0));
+    let kit = scene.add_kit(BodyKind::Kinematic, [VolumeSpec::trigger(body, RED)]);
+    let standing =
+        move |walker: &Walker| Pose3 { translation: on_ground(walker.pose().translation, height), ..walker.pose() };
     let walkers = (0..WALKERS).map(|_| Walker::new(field, &mut rng));
     let mut walkers: Vec<_> = walkers.map(|walker| (scene.add_actor(kit, standing(&walker)), walker)).collect();
+    scene.scripts.extend(figure.map(|figure| figure.animate(WALKERS)));
     scene.scripts.push(Box::new(move |input| {
         for (actor, walker) in &mut walkers {
             walker.walk(&mut rng);

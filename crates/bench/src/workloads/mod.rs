@@ -5,6 +5,7 @@ mod hitscan;
 mod melee;
 mod mesh;
 mod pile;
+mod rollback;
 mod soldiers;
 mod stress;
 mod swarm;
@@ -16,7 +17,7 @@ use hitmask::Propagation;
 
 pub use self::melee::Figure;
 use crate::engines::{Delivery, Kind};
-use crate::scene::Scene;
+use crate::scene::{Netcode, Scene};
 use crate::targets::{Rival, Target};
 
 /// Makes a scene of this size.
@@ -42,6 +43,8 @@ pub struct Workload {
     pub frames: usize,
     /// Whether the engines move things alike, so that their events must agree.
     pub same_paths: bool,
+    /// False if its variants are hitmask with less to do, whose events are not compared.
+    pub same_work: bool,
     pub entries: Vec<Entry>,
     pub targets: Vec<Target>,
 }
@@ -55,7 +58,17 @@ const QUERIES: &[Kind] = &[Kind::RapierQueries, Kind::PhysxQueries];
 impl Workload {
     fn new(name: &'static str, size: usize, frames: usize) -> Self {
         let (entries, targets) = (Vec::new(), Vec::new());
-        Self { name, sets: &["default"], size, warm_up: 30, frames, same_paths: true, entries, targets }
+        Self {
+            name,
+            sets: &["default"],
+            size,
+            warm_up: 30,
+            frames,
+            same_paths: true,
+            same_work: true,
+            entries,
+            targets,
+        }
     }
 
     fn sets(self, sets: &'static [&'static str]) -> Self {
@@ -100,6 +113,7 @@ pub fn all(figure: &Figure) -> Vec<Workload> {
     all.extend(games());
     all.extend(swords(figure));
     all.extend(guns());
+    all.extend(netcode(figure));
     all.extend(stresses());
     all.extend(promises());
     #[cfg(feature = "parallel")]
@@ -207,6 +221,32 @@ fn guns() -> Vec<Workload> {
     vec![
         hitscan("hitscan", (|size| hitscan::hitscan(size, false)) as Maker, 1.5, 1.0),
         hitscan("hitscan-solid", |size| hitscan::hitscan(size, true), 2.0, 1.3),
+    ]
+}
+
+fn netcode(figure: &Figure) -> Vec<Workload> {
+    let workload = |name, size, frames| Workload {
+        same_work: false,
+        ..Workload::new(name, size, frames).sets(&["default", "netcode"])
+    };
+    let rollback = |name, solid| {
+        let workload = workload(name, 10_000, 600).run(move |boxes| rollback::rollback(boxes, solid), &[HITMASK]);
+        workload.variant("hitmask-no-level", INLINE, |_| rollback::rollback(0, false))
+    };
+    let rays = |netcode| {
+        let figure = figure.clone();
+        move |size| hitscan::among_figures(size, &figure, netcode)
+    };
+    vec![
+        rollback("rollback", false).aim(Target::Takes { peer: "hitmask-no-level", times: 3.0 }),
+        rollback("rollback-solid", true),
+        // A tenth of a second, and a little more, so that the figures are between two steps.
+        workload("rewind", 500_000, 100)
+            .warm_up(70)
+            .run(rays(Netcode::Rewinds(6.3)), &[HITMASK])
+            .variant("hitmask-present", INLINE, rays(Netcode::None))
+            .aim(Target::Takes { peer: "hitmask-present", times: 2.0 })
+            .aim(Target::HoldsMore { peer: "hitmask-present", megabytes: 4.0 }),
     ]
 }
 

@@ -9,7 +9,7 @@ use hitmask::import::{Clip, Importer};
 use hitmask::{NodeId, Pose3, VolumeTree};
 
 use super::knight::{self, Swing};
-use crate::scene::DT;
+use crate::scene::{DT, Script};
 use crate::{Result, stats};
 
 /// A looping animation of the whole figure.
@@ -57,6 +57,23 @@ impl Figure {
             }
             start.elapsed().as_secs_f64() * 1e3
         }))
+    }
+
+    pub fn tree(&self) -> &VolumeTree {
+        &self.tree
+    }
+
+    /// A script that poses so many of it, each at another point of an attack.
+    pub fn animate(self, count: usize) -> Script {
+        let (mut time, mut poses) = (0.0, Vec::new());
+        Box::new(move |input| {
+            time += DT;
+            for number in 0..count {
+                let attack = number % self.attack_count();
+                self.sample(attack, (time + number as f32 * DT) % self.duration(attack).max(DT), &mut poses);
+                input.joints.extend_from_slice(&poses);
+            }
+        })
     }
 
     pub(super) fn attack_count(&self) -> usize {

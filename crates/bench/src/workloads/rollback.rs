@@ -1,0 +1,18 @@
+//! A few players in a large level, whose game goes back to a snapshot in every frame.
+
+use super::arena;
+use super::walk::{Field, Walker, seeded};
+use crate::scene::{Netcode, Scene};
+
+const PLAYERS: usize = 64;
+
+/// The players, among so many fixed boxes. The boxes are spread far wider than they walk, as in a level.
+pub fn rollback(boxes: usize, solid: bool) -> Scene {
+    let mut rng = seeded();
+    let players = std::iter::repeat_n(Field::holding(PLAYERS, arena::AREA_EACH), PLAYERS);
+    let mut scene = Scene { netcode: Netcode::RollsBack, ..arena::teams(players, Walker::walk, &mut rng) };
+    let first_box = scene.kits.len();
+    arena::add_boxes(&mut scene, boxes, Field::holding(boxes.max(1), 100.0), (0.5, 1.5), &mut rng);
+    scene.kits[first_box..].iter_mut().flat_map(|kit| &mut kit.volumes).for_each(|volume| volume.solid = solid);
+    scene
+}
