@@ -3,7 +3,7 @@
 use glamx::{DVec3, Pose3, Vec3};
 
 use super::contact::Nearest;
-use super::motion::Motion;
+use super::motion::{Motion, rounded};
 use super::volumes::VolumePath;
 use crate::event::Contact;
 
@@ -40,8 +40,10 @@ impl Impact {
                 let nearest = pair.and_then(|pair| Nearest::between(pair.each_ref(), time, limit));
                 if let Some(nearest) = nearest.filter(|it| best.is_none_or(|(gap, _)| it.distance() < gap)) {
                     let (contact, motions) = (nearest.contact(), [mine.motion, theirs.motion]);
-                    let velocities = motions.map(|motion| velocity(motion, contact.point.as_dvec3(), time, seconds));
-                    let frames = motions.map(|motion| motion.pose_at(time));
+                    let poses = motions.map(|motion| motion.at(time));
+                    let local = |side: usize| poses[side].inverse_transform_point(contact.point.as_dvec3());
+                    let velocities = [0, 1].map(|side| velocity(motions[side], local(side), time, seconds));
+                    let frames = poses.map(rounded);
                     best = Some((nearest.distance(), Self { contact, frames, velocities }));
                 }
                 !mine.is_gate
@@ -59,9 +61,9 @@ impl Impact {
     }
 }
 
-/// Of the point of a frame that is at `point` at this time. Zero for a motion that takes no time.
-fn velocity(motion: &Motion<'_>, point: DVec3, time: f64, seconds: f64) -> Vec3 {
-    let (local, times) = (motion.at(time).inverse_transform_point(point), [(time - MOMENT).max(0.0), time + MOMENT]);
+/// Of a point that is fixed in a frame. Zero for a motion that takes no time.
+fn velocity(motion: &Motion<'_>, local: DVec3, time: f64, seconds: f64) -> Vec3 {
+    let times = [(time - MOMENT).max(0.0), time + MOMENT];
     let [before, after] = motion.at_both(times).map(|pose| pose.transform_point(local));
     Some(((after - before) / ((times[1] - times[0]) * seconds)).as_vec3())
         .filter(|it| it.is_finite())

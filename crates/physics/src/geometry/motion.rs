@@ -7,19 +7,18 @@ use glamx::{DPose3, DQuat, DVec3, Pose3};
 use smallvec::SmallVec;
 use wide::f64x2;
 
-use super::two_times::TwoPoses;
+use super::two_times::{Turn, TwoPoses};
 
 /// A frame whose origin moves in a line and which turns at a steady rate, relative to its parent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     start: DPose3,
     shift: DVec3,
-    /// The axis times the angle.
-    turn: DVec3,
+    turn: Turn,
 }
 
 impl Sweep {
-    pub const REST: Self = Self { start: DPose3::IDENTITY, shift: DVec3::ZERO, turn: DVec3::ZERO };
+    pub const REST: Self = Self { start: DPose3::IDENTITY, shift: DVec3::ZERO, turn: Turn::NONE };
 
     #[inline]
     pub fn still(pose: &Pose3) -> Self {
@@ -40,9 +39,9 @@ impl Sweep {
     pub fn between(from: &Pose3, to: &Pose3) -> Self {
         let start = DPose3::from(*from);
         let turn = if from.rotation == to.rotation {
-            DVec3::ZERO
+            Turn::NONE
         } else {
-            shortest_arc(start.rotation, to.rotation.as_dquat())
+            Turn::new(start.rotation, shortest_arc(start.rotation, to.rotation.as_dquat()))
         };
         Self { start, shift: to.translation.as_dvec3() - start.translation, turn }
     }
@@ -52,8 +51,11 @@ impl Sweep {
         let (from, to) = (DPose3::from(*from), DPose3::from(*to));
         let rest = shortest_arc(from.rotation, DQuat::from_scaled_axis(-turn) * to.rotation);
         [
-            Self { turn, ..Self::line(from.translation, to.translation - from.translation) },
-            Self { start: DPose3::from_rotation(from.rotation), turn: rest, ..Self::REST },
+            Self {
+                turn: Turn::new(DQuat::IDENTITY, turn),
+                ..Self::line(from.translation, to.translation - from.translation)
+            },
+            Self { start: DPose3::from_rotation(from.rotation), turn: Turn::new(from.rotation, rest), ..Self::REST },
         ]
     }
 
@@ -64,7 +66,7 @@ impl Sweep {
 
     #[inline]
     pub fn moves(&self) -> bool {
-        self.shift != DVec3::ZERO || self.turn != DVec3::ZERO
+        self.shift != DVec3::ZERO || self.turn.angle != 0.0
     }
 
     /// The same motion as seen from outside a parent that stays at `pose`. Lines stay straight and turns steady.
@@ -72,7 +74,7 @@ impl Sweep {
     pub fn within(&self, pose: &DPose3) -> Self {
         let start = *pose * self.start;
         if self.moves() {
-            Self { start, shift: pose.rotation * self.shift, turn: pose.rotation * self.turn }
+            Self { start, shift: pose.rotation * self.shift, turn: self.turn.within(pose.rotation) }
         } else {
             Self { start, ..Self::REST }
         }
@@ -80,7 +82,7 @@ impl Sweep {
 
     #[inline(always)]
     fn at(&self, times: f64x2) -> TwoPoses {
-        TwoPoses::new(&self.start, self.shift, self.turn, times)
+        TwoPoses::new(&self.start, self.shift, &self.turn, times)
     }
 }
 
@@ -110,7 +112,7 @@ impl Path {
 
     /// The last frame's pose at this fraction of the step.
     pub fn pose_at(&self, fraction: f32) -> Pose3 {
-        self.motion().pose_at(fraction.into())
+        rounded(self.motion().at(fraction.into()))
     }
 
     #[inline]
@@ -168,12 +170,6 @@ impl Motion<'_> {
         if self.is_still() { self.sweep.start } else { self.moving_at([time; 2])[0] }
     }
 
-    /// The same in single precision.
-    pub fn pose_at(&self, time: f64) -> Pose3 {
-        let pose = self.at(time);
-        Pose3::from_parts(pose.translation.as_vec3(), pose.rotation.normalize().as_quat())
-    }
-
     /// Two poses for the price of one.
     #[inline]
     pub fn at_both(&self, times: [f64; 2]) -> [DPose3; 2] {
@@ -195,25 +191,26 @@ impl Motion<'_> {
     /// The pace of the points within `reach` of the frame's origin.
     pub fn pace(&self, reach: f64) -> Pace {
         let still = Pace { reach, speed: 0.0, acceleration: 0.0 };
-        self.frames().fold(still, |pace, frame| pace.turned(frame.turn).moved(frame))
+        self.frames().fold(still, |pace, frame| pace.turned(frame.turn.angle).moved(frame))
     }
 
     /// The pace of a unit direction in the frame.
     pub fn direction_pace(&self) -> Pace {
-        self.frames().fold(Pace { reach: 1.0, speed: 0.0, acceleration: 0.0 }, |pace, frame| pace.turned(frame.turn))
+        self.frames()
+            .fold(Pace { reach: 1.0, speed: 0.0, acceleration: 0.0 }, |pace, frame| pace.turned(frame.turn.angle))
     }
 
     /// The square of the angle by which the outermost frame that moves turns. Only that one can spin.
     #[inline]
     pub fn first_turn_squared(&self) -> f64 {
-        self.path.first().or_else(|| self.frames().last()).map_or(0.0, |frame| frame.turn.length_squared())
+        self.path.first().or_else(|| self.frames().last()).map_or(0.0, |frame| frame.turn.angle * frame.turn.angle)
     }
 
     /// The speed that the points within `reach` of the frame's origin would have without that turn.
     pub fn speed_without_first_turn(&self, reach: f64) -> f64 {
         let (mut pace, mut frames) = (Pace { reach, speed: 0.0, acceleration: 0.0 }, self.frames().peekable());
         while let Some(frame) = frames.next() {
-            pace = pace.turned(if frames.peek().is_some() { frame.turn } else { DVec3::ZERO }).moved(frame);
+            pace = pace.turned(if frames.peek().is_some() { frame.turn.angle } else { 0.0 }).moved(frame);
         }
         pace.speed
     }
@@ -242,14 +239,18 @@ impl Pace {
     }
 
     /// The pace as seen from outside a frame that turns: the centripetal and Coriolis terms are added.
-    fn turned(self, turn: DVec3) -> Self {
-        let rate = turn.length();
+    fn turned(self, rate: f64) -> Self {
         Self {
             reach: self.reach,
             speed: self.speed + rate * self.reach,
             acceleration: self.acceleration + rate * (rate * self.reach + 2.0 * self.speed),
         }
     }
+}
+
+/// In single precision.
+pub(super) fn rounded(pose: DPose3) -> Pose3 {
+    Pose3::from_parts(pose.translation.as_vec3(), pose.rotation.normalize().as_quat())
 }
 
 fn shortest_arc(from: DQuat, to: DQuat) -> DVec3 {

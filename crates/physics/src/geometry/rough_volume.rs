@@ -120,18 +120,24 @@ impl PosedTree<'_> {
             // The last item's contents are taken on in this call, so a limb costs one call and not one for each joint.
             let is_last = within.end == left.end;
             let number = std::mem::replace(&mut left.start, if is_last { within.start } else { within.end });
-            let (inner, passed) = if let Role::Joint = item.role {
-                let (start, end) = self.ends_of(item.node);
-                let inner = motion.child::<MOVES>(start, end);
-                (inner, if item.envelope.ball > 0.0 { visit(number, item, &inner, bits) } else { bits })
-            } else {
-                (motion, visit(number, item, &motion, bits))
+            let Role::Joint = item.role else {
+                match visit(number, item, &motion, bits) {
+                    0 if is_last => return,
+                    passed if is_last => bits = passed,
+                    passed @ 1.. if item.within > 0 => self.compose::<MOVES>(within, &motion, passed, visit),
+                    _ => {}
+                }
+                continue;
             };
-            match passed {
+            let (start, end) = self.ends_of(item.node);
+            let inner = motion.child::<MOVES>(start, end);
+            match if item.envelope.ball > 0.0 { visit(number, item, &inner, bits) } else { bits } {
                 0 if is_last => return,
-                _ if is_last => (motion, bits) = (inner, passed),
-                1.. if item.within > 0 => self.compose::<MOVES>(within, &inner, passed, visit),
-                _ => {}
+                0 => {}
+                passed if is_last => (motion, bits) = (inner, passed),
+                // A joint with one shape is as common as a limb, and needs no call.
+                passed if item.within == 1 => _ = visit(within.start, &items[within.start], &inner, passed),
+                passed => self.compose::<MOVES>(within, &inner, passed, visit),
             }
         }
     }

@@ -5,8 +5,40 @@
 use glamx::{DPose3, DQuat, DVec3};
 use wide::f64x2;
 
-/// Up to this square of half an angle, the series below are exact in double precision. A bone turns less in a step.
-const SERIES_LIMIT: f64 = 1.0 / 16.0;
+/// Up to this angle, the series below are exact in double precision. A bone turns less in a step.
+const SERIES_LIMIT: f64 = 0.5;
+
+/// A steady turn from a start rotation, in the form that is quickest to follow.
+///
+/// Once it has turned by an angle, the rotation is the start times the cosine of half that, plus `opposite` times the sine.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Turn {
+    /// The start, turned half way round the axis.
+    opposite: DQuat,
+    /// In a whole step.
+    pub angle: f64,
+}
+
+impl Turn {
+    pub const NONE: Self = Self { opposite: DQuat::IDENTITY, angle: 0.0 };
+
+    /// By an axis times an angle.
+    #[inline]
+    pub fn new(start: DQuat, by: DVec3) -> Self {
+        let angle = by.length();
+        if angle == 0.0 {
+            Self::NONE
+        } else {
+            Self { opposite: DQuat::from_vec4((by / angle).extend(0.0)) * start, angle }
+        }
+    }
+
+    /// As seen from outside a parent that has this rotation.
+    #[inline(always)]
+    pub fn within(&self, parent: DQuat) -> Self {
+        Self { opposite: parent * self.opposite, ..*self }
+    }
+}
 
 type Vector = [f64x2; 3];
 
@@ -42,23 +74,25 @@ fn product((a, a_w): (Vector, f64x2), (b, b_w): (Vector, f64x2)) -> (Vector, f64
 impl TwoPoses {
     /// A frame that starts at a pose, and in a whole step moves by `shift` and turns by `turn`.
     #[inline(always)]
-    pub fn new(start: &DPose3, shift: DVec3, turn: DVec3, times: f64x2) -> Self {
-        let (origin, shift, half_times) = (both(start.translation), both(shift), times * 0.5);
+    pub fn new(start: &DPose3, shift: DVec3, Turn { opposite, angle }: &Turn, times: f64x2) -> Self {
+        let (origin, shift, half) = (both(start.translation), both(shift), times * (0.5 * angle));
         let position = each(|it| origin[it] + shift[it] * times);
-        let rotation = (both(start.rotation.xyz()), f64x2::splat(start.rotation.w));
-        let angle_squared = turn.length_squared();
-        let (axis, w) = if angle_squared == 0.0 {
-            rotation
-        } else if angle_squared <= 4.0 * SERIES_LIMIT {
-            let x = half_times * half_times * angle_squared;
+        let (axis, w) = (both(start.rotation.xyz()), f64x2::splat(start.rotation.w));
+        if *angle == 0.0 {
+            return Self { axis, w, position };
+        }
+        let (sine, cosine) = if *angle <= SERIES_LIMIT {
+            let x = half * half;
             let series = |terms: [f64; 5]| terms[1..].iter().fold(f64x2::splat(terms[0]), |sum, &term| sum * x + term);
-            let sine = half_times * series([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]);
-            let cosine = series([-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5]) * x + 1.0;
-            product((each(|it| sine * turn[it]), cosine), rotation)
+            (
+                half * series([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]),
+                series([-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5]) * x + 1.0,
+            )
         } else {
-            product(wide_turn(turn, times), rotation)
+            sines_and_cosines(half)
         };
-        Self { axis, w, position }
+        let across = both(opposite.xyz());
+        Self { axis: each(|it| axis[it] * cosine + across[it] * sine), w: w * cosine + sine * opposite.w, position }
     }
 
     /// The poses as seen from outside the frame that they are within.
@@ -83,8 +117,8 @@ impl TwoPoses {
 }
 
 #[inline(never)]
-fn wide_turn(turn: DVec3, times: f64x2) -> (Vector, f64x2) {
-    let [first, second] = times.to_array().map(|time| DQuat::from_scaled_axis(turn * time).to_array());
-    let lanes = |part: usize| f64x2::from([first[part], second[part]]);
-    (each(lanes), lanes(3))
+fn sines_and_cosines(angles: f64x2) -> (f64x2, f64x2) {
+    // Simba's are the ones that `enhanced-determinism` makes the same on every platform.
+    let [first, second] = angles.to_array().map(rapier3d::na::ComplexField::sin_cos);
+    ([first.0, second.0].into(), [first.1, second.1].into())
 }

@@ -174,7 +174,7 @@ impl VolumeTree {
 
     /// The [indices](NodeId::index) of the nodes whose poses move a shape, parents first.
     pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
-        self.items().iter().filter(|item| matches!(item.role, Role::Joint)).map(|joint| joint.node.index())
+        self.0.reach.joints.iter().map(|node| node.index())
     }
 
     /// Whether one is a clone of the other.

@@ -19,6 +19,8 @@ pub(crate) struct TreeReach {
     pub at_rest: f32,
     /// The radius of the widest of the balls around its parts and gates.
     pub widest_ball: f32,
+    /// The nodes of all its joints, parents first.
+    pub joints: Vec<NodeId>,
     /// Parents first. Those behind a gate are left out, since nothing is hit outside its gate.
     limbs: Vec<Limb>,
 }
@@ -42,7 +44,8 @@ impl TreeReach {
         let mut limbs = Vec::new();
         let at_rest = measure(&mut items[trunk..], rest, 0, &mut limbs);
         choose_gates(&mut items[trunk..], at_rest);
-        Self { trunk, at_rest, widest_ball, limbs }
+        let joints = items.iter().filter(|item| matches!(item.role, Role::Joint)).map(|joint| joint.node).collect();
+        Self { trunk, at_rest, widest_ball, joints, limbs }
     }
 
     pub fn has_limbs(&self) -> bool {

@@ -91,7 +91,6 @@ impl Poses {
     #[inline(always)]
     fn chain_to(&self, store: &Store, mut actor: ActorSlot, mut bone: Option<Bone>) -> Chain<'_> {
         let mut upwards = SmallVec::new();
-        let mut visit = |link| upwards.push(link);
         let mut picked_up = false;
         loop {
             let jump = self.statuses[actor].jump;
@@ -101,18 +100,17 @@ impl Poses {
             {
                 let (start, end) = (bones.start(), bones.end());
                 let start = if stands { end } else { start };
-                for node in tree.with_ancestors(node) {
-                    visit(Link { start: &start[node.index()], end: &end[node.index()] });
-                }
-                visit(self.offset_link(volume, stands));
+                let link = |node: NodeId| Link { start: &start[node.index()], end: &end[node.index()] };
+                upwards.extend(tree.with_ancestors(node).map(link));
+                upwards.push(self.offset_link(volume, stands));
             }
             let Some(attachment) = self.attachments.of(actor) else { break };
-            visit(Link::new(&attachment.start_offset, &attachment.offset, stands));
+            upwards.push(Link::new(&attachment.start_offset, &attachment.offset, stands));
             picked_up |= jump == Jump::PickedUp;
             (actor, bone) = (attachment.mount.carrier, attachment.mount.bone);
         }
         let span = &self.spans[actor];
-        visit(Link::new(&span.start, &span.end, picked_up));
+        upwards.push(Link::new(&span.start, &span.end, picked_up));
         Chain { upwards, top: actor, picked_up }
     }
 }

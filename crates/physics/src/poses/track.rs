@@ -17,8 +17,9 @@ pub(crate) struct Track {
     /// It has one of these two.
     shape: Option<Shape>,
     tree: Option<VolumeTree>,
-    /// The tree's nodes that are switched off, and its bones at the start and at the end.
+    /// The tree's nodes that are switched off.
     off: Vec<NodeId>,
+    /// Its nodes at the start and at the end. Only those of its [joints](VolumeTree::joints) mean anything.
     bones: [Vec<Pose3>; 2],
     /// The start and the end of each frame from the world down. The last is the volume's offset.
     links: Vec<[Pose3; 2]>,
@@ -162,7 +163,8 @@ impl Track {
 
     pub fn volume_shape(&self) -> VolumeShape<'_> {
         let ([start, end], off) = (&self.bones, &self.off[..]);
-        let start = if start == end { end } else { start };
+        let stands = self.tree.iter().flat_map(VolumeTree::joints).all(|node| start[node] == end[node]);
+        let start = if stands { end } else { start };
         match (&self.shape, &self.tree) {
             (_, Some(tree)) => VolumeShape::Tree(PosedTree { tree, off, start, end, stretch: None, only: None }),
             (Some(shape), None) => VolumeShape::Plain(shape),
@@ -219,8 +221,8 @@ impl Poses {
     }
 
     fn moving_track(&self, store: &Store, volume: VolumeSlot, track: &mut Track) {
-        let (Links { links, spin }, stands) = self.trace(store, volume);
-        fill(track, self.shape(store, volume, stands), &links, spin);
+        let (chain, stands) = &self.trace::<Links>(store, volume);
+        fill(track, self.shape(store, volume, *stands), &chain.links, chain.spin);
     }
 }
 
@@ -232,8 +234,11 @@ fn fill(track: &mut Track, shape: VolumeShape<'_>, links: &[[Pose3; 2]], spin: O
         VolumeShape::Tree(PosedTree { tree, off, start, end, .. }) => {
             (track.shape, track.tree) = (None, Some(tree.clone()));
             off.clone_into(&mut track.off);
-            start.clone_into(&mut track.bones[0]);
-            end.clone_into(&mut track.bones[1]);
+            let [starts, ends] = track.bones.each_mut().map(|bones| {
+                bones.resize(bones.len().max(end.len()), Pose3::IDENTITY);
+                &mut bones[..]
+            });
+            tree.joints().for_each(|node| (starts[node], ends[node]) = (start[node], end[node]));
         }
     }
 }
