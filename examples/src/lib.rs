@@ -13,6 +13,10 @@ struct Combat;
 struct Attacks;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/netcode.md")]
+struct Netcode;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/rollback.md")]
 struct Rollback;
 
