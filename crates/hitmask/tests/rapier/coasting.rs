@@ -29,7 +29,7 @@ impl Street {
             let step = self.world.step_count() as usize + 1;
             for (lane, &walker) in self.walkers.iter().enumerate() {
                 if lane == step % 70 && lane > 0 {
-                    self.world.teleport(walker, place(lane, step + 40)).unwrap();
+                    self.world.teleport(walker, place(lane, step + 8)).unwrap();
                 } else if lane == 0 || !(lane + step / 8).is_multiple_of(7) {
                     self.world.move_to(walker, place(lane, step)).unwrap();
                 }
@@ -45,8 +45,9 @@ impl Street {
     }
 }
 
+/// No move is of over half a turn, for which rapier would give the velocity of the long way round.
 fn place(lane: usize, step: usize) -> Pose3 {
-    let turn = Quat::from_rotation_y(step as f32 * lane as f32 * 0.004);
+    let turn = Quat::from_rotation_y(step as f32 * lane as f32 * 0.002);
     Pose3::from_parts(Vec3::new(step as f32 * 0.1, 0.0, lane as f32 * 3.0), turn)
 }
 
@@ -94,4 +95,15 @@ fn a_game_that_asks_rapier_for_kinematic_contacts_gets_them() {
     let wall = street.world.rapier_mut().insert_collider(wall, None);
     street.walk(55);
     assert!(street.world.rapier().narrow_phase.contact_pairs_with(wall).any(|pair| pair.has_any_active_contact()));
+}
+
+#[test]
+fn a_crowd_that_stands_falls_asleep_whether_or_not_it_has_walked() {
+    for steps in [0, 40] {
+        let mut street = Street::new(false);
+        street.walk(steps);
+        (0..250).for_each(|_| street.world.step(DT).unwrap());
+        assert_eq!(street.world.rapier().islands.num_active_bodies(), 0);
+        assert!(street.walkers.iter().all(|&walker| body(&street.world, walker).linvel() == Vec3::ZERO));
+    }
 }

@@ -32,6 +32,8 @@ pub(super) struct Coast {
     is_on: bool,
     /// Since the last edit. While it is on, the steps in which something has moved since the last refit.
     steps: u32,
+    /// For how many steps on end too few have moved. Only rapier's step puts bodies to sleep, so a long lull ends the coast.
+    lull: u32,
     /// The actors whose bodies have a velocity.
     moving: Vec<ActorSlot>,
 }
@@ -39,11 +41,13 @@ pub(super) struct Coast {
 impl Solids {
     /// Makes this step's moves and returns true, unless it takes a step of rapier.
     pub(super) fn coast(&mut self, view: View<'_>, dt: f32) -> bool {
+        self.coast.lull = if self.coast.is_on && !self.has_crowd(view) { self.coast.lull + 1 } else { 0 };
+        self.edited |= self.coast.lull > QUIET_STEPS;
         if self.edited || dt == 0.0 {
             (self.coast.is_on, self.coast.steps) = (false, 0);
         } else if !self.coast.is_on {
             self.coast.steps = (self.coast.steps + 1) % QUIET_STEPS;
-            self.coast.is_on = self.coast.steps == 0 && self.can_coast();
+            self.coast.is_on = self.coast.steps == 0 && self.has_crowd(view) && self.can_coast();
             self.coast.moving.clear();
             self.coast.moving.extend(self.awake.iter().filter(|_| self.coast.is_on));
         }
@@ -69,6 +73,10 @@ impl Solids {
         // Those were no edits: a step of rapier has nothing to take in that queries need.
         (self.coast.moving, self.edited) = (moving, false);
         true
+    }
+
+    fn has_crowd(&self, view: View<'_>) -> bool {
+        view.poses.moved().iter().filter(|&&actor| self.links.body(actor).is_some()).nth(FEWEST_MOVERS - 1).is_some()
     }
 
     /// Whether that pays, and a step of rapier would do nothing but move kinematic bodies.
