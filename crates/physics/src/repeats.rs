@@ -37,10 +37,3 @@ impl Repeats {
         self.watched.load(Relaxed).then_some(&self.actors)
     }
 }
-
-impl Clone for Repeats {
-    /// No query has seen the copy.
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}

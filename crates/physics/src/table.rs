@@ -73,6 +73,11 @@ impl<S: Slot, T> Table<S, T> {
         self.rows.push(row);
     }
 
+    /// Drops the rows from this slot on.
+    pub fn truncate(&mut self, end: S) {
+        self.rows.truncate(end.index());
+    }
+
     /// The row of this slot, after adding default rows up to it.
     #[inline]
     pub fn row(&mut self, slot: S) -> &mut T
@@ -97,6 +102,14 @@ impl<S: Slot, T> Table<S, Option<T>> {
     #[inline]
     pub fn value_mut(&mut self, slot: S) -> Option<&mut T> {
         self.get_mut(slot)?.as_mut()
+    }
+
+    /// Grows the table only for a value.
+    pub fn set(&mut self, slot: S, value: Option<T>) {
+        match value {
+            Some(_) => *self.row(slot) = value,
+            None => drop(self.take(slot)),
+        }
     }
 
     pub fn take(&mut self, slot: S) -> Option<T> {

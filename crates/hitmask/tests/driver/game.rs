@@ -12,9 +12,19 @@ use crate::{calls, rapier_calls};
 /// How many stretches a game has, each of which is played twice, and the turns in each.
 const STRETCHES: usize = 4;
 const TURNS: usize = 120;
+const TURNS_PER_SAVE: usize = 10;
+const SHORT_REPLAYS: usize = 6;
 
 /// What a turn has shown: its events as text, in which a NaN equals itself, and the checksum after it.
 type Record = (String, u64);
+
+/// A game as it was after so many turns of a stretch.
+struct Save {
+    turns: usize,
+    snapshot: Snapshot,
+    values: Values,
+    open: BTreeSet<[VolumeId; 2]>,
+}
 
 pub struct Game {
     world: HitWorld,
@@ -45,17 +55,54 @@ impl Game {
         let floor = Volume::cuboid(Vec3::new(30.0, 1.0, 30.0), Groups::from_bits_retain(4)).solid();
         game.world.spawn(Actor::fixed().at(Vec3::Y * -3.0).volume(floor)).unwrap();
         for _ in 0..STRETCHES {
-            let (snapshot, values, open) = (game.world.snapshot(), game.values.clone(), game.open.clone());
-            let first: Vec<Record> = (0..TURNS).map(|_| game.turn()).collect();
-            game.go_back(&snapshot);
-            (game.values, game.open) = (values, open);
-            for (number, record) in first.into_iter().enumerate() {
-                assert_eq!(game.turn(), record, "the replay differs in turn {number}");
+            let mut saves = vec![game.save(0)];
+            let mut records: Vec<Record> = Vec::new();
+            for turn in 1..=TURNS {
+                records.push(game.turn());
+                saves.extend((turn % TURNS_PER_SAVE == 0).then(|| game.save(turn)));
             }
+            // A few turns from saves in any order, back and forth in time, and then the whole stretch.
+            let mut dice = game.values.dice.clone();
+            for _ in 0..SHORT_REPLAYS {
+                game.replay(&saves[dice.0.usize(..saves.len())], &records, dice.0.usize(..TURNS_PER_SAVE));
+                game.stray();
+            }
+            game.replay(&saves[0], &records, TURNS);
         }
         game.world.clear();
         game.check_events();
         assert_eq!(game.open, BTreeSet::new(), "a Found has had no Lost");
+    }
+
+    fn save(&self, turns: usize) -> Save {
+        Save { turns, snapshot: self.world.snapshot(), values: self.values.clone(), open: self.open.clone() }
+    }
+
+    /// Goes to a save, and checks that up to so many `turns` from there give the stretch's records again.
+    fn replay(&mut self, save: &Save, records: &[Record], turns: usize) {
+        self.go_back(&save.snapshot);
+        (self.values, self.open) = (save.values.clone(), save.open.clone());
+        for (number, record) in records.iter().enumerate().skip(save.turns).take(turns) {
+            assert_eq!(&self.turn(), record, "the replay differs in turn {number}");
+        }
+    }
+
+    /// Makes calls and steps that no snapshot or checksum sees, for the next restore to undo.
+    fn stray(&mut self) {
+        for _ in 0..self.values.dice.0.usize(..20) {
+            let (_, _, call) = self.pick_call();
+            // A call that fails has nothing to be undone.
+            let _ = call(&mut self.world, &mut self.values);
+            if self.values.dice.chance(0.2) {
+                self.world.step(1.0 / 30.0).unwrap();
+            }
+        }
+    }
+
+    fn pick_call(&mut self) -> calls::Call {
+        let all = calls::CALLS.iter().chain(rapier_calls::CALLS);
+        let weighted = all.flat_map(|call| std::iter::repeat_n(call, call.1 as usize));
+        *self.values.pick(&weighted.collect::<Vec<_>>())
     }
 
     fn go_back(&mut self, snapshot: &Snapshot) {
@@ -79,9 +126,7 @@ impl Game {
                 self.step(dt);
             }
             _ => {
-                let all = || calls::CALLS.iter().chain(rapier_calls::CALLS);
-                let weighted = all().flat_map(|call| std::iter::repeat_n(call, call.1 as usize));
-                let &(name, _, call) = self.values.pick(&weighted.collect::<Vec<_>>());
+                let (name, _, call) = self.pick_call();
                 self.attempt(name, call);
             }
         }

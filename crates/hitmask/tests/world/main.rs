@@ -23,6 +23,7 @@ mod random_surfaces;
 mod random_sweeps;
 mod random_trees;
 mod random_worlds;
+mod rollback;
 mod searches;
 mod shapes;
 mod snapshots;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::group::Groups;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Guests {
     /// By volume slot: the groups that it looks for.
     kinds: FxHashMap<u32, Groups>,

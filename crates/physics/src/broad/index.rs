@@ -64,7 +64,15 @@ impl Default for Place {
     }
 }
 
-#[derive(Clone, Default)]
+/// What a volume asks of its [`Layer`]: this class, and at least these groups and wants.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    class: Groups,
+    groups: Groups,
+    wants: Groups,
+}
+
+#[derive(Default)]
 pub(super) struct Index {
     /// By volume slot.
     pub nodes: Vec<Node>,
@@ -98,19 +106,31 @@ impl Index {
     }
 
     /// Files a volume whose groups may have changed, or that may be new.
+    #[inline]
     pub fn file(&mut self, slot: u32, bounds: Bounds, groups: Groups, wants: Groups) {
+        self.file_as(slot, bounds, Kind { class: wants, groups, wants });
+    }
+
+    /// Files a volume in a layer that covers this kind.
+    pub fn file_as(&mut self, slot: u32, bounds: Bounds, Kind { class, groups, wants }: Kind) {
         let filed_in = table::row(&mut self.places, slot as usize).layer;
         let same_kind =
-            |layer: &Layer| layer.class == wants && layer.groups.contains(groups) && layer.wants.contains(wants);
+            |layer: &Layer| layer.class == class && layer.groups.contains(groups) && layer.wants.contains(wants);
         if self.layers.get(filed_in as usize).is_some_and(same_kind) && self.shift(slot, bounds) {
             return;
         }
         self.remove(slot);
-        let number = self.layer_for(wants, bounds.size());
+        let number = self.layer_for(class, bounds.size());
         *table::row(&mut self.nodes, slot as usize) =
             Node { min: bounds.min.into(), next: NONE, max: bounds.max.into(), moved_in: self.step };
         self.join(slot, number, groups, wants);
         table::push(&mut self.layers[number].moved, slot);
+    }
+
+    /// A volume's box and its layer's kind, if it is filed.
+    pub fn filed(&self, slot: u32) -> Option<(Bounds, Kind)> {
+        let &Layer { class, groups, wants, .. } = self.layers.get(self.places.get(slot as usize)?.layer as usize)?;
+        Some((self.nodes[slot as usize].bounds(), Kind { class, groups, wants }))
     }
 
     /// Moves all the members of a layer into a larger one.

@@ -29,13 +29,6 @@ pub(super) fn cell_of(point: Vec3A, cells_per_metre: Vec3A) -> Vec3A {
 #[derive(Default)]
 struct Flag(AtomicBool);
 
-impl Clone for Flag {
-    fn clone(&self) -> Self {
-        Self(self.0.load(Relaxed).into())
-    }
-}
-
-#[derive(Clone)]
 pub(super) struct Layer {
     /// What its members look for, or every group for the layer that takes those who find no other.
     pub class: Groups,

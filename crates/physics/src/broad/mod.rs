@@ -17,6 +17,7 @@ mod measure;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
+mod saved;
 mod search;
 mod trees;
 mod tuning;
@@ -24,27 +25,30 @@ mod tuning;
 use crate::geometry::{Corridor, Visitor};
 use crate::group::Groups;
 use crate::handle::{Pair, VolumeSlot};
-use crate::store::Store;
+use crate::store::{Shadow, Store};
 use crate::table::Slot;
 use crate::view::View;
 use index::Index;
 use measure::{Measured, wants};
 use plan::Job;
+use saved::SavedBox;
 use search::PairSearch;
 use trees::Trees;
 use tuning::Census;
 
+pub(crate) use saved::SavedBroadPhase;
 pub(crate) use search::BATCH;
 
 /// The end of a bucket's chain, or no layer.
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct BroadPhase {
     index: Index,
     trees: Trees,
     /// The groups that some swept volume looks for: only their boxes need to cover their motion.
     swept_against: Groups,
+    shadow: Shadow<VolumeSlot, SavedBox>,
 }
 
 /// Memory that the broad phase reuses from step to step. `S` collects what is found in the pairs.
@@ -95,6 +99,7 @@ impl BroadPhase {
         }
         self.index.finish();
         self.trees.update(&self.index, view.store);
+        self.shadow.note_all(view.changed().flat_map(|actor| view.store.volume_slots(actor)));
     }
 
     /// How many active volumes the last update found changed.
@@ -139,7 +144,7 @@ impl BroadPhase {
             self.swept_against = Groups::empty();
             return;
         }
-        let edited = store.edited().iter().flat_map(|&actor| store.volume_slots(actor)).map(|slot| store.volume(slot));
+        let edited = store.edited_volumes().map(|slot| store.volume(slot));
         self.swept_against |= edited.filter(|volume| volume.is_swept()).map(|volume| wants(rules, volume)).collect();
     }
 

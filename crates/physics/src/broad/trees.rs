@@ -3,8 +3,8 @@
 //! One tree has the level, which is the volumes of fixed actors, and is kept. The other has the rest,
 //! and is built anew in each step, but only while there are enough queries to repay that.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use super::index::Index;
 use crate::geometry::{Corridor, Visitor};
@@ -27,9 +27,9 @@ pub(super) struct Trees {
     queries: AtomicUsize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Built {
-    level: Arc<AabbTree>,
+    level: AabbTree,
     /// By volume slot: whether the level's tree has it where it is.
     in_level: Vec<bool>,
     level_count: usize,
@@ -43,26 +43,26 @@ struct Built {
     items: Vec<AabbItem>,
 }
 
-impl Clone for Trees {
-    fn clone(&self) -> Self {
-        Self { built: self.built.clone(), queries: self.queries.load(Relaxed).into() }
-    }
-}
-
 impl Trees {
     /// Takes in the changes of a step, once the index has.
     pub fn update(&mut self, index: &Index, store: &Store) {
         let queries = std::mem::take(self.queries.get_mut());
         let Some(built) = self.built.get_mut() else { return };
-        for &slot in index.layers.iter().flat_map(|layer| &layer.moved) {
-            built.is_whole = false;
-            if built.in_level.get_mut(slot as usize).is_some_and(std::mem::take) {
-                (built.level_count, built.level_changes) = (built.level_count - 1, built.level_changes + 1);
-            }
-        }
+        built.note_moved(index);
         // What has left the index is still in the trees, which only costs a test.
         if !built.is_whole {
             built.renew(index, store, queries);
+        }
+    }
+
+    /// Takes in a restore, once the index has. The store now has slots for so many `volumes`.
+    pub fn restore(&mut self, index: &Index, volumes: usize) {
+        let Some(built) = self.built.get_mut() else { return };
+        built.note_moved(index);
+        // Either tree may hold a slot that the store no longer has.
+        built.is_whole = false;
+        if built.in_level.len() > volumes {
+            self.built.take();
         }
     }
 
@@ -90,6 +90,15 @@ impl Built {
         built
     }
 
+    fn note_moved(&mut self, index: &Index) {
+        for &slot in index.layers.iter().flat_map(|layer| &layer.moved) {
+            self.is_whole = false;
+            if self.in_level.get_mut(slot as usize).is_some_and(std::mem::take) {
+                (self.level_count, self.level_changes) = (self.level_count - 1, self.level_changes + 1);
+            }
+        }
+    }
+
     fn renew(&mut self, index: &Index, store: &Store, queries: usize) {
         let filed: usize = index.layers.iter().map(|layer| layer.members.len()).sum();
         // The level is only looked through, which costs far less.
@@ -115,7 +124,7 @@ impl Built {
         self.in_level.clear();
         self.items.iter().for_each(|item| *table::row(&mut self.in_level, item.number() as usize) = true);
         (self.level_count, self.level_changes) = (self.items.len(), 0);
-        Arc::make_mut(&mut self.level).rebuild(&mut std::mem::take(&mut self.items), 1);
+        self.level.rebuild(&mut std::mem::take(&mut self.items), 1);
     }
 
     fn has_in_level(&self, slot: u32) -> bool {

@@ -24,7 +24,6 @@ const LONGEST_WAIT: usize = 64;
 const LEAST_SHARE: usize = 8;
 
 /// When a layer is next to be looked at.
-#[derive(Clone)]
 pub(super) struct Schedule {
     moves: usize,
     wait: usize,

@@ -25,9 +25,11 @@ pub(crate) struct Batch {
     pub masks: Vec<MaskChange>,
     /// The actors that the publisher has heard of, and that are now removed.
     pub departures: Vec<ActorId>,
-    /// This batch replaces all that was published: whoever is neither among its arrivals nor idle is gone.
+    /// This batch goes back to a snapshot, and drops every edge and event that has yet to be read.
     pub restores: bool,
-    /// In a restore, the actors that live and had never touched.
+    /// In a restore, the actors' slots that it publishes anew. Whoever was in one is gone, unless it arrives or is idle.
+    pub replaced: Vec<usize>,
+    /// The actors in those slots that live and had never touched.
     pub idle: Vec<ActorId>,
 }
 
@@ -40,6 +42,7 @@ impl Batch {
         self.masks.clear();
         self.departures.clear();
         self.restores = false;
+        self.replaced.clear();
         self.idle.clear();
     }
 

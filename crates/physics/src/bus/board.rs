@@ -140,7 +140,7 @@ impl Board {
     pub fn publish(&self, batch: &Arc<Batch>) {
         let state = &mut *self.0.lock();
         if batch.restores {
-            state.forget_all_but(batch);
+            state.forget_replaced(batch);
         }
         for (actor, cell) in &batch.arrivals {
             *table::row(&mut state.actors, actor.index()) = Some((*actor, Arc::clone(cell)));
@@ -204,13 +204,16 @@ impl State {
         }
     }
 
-    /// Drops every pending edge, and every actor that a restore does not bring back.
-    fn forget_all_but(&mut self, restore: &Batch) {
-        let mut known = std::mem::take(&mut self.actors);
+    /// Drops every pending edge, and the actors in the slots that a restore replaces.
+    fn forget_replaced(&mut self, restore: &Batch) {
         for inbox in self.inboxes.iter_mut().flatten() {
             inbox.changes.clear_events();
             inbox.changes.restored = true;
-            known.iter().flatten().for_each(|&(actor, _)| inbox.depart(actor));
+            for change in &mut inbox.changes.masks {
+                *change = MaskChange { removed: change.removed, ..MaskChange::empty(change.actor) };
+            }
+            let known = restore.replaced.iter().filter_map(|&slot| self.actors.get(slot)?.as_ref());
+            known.for_each(|&(actor, _)| inbox.depart(actor));
             for &actor in &restore.idle {
                 // A reader that has known it touch is to see its masks go empty, and not take it for removed.
                 if inbox.places.get(actor.index()).is_some_and(|&place| place != 0) {
@@ -220,11 +223,11 @@ impl State {
         }
         // The masks of those who stay go straight to their restored values, never through empty.
         for (actor, cell) in &restore.arrivals {
-            if let Some(entry) = known.get_mut(actor.index()) {
+            if let Some(entry) = self.actors.get_mut(actor.index()) {
                 entry.take_if(|(_, known)| Arc::ptr_eq(known, cell));
             }
         }
-        known.into_iter().for_each(empty);
+        restore.replaced.iter().for_each(|&slot| empty(self.actors.get_mut(slot).and_then(Option::take)));
     }
 }
 

@@ -10,100 +10,123 @@ use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
 use super::mask::{Mask, MaskCell};
+#[cfg(feature = "validate")]
+use crate::checksum::Checksum;
 use crate::handle::{ActorId, ActorSlot};
 use crate::mask_change::MaskChange;
-use crate::table::Table;
+use crate::store::{SavedRow, SavedTable, Shadow};
+use crate::table::{Slot, Table};
 
 #[derive(Default)]
 pub(super) struct Cells {
-    current: SavedCells,
-    /// This world's copies of other worlds' cells, by the address of the original, which the `Weak` keeps from reuse.
-    copies: FxHashMap<usize, (Weak<MaskCell>, Arc<MaskCell>)>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct SavedCells {
     /// Tells one world from another by its address.
     world: Arc<()>,
     cells: Table<ActorSlot, Option<Arc<MaskCell>>>,
     /// Whether the board has the cell. It is given one only when the actor first touches.
     announced: Table<ActorSlot, bool>,
-    /// For an actor that was spawned in another world, the cell that it was given there.
-    originals: Table<ActorSlot, Option<Arc<MaskCell>>>,
+    /// For the actors that were spawned in another world.
+    originals: Table<ActorSlot, Option<Original>>,
+    copies: Copies,
+    shadow: Shadow<ActorSlot, SavedCell>,
 }
 
-impl SavedCells {
-    /// The cell that the actor was spawned with, in whichever world.
-    fn original(&self, actor: ActorSlot) -> Option<&Arc<MaskCell>> {
-        self.originals.value(actor).or(self.cells.value(actor))
-    }
+/// The cell that an actor was spawned with, and the world in which that was.
+#[derive(Clone)]
+struct Original {
+    cell: Arc<MaskCell>,
+    world: Arc<()>,
+}
+
+/// This world's copies of other worlds' cells.
+#[derive(Default)]
+struct Copies {
+    /// By the address of the original, which the `Weak` keeps from reuse.
+    by_address: FxHashMap<usize, (Weak<MaskCell>, Arc<MaskCell>)>,
+    /// How many were left when those whose originals are gone were last dropped.
+    kept: usize,
+}
+
+pub(crate) struct SavedCells(SavedTable<ActorSlot, SavedCell>);
+
+/// It names no copy, so that it means the same in every world.
+struct SavedCell {
+    original: Original,
+    announced: bool,
 }
 
 impl Cells {
     pub fn add(&mut self, actor: ActorSlot) {
-        *self.current.cells.row(actor) = Some(Arc::default());
-        *self.current.announced.row(actor) = false;
+        *self.cells.row(actor) = Some(Arc::default());
+        *self.announced.row(actor) = false;
+        self.shadow.note(actor);
     }
 
     pub fn shrink(&mut self) {
-        self.current = SavedCells { world: Arc::clone(&self.current.world), ..SavedCells::default() };
+        *self = Self { world: Arc::clone(&self.world), copies: std::mem::take(&mut self.copies), ..Self::default() };
     }
 
     pub fn mask(&self, actor: ActorSlot) -> Mask {
-        self.current.cells.value(actor).cloned().map(Mask).unwrap_or_default()
+        self.cells.value(actor).cloned().map(Mask).unwrap_or_default()
     }
 
     pub fn save(&self) -> SavedCells {
-        self.current.clone()
+        SavedCells(self.shadow.save(self.cells.len(), [], |actor| {
+            let cell = self.cells.value(actor)?;
+            let own = || Original { cell: Arc::clone(cell), world: Arc::clone(&self.world) };
+            let original = self.originals.value(actor).cloned().unwrap_or_else(own);
+            Some(SavedCell { original, announced: self.announced[actor] })
+        }))
     }
 
     /// Adds to a step's batch the cells that the board has yet to get, and the removed actors that it has to drop.
     pub fn announce(&mut self, batch: &mut Batch, removed: impl Iterator<Item = ActorId>) {
-        let SavedCells { cells, announced, originals, .. } = &mut self.current;
+        let Self { cells, announced, originals, shadow, .. } = self;
         for &MaskChange { actor, .. } in &batch.masks {
             if !std::mem::replace(&mut announced[actor.slot], true) {
                 batch.arrivals.extend(cells[actor.slot].clone().map(|cell| (actor, cell)));
+                shadow.note(actor.slot);
             }
         }
         for actor in removed {
             (cells[actor.slot], _) = (None, originals.take(actor.slot));
             batch.departures.extend(announced[actor.slot].then_some(actor));
+            shadow.note(actor.slot);
         }
     }
 
-    /// Goes back to saved cells, and writes the batch that gives them these masks.
-    pub fn restore(&mut self, saved: &SavedCells, masks: impl Iterator<Item = MaskChange>, batch: &mut Batch) {
-        let is_own = Arc::ptr_eq(&saved.world, &self.current.world);
-        self.current = if is_own { saved.clone() } else { self.copy_of(saved) };
+    /// Goes back to saved cells, and writes the batch that gives new `masks` to those that differ and to these `actors`.
+    pub fn restore(
+        &mut self,
+        saved: &SavedCells,
+        mut actors: Vec<ActorSlot>,
+        masks: impl Fn(ActorSlot) -> MaskChange,
+        batch: &mut Batch,
+    ) {
+        for (actor, row) in self.shadow.restore(&saved.0, self.cells.len(), []) {
+            let original = row.map(|row| &row.original);
+            let foreign = original.filter(|original| !Arc::ptr_eq(&original.world, &self.world));
+            let copy = foreign.map(|original| self.copies.of(&original.cell));
+            *self.cells.row(actor) = copy.or_else(|| original.map(|original| Arc::clone(&original.cell)));
+            *self.announced.row(actor) = row.is_some_and(|row| row.announced);
+            self.originals.set(actor, foreign.cloned());
+            actors.push(actor);
+        }
+        // Saving checks every live row against the snapshot's.
+        #[cfg(feature = "validate")]
+        self.save();
+
+        actors.sort_unstable();
+        actors.dedup();
         batch.restores = true;
-        for change in masks {
-            let actor = change.actor;
-            if self.current.announced[actor.slot] {
-                batch.arrivals.extend(self.current.cells[actor.slot].clone().map(|cell| (actor, cell)));
+        batch.replaced.extend(actors.iter().map(|actor| actor.index()));
+        for (change, cell) in actors.into_iter().filter_map(|it| self.cells.value(it).map(|cell| (masks(it), cell))) {
+            if self.announced[change.actor.slot] {
+                batch.arrivals.push((change.actor, Arc::clone(cell)));
                 batch.masks.push(change);
             } else {
-                batch.idle.push(actor);
+                batch.idle.push(change.actor);
             }
         }
-    }
-
-    /// Another world's cells as this world's: the ones that it has used for the same actors before, or else new ones.
-    fn copy_of(&mut self, foreign: &SavedCells) -> SavedCells {
-        self.copies.retain(|_, (original, _)| original.strong_count() > 0);
-        let mut own = SavedCells { world: Arc::clone(&self.current.world), ..foreign.clone() };
-        for (actor, _) in foreign.cells.values() {
-            let Some(original) = foreign.original(actor) else { continue };
-            // One of this world's own actors can come back in another world's snapshot.
-            let is_here = self.current.original(actor).is_some_and(|known| Arc::ptr_eq(known, original));
-            own.cells[actor] = if is_here {
-                self.current.cells[actor].clone()
-            } else {
-                let copy = self.copies.entry(Arc::as_ptr(original).addr());
-                Some(Arc::clone(&copy.or_insert_with(|| (Arc::downgrade(original), Arc::default())).1))
-            };
-            *own.originals.row(actor) = Some(Arc::clone(original));
-        }
-        own
     }
 
     /// Checks that exactly these actors have cells, and that the cells show these masks once they are `published`.
@@ -111,14 +134,34 @@ impl Cells {
     pub fn validate(&self, masks: impl Iterator<Item = MaskChange>, published: bool) {
         let mut count = 0;
         for MaskChange { actor, touching, combined, .. } in masks {
-            let cell = self.current.cells.value(actor.slot).expect("each actor has a cell");
-            assert!(touching.is_empty() || self.current.announced[actor.slot], "{actor} touches unannounced");
+            let cell = self.cells.value(actor.slot).expect("each actor has a cell");
+            assert!(touching.is_empty() || self.announced[actor.slot], "{actor} touches unannounced");
             assert!(
                 !published || (cell.touching(), cell.combined()) == (touching, combined),
                 "{actor}'s mask is wrong"
             );
             count += 1;
         }
-        assert_eq!(self.current.cells.values().count(), count);
+        assert_eq!(self.cells.values().count(), count);
+    }
+}
+
+impl Copies {
+    /// The copy that this world has used for a cell before, or else a new one.
+    fn of(&mut self, original: &Arc<MaskCell>) -> Arc<MaskCell> {
+        if self.by_address.len() > 2 * self.kept {
+            self.by_address.retain(|_, (original, _)| original.strong_count() > 0);
+            self.kept = self.by_address.len();
+        }
+        let entry = self.by_address.entry(Arc::as_ptr(original).addr());
+        Arc::clone(&entry.or_insert_with(|| (Arc::downgrade(original), Arc::default())).1)
+    }
+}
+
+impl SavedRow for SavedCell {
+    #[cfg(feature = "validate")]
+    fn add_every_field_to(&self, sum: &mut Checksum) {
+        let Original { cell, world } = &self.original;
+        sum.add([Arc::as_ptr(cell).addr(), Arc::as_ptr(world).addr()]).add(self.announced);
     }
 }

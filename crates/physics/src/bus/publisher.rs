@@ -117,17 +117,20 @@ impl Publisher {
         self.cells.save()
     }
 
-    /// Replaces all that was published with these touches, and with the `masks` of every actor that has a slot.
+    /// Replaces all that was published with these touches, and with the actors' `masks`.
+    ///
+    /// `touching` must have every actor that touched before the restore, or does after it.
     pub fn send_restore(
         &mut self,
         clock: Clock,
         saved: &SavedCells,
-        masks: impl Iterator<Item = MaskChange>,
+        touching: Vec<ActorSlot>,
+        masks: impl Fn(ActorSlot) -> MaskChange,
         touches: Arc<[Touch]>,
     ) {
         self.wait();
         self.send(clock, |cells, batch| {
-            cells.restore(saved, masks, batch);
+            cells.restore(saved, touching, masks, batch);
             batch.events.push(Event::Restored { step: clock.step, touches });
         });
         self.wait();

@@ -9,7 +9,7 @@ use crate::children::{Children, with_descendants};
 use crate::error::{Error, Result};
 use crate::geometry::RoughPath;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
-use crate::store::Store;
+use crate::store::{SavedRow, SavedTable, Shadow, Store};
 use crate::table::Table;
 
 /// The longest chain of actors that carry one another.
@@ -39,23 +39,35 @@ pub(super) struct Attachment {
 
 /// An actor that is attached, or is a carrier.
 #[derive(Clone, Default)]
-struct Member {
+pub(super) struct Member {
     attachment: Option<Attachment>,
     attached: Children,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Attachments(Table<ActorSlot, Option<Box<Member>>>);
+impl Member {
+    /// Whether its actor is no longer attached or a carrier. That is the same as having no member at all.
+    fn is_blank(&self) -> bool {
+        self.attachment.is_none() && self.attached.as_slice().is_empty()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Attachments {
+    members: Table<ActorSlot, Option<Box<Member>>>,
+    shadow: Shadow<ActorSlot, Member>,
+}
+
+pub(super) type SavedAttachments = SavedTable<ActorSlot, Member>;
 
 impl Attachments {
     /// Whether no actor has ever been attached.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.members.is_empty()
     }
 
     #[inline]
     pub fn of(&self, actor: ActorSlot) -> Option<&Attachment> {
-        self.0.value(actor)?.attachment.as_ref()
+        self.members.value(actor)?.attachment.as_ref()
     }
 
     pub fn is_thrown(&self, actor: ActorSlot) -> bool {
@@ -80,30 +92,47 @@ impl Attachments {
 
     pub fn remove(&mut self, actor: ActorSlot) {
         self.unlink(actor);
-        self.0.take(actor);
+        self.members.take(actor);
+        self.shadow.note(actor);
+    }
+
+    pub fn save(&self) -> SavedAttachments {
+        self.shadow.save(self.members.len(), [], |actor| {
+            self.members.value(actor).filter(|member| !member.is_blank()).map(|member| Member::clone(member))
+        })
+    }
+
+    pub fn restore(&mut self, saved: &SavedAttachments) {
+        for (actor, member) in self.shadow.restore(saved, self.members.len(), []) {
+            self.members.set(actor, member.cloned().map(Box::new));
+        }
     }
 
     #[inline]
     fn of_mut(&mut self, actor: ActorSlot) -> Option<&mut Attachment> {
-        self.0.value_mut(actor)?.attachment.as_mut()
+        let attachment = self.members.value_mut(actor)?.attachment.as_mut()?;
+        self.shadow.note(actor);
+        Some(attachment)
     }
 
     fn link(&mut self, actor: ActorSlot, mount: Mount, offset: Pose3, thrown: bool) {
-        let place = self.0.row(mount.carrier).get_or_insert_default().attached.add(actor);
-        self.0.row(actor).get_or_insert_default().attachment =
+        self.shadow.note_all([actor, mount.carrier]);
+        let place = self.members.row(mount.carrier).get_or_insert_default().attached.add(actor);
+        self.members.row(actor).get_or_insert_default().attachment =
             Some(Attachment { mount, start_offset: offset, offset, path: None, thrown, place });
     }
 
     fn unlink(&mut self, actor: ActorSlot) -> Option<Attachment> {
-        let attachment = self.0.value_mut(actor)?.attachment.take()?;
-        let moved = self.0.value_mut(attachment.mount.carrier)?.attached.remove(attachment.place);
+        let attachment = self.members.value_mut(actor)?.attachment.take()?;
+        self.shadow.note_all([actor, attachment.mount.carrier]);
+        let moved = self.members.value_mut(attachment.mount.carrier)?.attached.remove(attachment.place);
         moved.and_then(|moved| self.of_mut(moved)).into_iter().for_each(|moved| moved.place = attachment.place);
         Some(attachment)
     }
 
     #[cfg(feature = "validate")]
     pub fn validate(&self, poses: &Poses, store: &Store) {
-        for (actor, member) in self.0.values() {
+        for (actor, member) in self.members.values().filter(|(_, member)| !member.is_blank()) {
             assert!(store.actor(actor).is_alive(), "{actor:?} is removed, and still attached or a carrier");
             assert!(member.attached.as_slice().iter().all(|&below| poses.carrier(below) == Some(actor)));
             let Some(Attachment { mount, start_offset, offset, place, .. }) = member.attachment else { continue };
@@ -121,6 +150,20 @@ impl Attachments {
 impl Summed for Attachment {
     fn add_to(&self, sum: &mut Checksum) {
         sum.add((self.mount.carrier, self.mount.bone)).add([self.start_offset, self.offset]).add(self.thrown);
+    }
+}
+
+impl Summed for Member {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.attachment.as_ref());
+    }
+}
+
+impl SavedRow for Member {
+    #[cfg(feature = "validate")]
+    fn add_every_field_to(&self, sum: &mut Checksum) {
+        sum.add(self).add(self.attachment.as_ref().map(|it| (it.place, it.path.is_some())));
+        sum.add_all(self.attached.as_slice());
     }
 }
 
@@ -147,7 +190,7 @@ impl Poses {
     /// The actors that are attached directly to this one.
     #[inline]
     pub fn attached_to(&self, carrier: ActorSlot) -> &[ActorSlot] {
-        self.attachments.0.value(carrier).map_or(&[], |member| member.attached.as_slice())
+        self.attachments.members.value(carrier).map_or(&[], |member| member.attached.as_slice())
     }
 
     /// The actor and all that it carries, each after its carrier.

@@ -11,6 +11,7 @@ mod chain;
 mod keys;
 mod moves;
 mod paths;
+mod saved;
 mod track;
 #[cfg(feature = "validate")]
 mod validate;
@@ -18,17 +19,18 @@ mod volumes;
 
 use glamx::{Pose3, Vec3};
 
-use crate::checksum::Checksum;
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::repeats::Repeats;
-use crate::store::Store;
+use crate::store::{Shadow, Store};
 use crate::table::{self, Table};
 use attachments::Attachments;
+use saved::{SavedActor, SavedVolume};
 use volumes::VolumeMotion;
 
 pub(crate) use attachments::Mount;
 pub(crate) use keys::Keys;
 pub(crate) use moves::BodyMove;
+pub(crate) use saved::SavedPoses;
 pub(crate) use track::{Track, pose_between};
 pub(crate) use volumes::Bones;
 
@@ -91,7 +93,7 @@ struct Velocity {
     listed: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Poses {
     spans: Table<ActorSlot, Span>,
     statuses: Table<ActorSlot, Status>,
@@ -115,18 +117,23 @@ pub(crate) struct Poses {
     moved_volumes: Vec<VolumeSlot>,
     /// Whether the spans of attached actors are up to date, as they are from rapier's step to the end of ours.
     carried_are_current: bool,
+    /// What has moved or is held is pending in these. Any other change is noted at once.
+    actor_shadow: Shadow<ActorSlot, SavedActor>,
+    volume_shadow: Shadow<VolumeSlot, SavedVolume>,
 }
 
 impl Poses {
     pub fn add_actor(&mut self, actor: ActorSlot, pose: Pose3) {
         *self.spans.row(actor) = Span { start: pose, end: pose };
         *self.statuses.row(actor) = Status::default();
+        self.actor_shadow.note(actor);
     }
 
     /// Forgets an actor. What is attached to it must have been removed first.
     pub fn remove_actor(&mut self, actor: ActorSlot) {
         self.attachments.remove(actor);
         self.velocities.get_mut(actor).into_iter().for_each(|velocity| velocity.value = Vec3::ZERO);
+        self.actor_shadow.note(actor);
     }
 
     #[inline]
@@ -198,6 +205,7 @@ impl Poses {
 
     /// Makes the end poses those that the next step starts from.
     pub fn end_step(&mut self) {
+        self.note_moves();
         if !self.spins.is_empty() || !self.attachments.is_empty() {
             for &actor in &self.moved {
                 self.spins.take(actor);
@@ -217,18 +225,6 @@ impl Poses {
         }
         self.carried_are_current = false;
         self.repeats.end_watch();
-    }
-
-    pub fn add_to(&self, store: &Store, sum: &mut Checksum) {
-        for actor in store.actors() {
-            let Status { placed, jump, .. } = self.statuses[actor];
-            // A placement matters only where it keeps something else from moving the actor.
-            let holds = store.actor(actor).is_simulated() || self.velocity(actor) != Vec3::ZERO;
-            sum.add([self.spans[actor].start, self.end(store, actor)]).add(self.velocity(actor));
-            sum.add([u8::from(holds) * placed as u8, jump as u8]).add(self.spins.value(actor));
-            sum.add(self.attachments.of(actor));
-            store.living_volumes(actor).for_each(|volume| self.add_volume_to(volume, sum));
-        }
     }
 
     /// Has the next step test this actor again, and all that it carries.

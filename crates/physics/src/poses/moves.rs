@@ -102,6 +102,8 @@ impl Poses {
     pub fn set_velocity(&mut self, store: &Store, actor: ActorSlot, velocity: Vec3) {
         self.attachments.note_thrown(actor);
         self.store_velocity(actor, velocity);
+        // Even for the same velocity: the actor may join the list below, or have been given another type of body.
+        self.actor_shadow.note(actor);
         if velocity != Vec3::ZERO
             && !store.actor(actor).is_simulated()
             && !std::mem::replace(&mut self.velocities[actor].listed, true)
@@ -120,7 +122,10 @@ impl Poses {
                 self.spans[actor].end.translation = after;
                 self.mark_moved(actor);
             }
-            self.velocities[actor].listed = velocity != Vec3::ZERO;
+            if velocity == Vec3::ZERO {
+                self.velocities[actor].listed = false;
+                self.actor_shadow.note(actor);
+            }
             velocity != Vec3::ZERO
         });
         self.drifting = drifting;
@@ -173,6 +178,7 @@ impl Poses {
     fn store_velocity(&mut self, actor: ActorSlot, velocity: Vec3) {
         if self.velocity(actor) != velocity {
             self.velocities.row(actor).value = velocity;
+            self.actor_shadow.note(actor);
         }
     }
 }

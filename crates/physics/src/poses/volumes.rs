@@ -129,6 +129,26 @@ impl VolumeMotion {
         (self.restart, self.listed) = (None, false);
     }
 
+    /// Adds it to a checksum, for a volume that ends the step at this offset.
+    pub fn add_with_offset_to(&self, offset: &Pose3, sum: &mut Checksum) {
+        sum.add(offset).add(self.start_offset.filter(|start| start != offset));
+        if let Some(bones) = &self.bones {
+            sum.add_all(bones.end()).add_all(if bones.start() == bones.end() { &[] } else { bones.start() });
+        }
+        match &self.restart {
+            None => sum.add(0u8),
+            Some(Restart::Links(links)) => sum.add(1u8).add_all(links),
+            Some(Restart::Pose(pose)) => sum.add(2u8).add(pose),
+        };
+    }
+
+    #[cfg(feature = "validate")]
+    pub fn add_every_field_to(&self, offset: &Pose3, sum: &mut Checksum) {
+        self.add_with_offset_to(offset, sum);
+        sum.add(self.listed).add(self.start_offset);
+        sum.add(self.bones.as_ref().map(|bones| (bones.start.len(), bones.stretches)));
+    }
+
     fn start_from_here(&mut self) {
         self.start_offset = None;
         self.bones.iter_mut().for_each(Bones::stand);
@@ -144,6 +164,7 @@ impl Poses {
 
     pub fn remove_volume(&mut self, volume: VolumeSlot) {
         self.volume_motions.take(volume);
+        self.volume_shadow.note(volume);
     }
 
     #[inline]
@@ -171,6 +192,7 @@ impl Poses {
 
     /// Gives a volume other bones, or none, which stand still in the coming step.
     pub fn replace_bones(&mut self, volume: VolumeSlot, bones: Option<Bones>) {
+        self.volume_shadow.note(volume);
         if bones.is_some() || self.bones(volume).is_some() {
             self.volume_motions.row(volume).get_or_insert_default().bones = bones;
         }
@@ -201,6 +223,7 @@ impl Poses {
     pub fn forget_start_stretch(&mut self, volume: VolumeSlot) {
         let bones = self.volume_motions.value_mut(volume).and_then(|motion| motion.bones.as_mut());
         bones.into_iter().for_each(|bones| bones.stretches[0] = None);
+        self.volume_shadow.note(volume);
     }
 
     /// Has a tree's bones start the step at their end poses.
@@ -219,19 +242,6 @@ impl Poses {
     pub(super) fn offset_link(&self, volume: VolumeSlot, stands: bool) -> Link<'_> {
         let start = self.volume_motions.value(volume).and_then(|motion| motion.start_offset.as_ref());
         Link::new(start.unwrap_or(&self.offsets[volume]), &self.offsets[volume], stands)
-    }
-
-    pub(super) fn add_volume_to(&self, volume: VolumeSlot, sum: &mut Checksum) {
-        let offset = self.offset_link(volume, false);
-        sum.add([offset.start, offset.end]);
-        if let Some(bones) = self.bones(volume) {
-            sum.add_all(bones.end()).add_all(bones.start().iter().filter(|_| bones.start() != bones.end()));
-        }
-        match self.restart_of(volume) {
-            None => sum.add(0u8),
-            Some(Restart::Links(links)) => sum.add(1u8).add_all(links),
-            Some(Restart::Pose(pose)) => sum.add(2u8).add(pose),
-        };
     }
 
     fn move_volume(&mut self, store: &Store, volume: VolumeSlot) -> &mut VolumeMotion {

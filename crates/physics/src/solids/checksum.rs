@@ -9,11 +9,22 @@ use rapier3d::prelude::{
 
 use super::Solids;
 use super::hooks::users_flags;
+use super::links::ColliderLink;
 use crate::checksum::{Checksum, Summed};
-use crate::store::Store;
+use crate::handle::VolumeSlot;
+use crate::store::SavedStore;
 
 impl Solids {
-    pub fn add_to(&self, store: &Store, sum: &mut Checksum) {
+    pub fn add_to(&self, store: &SavedStore, sum: &mut Checksum) {
+        self.add_with_links_to(store, |volume| self.links.collider(volume), sum);
+    }
+
+    pub(super) fn add_with_links_to<'a>(
+        &self,
+        store: &SavedStore,
+        link_of: impl Fn(VolumeSlot) -> Option<&'a ColliderLink>,
+        sum: &mut Checksum,
+    ) {
         let rapier = self.rapier();
         sum.add(rapier.gravity).add(rapier.integration_parameters).add_all(&self.resolved);
         for (handle, body) in rapier.bodies.iter() {
@@ -23,8 +34,8 @@ impl Solids {
             let hooks = users_flags(&self.links, handle, collider.active_hooks());
             sum.add(handle).add(self.volume_of(handle)).add(collider).add(hooks.bits());
             // A volume's shape is in the store's sum, and is hashed only once.
-            let volume = self.volume_of(handle).filter(|&volume| store.volume(volume).is_alive());
-            let link = volume.and_then(|volume| self.links.collider(volume));
+            let volume = self.volume_of(handle).filter(|&volume| store.has_living(volume));
+            let link = volume.and_then(&link_of);
             let is_known = link.is_some_and(|link| Arc::ptr_eq(&link.shape.0, &collider.shared_shape().0));
             sum.add((!is_known).then(|| collider.shared_shape()));
         }

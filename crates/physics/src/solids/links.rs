@@ -4,6 +4,7 @@ use glamx::{Pose3, Vec3};
 use rapier3d::prelude::{ColliderHandle, RigidBody, RigidBodyHandle, SharedShape};
 
 use super::mass::MassOverride;
+use super::sparse::Sparse;
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::table::{Table, slot};
@@ -84,10 +85,11 @@ impl From<ColliderHandle> for RapierIndex {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Links {
-    bodies: Table<ActorSlot, Option<BodyLink>>,
-    colliders: Table<VolumeSlot, Option<ColliderLink>>,
+    pub bodies: Sparse<ActorSlot, BodyLink>,
+    pub colliders: Sparse<VolumeSlot, ColliderLink>,
+    has_had_bodies: bool,
     actors: Table<RapierIndex, Option<(RigidBodyHandle, ActorSlot)>>,
     volumes: Table<RapierIndex, Option<(ColliderHandle, VolumeSlot)>>,
     /// The colliders whose contact filter flag is set for us alone, and not for the game's hooks.
@@ -96,7 +98,19 @@ pub(super) struct Links {
 
 impl Links {
     pub fn has_had_bodies(&self) -> bool {
-        !self.bodies.is_empty()
+        self.has_had_bodies
+    }
+
+    /// A copy of all but the rows by actor and by volume.
+    pub fn copy_without_rows(&self) -> Self {
+        Self {
+            bodies: Sparse::default(),
+            colliders: Sparse::default(),
+            has_had_bodies: self.has_had_bodies,
+            actors: self.actors.clone(),
+            volumes: self.volumes.clone(),
+            hooked: self.hooked.clone(),
+        }
     }
 
     #[inline]
@@ -133,7 +147,8 @@ impl Links {
 
     pub fn link_body(&mut self, actor: ActorSlot, link: BodyLink) {
         *self.actors.row(link.handle.into()) = Some((link.handle, actor));
-        *self.bodies.row(actor) = Some(link);
+        self.bodies.insert(actor, link);
+        self.has_had_bodies = true;
     }
 
     pub fn unlink_body(&mut self, actor: ActorSlot) -> Option<RigidBodyHandle> {
@@ -145,7 +160,7 @@ impl Links {
     pub fn link_collider(&mut self, volume: VolumeSlot, handle: ColliderHandle, shape: SharedShape) {
         *self.volumes.row(handle.into()) = Some((handle, volume));
         let blocking = [Groups::empty(); 2];
-        *self.colliders.row(volume) = Some(ColliderLink { handle, shape, blocking, swept: false, mass: None });
+        self.colliders.insert(volume, ColliderLink { handle, shape, blocking, swept: false, mass: None });
     }
 
     pub fn unlink_collider(&mut self, actor: ActorSlot, volume: VolumeSlot) -> Option<ColliderHandle> {

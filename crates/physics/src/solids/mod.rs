@@ -23,9 +23,11 @@ mod loans;
 mod mass;
 mod moves;
 mod repairs;
+mod saved;
 mod seams;
 mod shape;
 mod simulation;
+mod sparse;
 mod step;
 mod sync;
 #[cfg(feature = "validate")]
@@ -47,10 +49,11 @@ use simulation::Simulation;
 
 pub use filter::ActorFilter;
 
+pub(crate) use saved::SavedSolids;
 pub(crate) use shape::solid_shapes;
 pub(crate) use step::{Callbacks, Stepped};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Solids {
     rapier: Simulation,
     links: Links,

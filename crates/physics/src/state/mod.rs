@@ -1,14 +1,15 @@
 //! All that a snapshot keeps, and the operations that keep its parts in step with each other.
 //!
-//! `spawn` adds things, `edits` changes them, and `step` runs the phases. The world checks the game's input first.
+//! `spawn` adds things, `edits` changes them, `step` runs the phases, and `saved` makes and restores snapshots.
+//! The world checks the game's input first.
 
 mod edits;
+mod saved;
 mod spawn;
 mod step;
 
 use crate::broad::BroadPhase;
 use crate::bus::Clock;
-use crate::checksum::Checksum;
 use crate::history::History;
 use crate::poses::Poses;
 use crate::rules::Rules;
@@ -18,9 +19,10 @@ use crate::strokes::Planned;
 use crate::touches::Touches;
 use crate::view::View;
 
+pub(crate) use saved::SavedState;
 pub(crate) use step::Scratch;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct State {
     pub clock: Clock,
     /// Hashes of all steps so far but the last, and of all. Two histories with other touches or times have other hashes.
@@ -50,15 +52,6 @@ pub(crate) use view;
 impl State {
     pub fn view(&self) -> View<'_> {
         view!(self)
-    }
-
-    pub fn checksum(&self) -> u64 {
-        let Self { clock, rules, store, poses, solids, touches, .. } = self;
-        Checksum::of(|sum| {
-            sum.add(clock.step).add(clock.time).add(rules).add(store).add_all(touches.iter()).add(&self.planned);
-            poses.add_to(store, sum);
-            solids.add_to(store, sum);
-        })
     }
 
     /// Panics if an invariant does not hold. It walks the whole world.

@@ -5,6 +5,9 @@
 mod owners;
 mod removals;
 mod rows;
+mod saved;
+mod saved_table;
+mod shadow;
 #[cfg(feature = "validate")]
 mod validate;
 
@@ -13,7 +16,6 @@ use std::num::NonZeroU32;
 use rapier3d::dynamics::RigidBodyType;
 use smallvec::SmallVec;
 
-use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::event::Side;
 use crate::group::Groups;
@@ -26,24 +28,42 @@ use removals::Removals;
 use rows::VolumeFlags;
 
 pub(crate) use rows::{ActorRow, Geometry, VolumeRow};
+pub(crate) use saved::SavedStore;
+pub(crate) use saved_table::SavedTable;
+pub(crate) use shadow::{SavedRow, Shadow};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Store {
     actors: Table<ActorSlot, ActorRow>,
     volumes: Table<VolumeSlot, VolumeRow>,
     owners: Owners,
+    ledger: Ledger,
+    removals: Removals,
+    repeats: Repeats,
+    /// The edited actors and their volumes are pending in these. Any other change is noted at once.
+    actor_shadow: Shadow<ActorSlot, ActorRow>,
+    volume_shadow: Shadow<VolumeSlot, VolumeRow>,
+}
+
+/// The lists and counts, which a snapshot copies whole.
+#[derive(Clone, Default)]
+struct Ledger {
     /// The slots to use again, from the back.
     free_actors: Vec<ActorSlot>,
     free_volumes: Vec<VolumeSlot>,
     /// The actors that were added, removed or changed since the last step, or whose volumes were.
     edited: Vec<ActorSlot>,
-    removals: Removals,
-    repeats: Repeats,
-    /// The generation of a new row. It is above that of every handle that was issued before the last [`shrink`](Self::shrink).
+    /// The generation of a new row. It is above that of every handle that was issued before the last [`Store::shrink`].
     first_generation: Option<NonZeroU32>,
     living_actors: usize,
     living_volumes: usize,
     swept_volumes: usize,
+}
+
+impl Ledger {
+    fn first_generation(&self) -> NonZeroU32 {
+        self.first_generation.unwrap_or(NonZeroU32::MIN)
+    }
 }
 
 /// Reading.
@@ -100,30 +120,39 @@ impl Store {
     }
 
     pub fn edited(&self) -> &[ActorSlot] {
-        &self.edited
+        &self.ledger.edited
+    }
+
+    /// The volumes of the edited actors, with those removed since the last step.
+    pub fn edited_volumes(&self) -> impl Iterator<Item = VolumeSlot> {
+        self.ledger.edited.iter().flat_map(|&actor| self.volume_slots(actor))
     }
 
     /// The actors that were removed since the last step.
     pub fn removed(&self) -> impl Iterator<Item = ActorSlot> {
-        self.edited.iter().copied().filter(|&actor| !self.actors[actor].alive)
+        self.ledger.edited.iter().copied().filter(|&actor| !self.actors[actor].alive)
     }
 
     /// The number of the last step's list of removals, and the handles in it with those that were removed since.
     pub fn removals(&self) -> (u64, impl Iterator<Item = ActorId>, impl Iterator<Item = VolumeId>) {
         let Removals { serial, actors, volumes } = &self.removals;
-        let edited_volumes = self.edited.iter().flat_map(|&actor| self.volume_slots(actor));
-        let later_volumes = edited_volumes.filter(|&it| !self.volumes[it].is_alive()).map(|it| self.volume_id(it));
+        let later_volumes = self.edited_volumes().filter(|&it| !self.volumes[it].is_alive()).map(|it| self.volume_id(it));
         let later_actors = self.removed().map(|actor| self.actor_id(actor));
         (*serial, actors.iter().copied().chain(later_actors), volumes.iter().copied().chain(later_volumes))
     }
 
     /// How many actors and volumes are alive.
     pub fn counts(&self) -> (usize, usize) {
-        (self.living_actors, self.living_volumes)
+        (self.ledger.living_actors, self.ledger.living_volumes)
+    }
+
+    /// How many slots there are for actors and for volumes, with the free ones.
+    pub fn slot_counts(&self) -> (usize, usize) {
+        (self.actors.len(), self.volumes.len())
     }
 
     pub fn has_swept_volumes(&self) -> bool {
-        self.swept_volumes > 0
+        self.ledger.swept_volumes > 0
     }
 
     #[inline]
@@ -171,7 +200,7 @@ impl Store {
     pub fn add_actor(&mut self, actor: &Actor, body_type: RigidBodyType) -> ActorSlot {
         let row = ActorRow {
             user_data: actor.user_data,
-            generation: self.first_generation(),
+            generation: self.ledger.first_generation(),
             first_volume: VolumeSlot::NONE,
             last_volume: VolumeSlot::NONE,
             body_type,
@@ -179,13 +208,13 @@ impl Store {
             touches_kin: actor.touches_kin,
             edited: false,
         };
-        let slot = if let Some(slot) = self.free_actors.pop() {
+        let slot = if let Some(slot) = self.ledger.free_actors.pop() {
             self.actors[slot] = ActorRow { generation: self.actors[slot].generation, ..row };
             slot
         } else {
             self.actors.push(row)
         };
-        self.living_actors += 1;
+        self.ledger.living_actors += 1;
         self.mark_edited(slot);
         if actor.owner.is_some() {
             self.owners.set(self.actor_id(slot), actor.owner);
@@ -197,16 +226,18 @@ impl Store {
         self.for_each_volume(actor, Self::remove_volume);
         self.owners.remove(actor);
         self.actors[actor].alive = false;
-        self.living_actors -= 1;
+        self.ledger.living_actors -= 1;
         self.mark_edited(actor);
     }
 
     pub fn set_user_data(&mut self, actor: ActorSlot, user_data: u64) {
         self.actors[actor].user_data = user_data;
+        self.actor_shadow.note(actor);
     }
 
     pub fn set_body_type(&mut self, actor: ActorSlot, body_type: RigidBodyType) {
         self.actors[actor].body_type = body_type;
+        self.actor_shadow.note(actor);
     }
 
     pub fn set_body_enabled(&mut self, actor: ActorSlot, enabled: bool) {
@@ -232,7 +263,7 @@ impl Store {
     /// Has the next step test all the pairs of this actor again.
     pub fn mark_edited(&mut self, actor: ActorSlot) {
         if !std::mem::replace(&mut self.actors[actor].edited, true) {
-            table::push(&mut self.edited, actor);
+            table::push(&mut self.ledger.edited, actor);
         } else {
             self.repeats.note(actor, self.actors.len());
         }
@@ -261,13 +292,13 @@ impl Store {
     ) -> VolumeSlot {
         let mut row = VolumeRow::new(actor, volume, geometry);
         row.flags.set(VolumeFlags::BODY_DISABLED, !body_enabled);
-        self.living_volumes += 1;
-        self.swept_volumes += usize::from(row.is_swept());
-        let slot = if let Some(slot) = self.free_volumes.pop() {
+        self.ledger.living_volumes += 1;
+        self.ledger.swept_volumes += usize::from(row.is_swept());
+        let slot = if let Some(slot) = self.ledger.free_volumes.pop() {
             self.volumes[slot] = VolumeRow { generation: self.volumes[slot].generation, ..row };
             slot
         } else {
-            self.volumes.push(VolumeRow { generation: self.first_generation(), ..row })
+            self.volumes.push(VolumeRow { generation: self.ledger.first_generation(), ..row })
         };
         self.append(actor, slot);
         self.mark_edited(actor);
@@ -282,7 +313,7 @@ impl Store {
     pub fn remove_volume(&mut self, volume: VolumeSlot) {
         self.set_swept(volume, false);
         self.set_flag(volume, VolumeFlags::ALIVE, false);
-        self.living_volumes -= 1;
+        self.ledger.living_volumes -= 1;
     }
 
     pub fn set_enabled(&mut self, volume: VolumeSlot, enabled: bool) {
@@ -294,7 +325,7 @@ impl Store {
     }
 
     pub fn set_swept(&mut self, volume: VolumeSlot, swept: bool) {
-        self.swept_volumes = self.swept_volumes + usize::from(swept) - usize::from(self.volumes[volume].is_swept());
+        self.ledger.swept_volumes = self.ledger.swept_volumes + usize::from(swept) - usize::from(self.volumes[volume].is_swept());
         self.set_flag(volume, VolumeFlags::SWEPT, swept);
     }
 
@@ -343,6 +374,7 @@ impl Store {
     /// Keeps a volume from finding new touches. Unlike an edit, this needs no new tests.
     pub fn stop(&mut self, volume: VolumeSlot) {
         self.volumes[volume].flags.insert(VolumeFlags::STOPPED);
+        self.volume_shadow.note(volume);
     }
 
     fn set_flag(&mut self, volume: VolumeSlot, flag: VolumeFlags, on: bool) {
@@ -373,31 +405,29 @@ impl Store {
 
     /// Forgets the edits, and frees the slots of what was removed.
     pub fn end_step(&mut self) {
-        let (old_actors, old_volumes) = (self.free_actors.len(), self.free_volumes.len());
+        let (old_actors, old_volumes) = (self.ledger.free_actors.len(), self.ledger.free_volumes.len());
+        self.note_edited();
         self.removals.begin_list();
-        for place in 0..self.edited.len() {
-            self.end_step_of(self.edited[place]);
+        for place in 0..self.ledger.edited.len() {
+            self.end_step_of(self.ledger.edited[place]);
         }
-        self.edited.clear();
+        self.ledger.edited.clear();
         self.repeats.end_watch();
         // Later handles must not depend on the order in which things were removed between two steps.
-        self.free_actors[old_actors..].sort_unstable();
-        self.free_volumes[old_volumes..].sort_unstable();
+        self.ledger.free_actors[old_actors..].sort_unstable();
+        self.ledger.free_volumes[old_volumes..].sort_unstable();
     }
 
     /// Drops the rows of a store in which all slots are free, and returns true. Old handles stay stale.
     pub fn shrink(&mut self) -> bool {
-        let is_empty = (self.free_actors.len(), self.free_volumes.len()) == (self.actors.len(), self.volumes.len());
+        let is_empty = (self.ledger.free_actors.len(), self.ledger.free_volumes.len()) == (self.actors.len(), self.volumes.len());
         if is_empty {
             let generations = self.actors.iter().map(|(_, row)| row.generation);
             let highest = generations.chain(self.volumes.iter().map(|(_, row)| row.generation)).max();
-            *self = Self { first_generation: highest.max(self.first_generation), ..Self::default() };
+            let ledger = Ledger { first_generation: highest.max(self.ledger.first_generation), ..Ledger::default() };
+            *self = Self { ledger, ..Self::default() };
         }
         is_empty
-    }
-
-    fn first_generation(&self) -> NonZeroU32 {
-        self.first_generation.unwrap_or(NonZeroU32::MIN)
     }
 
     fn end_step_of(&mut self, actor: ActorSlot) {
@@ -406,7 +436,7 @@ impl Store {
         (row.last_volume, row.edited) = (VolumeSlot::NONE, false);
         if !row.alive {
             self.removals.actors.push(ActorId { slot: actor, generation: row.generation });
-            retire(&mut row.generation, actor, &mut self.free_actors);
+            retire(&mut row.generation, actor, &mut self.ledger.free_actors);
         }
         while let Some(volume) = next.some() {
             let row = &mut self.volumes[volume];
@@ -418,7 +448,7 @@ impl Store {
                 // A free slot must not keep a mesh or a tree in memory.
                 (row.geometry, row.rare) = (Geometry::Shape(Shape::sphere(0.0)), None);
                 self.removals.volumes.push(VolumeId { slot: volume, generation: row.generation });
-                retire(&mut row.generation, volume, &mut self.free_volumes);
+                retire(&mut row.generation, volume, &mut self.ledger.free_volumes);
             }
         }
     }
@@ -429,20 +459,5 @@ fn retire<S>(generation: &mut NonZeroU32, slot: S, free: &mut Vec<S>) {
     if let Some(next) = generation.checked_add(1) {
         *generation = next;
         free.push(slot);
-    }
-}
-
-impl Summed for Store {
-    fn add_to(&self, sum: &mut Checksum) {
-        for actor in self.actors() {
-            let row = &self.actors[actor];
-            sum.add(self.actor_id(actor)).add(row.user_data).add(row.body_type as u8).add(row.touches_kin);
-            self.owners.add_to(actor, sum);
-            sum.add_all(self.living_volumes(actor).map(|volume| (self.volume_id(volume), &self.volumes[volume])));
-        }
-        // These decide the handles of what is added later.
-        sum.add(self.first_generation().get());
-        sum.add_all(&self.free_actors).add_all(self.actors.iter().map(|(_, row)| row.generation.get()));
-        sum.add_all(&self.free_volumes).add_all(self.volumes.iter().map(|(_, row)| row.generation.get()));
     }
 }

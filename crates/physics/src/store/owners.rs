@@ -5,17 +5,23 @@
 
 use smallvec::SmallVec;
 
+use super::{SavedRow, SavedTable, Shadow};
 use crate::checksum::{Checksum, Summed};
 use crate::children::{Children, with_descendants};
 use crate::handle::{ActorId, ActorSlot};
 use crate::table::Table;
 
-#[derive(Clone, Default)]
-pub(super) struct Owners(Table<ActorSlot, Option<Box<Member>>>);
+#[derive(Default)]
+pub(super) struct Owners {
+    members: Table<ActorSlot, Option<Box<Member>>>,
+    shadow: Shadow<ActorSlot, Member>,
+}
+
+pub(super) type SavedOwners = SavedTable<ActorSlot, Member>;
 
 /// An actor that has an owner, or is one.
 #[derive(Clone, Default)]
-struct Member {
+pub(super) struct Member {
     /// The owner that it was given, and the top of that one's chain. Either may have been removed.
     owner_and_root: Option<[ActorId; 2]>,
     /// The nearest living actor in its chain of owners, and its place among that one's children.
@@ -23,15 +29,22 @@ struct Member {
     children: Children,
 }
 
+impl Member {
+    /// Whether its actor no longer has an owner or is one. That is the same as having no member at all.
+    fn is_blank(&self) -> bool {
+        self.owner_and_root.is_none() && self.children.as_slice().is_empty()
+    }
+}
+
 impl Owners {
     #[inline]
     pub fn owner(&self, actor: ActorSlot) -> Option<ActorId> {
-        Some(self.0.value(actor)?.owner_and_root?[0])
+        Some(self.members.value(actor)?.owner_and_root?[0])
     }
 
     #[inline]
     pub fn root(&self, actor: ActorId) -> ActorId {
-        self.0.value(actor.slot).and_then(|member| member.owner_and_root).map_or(actor, |[_, root]| root)
+        self.members.value(actor.slot).and_then(|member| member.owner_and_root).map_or(actor, |[_, root]| root)
     }
 
     /// Whether `actor` is `other`, or is above it in its chain of owners.
@@ -60,25 +73,35 @@ impl Owners {
     pub fn remove(&mut self, actor: ActorSlot) {
         let parent = self.parent(actor);
         self.unlink(actor);
-        if let Some(removed) = self.0.take(actor) {
+        if let Some(removed) = self.members.take(actor) {
+            self.shadow.note(actor);
             removed.children.as_slice().iter().for_each(|&child| self.link(child, parent));
         }
     }
 
-    pub fn add_to(&self, actor: ActorSlot, sum: &mut Checksum) {
-        (self.0.value(actor).and_then(|member| member.owner_and_root), self.parent(actor)).add_to(sum);
+    pub fn save(&self) -> SavedOwners {
+        self.shadow.save(self.members.len(), [], |actor| {
+            self.members.value(actor).filter(|member| !member.is_blank()).map(|member| Member::clone(member))
+        })
+    }
+
+    pub fn restore(&mut self, saved: &SavedOwners) {
+        for (actor, member) in self.shadow.restore(saved, self.members.len(), []) {
+            self.members.set(actor, member.cloned().map(Box::new));
+        }
     }
 
     fn parent(&self, actor: ActorSlot) -> Option<ActorSlot> {
-        Some(self.0.value(actor)?.parent?.0)
+        Some(self.members.value(actor)?.parent?.0)
     }
 
     fn children(&self, actor: ActorSlot) -> &[ActorSlot] {
-        self.0.value(actor).map_or(&[], |member| member.children.as_slice())
+        self.members.value(actor).map_or(&[], |member| member.children.as_slice())
     }
 
     fn member(&mut self, actor: ActorSlot) -> &mut Member {
-        self.0.row(actor).get_or_insert_default()
+        self.shadow.note(actor);
+        self.members.row(actor).get_or_insert_default()
     }
 
     fn link(&mut self, actor: ActorSlot, parent: Option<ActorSlot>) {
@@ -86,7 +109,8 @@ impl Owners {
     }
 
     fn unlink(&mut self, actor: ActorSlot) {
-        if let Some((parent, place)) = self.0.value_mut(actor).and_then(|member| member.parent.take())
+        if self.parent(actor).is_some()
+            && let Some((parent, place)) = self.member(actor).parent.take()
             && let Some(moved) = self.member(parent).children.remove(place)
         {
             self.member(moved).parent = Some((parent, place));
@@ -95,7 +119,7 @@ impl Owners {
 
     #[cfg(feature = "validate")]
     pub fn validate(&self, store: &super::Store) {
-        for (actor, member) in self.0.values() {
+        for (actor, member) in self.members.values().filter(|(_, member)| !member.is_blank()) {
             assert!(store.actor(actor).is_alive(), "{actor:?} is removed, and still has a family");
             let root = self.root(store.actor_id(actor));
             if let Some((parent, place)) = member.parent {
@@ -106,5 +130,18 @@ impl Owners {
             }
             assert!(member.children.as_slice().iter().all(|&child| self.parent(child) == Some(actor)));
         }
+    }
+}
+
+impl Summed for Member {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.owner_and_root).add(self.parent.map(|(parent, _)| parent));
+    }
+}
+
+impl SavedRow for Member {
+    #[cfg(feature = "validate")]
+    fn add_every_field_to(&self, sum: &mut Checksum) {
+        sum.add(self.owner_and_root).add(self.parent).add_all(self.children.as_slice());
     }
 }

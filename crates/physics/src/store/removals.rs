@@ -3,7 +3,7 @@
 use crate::handle::{ActorId, VolumeId};
 
 /// It decides nothing in a step, and is no part of the checksum.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Removals {
     /// Counts the lists so far. Whoever has not seen the one before this has missed some removals.
     pub serial: u64,

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use rapier3d::dynamics::RigidBodyType;
 
-use crate::checksum::{Checksum, Summed};
+use crate::checksum::Checksum;
 use crate::group::Groups;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
 use crate::model::{BodyKind, Shape, Volume, VolumeTree};
@@ -252,12 +252,11 @@ impl VolumeRow {
             self.flags.remove(VolumeFlags::STOPPED);
         }
     }
-}
 
-impl Summed for VolumeRow {
-    fn add_to(&self, sum: &mut Checksum) {
+    /// Adds its groups, its rare settings and its geometry.
+    pub(super) fn add_settings_to(&self, sum: &mut Checksum) {
         let stopped_by = self.rare.as_ref().map_or(Groups::empty(), |rare| rare.stopped_by);
-        sum.add((self.flags - VolumeFlags::REGROUPED).bits()).add([self.groups, stopped_by]).add(self.contact_skin());
+        sum.add([self.groups, stopped_by]).add(self.contact_skin());
         match &self.geometry {
             Geometry::Shape(shape) => sum.add(false).add(shape),
             Geometry::Tree(switched) => sum.add(true).add(&switched.tree).add_all(&switched.off),

@@ -5,6 +5,7 @@
 
 mod compare;
 mod findings;
+mod saved;
 #[cfg(feature = "validate")]
 mod validate;
 
@@ -20,6 +21,7 @@ use crate::store::Store;
 use crate::table::{Slot, Table, slot};
 
 pub(crate) use findings::{Findings, Meeting, Stopping};
+pub(crate) use saved::SavedTouches;
 
 slot! {
     /// A touch's row in the table.
@@ -67,7 +69,7 @@ impl Default for ActorTouches {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Touches {
     links: Table<TouchSlot, Link>,
     /// Beside `links`; `None` where that is not live.
@@ -235,6 +237,12 @@ impl Touches {
         let row = &mut self.by_actor[actor];
         (row.touching, row.combined) = masks;
         masks
+    }
+}
+
+impl Summed for Touches {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add_all(self.iter());
     }
 }
 

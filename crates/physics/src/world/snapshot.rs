@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::HitWorld;
 use crate::bus::SavedCells;
-use crate::state::State;
+use crate::state::{SavedState, State};
 
 /// A world's whole state, in memory. Cloning is cheap.
 #[derive(Clone)]
 pub struct Snapshot {
-    state: Arc<State>,
+    state: Arc<SavedState>,
     cells: Arc<SavedCells>,
 }
 
@@ -32,9 +32,11 @@ impl std::fmt::Debug for Snapshot {
 }
 
 impl HitWorld {
-    /// Copies everything that decides later steps: actors, rapier, touches, tables, handles, the clock and pending edits.
+    /// Saves everything that decides later steps: actors, rapier, touches, tables, handles, the clock and pending edits.
+    ///
+    /// Actors and volumes that have not changed are shared with earlier snapshots. Rapier's state and the touches are copied.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { state: Arc::new(self.state.clone()), cells: Arc::new(self.publisher.save_cells()) }
+        Snapshot { state: Arc::new(self.state.save()), cells: Arc::new(self.publisher.save_cells()) }
     }
 
     /// Goes back to a snapshot, from this world or another. The same calls then give the same events again.
@@ -43,14 +45,14 @@ impl HitWorld {
     /// listeners are given [`Event::Restored`](crate::Event::Restored). Handles issued since may
     /// be issued again, but their old [`Mask`](crate::Mask)s stay empty.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let issued = self.state.store.removals().0;
-        self.state = State::clone(&snapshot.state);
-        self.state.store.drop_removals(issued);
+        let touching = self.state.restore(&snapshot.state);
         self.scratch.forget_last_step();
         let State { clock, store, touches, .. } = &self.state;
+        let masks = |actor| touches.masks(store.actor_id(actor));
+        self.publisher.send_restore(*clock, &snapshot.cells, touching, masks, touches.iter().cloned().collect());
         // An actor that was removed keeps its masks until a step has reported that.
-        let masks = store.actors().chain(store.removed()).map(|actor| touches.masks(store.actor_id(actor)));
-        self.publisher.send_restore(*clock, &snapshot.cells, masks, touches.iter().cloned().collect());
+        #[cfg(feature = "validate")]
+        self.publisher.validate(store.actors().chain(store.removed()).map(masks));
     }
 
     /// A hash of all that can change a later step: actors, volumes, pending edits, rapier's state, touches, tables and the clock.
