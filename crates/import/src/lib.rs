@@ -43,6 +43,7 @@ mod math;
 mod model;
 #[cfg(feature = "nif")]
 mod nif;
+mod portable;
 mod rig;
 mod slerp;
 mod warning;

@@ -2,6 +2,8 @@
 
 use glamx::{Affine3A, BVec3, DAffine3, DMat3, DPose3, DQuat, DVec3, Pose3};
 
+use crate::portable::cbrt;
+
 pub(crate) fn columns(matrix: &DMat3) -> [DVec3; 3] {
     [matrix.x_axis, matrix.y_axis, matrix.z_axis]
 }
@@ -63,7 +65,7 @@ pub(crate) fn frame_along(y: DVec3, x: DVec3) -> DQuat {
 
 /// The rotation nearest to a matrix, or to its negative if it mirrors: the polar decomposition.
 pub(crate) fn nearest_rotation(matrix: &DMat3) -> DQuat {
-    let mut current = *matrix * matrix.determinant().cbrt().recip();
+    let mut current = *matrix * cbrt(matrix.determinant()).recip();
     for _ in 0..40 {
         if !current.is_finite() || !current.determinant().is_normal() {
             break;

@@ -75,11 +75,11 @@ pub(super) struct Playback {
 
 impl Action {
     pub fn attack(strike: Strike) -> Self {
-        Self { swings: [Swing::new(&[strike], None)].into(), playback: None, interrupted_at: None, is_parried: false }
+        Self { swings: [Swing::new([strike], None)].into(), playback: None, interrupted_at: None, is_parried: false }
     }
 
-    pub fn playing(&Move { duration, tag, ref windows }: &Move, speed: f32) -> Self {
-        let swings = windows.iter().map(|window| Swing::new(&window.strikes, Some(window.span.clone()))).collect();
+    pub fn playing(&Move { duration, tag, ref windows }: &Move, player: ActorId, speed: f32) -> Self {
+        let swings = windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone()))).collect();
         let playback = Playback { tag, duration, speed, time: 0.0, is_new: true, timeline: None };
         Self { swings, playback: Some(playback), interrupted_at: None, is_parried: false }
     }

@@ -15,6 +15,8 @@ mod moves;
 mod playback;
 mod resolve;
 mod shields;
+#[cfg(feature = "serde")]
+mod stored;
 mod swing;
 mod timing;
 mod victim;

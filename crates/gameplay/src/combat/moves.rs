@@ -36,7 +36,22 @@ pub struct Move {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Window {
     pub span: Range<f32>,
-    pub strikes: Vec<Strike>,
+    pub strikes: Vec<PlannedStrike>,
+}
+
+/// One weapon of a window, and what it does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct PlannedStrike {
+    /// `None` for the actor that plays the move. A move that is written by hand cannot know any handle.
+    pub weapon: Option<Weapon>,
+    pub attack: Attack,
+}
+
+impl Window {
+    /// Its strikes when this actor plays the move.
+    pub fn strikes_by(&self, player: ActorId) -> impl Iterator<Item = Strike> {
+        self.strikes.iter().map(move |it| Strike { weapon: it.weapon.unwrap_or(player.into()), attack: it.attack })
+    }
 }
 
 impl Move {
@@ -53,7 +68,8 @@ impl Move {
 
     /// Adds a window in which this weapon strikes.
     pub fn window(mut self, seconds: Range<f32>, weapon: impl Into<Weapon>, attack: Attack) -> Self {
-        self.windows.push(Window { span: seconds, strikes: vec![Strike { weapon: weapon.into(), attack }] });
+        let strike = PlannedStrike { weapon: Some(weapon.into()), attack };
+        self.windows.push(Window { span: seconds, strikes: vec![strike] });
         self
     }
 
@@ -70,11 +86,27 @@ impl Move {
     pub fn and(mut self, weapon: impl Into<Weapon>, attack: Attack) -> Self {
         let whole = 0.0..self.duration;
         let Some(last) = self.windows.last_mut() else { return self.window(whole, weapon, attack) };
-        last.strikes.push(Strike { weapon: weapon.into(), attack });
+        last.strikes.push(PlannedStrike { weapon: Some(weapon.into()), attack });
+        self
+    }
+
+    /// Gives this weapon to each strike of a loaded move that names none. Otherwise the actor that plays it strikes.
+    #[cfg(feature = "serde")]
+    pub fn wielding(mut self, weapon: impl Into<Weapon>) -> Self {
+        let weapon = weapon.into();
+        for strike in self.windows.iter_mut().flat_map(|window| &mut window.strikes) {
+            strike.weapon.get_or_insert(weapon);
+        }
         self
     }
 
     pub(super) fn check(&self, world: &HitWorld) -> Result<()> {
+        self.check_numbers()?;
+        let mut weapons = self.windows.iter().flat_map(|window| &window.strikes).filter_map(|strike| strike.weapon);
+        weapons.try_for_each(|weapon| weapon.actor(world).map(drop))
+    }
+
+    pub(super) fn check_numbers(&self) -> Result<()> {
         checked_amount(self.duration, "a move's duration")?;
         for Window { span: Range { start, end }, strikes } in &self.windows {
             checked_amount(*start, "the start of a move's window")?;
@@ -85,7 +117,7 @@ impl Move {
                 "finite and not before its start",
             )?;
             require(*end <= self.duration, *end, "the end of a move's window", "within the move's duration")?;
-            strikes.iter().try_for_each(|strike| strike.check(world))?;
+            strikes.iter().try_for_each(|strike| strike.attack.check())?;
         }
         Ok(())
     }

@@ -57,7 +57,8 @@ impl Combat {
         self.check_lag(world, 0)?;
         Weapon::Actor(actor).actor(world)?;
         played.check(world)?;
-        self.actions.insert(Source::Move(actor), Action::playing(played, checked_amount(speed, "a move's speed")?));
+        let speed = checked_amount(speed, "a move's speed")?;
+        self.actions.insert(Source::Move(actor), Action::playing(played, actor, speed));
         Ok(())
     }
 

@@ -50,9 +50,9 @@ struct Met {
 }
 
 impl Swing {
-    pub fn new(strikes: &[Strike], window: Option<Range<f32>>) -> Self {
+    pub fn new(strikes: impl IntoIterator<Item = Strike>, window: Option<Range<f32>>) -> Self {
         Self {
-            strikes: strikes.into(),
+            strikes: strikes.into_iter().collect(),
             window,
             stopped_at: None,
             clashed: BTreeSet::new(),

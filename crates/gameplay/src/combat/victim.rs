@@ -37,6 +37,10 @@ impl PartRule {
         self
     }
 
+    pub(super) fn check(self) -> Result<()> {
+        checked_amount(self.multiplier, "a part's multiplier").map(drop)
+    }
+
     fn add_to(self, sum: &mut Checksum) {
         sum.floats([self.multiplier]);
         sum.numbers([self.priority.cast_unsigned().into(), self.blocks.into()]);
@@ -49,7 +53,7 @@ impl PartRule {
 pub struct Victim {
     pub(super) state: HitState,
     /// Shared, since rollback clones every victim every frame.
-    parts: Arc<BTreeMap<String, PartRule>>,
+    pub(super) parts: Arc<BTreeMap<String, PartRule>>,
     pub(super) volumes: BTreeMap<VolumeId, PartRule>,
 }
 
@@ -81,9 +85,7 @@ impl Victim {
     }
 
     pub(super) fn check(&self, world: &HitWorld) -> Result<()> {
-        for rule in self.parts.values().chain(self.volumes.values()) {
-            checked_amount(rule.multiplier, "a part's multiplier")?;
-        }
+        self.parts.values().chain(self.volumes.values()).try_for_each(|rule| rule.check())?;
         let stale = self.volumes.keys().find(|&&volume| world.actor_of(volume).is_none());
         stale.map_or(Ok(()), |&volume| Err(Error::StaleVolume(volume)))
     }

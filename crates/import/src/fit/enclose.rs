@@ -6,6 +6,7 @@ use glamx::{DPose3, DQuat, DVec3};
 
 use crate::bounds::{Piece, Primitive};
 use crate::math::{extent, frame_along, longest_chord};
+use crate::portable::sin_cos;
 
 /// The search turns its shape around at most this many of the points. The result encloses them all.
 const SEARCH_POINTS: usize = 400;
@@ -55,7 +56,7 @@ fn sample(points: &[DVec3]) -> Vec<DVec3> {
     let golden_angle = PI * (3.0 - 5f64.sqrt());
     let directions = (0..SEARCH_POINTS).map(|index| {
         let y = 1.0 - (2 * index + 1) as f64 / SEARCH_POINTS as f64;
-        let (sin, cos) = (golden_angle * index as f64).sin_cos();
+        let (sin, cos) = sin_cos(golden_angle * index as f64);
         DVec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + DVec3::Y * y
     });
     let thinned = || points.iter().copied().step_by(points.len().div_ceil(20_000));

@@ -51,6 +51,12 @@ impl Window {
     pub fn at(time: f64, margin: f64) -> Self {
         Self { from: time, until: time, margin }
     }
+
+    /// Multiplied out, since the standard library leaves the rounding of `powi` to the platform.
+    #[inline]
+    fn length_squared(self) -> f64 {
+        (self.until - self.from) * (self.until - self.from)
+    }
 }
 
 impl Convex<'_> {
@@ -85,7 +91,7 @@ impl Convex<'_> {
         let frame = Convex { core: Core::Box(DVec3::ZERO), radius: 0.0, offset: *offset, motion };
         let acceleration = acceleration_seen_from(&frame, self);
         // A path strays from its chord by at most an eighth of its acceleration.
-        let stray = acceleration * ((window.until - window.from).powi(2) / 8.0 + 3.0 * TOLERANCE_PER_ACCELERATION);
+        let stray = acceleration * (window.length_squared() / 8.0 + 3.0 * TOLERANCE_PER_ACCELERATION);
         Some(Corridor::new(from, to - from, half.max(last_half) + reach + stray))
     }
 
@@ -151,7 +157,7 @@ pub(super) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, g
         return overlap(a, b, window.from, margin).then_some(window.from);
     }
     let acceleration = acceleration(a, b);
-    let tolerance = TOLERANCE + TOLERANCE_PER_ACCELERATION * acceleration * (window.until - window.from).powi(2);
+    let tolerance = TOLERANCE + TOLERANCE_PER_ACCELERATION * acceleration * window.length_squared();
     let mut reach = a.radius + b.radius + window.margin;
     // Pieces with no thickness, such as a ray and a triangle, overlap for only an instant.
     if reach + a.core.thickness() + b.core.thickness() < (2.0 * tolerance).min(MOST_THICKENING) {

@@ -27,7 +27,7 @@ impl Spin {
     pub fn of(pair: [&Convex<'_>; 2]) -> Option<Self> {
         let turns = pair.map(|piece| piece.motion.first_turn_squared());
         let (side, fastest) = if turns[1] > turns[0] { (1, turns[1]) } else { (0, turns[0]) };
-        if fastest <= (FEW_TURNS * TAU).powi(2) {
+        if fastest <= (FEW_TURNS * TAU) * (FEW_TURNS * TAU) {
             return None;
         }
         // A half-space that turns has points of any speed.

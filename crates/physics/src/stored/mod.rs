@@ -4,10 +4,13 @@
 //! data must load for ever, so never rename, reorder or remove a form's fields or variants. A new field needs a
 //! default, for text formats, and a new version, for binary ones.
 
+mod contact;
 mod groups;
 mod handles;
+mod pose;
 mod version;
 
+pub use pose::StoredPose;
 pub use version::Versioned;
 
 /// A value made from its form, or the reason why the form is not valid.

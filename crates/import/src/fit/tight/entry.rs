@@ -18,6 +18,8 @@ pub(super) struct Entry {
     axes: [([f32x8; 3], f32x8); 3],
     /// The shots' way, in the shape's own frame.
     way: Vec3,
+    /// Its reciprocal, kept finite. Infinity would lead to a NaN, of which `fast_max` makes another thing on each platform.
+    per_step: Vec3,
     half: Vec3,
     is_capsule: bool,
 }
@@ -28,7 +30,9 @@ impl Entry {
         let turn = Mat3::from_quat(shape.rotation);
         let lanes = |axis: Vec3| (axis.to_array().map(f32x8::splat), f32x8::splat(axis.dot(shape.centre)));
         let axes = [turn.x_axis, turn.y_axis, turn.z_axis].map(lanes);
-        Self { axes, way: turn.transpose() * flight, half: shape.half, is_capsule: shape.is_capsule }
+        let way = turn.transpose() * flight;
+        let per_step = way.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
+        Self { axes, way, per_step, half: shape.half, is_capsule: shape.is_capsule }
     }
 
     /// How far each shot flies from its origin before it enters: infinite if it misses.
@@ -45,7 +49,7 @@ impl Entry {
 
     #[inline(always)]
     fn of_box(&self, [x, y, z]: Points) -> f32x8 {
-        let per_step = self.way.recip();
+        let per_step = self.per_step;
         let (a, b, c) = (x * -per_step.x, y * -per_step.y, z * -per_step.z);
         let reach = self.half * per_step.abs();
         let enters = (a - reach.x).fast_max(b - reach.y).fast_max(c - reach.z);

@@ -3,6 +3,9 @@
 //! It keeps the times at which its phases end rather than counting down, so its answers are the
 //! same however often it is asked.
 
+#[cfg(feature = "serde")]
+mod stored;
+
 use hitmask_physics::{Groups, IntoGroups};
 
 use crate::checksum::Checksum;
@@ -13,12 +16,15 @@ use crate::moment::Moment;
 
 const LONG_AGO: f64 = f64::NEG_INFINITY;
 
-/// When a duration that starts at `start` is over.
+/// The share of a duration after which it counts as over.
 ///
 /// Durations and time steps are both rounded to `f32`, so thirty steps of 1/60 may fall a hair
 /// short of 0.5. Shortening the duration by more than those roundings ends it on the step that was meant.
+const ALMOST_ALL: f64 = 1.0 - 4.0 * f32::EPSILON as f64;
+
+/// When a duration that starts at `start` is over.
 pub(crate) fn deadline(start: f64, seconds: f32) -> f64 {
-    start + f64::from(seconds) * (1.0 - 4.0 * f64::from(f32::EPSILON))
+    start + f64::from(seconds) * ALMOST_ALL
 }
 
 /// Where a victim is in its reaction to a hit.
