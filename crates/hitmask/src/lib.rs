@@ -24,6 +24,7 @@
 //! | `gltf`, `nif` | `hitmask::import`, with that file format |
 //! | `import` | The same with no file format, for an engine's own loader |
 //! | `parallel` | Large steps on rayon's threads, with the same events |
+//! | `serde` | `Serialize` and `Deserialize` for groups, handles, hit states, attacks, moves, victims and hits |
 //! | `enhanced-determinism` | Rapier's feature of that name |
 
 #![forbid(unsafe_code)]

@@ -79,7 +79,8 @@ impl Action {
     }
 
     pub fn playing(&Move { duration, tag, ref windows }: &Move, player: ActorId, speed: f32) -> Self {
-        let swings = windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone()))).collect();
+        let swings =
+            windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone()))).collect();
         let playback = Playback { tag, duration, speed, time: 0.0, is_new: true, timeline: None };
         Self { swings, playback: Some(playback), interrupted_at: None, is_parried: false }
     }

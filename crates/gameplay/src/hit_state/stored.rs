@@ -7,7 +7,7 @@ use hitmask_physics::stored::{Loaded, Versioned};
 use hitmask_physics::{Groups, stored_as};
 use serde::{Deserialize, Serialize};
 
-use super::{ALMOST_ALL, HitState};
+use super::{ALMOST_ALL, HitState, LONG_AGO};
 use crate::error::require;
 
 stored_as!(HitState: StoredHitState as Versioned);
@@ -52,11 +52,13 @@ impl StoredHitState {
     fn load(self) -> Loaded<HitState> {
         let mut state = self.load_health()?.with_stun(self.stun)?.with_recovery(self.recovery)?;
         let whole_recovery = if self.stun_left > 0.0 { self.recovery.into() } else { 0.0 };
-        state.stunned_until = end_of(self.stun_left, "stun_left")?;
-        state.recovering_until =
-            state.stunned_until + end_of(self.recovery_left.unwrap_or(whole_recovery), "recovery_left")?;
+        let stunned_until = end_of(self.stun_left, "stun_left")?;
+        let recovering_until = stunned_until + end_of(self.recovery_left.unwrap_or(whole_recovery), "recovery_left")?;
         let granted_until = end_of(self.invulnerable_for, "invulnerable_for")?;
-        state.granted_until = if self.invulnerable_forever { f64::INFINITY } else { granted_until };
+        let granted_until = if self.invulnerable_forever { f64::INFINITY } else { granted_until };
+        // A phase with nothing left is as one that never began.
+        [state.stunned_until, state.recovering_until, state.granted_until] =
+            [stunned_until, recovering_until, granted_until].map(|end| if end > 0.0 { end } else { LONG_AGO });
         state.waiting = self.waiting;
         Ok(state)
     }

@@ -4,7 +4,8 @@ use hitmask::Weapon;
 
 use crate::*;
 
-const SLASH: &str = "{ duration = 1, windows = [{ start = 0.25, end = 0.5, strikes = [{ attack.damage.amount = 10 }] }] }";
+const SLASH: &str =
+    "{ duration = 1, windows = [{ start = 0.25, end = 0.5, strikes = [{ attack.damage.amount = 10 }] }] }";
 
 #[test]
 fn what_is_left_out_is_as_the_constructors_leave_it() {

@@ -41,6 +41,8 @@ fn with_a_poller_they_do_so_too_even_if_it_is_saved_and_loaded_on_every_step() {
         let mut world = HitWorld::inline();
         world.step(clock).unwrap();
         let (mut poller, mut state) = (Poller::new(&world), mid_stun());
+        // No time passes in a poller's first frame.
+        poller.poll();
         let step = |_| {
             [state, ..] = reloaded(&state);
             world.step(TICK).unwrap();
@@ -68,6 +70,7 @@ fn a_grant_of_invulnerability_has_as_long_left() {
 fn a_blade_that_entered_during_invulnerability_still_lands_when_it_ends() {
     let Duel { mut world, knight, .. } = Duel::new(HitState::new());
     let (mut poller, mut state) = (Poller::new(&world), healthy());
+    poller.poll();
     state.set_invulnerable_for(0.1).unwrap();
     let step = |_: &u32| {
         [state, ..] = reloaded(&state);

@@ -64,7 +64,8 @@ fn a_bad_attack_is_refused() {
 
 #[test]
 fn a_bad_move_is_refused() {
-    let span = |start, end| window(&format!("start = {start}, end = {end}, strikes = [{{ attack.damage.amount = 1 }}]"));
+    let span =
+        |start, end| window(&format!("start = {start}, end = {end}, strikes = [{{ attack.damage.amount = 1 }}]"));
     refused::<Move>("{ duration = -1 }", "a move's duration must be");
     refused::<Move>(&span(-0.5, 0.25), "the start of a move's window must be");
     refused::<Move>(&span(0.5, 0.25), "not before its start, but is 0.25");

@@ -32,7 +32,10 @@ fn attacks_come_back_with_the_least_and_the_greatest_numbers() {
 fn moves_and_victims_come_back_empty_or_full() {
     comes_back(Move::new(0.0));
     comes_back(Move::new(0.1).tag(u64::MAX).and(actor(1, 1), Attack::new(0.1)).and(volume(2, 1), Attack::new(0.2)));
-    comes_back(load::<Move>("{ duration = 1, windows = [{ start = 0, end = 1, strikes = [{ attack.damage.amount = 1 }] }] }").unwrap());
+    comes_back(
+        load::<Move>("{ duration = 1, windows = [{ start = 0, end = 1, strikes = [{ attack.damage.amount = 1 }] }] }")
+            .unwrap(),
+    );
     comes_back(Victim::default());
     comes_back(Victim::default().part("Hand.L", PartRule::multiplier(0.0)).volume(volume(3, 2), PartRule::block()));
 }

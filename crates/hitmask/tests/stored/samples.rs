@@ -39,7 +39,8 @@ fn stored_hit_states_load() {
     for Samples { states: [stunned, invulnerable, dead], .. } in samples() {
         assert_eq!((stunned.health(), stunned.full_health()), (Some(70.0), Some(100.0)));
         let saved = serde_json::to_value(&stunned).unwrap();
-        let times = ["stun", "recovery", "stun_left", "recovery_left", "invulnerable_for"].map(|key| saved[key].clone());
+        let times =
+            ["stun", "recovery", "stun_left", "recovery_left", "invulnerable_for"].map(|key| saved[key].clone());
         assert_eq!(times, [0.5, 0.25, 0.375, 0.125, 0.0625]);
         assert_eq!(saved["waiting"], serde_json::json!([0]));
         assert_eq!((stunned.phase(), stunned.is_invulnerable()), (HitPhase::Hit, true));

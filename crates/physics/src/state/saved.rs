@@ -32,7 +32,8 @@ pub(crate) struct SavedState {
 
 impl State {
     pub fn save(&self) -> SavedState {
-        let Self { clock, fingerprints, rules, rules_changed, store, poses, solids, broad, touches, planned, history } = self;
+        let Self { clock, fingerprints, rules, rules_changed, store, poses, solids, broad, touches, planned, history } =
+            self;
         SavedState {
             clock: *clock,
             fingerprints: *fingerprints,
@@ -50,8 +51,19 @@ impl State {
 
     /// Returns the actors whose masks may have changed, some more than once.
     pub fn restore(&mut self, saved: &SavedState) -> Vec<ActorSlot> {
-        let SavedState { clock, fingerprints, rules, rules_changed, store, poses, solids, broad, touches, planned, history } =
-            saved;
+        let SavedState {
+            clock,
+            fingerprints,
+            rules,
+            rules_changed,
+            store,
+            poses,
+            solids,
+            broad,
+            touches,
+            planned,
+            history,
+        } = saved;
         (self.clock, self.fingerprints, self.rules_changed) = (*clock, *fingerprints, *rules_changed);
         self.rules.clone_from(rules);
         self.store.restore(store);

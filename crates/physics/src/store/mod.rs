@@ -136,7 +136,8 @@ impl Store {
     /// The number of the last step's list of removals, and the handles in it with those that were removed since.
     pub fn removals(&self) -> (u64, impl Iterator<Item = ActorId>, impl Iterator<Item = VolumeId>) {
         let Removals { serial, actors, volumes } = &self.removals;
-        let later_volumes = self.edited_volumes().filter(|&it| !self.volumes[it].is_alive()).map(|it| self.volume_id(it));
+        let later_volumes =
+            self.edited_volumes().filter(|&it| !self.volumes[it].is_alive()).map(|it| self.volume_id(it));
         let later_actors = self.removed().map(|actor| self.actor_id(actor));
         (*serial, actors.iter().copied().chain(later_actors), volumes.iter().copied().chain(later_volumes))
     }
@@ -325,7 +326,8 @@ impl Store {
     }
 
     pub fn set_swept(&mut self, volume: VolumeSlot, swept: bool) {
-        self.ledger.swept_volumes = self.ledger.swept_volumes + usize::from(swept) - usize::from(self.volumes[volume].is_swept());
+        self.ledger.swept_volumes =
+            self.ledger.swept_volumes + usize::from(swept) - usize::from(self.volumes[volume].is_swept());
         self.set_flag(volume, VolumeFlags::SWEPT, swept);
     }
 
@@ -420,7 +422,8 @@ impl Store {
 
     /// Drops the rows of a store in which all slots are free, and returns true. Old handles stay stale.
     pub fn shrink(&mut self) -> bool {
-        let is_empty = (self.ledger.free_actors.len(), self.ledger.free_volumes.len()) == (self.actors.len(), self.volumes.len());
+        let is_empty =
+            (self.ledger.free_actors.len(), self.ledger.free_volumes.len()) == (self.actors.len(), self.volumes.len());
         if is_empty {
             let generations = self.actors.iter().map(|(_, row)| row.generation);
             let highest = generations.chain(self.volumes.iter().map(|(_, row)| row.generation)).max();

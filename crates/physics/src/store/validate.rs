@@ -21,8 +21,16 @@ impl Store {
         assert_eq!((self.counts(), self.ledger.swept_volumes), ((self.actors().count(), volumes), swept));
         assert!(self.ledger.free_actors.iter().all(|&actor| !self.actor(actor).is_alive()));
         assert!(self.ledger.free_volumes.iter().all(|&volume| !self.volume(volume).is_alive()));
-        assert_eq!(self.ledger.living_actors + self.ledger.free_actors.len(), self.actors.len(), "an actor's slot has leaked");
-        assert_eq!(self.ledger.living_volumes + self.ledger.free_volumes.len(), self.volumes.len(), "a volume's slot has leaked");
+        assert_eq!(
+            self.ledger.living_actors + self.ledger.free_actors.len(),
+            self.actors.len(),
+            "an actor's slot has leaked"
+        );
+        assert_eq!(
+            self.ledger.living_volumes + self.ledger.free_volumes.len(),
+            self.volumes.len(),
+            "a volume's slot has leaked"
+        );
         self.owners.validate(self);
     }
 }

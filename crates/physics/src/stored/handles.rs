@@ -8,6 +8,7 @@ use super::Loaded;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
 use crate::model::VolumeTree;
 use crate::stored_as;
+use crate::table::Slot;
 
 macro_rules! stored_handle {
     ($handle:ident, $slot:ident, $form:ident, $name:literal) => {
@@ -22,13 +23,13 @@ macro_rules! stored_handle {
 
         impl $form {
             fn of(handle: &$handle) -> Self {
-                Self { index: handle.slot.0, generation: handle.generation.get() }
+                Self { index: handle.slot.index() as u32, generation: handle.generation.get() }
             }
 
             fn load(self) -> Loaded<$handle> {
                 let generation = NonZeroU32::new(self.generation);
                 let generation = generation.ok_or("a handle's generation must be 1 or more, but is 0")?;
-                Ok($handle { slot: $slot(self.index), generation })
+                Ok($handle { slot: $slot::new(self.index as usize), generation })
             }
         }
     };

@@ -164,7 +164,8 @@ fn a_restore_is_one_whole_step_and_never_passes_through_empty() {
         let (board, masks) = (Arc::<Board>::default(), <[Mask; 2]>::default());
         let inbox = board.open(0);
         fire_then_ice(&masks).into_iter().for_each(|batch| board.publish(&batch.into()));
-        let mut restore = Batch { restores: true, replaced: vec![0, 1], ..step(1, &[(actor(0, 1), &masks[0])], NONE, FIRE) };
+        let mut restore =
+            Batch { restores: true, replaced: vec![0, 1], ..step(1, &[(actor(0, 1), &masks[0])], NONE, FIRE) };
         restore.masks[0].entered = NONE;
         let publisher = publish_on_a_thread(&board, [restore]);
         assert!([ICE, FIRE].contains(&masks[0].touching()));
