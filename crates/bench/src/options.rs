@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "TIMES")]
     pub shrink: Option<NonZeroUsize>,
 
-    /// Fight `melee` and `melee-apart` with this model, its volumes fitted, playing its own attack clips.
+    /// Run `melee`, `melee-apart` and `rewind` with this model, its volumes fitted, playing its own attack clips.
     #[arg(long, value_name = "FILE")]
     pub figure: Option<PathBuf>,
 
