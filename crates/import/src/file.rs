@@ -1,10 +1,22 @@
 //! Reads a model's files from disk, within the limit on their size.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Problem, ProblemKind, Result};
 use crate::limits;
+
+/// Where the files that a model names are to be had.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "gltf"), expect(dead_code))]
+pub(crate) enum Beside<'a> {
+    /// The model was given as bytes, alone.
+    Nothing,
+    Folder(&'a Path),
+    /// An engine has read them already. Their paths are relative to the model's folder.
+    Given(&'a HashMap<String, Vec<u8>>),
+}
 
 /// Reads a regular file of at most `room` bytes. A pipe or a device could block, or never end.
 pub(crate) fn read_file(path: &Path, room: usize, what: &str) -> Result<Vec<u8>> {

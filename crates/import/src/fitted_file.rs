@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::error::{ImportError, Problem, ProblemKind};
-use crate::file::{folder_of, read_file};
+use crate::file::{Beside, folder_of, read_file};
 use crate::fit::{Fit, fitted_boxes};
 use crate::format::Format;
 use crate::importer::Importer;
@@ -30,7 +30,7 @@ impl FittedFile {
         let Format::Gltf = Format::of(&file).map_err(fault)? else {
             return Err(fault(Problem::new(ProblemKind::Unsupported, "a fit can be saved only in a glTF model")));
         };
-        let graph = gltf::read(&name, &file, Some(folder_of(path))).map_err(fault)?;
+        let graph = gltf::read(&name, &file, Beside::Folder(folder_of(path))).map_err(fault)?;
         let model = Importer::new().fit_with(fit.clone()).import(&graph)?;
         let rests = rig::rest_pose(&graph, 1.0).map_err(fault)?;
         let stretches: HashMap<_, _> =

@@ -1,11 +1,12 @@
 //! The options of an import, and the way in from a path, from bytes or from a graph.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::assemble::Options;
 use crate::bounds::CollisionNames;
 use crate::error::{ImportError, Problem, ProblemKind, Result};
-use crate::file::{folder_of, read_file, too_large};
+use crate::file::{Beside, folder_of, read_file, too_large};
 use crate::fit::Fit;
 use crate::format::Format;
 use crate::graph::SceneGraph;
@@ -13,6 +14,19 @@ use crate::model::Model;
 use crate::{assemble, limits};
 
 /// Loads models. A file's format is told from its contents, never from its name.
+///
+/// ```no_run
+/// use hitmask_import::{Fit, Importer};
+/// use hitmask_physics::{Actor, HitWorld, Volume, groups};
+///
+/// groups! { ENEMY = 0 }
+///
+/// // A figure that was made in centimetres, and has no proxies.
+/// let knight = Importer::new().scale(0.01).fit_with(Fit::tight()).load("knight.glb")?;
+/// knight.warnings().iter().for_each(|warning| eprintln!("{warning}"));
+/// HitWorld::new().spawn(Actor::kinematic().volume(Volume::tree(knight.tree(), ENEMY)))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 // Not `Copy`, so that a later option can hold a name or a callback.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -57,17 +71,44 @@ impl Importer {
     }
 
     /// Reads a file, and any buffers that it names in or under its folder.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, is damaged, is of another format or is over a [limit](crate::limits), if a proxy breaks
+    /// the naming rules, or if an option is bad. The error lists each [`Problem`], with its node where it has one.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, ImportError> {
         let path = path.as_ref();
         let name = path.display().to_string();
         let graph = read_file(path, limits::FILE_BYTES, "the file")
-            .and_then(|bytes| parse(&name, &bytes, Some(folder_of(path))));
+            .and_then(|bytes| parse(&name, &bytes, Beside::Folder(folder_of(path))));
         self.import(&graph.map_err(|problem| ImportError::new(&name, vec![problem]))?)
     }
 
     /// Reads a model from memory, and opens no file: a glTF's buffers must be embedded. Errors give `name` as the file.
     pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Model, ImportError> {
-        self.import(&parse(name, bytes, None).map_err(|problem| ImportError::new(name, vec![problem]))?)
+        self.load_beside(name, bytes, Beside::Nothing)
+    }
+
+    /// For the Bevy plugin: the files that a glTF model's buffers are in, relative to its folder.
+    #[doc(hidden)]
+    #[cfg(feature = "gltf")]
+    pub fn buffer_files(bytes: &[u8]) -> Vec<String> {
+        crate::gltf::buffer_files(bytes)
+    }
+
+    /// For the Bevy plugin: `load_bytes`, with the contents of the model's `buffer_files`.
+    #[doc(hidden)]
+    pub fn load_with_files(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        files: &HashMap<String, Vec<u8>>,
+    ) -> Result<Model, ImportError> {
+        self.load_beside(name, bytes, Beside::Given(files))
+    }
+
+    fn load_beside(&self, name: &str, bytes: &[u8], beside: Beside<'_>) -> Result<Model, ImportError> {
+        self.import(&parse(name, bytes, beside).map_err(|problem| ImportError::new(name, vec![problem]))?)
     }
 
     /// Makes a model of a graph that another loader filled.
@@ -90,13 +131,13 @@ impl Model {
 }
 
 #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
-fn parse(name: &str, bytes: &[u8], folder: Option<&Path>) -> Result<SceneGraph> {
+fn parse(name: &str, bytes: &[u8], beside: Beside<'_>) -> Result<SceneGraph> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(too_large());
     }
     match Format::of(bytes)? {
         #[cfg(feature = "gltf")]
-        Format::Gltf => crate::gltf::read(name, bytes, folder),
+        Format::Gltf => crate::gltf::read(name, bytes, beside),
         #[cfg(not(feature = "gltf"))]
         Format::Gltf => Err(Problem::new(
             ProblemKind::Unsupported,

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 
 use super::document::{Document, entry};
 use crate::error::{Problem, ProblemKind, Quoted, Result};
-use crate::file::read_file;
+use crate::file::{Beside, read_file, too_large};
 use crate::limits;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -20,15 +20,15 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 pub(super) struct Buffers<'a> {
     document: &'a Document,
     binary: Option<&'a [u8]>,
-    folder: Option<&'a Path>,
+    beside: Beside<'a>,
     fetched: Vec<Option<Cow<'a, [u8]>>>,
     /// The size of the model's file and of the others that have been read.
     pub bytes_read: usize,
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(document: &'a Document, binary: Option<&'a [u8]>, folder: Option<&'a Path>, file_size: usize) -> Self {
-        Self { document, binary, folder, fetched: vec![None; document.buffers.len()], bytes_read: file_size }
+    pub fn new(document: &'a Document, binary: Option<&'a [u8]>, beside: Beside<'a>, file_size: usize) -> Self {
+        Self { document, binary, beside, fetched: vec![None; document.buffers.len()], bytes_read: file_size }
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
@@ -73,14 +73,16 @@ impl<'a> Buffers<'a> {
         let what = format!("{noun} {}", Quoted(uri));
         let refused = |why: &str| Problem::new(ProblemKind::Unsupported, format_args!("{what} is not read: {why}"));
         let outside = || refused("only files in or under the model's folder are");
-        let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
-        // Exporters on Windows have been known to write their own separator.
-        let relative = decoded.replace('\\', "/");
-        let has_scheme = uri.split('/').next().is_some_and(|first| first.contains(':'));
-        if has_scheme || !stays_inside(Path::new(&relative)) {
-            return Err(outside());
-        }
-        let folder = self.folder.ok_or_else(|| refused("a model that is loaded from bytes must embed its buffers"))?;
+        let relative = relative_path(uri).ok_or_else(outside)?;
+        let folder = match self.beside {
+            Beside::Nothing => return Err(refused("a model that is loaded from bytes must embed its buffers")),
+            Beside::Folder(folder) => folder,
+            Beside::Given(files) => {
+                let bytes = files.get(&relative).ok_or_else(|| refused("it was not given with the model"))?;
+                self.bytes_read += bytes.len();
+                return if self.bytes_read > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes.clone()) };
+            }
+        };
         let unreadable = |error| Problem::new(ProblemKind::Unreadable, format_args!("cannot read {what}: {error}"));
         let folder = folder.canonicalize().map_err(unreadable)?;
         // With its links followed, the path may lead out after all.
@@ -97,6 +99,15 @@ impl<'a> Buffers<'a> {
 /// A size from the file. One that this machine cannot address fails every check of bounds.
 pub(super) fn size(stated: u64) -> usize {
     usize::try_from(stated).unwrap_or(usize::MAX)
+}
+
+/// The path that a URI names, relative to the model's folder. `None` if it has a scheme, or leads out of that folder.
+pub(super) fn relative_path(uri: &str) -> Option<String> {
+    let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
+    // Exporters on Windows have been known to write their own separator.
+    let relative = decoded.replace('\\', "/");
+    let has_scheme = uri.split('/').next().is_some_and(|first| first.contains(':'));
+    (!has_scheme && stays_inside(Path::new(&relative))).then_some(relative)
 }
 
 fn stays_inside(path: &Path) -> bool {

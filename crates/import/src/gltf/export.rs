@@ -13,6 +13,7 @@ use super::buffers::Buffers;
 use super::container;
 use super::document::Document;
 use crate::error::{Problem, Quoted, Result};
+use crate::file::Beside;
 use crate::fit::FittedBox;
 use crate::warning::{Warning, WarningKind};
 
@@ -59,7 +60,7 @@ struct Writer {
 pub(crate) fn with_boxes(file: &[u8], folder: &Path, boxes: &[FittedBox]) -> Result<(Vec<u8>, Vec<Warning>)> {
     let (text, binary) = container::split(file)?;
     let document = &Document::parse(file, text)?;
-    let mut buffers = Buffers::new(document, binary, Some(folder), file.len());
+    let mut buffers = Buffers::new(document, binary, Beside::Folder(folder), file.len());
     let mut top: RawObject = serde_json::from_slice(text).map_err(Problem::malformed)?;
     let mut writer = Writer {
         views: top.get("bufferViews")?,

@@ -14,23 +14,29 @@ mod json;
 mod mesh;
 mod nodes;
 
-use std::path::Path;
-
 use self::accessors::Accessors;
 use self::buffers::Buffers;
 use self::document::Document;
 use self::hierarchy::Hierarchy;
 use crate::error::Result;
+use crate::file::Beside;
 use crate::graph::SceneGraph;
 
-pub(crate) fn read(name: &str, file: &[u8], folder: Option<&Path>) -> Result<SceneGraph> {
+pub(crate) fn read(name: &str, file: &[u8], beside: Beside<'_>) -> Result<SceneGraph> {
     let (text, binary) = container::split(file)?;
     let document = &Document::parse(file, text)?;
     let mut graph = SceneGraph::new(name);
     graph.warnings = extensions::check(document)?;
     let hierarchy = &Hierarchy::of(document)?;
-    let mut accessors = Accessors::new(document, Buffers::new(document, binary, folder, file.len()));
+    let mut accessors = Accessors::new(document, Buffers::new(document, binary, beside, file.len()));
     nodes::read(document, hierarchy, &mut accessors, &mut graph)?;
     clips::read(document, hierarchy, &mut accessors, &mut graph)?;
     Ok(graph)
+}
+
+/// The files that hold its buffers, relative to its folder. A file that cannot be parsed has none: reading it gives the error.
+pub(crate) fn buffer_files(file: &[u8]) -> Vec<String> {
+    let document = container::split(file).and_then(|(text, _)| Document::parse(file, text));
+    let buffers = document.map(|document| document.buffers).unwrap_or_default();
+    buffers.iter().filter_map(|buffer| buffers::relative_path(buffer.uri.as_deref()?)).collect()
 }
