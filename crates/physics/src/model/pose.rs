@@ -8,17 +8,21 @@ use crate::error::{Error, Result};
 const UNIT_TOLERANCE: f32 = 1e-6;
 
 /// A position (`Vec3`), a rotation (`Quat`) or both (`Pose3`). What is not given stays as it was.
+///
+/// A type of your own counts as giving both, so moving an actor to one overrides its velocity for that step.
 pub trait Placement {
     /// The pose that results when this replaces all or part of `current`.
     fn applied_to(self, current: &Pose3) -> Pose3;
 
     /// Whether this gives a position. A move that gives none leaves the actor's velocity acting.
+    #[doc(hidden)]
     #[inline]
     fn gives_position(&self) -> bool {
         true
     }
 
     /// Whether this gives a rotation. A move that gives none keeps an earlier spin of the same step.
+    #[doc(hidden)]
     #[inline]
     fn gives_rotation(&self) -> bool {
         true
@@ -56,7 +60,7 @@ impl Placement for Quat {
     }
 }
 
-/// Moves each of a tree's `poses` by `weight`, from 0 to 1, towards the same node's pose in `towards`: a cross-fade of two clips.
+/// Cross-fades two clips: moves each of `poses` towards the same node's pose in `towards`, by a `weight` from 0 to 1.
 ///
 /// Positions go in a line, and rotations by the shortest arc.
 ///
