@@ -81,7 +81,7 @@ impl Frame {
         Hits { frame: self, actor, row: row.copied().unwrap_or_default(), change }
     }
 
-    /// The living actors that have an edge, or whose masks are not those of the poll before.
+    /// The living actors that have a bit in `entered` or `exited`, or whose masks are not those of the poll before.
     pub fn changed(&self) -> impl ExactSizeIterator<Item = Hits<'_>> {
         self.changed.iter().map(|&actor| self.hits(actor))
     }
@@ -96,7 +96,8 @@ impl Frame {
         self.changes.overflowed()
     }
 
-    /// Whether the world has gone back to a snapshot since the poll before, which dropped the edges and events until then.
+    /// Whether the world has gone back to a snapshot since the poll before, which drops the unread `entered` and
+    /// `exited` bits and events.
     pub fn restored(&self) -> bool {
         self.changes.restored()
     }

@@ -1,7 +1,7 @@
-//! A trigger event bus for games, on rapier3d.
+//! Hitboxes, hurtboxes and trigger zones for 3D games, on rapier3d.
 //!
-//! Volumes carry bit [`Groups`], and a whitelist says which pairs of groups matter. Each step of a
-//! [`HitWorld`] publishes its touches into per-actor atomic masks, and gameplay reads those through a [`Poller`].
+//! An [`Actor`] is a thing in a [`HitWorld`], and its [`Volume`]s are its shapes. Each volume has [`Groups`], and
+//! [`HitWorld::report`] says which pairs of groups matter. After a step, a [`Poller`] tells what touched each actor.
 //!
 //! ```
 //! use hitmask::prelude::*;
@@ -19,13 +19,20 @@
 //! # Ok::<(), hitmask::Error>(())
 //! ```
 //!
+//! | For | Start at |
+//! |---|---|
+//! | Damage, stuns and melee | [`Combat`] and [`Move`] |
+//! | A hitscan gun, or a line of sight | [`HitWorld::search`] and [`Combat::deal`] |
+//! | Hurtboxes on a skeleton | [`VolumeTree`] |
+//! | Lag compensation, or rollback | [`HitWorld::past`] or [`HitWorld::snapshot`] |
+//!
 //! | Feature | Adds |
 //! |---|---|
 //! | `gltf`, `nif` | `hitmask::import`, with that file format |
 //! | `import` | The same with no file format, for an engine's own loader |
 //! | `parallel` | Large steps on rayon's threads, with the same events |
 //! | `serde` | `Serialize` and `Deserialize` for groups, handles, hit states, attacks, moves, victims and hits |
-//! | `enhanced-determinism` | Rapier's feature of that name |
+//! | `enhanced-determinism` | The same results on every platform. It turns off glam's SIMD for the whole program |
 
 #![forbid(unsafe_code)]
 
@@ -43,6 +50,8 @@ pub use hitmask_physics::{
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.
+///
+/// [`Shape`], [`Query`], [`Move`] and [`Verdict`] are not in it: import them by name.
 pub mod prelude {
     pub use crate::{Actor, ActorId, Groups, HitWorld, Poller, Pose3, Quat, Vec3, Volume, VolumeId, groups};
     pub use crate::{Attack, Combat, Damage, HitPhase, HitState, PartRule, Victim};

@@ -18,8 +18,6 @@ pub struct Level {
 impl Level {
     /// Spawns the actor that `choose` makes of each object, at that object's pose. `origin` places the whole model.
     ///
-    /// If the world refuses one, the error names its object, and none of them is left in the world.
-    ///
     /// ```
     /// use hitmask_import::{Importer, Level, SceneGraph, SceneMesh, SceneNode};
     /// use hitmask_physics::{Actor, HitWorld, Vec3, groups};
@@ -37,6 +35,11 @@ impl Level {
     /// assert_eq!(level.actor("Ramp").and_then(|ramp| world.position(ramp)), Some(Vec3::X));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InNode`], with the object's name and the error of [`HitWorld::spawn`], if the world refuses an actor.
+    /// None of the level's actors is then left in the world.
     pub fn spawn(
         world: &mut HitWorld,
         model: &Model,

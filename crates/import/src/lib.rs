@@ -3,7 +3,7 @@
 //! An [`Importer`] reads a glTF or NIF file, or a [`SceneGraph`] that an engine's own loader filled,
 //! and gives a [`Model`]. The file formats are behind the features `gltf` and `nif`.
 //!
-//! A [`Fit`] makes hitboxes for a figure that has none, and a [`Level`] spawns a model's objects as actors.
+//! A [`Fit`] makes hurtboxes for a figure that has none, and a [`Level`] spawns a model's objects as actors.
 //!
 //! ```
 //! use hitmask_import::{Importer, SceneGraph, SceneMesh, SceneNode};

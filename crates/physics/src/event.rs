@@ -11,7 +11,7 @@ use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
 use crate::model::Parts;
 
-/// What a step, or a restore, has to tell.
+/// A touch that began, went on or ended in a step, or the news that the world was restored.
 ///
 /// A step lists the touches that ended, then those that began, earliest first, and last the ends
 /// of those that began and ended within it.
@@ -96,7 +96,7 @@ impl Touch {
         self.fraction
     }
 
-    /// For a `Lost`, the last fraction of its step at which a sweep had the two together. Otherwise 0.
+    /// For the `Lost` of a swept touch, how far through its step the two parted, from 0 to 1. Otherwise 0.
     pub fn parting_fraction(&self) -> f32 {
         self.parted
     }

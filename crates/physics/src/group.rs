@@ -12,6 +12,10 @@ bitflags::bitflags! {
 
 impl Groups {
     /// The group at this bit, for groups that are only known at run time.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchGroup`] from bit 64 on.
     pub fn bit(bit: u32) -> Result<Self> {
         1u64.checked_shl(bit).map(Self::from_bits_retain).ok_or(Error::NoSuchGroup(bit))
     }

@@ -28,7 +28,7 @@ macro_rules! handle {
                 u64::from(self.generation.get()) << 32 | u64::from(self.slot.0)
             }
 
-            /// The handle that gave these bits, or `None` if no handle can have.
+            /// The handle that gave these bits, or `None` if they are not those of any handle.
             pub fn from_bits(bits: u64) -> Option<Self> {
                 let generation = NonZeroU32::new((bits >> 32) as u32)?;
                 Some(Self { slot: $slot(bits as u32), generation })
@@ -56,12 +56,12 @@ macro_rules! handle {
 }
 
 handle! {
-    /// Names an actor. After the actor's removal it is stale, and names no other.
+    /// Names an actor. Once that is removed the handle is *stale*: it does not come to name a later actor.
     ActorId, ActorSlot, "actor"
 }
 
 handle! {
-    /// Names a volume of an actor. After the volume's removal it is stale, and names no other.
+    /// Names a volume. Once that is removed the handle is *stale*: it does not come to name a later volume.
     VolumeId, VolumeSlot, "volume"
 }
 

@@ -1,4 +1,5 @@
-//! How some volumes moved in the last step, kept so that a hit or a stop can be looked at closely, and only if asked for.
+//! How some volumes moved in the last step, kept so that a hit or a stop can be looked at closely, and only if asked
+//! for.
 //!
 //! They are the volumes of the stops, and of the tested touches whose pairs are listed with contacts.
 
@@ -25,9 +26,9 @@ pub struct Stop {
     pub fraction: f32,
     /// The seconds of the step that were left.
     pub time_left: f32,
-    /// Where, with the normal pointing out of the stopper.
+    /// Where, with the normal pointing out of the volume that stopped it.
     pub contact: Contact,
-    /// Its actor's pose a hair before they touched, from which it is free to leave.
+    /// Its actor's pose just before they touched. Teleport the actor here to send it off in a new direction.
     pub pose: Pose3,
 }
 
@@ -90,7 +91,8 @@ impl LastStep {
         })
     }
 
-    /// Between a volume and another, or one node of that, at a fraction of the step. One that was not kept stands where it is.
+    /// Between a volume and another, or one node of that, at a fraction of the step. One that was not kept stands where
+    /// it is.
     pub fn impact(
         &self,
         view: View<'_>,

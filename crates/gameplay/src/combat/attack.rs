@@ -50,7 +50,8 @@ impl Weapon {
     }
 }
 
-/// What a weapon does to those that it hits, in a [`Move`](crate::Move) or from [`Combat::start_attack`](crate::Combat::start_attack).
+/// What a weapon does to those that it hits, in a [`Move`](crate::Move) or from
+/// [`Combat::start_attack`](crate::Combat::start_attack).
 ///
 /// Its numbers are checked where it is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +91,8 @@ impl Attack {
         self
     }
 
-    /// Hits a victim again after this long, a millisecond or more: a hazard. Leaving and coming back does not hurry it.
+    /// Hits a victim again after this long, a millisecond or more: a hazard. Leaving and coming back does not shorten
+    /// the wait.
     pub fn rehit_every(mut self, seconds: f32) -> Self {
         self.rehit = Some(seconds);
         self
@@ -108,7 +110,8 @@ impl Attack {
         self
     }
 
-    /// Of a window's weapons that touch a victim at the same moment, the one with the highest priority hits it. The default is 0.
+    /// Of a window's weapons that touch a victim at the same moment, the one with the highest priority hits it. The
+    /// default is 0.
     pub fn priority(mut self, priority: i32) -> Self {
         self.priority = priority;
         self
@@ -122,7 +125,8 @@ impl Attack {
         self
     }
 
-    /// Ends it so many seconds after its wielder is stunned or dies. Within those seconds it still hits, so two fighters can trade blows.
+    /// Ends it `trade_seconds` after its wielder is stunned or dies. Within those seconds it still hits, so two
+    /// fighters can trade blows.
     ///
     /// The wielder is the actor that plays the move, or else the weapon's nearest owner or carrier that is a victim.
     /// A move is cancelled once all its attacks have ended like this.
@@ -132,9 +136,10 @@ impl Attack {
         self
     }
 
-    /// Has it come from a point in the world, as a blast does.
+    /// Sets the point in the world that it comes from, for a blast.
     ///
-    /// A shield then blocks it only if it is on the line from that point to the middle of the victim's body, whatever the priorities.
+    /// A shield then blocks it only if it is on the line from that point to the middle of the victim's body, whatever
+    /// the priorities.
     pub fn from_point(mut self, point: Vec3) -> Self {
         self.point = Some(point);
         self

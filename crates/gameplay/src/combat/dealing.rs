@@ -12,10 +12,11 @@ use crate::error::Result;
 use crate::hit_state::HitState;
 
 impl Combat {
-    /// Deals an attack now to the victims among a query's hits, nearest first, with their parts, shields and invulnerability.
+    /// Deals an attack now to the victims among a query's hits, nearest first, with their parts, shields and
+    /// invulnerability.
     ///
-    /// It is one swing: each victim is hit once, up to [`Attack::max_targets`], and a parry ends it. What is no victim is
-    /// passed over, so for a shot that walls stop, give it only the nearest hit, or those before the first wall.
+    /// It is one swing: each victim is hit once, up to [`Attack::max_targets`], and a parry ends it. Whatever is not a
+    /// victim is skipped, so for a shot that walls stop, give it only the nearest hit, or those before the first wall.
     /// `judge` is as in [`update_judged`](Self::update_judged).
     ///
     /// ```

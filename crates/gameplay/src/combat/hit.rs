@@ -18,21 +18,24 @@ pub enum HitOutcome {
     Parried,
     /// The victim was invulnerable. Listed only after [`Combat::report_evasions`](crate::Combat::report_evasions).
     Evaded,
-    /// The weapon met that of another swing. Listed only after [`Combat::report_clashes`](crate::Combat::report_clashes).
+    /// The weapon met that of another swing. Listed only after
+    /// [`Combat::report_clashes`](crate::Combat::report_clashes).
     Clashed,
 }
 
-/// What a game says to a hit that is about to land, in [`Combat::update_judged`](crate::Combat::update_judged).
+/// The game's decision on a hit that is about to land, in [`Combat::update_judged`](crate::Combat::update_judged).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// It lands with the [`damage`](Hit::damage) and the [`stun`](Hit::stun) that it has now.
     Land,
-    /// Its damage is [`absorbed`](Hit::absorbed), and it does not stun. The swing is spent on this victim, and goes on to others.
+    /// Its damage is [`absorbed`](Hit::absorbed), and it does not stun. The swing counts this victim as hit, and goes
+    /// on to others.
     Block,
     /// As a block, and the attack or the whole move ends at that moment.
     Parry,
-    /// It is not listed, and does not count as a target. The swing does not try this victim again before its re-hit interval.
+    /// It is not listed, and does not count as a target. The swing does not try this victim again before its re-hit
+    /// interval.
     Ignore,
 }
 
@@ -44,7 +47,8 @@ pub struct Hit {
     pub weapon: Weapon,
     /// The weapon's volume that struck. `None` for a query's hit.
     pub weapon_volume: Option<VolumeId>,
-    /// The velocity of the weapon's point at the contact, in metres a second. `None` without a contact, and for a query's hit.
+    /// The velocity of the weapon's point at the contact, in metres a second. `None` without a contact, and for a
+    /// query's hit.
     pub weapon_velocity: Option<Vec3>,
     /// The attack's [`tag`](crate::Attack::tag).
     pub tag: u64,
@@ -68,7 +72,8 @@ pub struct Hit {
     pub contact: Option<Contact>,
     /// The same, relative to the [`bone_pose`](Self::bone_pose): where an arrow sticks.
     pub local_contact: Option<Contact>,
-    /// The pose of that node, or of that volume if it is no tree, at the instant of the contact. `None` without a contact.
+    /// The pose of that node, or of that volume if it is no tree, at the instant of the contact. `None` without a
+    /// contact.
     pub bone_pose: Option<Pose3>,
     /// The attack's damage times the part's multiplier, even where less health was left. Zero for a block.
     pub damage: f32,

@@ -40,9 +40,31 @@ pub use hit::{Hit, HitOutcome, Verdict};
 pub use moves::{Cue, Move, MoveProgress};
 pub use victim::{PartRule, Victim};
 
-/// The victims, the moves and the live attacks of one world. Call [`update`](Self::update) right after every step.
+/// Turns one world's touches into damage. Call [`update`](Self::update) right after every step.
 ///
-/// It is plain data: a clone is its snapshot. It forgets what is removed from the world.
+/// A *victim* is an actor that can be hit. A *swing* is one use of an [`Attack`], and hits each victim once. Start one
+/// with [`play`](Self::play) for an animated [`Move`], [`start_attack`](Self::start_attack) for a projectile or a
+/// hazard, or [`deal`](Self::deal) for a hitscan shot.
+///
+/// ```
+/// # use hitmask_gameplay::*;
+/// # use hitmask_physics::*;
+/// # groups! { ARROW = 0, ENEMY = 1 }
+/// # let mut world = HitWorld::inline();
+/// world.report(ARROW, ENEMY);
+/// let mut combat = Combat::new(&world);
+/// let troll = world.spawn(Actor::fixed().at(Vec3::X).volume(Volume::sphere(0.5, ENEMY)))?;
+/// combat.add_victim(&world, troll, HitState::new().with_health(100.0)?)?;
+///
+/// let arrow = world.spawn(Actor::kinematic().velocity(Vec3::X * 90.0).volume(Volume::sphere(0.02, ARROW).swept()))?;
+/// combat.start_attack(&world, arrow, Attack::new(20.0))?;
+/// world.step(1.0 / 60.0)?;
+/// let hits = combat.update(&world)?;
+/// assert_eq!((hits[0].victim, hits[0].damage), (troll, 20.0));
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// It is plain data, so for rollback a clone is its snapshot. It forgets what is removed from the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Combat {
     step: u64,
@@ -76,6 +98,10 @@ impl Combat {
     }
 
     /// Lets attacks hit this actor, or replaces its state and rules. Attacks pass over actors that are not victims.
+    ///
+    /// # Errors
+    ///
+    /// If the actor or a volume with a rule has been removed, or a rule's multiplier is negative or not finite.
     pub fn add_victim(&mut self, world: &HitWorld, actor: ActorId, victim: impl Into<Victim>) -> Result<()> {
         let victim = victim.into();
         if !world.contains(actor) {
@@ -88,7 +114,8 @@ impl Combat {
 
     /// Takes an actor out of combat, and gives back its state. A despawned actor needs no such call.
     ///
-    /// If it is added again it starts afresh: the swings that have hit it can hit it again, and its time is the world's.
+    /// If it is added again it starts afresh: the swings that have hit it can hit it again, and it has no hit stop or
+    /// time scale.
     pub fn remove_victim(&mut self, actor: ActorId) -> Option<HitState> {
         let victim = self.victims.remove(actor)?;
         self.actions.values_mut().flat_map(|action| &mut action.swings).for_each(|swing| swing.forget(actor));
@@ -96,7 +123,8 @@ impl Combat {
         Some(victim.state)
     }
 
-    /// The names in a victim's [part rules](Victim::part) that no part of its trees has, and that so never apply: a typing slip.
+    /// The names in a victim's [part rules](Victim::part) that match no part of its trees. Use it to catch typing
+    /// mistakes.
     pub fn unmatched_parts<'a>(&'a self, world: &HitWorld, actor: ActorId) -> Vec<&'a str> {
         let Some(victim) = self.victims.get(actor) else { return Vec::new() };
         let trees =
@@ -107,14 +135,16 @@ impl Combat {
 
     /// Sets whether a swing that meets an invulnerable victim lists a [`HitOutcome::Evaded`]: a perfect dodge.
     ///
-    /// It is listed once, and is not judged. The swing still lands if it touches when the invulnerability ends.
+    /// It is listed once, and no verdict is asked for. The swing still lands if it touches when the invulnerability
+    /// ends.
     pub fn report_evasions(&mut self, report: bool) {
         self.reports_evasions = report;
     }
 
-    /// Sets whether two swings whose weapons touch each list a [`HitOutcome::Clashed`], once. Whitelist the weapons' groups with each other.
+    /// Sets whether two swings whose weapons touch each list a [`HitOutcome::Clashed`], once.
     ///
-    /// Both swings go on, but for one whose verdict is [`Verdict::Parry`].
+    /// The weapons' groups must be whitelisted with each other. Each swing goes on, unless its verdict is
+    /// [`Verdict::Parry`].
     pub fn report_clashes(&mut self, report: bool) {
         self.reports_clashes = report;
     }
@@ -134,10 +164,16 @@ impl Combat {
         self.victims.iter().map(|(actor, victim)| (actor, &victim.state))
     }
 
-    /// Starts a swing with the next step, in place of any that this weapon has. It lasts until ended or removed.
+    /// Starts a swing with the next step, in place of any that this weapon has. It lasts until
+    /// [`end_attack`](Self::end_attack) or the weapon's removal.
     ///
-    /// It hits what the weapon meets, and what the weapon is already in. One that is not swept has to
-    /// be still in it at the end of the step.
+    /// It hits what the weapon meets, and what the weapon already overlaps. A weapon that is not swept hits only what
+    /// it overlaps at the end of a step.
+    ///
+    /// # Errors
+    ///
+    /// If the weapon has been removed, a number of the attack is out of range, or the world's last step has had no
+    /// [`update`](Self::update).
     pub fn start_attack(&mut self, world: &HitWorld, weapon: impl Into<Weapon>, attack: Attack) -> Result<()> {
         let strike = Strike { weapon: weapon.into(), attack };
         // The new swing would take an unseen step's touches for its own.
@@ -157,10 +193,16 @@ impl Combat {
         self.actions.contains_key(&Source::Attack(weapon.into()))
     }
 
-    /// Lands the hits of the world's last step, and lists them, earliest first.
+    /// Lands the hits of the world's last step, and lists them, earliest first. A second call for one step lists none.
     ///
-    /// A second call for one step lists none. If a step was missed, was not [prepared](Self::prepare) for a move, or the
-    /// world alone was restored, it is an error until [`skip_to`](Self::skip_to) is called.
+    /// # Errors
+    ///
+    /// - [`Error::CombatBehind`] if an earlier step had no update.
+    /// - [`Error::MovesNotPrepared`] if a move is playing, and the step had no [`prepare`](Self::prepare) with its
+    ///   `dt`.
+    /// - [`Error::CombatAhead`] if the world was restored and this combat was not.
+    ///
+    /// Call [`skip_to`](Self::skip_to) to carry on after any of them.
     pub fn update(&mut self, world: &HitWorld) -> Result<Vec<Hit>> {
         self.update_judged(world, |_| Verdict::Land)
     }
@@ -168,13 +210,17 @@ impl Combat {
     /// Like [`update`](Self::update), but asks before each hit lands. Return `false` to veto it.
     ///
     /// A vetoed victim is left as it was, and that swing does not try it again before its re-hit interval.
+    ///
+    /// # Errors
+    ///
+    /// As for [`update`](Self::update).
     pub fn update_with(&mut self, world: &HitWorld, mut allow: impl FnMut(&Hit) -> bool) -> Result<Vec<Hit>> {
         self.update_judged(world, |hit| if allow(hit) { Verdict::Land } else { Verdict::Ignore })
     }
 
     /// Like [`update`](Self::update), but shows each hit to `judge` before it lands, in order of time.
     ///
-    /// The judge may change the hit's [`damage`](Hit::damage) and [`stun`](Hit::stun), and gives a [`Verdict`].
+    /// The closure may change the hit's [`damage`](Hit::damage) and [`stun`](Hit::stun), and gives a [`Verdict`].
     ///
     /// ```
     /// # use hitmask_gameplay::*;
@@ -197,7 +243,8 @@ impl Combat {
     ///
     /// # Errors
     ///
-    /// As for `update`, and if the judge leaves a damage or a stun that is negative or not finite. No hit has then landed.
+    /// As for `update`, and if `judge` leaves a damage or a stun that is negative or not finite. No hit has then
+    /// landed.
     pub fn update_judged(&mut self, world: &HitWorld, mut judge: impl FnMut(&mut Hit) -> Verdict) -> Result<Vec<Hit>> {
         self.check_lag(world, 1)?;
         if world.step_count() == self.step {
@@ -253,7 +300,8 @@ impl Combat {
         }
     }
 
-    /// The swing and the strike that one of the last step's strokes was for, unless its move has been ended or replaced since.
+    /// The swing and the strike that one of the last step's strokes was for, unless its move has been ended or replaced
+    /// since.
     fn stroke(&self, number: usize) -> Option<(SwingId, usize)> {
         let (swing, strike) = *self.prepared.as_ref()?.strokes.get(number)?;
         self.actions.get(&swing.source)?.timeline().map(|_| (swing, strike))

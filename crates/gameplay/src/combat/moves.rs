@@ -8,9 +8,10 @@ use super::swing::Strike;
 use super::{Attack, Weapon};
 use crate::error::{Result, checked_amount, require};
 
-/// An animation's *windows*: the spans of its time in which a weapon strikes. [`Combat::play`](crate::Combat::play) checks its numbers.
+/// An action such as a slash or a dodge: the length of its animation, and the *windows* in which a weapon strikes.
 ///
 /// Each window is one swing, and so hits each victim once. Outside its windows a move hits nothing.
+/// [`Combat::play`](crate::Combat::play) checks its numbers and plays it.
 ///
 /// ```
 /// # use hitmask_gameplay::{Attack, Move};
@@ -55,7 +56,7 @@ impl Window {
 }
 
 impl Move {
-    /// A move that lasts so many seconds of its animation's time, with no windows yet: a dodge, or a parry.
+    /// A move whose animation lasts `duration` seconds. With no windows added, it can be a dodge or a parry.
     pub fn new(duration: f32) -> Self {
         Self { duration, tag: 0, windows: Vec::new() }
     }
@@ -73,15 +74,18 @@ impl Move {
         self
     }
 
-    /// Adds one such window for each span, as an imported clip's `attack_windows` lists them.
+    /// Adds a [`window`](Self::window) for each span, as an imported clip's `attack_windows` lists them.
+    ///
+    /// An empty list adds none, so a clip with no marked windows gives a move that never hits.
     pub fn windows(self, spans: &[Range<f32>], weapon: impl Into<Weapon>, attack: Attack) -> Self {
         let weapon = weapon.into();
         spans.iter().fold(self, |it, span| it.window(span.clone(), weapon, attack))
     }
 
-    /// Has another weapon strike in the last window, and share its list of victims. With no window yet, the whole move is one.
+    /// Adds another weapon to the last window. The two share one swing, so only one of them hits each victim.
     ///
-    /// The weapon that touches a victim first hits it. Of several that touch it then, the [`Attack::priority`] decides.
+    /// The weapon that touches a victim first hits it, and [`Attack::priority`] settles a tie. If the move has no
+    /// window yet, this adds one that spans all of it.
     #[doc(alias = "sweet spot")]
     pub fn and(mut self, weapon: impl Into<Weapon>, attack: Attack) -> Self {
         let whole = 0.0..self.duration;
@@ -90,7 +94,8 @@ impl Move {
         self
     }
 
-    /// Gives this weapon to each strike of a loaded move that names none. Otherwise the actor that plays it strikes.
+    /// Gives this weapon to each strike that was deserialised without one. Without this call, such a strike's weapon is
+    /// the actor that plays the move.
     #[cfg(feature = "serde")]
     pub fn wielding(mut self, weapon: impl Into<Weapon>) -> Self {
         let weapon = weapon.into();

@@ -1,7 +1,8 @@
 //! Playing moves: each step is planned ahead, so that the world sweeps a weapon only while its window is open.
 //!
 //! A step moves each bone by one arc, which at a low rate is far from what a fast animation does. So the game is asked
-//! for the poses at each window's edges, and at every sixtieth of a second, and the weapon is swept from one to the next.
+//! for the poses at each window's edges, and at every sixtieth of a second, and the weapon is swept from one to the
+//! next.
 
 use hitmask_physics::{ActorId, Error, HitWorld, Pose3, StepPlan, Stroke, VolumeId};
 
@@ -46,13 +47,43 @@ struct Planner<'a> {
 }
 
 impl Combat {
-    /// Plays a move on an actor from the next step on, in place of any that it is playing. At a `speed` of 2 it takes half as long.
+    /// Plays a move on an actor from the next step on, in place of any that it is playing. The move ends by itself.
     ///
-    /// While any move is playing, call [`prepare`](Self::prepare) before each step. The move ends by itself.
+    /// At a `speed` of 2 it takes half as long. While any move is playing, call [`prepare`](Self::prepare) before each
+    /// step.
+    ///
+    /// ```
+    /// # use hitmask_gameplay::*;
+    /// # use hitmask_physics::*;
+    /// # groups! { FIST = 0, ENEMY = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// # world.report(FIST, ENEMY);
+    /// # let mut combat = Combat::new(&world);
+    /// # let mut nodes = VolumeTree::builder();
+    /// # nodes.add(None, TreeNode::new("Hand").bound(Shape::sphere(0.1), Propagation::None));
+    /// # let (boxer, [fist]) = world.spawn_with(Actor::kinematic(), [Volume::tree(&nodes.build()?, FIST)])?;
+    /// # let troll = world.spawn(Actor::fixed().at(Vec3::Z).volume(Volume::sphere(0.3, ENEMY)))?;
+    /// # combat.add_victim(&world, troll, HitState::new().with_health(100.0)?)?;
+    /// # let sample = |time: f32, poses: &mut Vec<Pose3>| poses.push(Pose3::from_translation(Vec3::Z * 4.0 * time));
+    /// let punch = Move::new(0.25).window(0.1..0.2, fist, Attack::new(20.0));
+    /// combat.play(&world, boxer, &punch, 1.0)?;
+    ///
+    /// let dt = 1.0 / 60.0;
+    /// while combat.move_time_left(boxer).is_some() {
+    ///     combat.prepare(&mut world, dt, |cue, poses| sample(cue.time, poses))?;
+    ///     world.step(dt)?;
+    ///     combat.update(&world)?;
+    /// }
+    /// assert_eq!(combat.state(troll).and_then(HitState::health), Some(80.0));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// If a window is reversed, not finite or past the move's end, the speed is negative, or the actor or a weapon is stale.
+    /// - [`Error::BadNumber`] if a window is reversed or past the move's end, the duration, a window or the speed is
+    ///   negative or not finite, or a number of an attack is out of range.
+    /// - [`Error::StaleActor`] or [`Error::StaleVolume`] if the actor or a weapon has been removed.
+    /// - [`Error::CombatBehind`] or [`Error::CombatAhead`] if the world's last step is not the last that was updated.
     pub fn play(&mut self, world: &HitWorld, actor: ActorId, played: &Move, speed: f32) -> Result<()> {
         self.check_lag(world, 0)?;
         Weapon::Actor(actor).actor(world)?;
@@ -67,7 +98,9 @@ impl Combat {
         self.actions.remove(&Source::Move(actor)).is_some()
     }
 
-    /// The seconds that the actor's move will have reached after a step of `dt`: with zero, now. `None` if it plays none.
+    /// How many seconds into its move the actor will be after a step of `dt`, or is now if `dt` is zero.
+    ///
+    /// `None` if it plays no move.
     pub fn move_time(&self, actor: ActorId, dt: f32) -> Option<f32> {
         let playback = self.actions.get(&Source::Move(actor))?.playback?;
         Some((self.timeline_of(actor, &playback).at(self.time + f64::from(dt)) as f32).min(playback.duration))
@@ -87,17 +120,21 @@ impl Combat {
         (reached <= playback.duration).then_some(MoveProgress { tag: playback.tag, time: reached })
     }
 
-    /// Readies the moves for a step of `dt`, and poses their figures. Call it last before that step.
+    /// Poses the actors that play moves for a step of `dt`, and plans their weapons' sweeps. Call it last before that
+    /// step.
     ///
     /// `animate` is asked for the poses of each tree volume of each actor that plays a move, at one or more of the
-    /// move's times. A new move's first pose is a cut, with no sweep. The weapons of open windows are made swept.
+    /// move's times. A new move starts in its first pose, with no sweep from the pose before. The weapons of open
+    /// windows are made swept, and stay so. [`play`](Self::play) has an example.
     ///
-    /// To pose a figure or move a weapon yourself, leave the list empty, and pose it at [`move_time`](Self::move_time).
-    /// A window's edge then falls on the step's one arc, which at a low rate can be well off a fast animation.
+    /// To pose a figure or move a weapon yourself, leave the list empty, and pose it for
+    /// [`move_time`](Self::move_time). The weapon then follows one arc for the whole step, which at a low step rate can
+    /// be well off a fast animation.
     ///
     /// # Errors
     ///
-    /// If `dt` is negative or not finite, or the poses do not fit their tree.
+    /// If `dt` is negative or not finite, the poses are not one valid pose for each node of their tree, or the world's
+    /// last step has had no [`update`](Self::update).
     pub fn prepare(
         &mut self,
         world: &mut HitWorld,

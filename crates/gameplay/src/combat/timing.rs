@@ -12,14 +12,16 @@ use crate::error::{Result, checked_amount};
 const LEAST_STOP: f64 = 1e-7;
 
 impl Combat {
-    /// How fast the actor's stun, invulnerability and moves run. It is 1 unless set, whatever its hit stop.
+    /// How fast the actor's stun, invulnerability and moves run: 1 unless it has been set. A hit stop does not change
+    /// it.
     pub fn time_scale(&self, actor: ActorId) -> f32 {
         self.clock(actor).scale
     }
 
-    /// Has the actor's stun, invulnerability and moves run so many times as fast from now on. At zero they stand still.
+    /// Multiplies the speed of the actor's stun, invulnerability and moves by `scale` from now on. At zero they stand
+    /// still.
     ///
-    /// Its velocity is the game's to scale, and the re-hit interval of an attack outside a move keeps to the world's time.
+    /// Its velocity is not changed, and the re-hit interval of an attack outside a move keeps to the world's time.
     ///
     /// # Errors
     ///
@@ -30,13 +32,16 @@ impl Combat {
         self.edit_clock(world, actor, |clock| clock.scale = scale)
     }
 
-    /// Has the actor's time stand still for so many of the world's seconds from now on, unless it already does for longer.
+    /// Freezes the actor's move, stun and invulnerability for this many of the world's seconds. A longer hit stop that
+    /// is already running is kept.
     ///
-    /// Unlike a time scale of zero, it can end within a step, and so delays the actor by the same at any rate.
+    /// Unlike a time scale of zero, it can end within a step, so it delays the actor by the same time at any step rate.
+    /// The actor's velocity is not changed.
     ///
     /// # Errors
     ///
-    /// As for [`set_time_scale`](Self::set_time_scale).
+    /// If `seconds` is negative or not finite, the actor has been removed, or the world's last step has had no update.
+    /// A hit's [`owner`](crate::Hit::owner) may have been removed, if the hit came from a projectile.
     #[doc(alias = "hitlag", alias = "freeze")]
     pub fn hit_stop(&mut self, world: &HitWorld, actor: ActorId, seconds: f32) -> Result<()> {
         let seconds = f64::from(checked_amount(seconds, "a hit stop")?);

@@ -31,7 +31,8 @@ impl PartRule {
         Self { multiplier: 0.0, priority: 0, blocks: true }
     }
 
-    /// Of the parts that an attack strikes in the step of its hit, the one with the highest priority decides the damage.
+    /// Of the parts that an attack strikes in the step of its hit, the one with the highest priority decides the
+    /// damage.
     pub const fn priority(mut self, priority: i32) -> Self {
         self.priority = priority;
         self
@@ -76,7 +77,7 @@ impl Victim {
         self
     }
 
-    /// Sets the rule for a whole volume, but for its nodes that have their own.
+    /// Sets the rule for a whole volume. A node's own rule takes precedence.
     ///
     /// The volume may be another actor's, such as a carried shield. A hit on it is then a hit on this victim.
     pub fn volume(mut self, volume: VolumeId, rule: PartRule) -> Self {

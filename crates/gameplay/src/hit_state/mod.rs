@@ -55,6 +55,17 @@ impl std::fmt::Display for HitPhase {
 /// One victim's phase, health and invulnerability, as plain data. Durations are simulated seconds.
 ///
 /// Drive it from polled masks with [`react`](Self::react), or hand it to [`Combat`](crate::Combat).
+///
+/// ```
+/// # use hitmask_gameplay::*;
+/// # use hitmask_physics::*;
+/// let mut state = HitState::new().with_health(30.0)?.with_stun(0.3)?.with_recovery(0.5)?;
+/// state.hurt(10.0)?;
+/// assert_eq!((state.phase(), state.health()), (HitPhase::Hit, Some(20.0)));
+/// state.hurt(25.0)?;
+/// assert_eq!(state.phase(), HitPhase::Dead);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct HitState {
     health: Option<f32>,
@@ -97,17 +108,29 @@ impl HitState {
     }
 
     /// Gives it this much health, above zero, which is also the most that it can be healed to.
+    ///
+    /// # Errors
+    ///
+    /// If it is not finite and above zero.
     pub fn with_health(self, health: f32) -> Result<Self> {
         require(health.is_finite() && health > 0.0, health, "the health", "finite and above zero")?;
         Ok(Self { health: Some(health), full_health: health, ..self })
     }
 
     /// Sets how long a hit keeps it in [`HitPhase::Hit`].
+    ///
+    /// # Errors
+    ///
+    /// If `seconds` is negative or not finite.
     pub fn with_stun(self, seconds: f32) -> Result<Self> {
         Ok(Self { stun: checked_amount(seconds, "the stun")?, ..self })
     }
 
     /// Sets how long it is in [`HitPhase::Recovering`] after a stun.
+    ///
+    /// # Errors
+    ///
+    /// If `seconds` is negative or not finite.
     pub fn with_recovery(self, seconds: f32) -> Result<Self> {
         Ok(Self { recovery: checked_amount(seconds, "the recovery")?, ..self })
     }
@@ -153,7 +176,11 @@ impl HitState {
 
     /// Grants invulnerability from the last update on, in any phase: a dodge roll.
     ///
-    /// It replaces an earlier grant, so zero ends one. `f32::INFINITY` lasts until then.
+    /// It replaces an earlier grant, so zero ends one. `f32::INFINITY` lasts until it is replaced.
+    ///
+    /// # Errors
+    ///
+    /// If `seconds` is negative or NaN.
     pub fn set_invulnerable_for(&mut self, seconds: f32) -> Result<()> {
         let seconds = require(seconds >= 0.0, seconds, "the invulnerability", "zero or more")?;
         self.granted_until = deadline(self.now.get(), seconds);
@@ -165,6 +192,10 @@ impl HitState {
     /// Groups that enter during invulnerability land when it ends, if they still touch. Call it for
     /// every polled frame, once for each kind of damage; the same frame and groups never hit twice.
     /// Masks do not count, so two arrows between two polls are one hit.
+    ///
+    /// # Errors
+    ///
+    /// If the damage or its stun is negative or not finite.
     pub fn react(&mut self, hits: Hits<'_>, groups: impl IntoGroups, damage: impl Into<Damage>) -> Result<bool> {
         let (groups, damage) = (groups.into_groups(), damage.into().checked()?);
         self.update(hits.frame());
@@ -180,7 +211,8 @@ impl HitState {
         Ok(landed)
     }
 
-    /// Moves on to the frame's time and takes no hit, for a game that picks or vetoes hits itself and calls [`hurt`](Self::hurt).
+    /// Moves on to the frame's time and takes no hit, for a game that picks or vetoes hits itself and calls
+    /// [`hurt`](Self::hurt).
     pub fn update(&mut self, frame: &Frame) {
         if self.seen.is_none() || frame.time() < self.now.get() {
             self.set_clock(frame.time() - frame.elapsed());
@@ -192,6 +224,10 @@ impl HitState {
     }
 
     /// Deals damage now, as from a fall or a hitscan shot. Tells whether it landed.
+    ///
+    /// # Errors
+    ///
+    /// If the damage or its stun is negative or not finite.
     pub fn hurt(&mut self, damage: impl Into<Damage>) -> Result<bool> {
         let damage = damage.into().checked()?;
         let lands = self.open_to(damage, self.now.get()) == Some(self.now.get());
@@ -202,6 +238,10 @@ impl HitState {
     }
 
     /// Gives back health, up to what it began with. The dead stay dead: give them a new state.
+    ///
+    /// # Errors
+    ///
+    /// If the amount is negative or not finite.
     pub fn heal(&mut self, amount: f32) -> Result<()> {
         let amount = checked_amount(amount, "the healing")?;
         if !self.dead {

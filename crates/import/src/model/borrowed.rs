@@ -35,10 +35,14 @@ impl BorrowedClips {
 }
 
 impl Model {
-    /// Makes the clips of `source` pose this model, matching bones by name. A namespace such as `mixamorig:` may differ.
+    /// Makes the clips of `source` pose this model, matching bones by name. A namespace such as `mixamorig:` may
+    /// differ.
     ///
     /// Keys are taken as they are, as an engine takes them, so the two skeletons must be built alike.
-    /// It is an error if `source` has no clip, no bone matches, or the files are in different units.
+    ///
+    /// # Errors
+    ///
+    /// If `source` has no clip, no bone matches, or the files are in different units.
     #[doc(alias = "retarget")]
     pub fn borrow_clips(&self, source: &Model) -> Result<BorrowedClips, ImportError> {
         self.borrow(source).map_err(|problem| ImportError::new(&source.file, vec![problem]))

@@ -16,6 +16,25 @@ use crate::layout::Layout;
 use crate::rig::check_reach;
 
 /// An animation of a [`Model`], for programs that have no engine to play it. Cloning is cheap.
+///
+/// ```
+/// # use hitmask_import::*;
+/// # use hitmask_physics::*;
+/// # groups! { BODY = 0 }
+/// # #[cfg(feature = "gltf")] {
+/// # let mut world = HitWorld::inline();
+/// # let model = Importer::new().load("tests/models/soldier.glb")?;
+/// # let (_, [body]) = world.spawn_with(Actor::kinematic(), [Volume::tree(model.tree(), BODY)])?;
+/// let walk = model.clip("Walk").ok_or("no such clip")?;
+/// let mut poses = Vec::new();
+/// for frame in 1..=60 {
+///     walk.sample(frame as f32 / 60.0, &mut poses);
+///     world.pose_tree(body, &poses)?;
+///     world.step(1.0 / 60.0)?;
+/// }
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Clip {
     name: Arc<str>,
@@ -60,7 +79,7 @@ impl Clip {
 
     /// Replaces `poses` with those of the model's tree at this time, for `HitWorld::pose_tree` or `Volume::posed`.
     ///
-    /// The clip loops. A time that is not finite counts as 0.
+    /// The clip loops, unless it came from [`once`](Self::once). A time that is not finite counts as 0.
     pub fn sample(&self, time: f32, poses: &mut Vec<Pose3>) {
         let time = self.time_within(time);
         poses.clear();

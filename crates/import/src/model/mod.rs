@@ -25,7 +25,26 @@ pub(crate) use skeleton::Skeleton;
 
 /// An imported model: a volume tree, the clips that pose it, and the meshes that it stands for.
 ///
-/// All scale is baked in, so every pose here is rigid and in metres.
+/// All scale is baked in, so every pose here is rigid and in metres. An [`Importer`](crate::Importer) makes it, and
+/// reports any fault in the file.
+///
+/// ```
+/// # use hitmask_import::*;
+/// # use hitmask_physics::*;
+/// # groups! { BODY = 0 }
+/// # #[cfg(feature = "gltf")] {
+/// # let mut world = HitWorld::inline();
+/// let model = Importer::new().load("tests/models/soldier.glb")?;
+/// for warning in model.warnings() {
+///     eprintln!("{warning}");
+/// }
+/// let (_soldier, [body]) = world.spawn_with(Actor::kinematic(), [Volume::tree(model.tree(), BODY)])?;
+///
+/// let head = model.tree().find("Head").ok_or("no such bone")?;
+/// assert!(world.node_pose(body, head).is_some_and(|pose| pose.translation.y > 1.5));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Model {
     /// The path or name that it was loaded by.
@@ -58,7 +77,7 @@ impl Model {
         &self.warnings
     }
 
-    /// The proxies, which a renderer should hide.
+    /// The nodes that are there only for collision, such as `ABV` boxes. A renderer should hide them.
     pub fn proxies(&self) -> &[Proxy] {
         &self.proxies
     }

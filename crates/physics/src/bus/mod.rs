@@ -49,7 +49,8 @@ impl Shared {
     }
 }
 
-/// A world's outlet, from which any thread can start to poll, listen or subscribe. Cloning is cheap.
+/// Takes a world's touches to their readers. With it, any thread can start to poll, listen or subscribe. Cloning is
+/// cheap.
 #[derive(Clone)]
 pub struct Bus(Arc<Shared>);
 

@@ -18,7 +18,19 @@ pub enum BodyKind {
     Dynamic,
 }
 
-/// Describes an actor for [`HitWorld::spawn`](crate::HitWorld::spawn), which checks its numbers.
+/// Describes an actor: a thing in the world, with a pose and any number of volumes.
+///
+/// [`HitWorld::spawn`](crate::HitWorld::spawn) checks it, and gives the handle by which it is then known.
+///
+/// ```
+/// # use hitmask_physics::*;
+/// # groups! { BODY = 0, ARROW = 1 }
+/// # let mut world = HitWorld::inline();
+/// let archer = world.spawn(Actor::kinematic().at(Vec3::Y).volume(Volume::capsule(0.5, 0.4, BODY)))?;
+/// let arrow = Actor::kinematic().at(Vec3::Y).velocity(Vec3::Z * 60.0).owner(archer);
+/// world.spawn(arrow.volume(Volume::sphere(0.02, ARROW).swept()))?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Actor {
@@ -88,7 +100,7 @@ impl Actor {
         self
     }
 
-    /// Sets the owner. Actors with the same root owner are kin, and do not touch each other.
+    /// Sets the owner. Actors whose chains of owners end at the same actor are *kin*, and do not touch each other.
     pub fn owner(mut self, owner: ActorId) -> Self {
         self.owner = Some(owner);
         self

@@ -16,7 +16,19 @@ const MAX_NESTED_SHAPES: usize = 1 << 22;
 
 /// The geometry of a volume, or of a bound in a volume tree. Cloning is cheap, and shares any mesh.
 ///
-/// Any of rapier's shapes converts with `From<SharedShape>`.
+/// Building one never fails: a bad shape gives its error where it is used, or from [`check`](Self::check). Any of
+/// rapier's shapes converts with `From<SharedShape>`.
+///
+/// ```
+/// # use hitmask_physics::*;
+/// # groups! { GROUND = 0 }
+/// # let mut world = HitWorld::inline();
+/// let ramp = Shape::mesh([Vec3::ZERO, Vec3::X, Vec3::new(0.0, 1.0, 2.0)], [[0, 1, 2]]);
+/// world.spawn(Actor::fixed().volume(Volume::new(ramp, GROUND).solid()))?;
+///
+/// assert!(Shape::sphere(-1.0).check().is_err());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Shape(Form);
 
@@ -223,7 +235,16 @@ impl Shape {
         }
     }
 
-    /// Gives the error that adding this shape to a world would give.
+    /// Checks the shape, as adding it to a world would. A solid must also be a shape that rapier can block with.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::BadNumber`] for a size that is negative or not finite.
+    /// - [`Error::NotFinite`] or [`Error::ZeroLength`] for a bad vertex, normal or pose.
+    /// - [`Error::BadVertexIndex`] if a triangle names a missing vertex, and [`Error::OpenMesh`] for a hole in a filled
+    ///   mesh.
+    /// - [`Error::UnsupportedShape`] for an empty mesh or union, a flat hull, or a rapier shape that cannot be tested.
+    /// - [`Error::OverLimit`] for unions that nest too deeply or hold too many shapes.
     pub fn check(&self) -> Result<()> {
         let sizes = |sizes: &[(f32, &'static str)]| {
             sizes.iter().try_for_each(|&(size, what)| checked_size(size, what).map(drop))

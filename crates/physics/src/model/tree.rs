@@ -11,7 +11,11 @@ use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
 
-/// Named nodes with bounds and meshes, which together are one volume. Cloning shares the definition.
+/// A skeleton of named nodes that together are one volume: usually a character's hurtboxes.
+///
+/// A node's shape is its *bound*. Its [`Propagation`](crate::Propagation) makes that either a *part*, which can be hit,
+/// or a *gate*, which must be overlapped for what lies under it to be tested. Cloning shares the definition, and each
+/// volume that is made of it has its own poses.
 ///
 /// ```
 /// use hitmask_physics::{Propagation, Shape, TreeNode, Vec3, VolumeTree};

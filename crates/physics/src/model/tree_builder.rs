@@ -158,6 +158,12 @@ impl TreeBuilder {
     ///
     /// A gate with no mesh on or under it, and no bound under it, acts as [`Propagation::None`].
     /// A tree with no bound at all is all triangles, as under one [`Propagation::UseObbs`] gate.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InNode`], which names the node, for a bad pose, bound or mesh.
+    /// - [`Error::NoSuchNode`] if a node's parent was not added before it.
+    /// - [`Error::OverLimit`] beyond [`VolumeTree::MAX_NODES`] or [`VolumeTree::MAX_DEPTH`].
     pub fn build(self) -> Result<VolumeTree> {
         if self.nodes.len() > VolumeTree::MAX_NODES {
             return Err(Error::OverLimit {

@@ -13,11 +13,24 @@ pub(crate) enum Source {
     Collider(ColliderHandle),
 }
 
-/// Describes a shape or a volume tree with its groups. It is an enabled trigger unless told otherwise.
+/// Describes a hitbox, a hurtbox, a zone or a wall: a shape or a volume tree, with its groups.
 ///
-/// Its numbers are checked when it is added to the world.
+/// Unless told otherwise it is enabled, and is a *trigger*, which reports touches and blocks nothing. It is checked
+/// when it is [added to the world](crate::HitWorld::add_volume).
+///
+/// ```
+/// # use hitmask_physics::*;
+/// # groups! { BODY = 0, FIST = 1 }
+/// # let mut world = HitWorld::inline();
+/// let hurtbox = Volume::capsule(0.5, 0.4, BODY).solid();
+/// let hitbox = Volume::sphere(0.1, FIST).at(Vec3::Z * 0.6).swept().disabled();
+/// let (_boxer, [_, fist]) = world.spawn_with(Actor::kinematic(), [hurtbox, hitbox])?;
+/// world.set_enabled(fist, true)?; // The punch begins.
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "hitbox", alias = "hurtbox", alias = "trigger", alias = "sensor")]
 pub struct Volume {
     pub(crate) source: Source,
     pub(crate) node_poses: Option<Box<[Pose3]>>,
@@ -100,7 +113,7 @@ impl Volume {
         self
     }
 
-    /// Makes a tree so many times as large: a giant. See [`HitWorld::set_scale`](crate::HitWorld::set_scale).
+    /// Scales a tree about its origin, as for a giant. See [`HitWorld::set_scale`](crate::HitWorld::set_scale).
     pub fn scaled(mut self, scale: f32) -> Self {
         self.scale = scale;
         self
@@ -118,13 +131,15 @@ impl Volume {
         self
     }
 
-    /// Sweeps it, and stops it at the first volume of these groups, whitelisted or not.
+    /// Makes it swept, and stops it at the first volume of these groups, whitelisted or not.
     ///
-    /// From then on it finds no new touches, in that step or later ones, until it is restarted,
-    /// enabled anew or teleported. Its actor moves on: only the reports stop. [`HitWorld::stops`](crate::HitWorld::stops) says where.
+    /// From then on it finds no new touches, in that step or later ones, until it is restarted, enabled anew or
+    /// teleported. Only the reports stop, and its actor moves on. [`HitWorld::stops`](crate::HitWorld::stops) says
+    /// where it was stopped.
     ///
-    /// One that starts across such a volume is stopped at once, and touches only what that does not hide from
-    /// its actor's origin: a blast behind a wall. So restart a deflected arrow only when it is clear of the shield.
+    /// If it already overlaps such a volume as the step begins, it is stopped at once. It then touches only what that
+    /// volume does not hide from its actor's origin, which gives cover from a blast. So restart a deflected arrow only
+    /// when it is clear of the shield.
     pub fn stopped_by(mut self, groups: impl IntoGroups) -> Self {
         self.stopped_by = groups.into_groups();
         self.swept()

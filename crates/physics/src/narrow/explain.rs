@@ -16,7 +16,7 @@ use crate::view::View;
 pub enum Explanation {
     /// They touch, or will if the next step ends with them where they are.
     Touching,
-    /// All is in order, but there is a gap of this many metres. Infinite for a tree with nothing to hit.
+    /// They could touch, but there is a gap of this many metres. Infinite for a tree with nothing to hit.
     Apart(f32),
     /// This swept volume has met a group that stops it, and finds nothing new.
     Stopped(VolumeId),

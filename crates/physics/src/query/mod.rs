@@ -35,8 +35,25 @@ enum Travel {
     MovingRay,
 }
 
-/// Describes a question for [`HitWorld::query`](crate::HitWorld::query) or [`search`](crate::HitWorld::search).
-/// The whitelist has no bearing on it.
+/// A ray, a shape or a moving shape, with the groups that it can hit. The whitelist has no bearing on it.
+///
+/// Run it with [`HitWorld::search`](crate::HitWorld::search) or [`query`](crate::HitWorld::query), which is when its
+/// numbers are checked.
+///
+/// ```
+/// # use hitmask_physics::*;
+/// # groups! { ENEMY = 0, WALL = 1 }
+/// # let mut world = HitWorld::inline();
+/// # let player = world.spawn(Actor::kinematic())?;
+/// # world.spawn(Actor::fixed().at(Vec3::Z * 3.0).volume(Volume::sphere(0.5, ENEMY)))?;
+/// let shot = Query::ray(Vec3::ZERO, Vec3::Z, 100.0, ENEMY | WALL).ignoring(player);
+/// let blast = Query::shape(Shape::sphere(4.0), Vec3::ZERO, ENEMY);
+/// let charge = Query::shape(Shape::capsule(0.5, 0.4), Vec3::ZERO, ENEMY).moving_to(Vec3::Z * 5.0);
+/// for query in [shot, blast, charge] {
+///     assert_eq!(world.query(&query)?.len(), 1);
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Query {
@@ -48,7 +65,8 @@ pub struct Query {
 }
 
 impl Query {
-    /// What of these groups lies on a ray. `max_distance` may be infinite.
+    /// A ray that hits volumes of these groups. `direction` need not be a unit vector, and `max_distance` may be
+    /// infinite.
     pub fn ray(origin: Vec3, direction: Vec3, max_distance: f32, groups: impl IntoGroups) -> Self {
         Self {
             travel: Travel::Ray { direction, length: max_distance },
@@ -56,7 +74,7 @@ impl Query {
         }
     }
 
-    /// What of these groups overlaps a shape.
+    /// A shape that hits the volumes of these groups that it overlaps.
     pub fn shape(shape: impl Into<Shape>, place: impl Placement, groups: impl IntoGroups) -> Self {
         let pose = place.applied_to(&Pose3::IDENTITY);
         Self { shape: shape.into(), pose, travel: Travel::Stand, groups: groups.into_groups(), ignored: None }
@@ -105,13 +123,14 @@ pub struct QueryHit {
     /// The volume, its actor, and the parts that were hit, nearest first.
     pub side: Side,
     /// How far along its path the query first touched it, from 0 to 1. It is 0 for a query that does not move.
-    /// A shape that is moved this far stops a hair short of touching, and so is free to leave.
+    /// A shape that is moved this far stops just short of touching, so it can move on from there.
     pub fraction: f32,
     /// The same in metres.
     pub distance: f32,
     /// Where, with the normal pointing out of the volume.
     pub contact: Contact,
-    /// Whether its actor had been removed by the time that the query was asked. Only a query of the [`Past`](crate::Past) hits such a one.
+    /// Whether its actor had been removed by the time that the query was asked. That can happen only in a query of the
+    /// [`Past`](crate::Past).
     pub is_gone: bool,
     /// How far the query went in all.
     travel: Vec3,
@@ -137,7 +156,7 @@ impl QueryHit {
         self.times.is_some()
     }
 
-    /// Nearer hits come first. Ties go by the volume, so the order owes nothing to how they were found.
+    /// Nearer hits come first. Ties go by the volume, so the order does not depend on how they were found.
     fn rank(&self) -> (u32, VolumeId) {
         (self.fraction.abs().to_bits(), self.side.volume)
     }

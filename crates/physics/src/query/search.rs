@@ -21,7 +21,8 @@ use crate::view::View;
 /// A mesh, a grid or a union that is wider than this, in metres, is taken for terrain.
 const VAST: f32 = 100.0;
 
-/// A [`Query`] that is ready to be run, from [`HitWorld::search`](crate::HitWorld::search) or [`Past::search`](crate::Past::search).
+/// A [`Query`] that is ready to be run, from [`HitWorld::search`](crate::HitWorld::search) or
+/// [`Past::search`](crate::Past::search).
 #[must_use]
 pub struct Search<'a, F = fn(&Side) -> bool> {
     scene: Scene<'a>,
@@ -82,7 +83,14 @@ impl<'a> Search<'a> {
 }
 
 impl<F: FnMut(&Side) -> bool> Search<'_, F> {
-    /// The first of the hits that [`all`](Self::all) lists, at a fraction of the cost.
+    /// The nearest hit: the first that [`all`](Self::all) would list, at a fraction of the cost.
+    ///
+    /// # Errors
+    ///
+    /// - The query has a number that is not finite, a direction or rotation of length zero, a negative length, or a
+    ///   shape that fails [`Shape::check`].
+    /// - It is a ray that was told to move, or that is searched over a [period](crate::Past::until).
+    /// - The actor that it [ignores](Query::ignoring) has been removed. A search of the past allows that.
     #[doc(alias = "raycast", alias = "closest")]
     pub fn nearest(self) -> Result<Option<QueryHit>> {
         // The parts of one hit can lie in several steps.
@@ -100,6 +108,10 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     }
 
     /// Whether anything is hit.
+    ///
+    /// # Errors
+    ///
+    /// As for [`nearest`](Self::nearest).
     #[doc(alias = "line_of_sight", alias = "occluded")]
     pub fn any(self) -> Result<bool> {
         let mut found = false;
@@ -111,6 +123,10 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     }
 
     /// Each volume that is hit, nearest first.
+    ///
+    /// # Errors
+    ///
+    /// As for [`nearest`](Self::nearest).
     pub fn all(self) -> Result<Vec<QueryHit>> {
         let (is_past, mut hits) = (self.period.is_some(), Vec::new());
         self.run(|checked, volume, limit| {
@@ -125,7 +141,8 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
         Ok(hits)
     }
 
-    /// `test` is given each volume that may be hit and the fraction of the path that is of interest, and may lower that.
+    /// `test` is given each volume that may be hit and the fraction of the path that is of interest, and may lower
+    /// that.
     #[inline]
     fn run(self, mut test: impl FnMut(&Checked<'_>, Candidate<'_>, f64) -> f64) -> Result<()> {
         let Self { scene, period, query, mut filter } = self;

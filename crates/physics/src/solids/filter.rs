@@ -42,7 +42,7 @@ impl ActorFilter<'_> {
     /// Rapier's queries with this filter, as its character controller takes them.
     ///
     /// The controller takes any kinematic body for a platform, and stalls up to 5 cm further from
-    /// it than from a wall: outside the skin. So the pipeline's `bodies` hide the kinematic bodies that
+    /// it than from a wall: outside the skin width. So the pipeline's `bodies` hide the kinematic bodies that
     /// stand still, and may be empty. For a query that filters by body type, start from [`filter`](Self::filter).
     pub fn queries(&self) -> QueryPipeline<'_> {
         let (solids, queries) = (self.solids, self.solids.rapier.query_pipeline_with_filter(self.filter()));

@@ -12,7 +12,26 @@ use crate::poses::Mount;
 use crate::state::State;
 
 impl HitWorld {
-    /// Adds an actor. Its touches are found by the next step.
+    /// Adds an actor. Queries see it at once, and the next step finds its touches.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { PLAYER = 0 }
+    /// # let mut world = HitWorld::inline();
+    /// let player = world.spawn(Actor::kinematic().at(Vec3::Y).volume(Volume::capsule(0.5, 0.4, PLAYER)))?;
+    /// assert_eq!(world.position(player), Some(Vec3::Y));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NotFinite`](crate::Error::NotFinite) or [`Error::ZeroLength`](crate::Error::ZeroLength) for a bad
+    ///   pose or velocity.
+    /// - [`Error::FixedVelocity`](crate::Error::FixedVelocity) if a fixed actor has a velocity.
+    /// - [`Error::StaleActor`](crate::Error::StaleActor) if its owner has been removed.
+    /// - [`Error::CannotAdopt`](crate::Error::CannotAdopt) if the body given to [`Actor::from_body`] is missing, or is
+    ///   an actor already.
+    /// - Any error of [`add_volume`](Self::add_volume), for each of its volumes.
     pub fn spawn(&mut self, actor: Actor) -> Result<ActorId> {
         let slot = self.state.spawn(actor)?;
         self.publisher.add_actor(slot);
@@ -32,6 +51,10 @@ impl HitWorld {
     /// assert!(world.volumes(sword).eq([blade, tip]));
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`spawn`](Self::spawn).
     pub fn spawn_with<const N: usize>(
         &mut self,
         actor: Actor,
@@ -44,6 +67,10 @@ impl HitWorld {
     }
 
     /// Removes an actor, its rapier body and all that is attached to it. The next step reports its touches lost.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleActor`](crate::Error::StaleActor) if it has been removed already.
     pub fn despawn(&mut self, actor: ActorId) -> Result<()> {
         self.state.store.find_actor(actor)?;
         self.state.edit_actor(actor.slot, ActorEdit::Remove);
@@ -71,6 +98,10 @@ impl HitWorld {
     }
 
     /// Sets the number that the actor's events carry from now on.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleActor`](crate::Error::StaleActor) if it has been removed.
     pub fn set_user_data(&mut self, actor: ActorId, user_data: u64) -> Result<()> {
         let State { store, touches, history, .. } = &mut self.state;
         store.find_actor(actor)?;
@@ -88,7 +119,13 @@ impl HitWorld {
         self.contains(actor).then(|| self.state.store.owner(actor.slot))?
     }
 
-    /// Gives the actor another owner, or none: a deflected arrow. What it owns changes sides with it.
+    /// Gives the actor another owner, or none, as when an arrow is deflected. The actors that it owns get the new root
+    /// owner too.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleActor`](crate::Error::StaleActor) if either has been removed, and
+    /// [`Error::OwnsItself`](crate::Error::OwnsItself) if the owners would form a circle.
     pub fn set_owner(&mut self, actor: ActorId, owner: impl Into<Option<ActorId>>) -> Result<()> {
         let State { store, touches, .. } = &mut self.state;
         let owner = owner.into();
@@ -97,17 +134,62 @@ impl HitWorld {
         Ok(())
     }
 
-    /// Has `actor` follow `carrier` at an offset, in the same step, and be removed with it.
+    /// Makes `actor` follow `carrier` at an offset, in the same step, and be removed with it.
     ///
-    /// Attaching is a teleport; attaching again to the same carrier moves the offset. The solids of
-    /// a carrier and of all that it carries do not block each other, and a dynamic actor is kinematic while it is carried.
-    /// Touches go by owners alone, so give a sword its wielder as owner too.
+    /// Attaching is a teleport; attaching again to the same carrier moves the offset. The solids of a carrier and of
+    /// all that it carries do not block each other, and a dynamic actor is kinematic while it is carried.
+    ///
+    /// An attached actor can still touch its carrier. To prevent that, make the carrier its owner too:
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { BODY = 0, SHIELD = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// let knight = world.spawn(Actor::kinematic().volume(Volume::capsule(0.5, 0.4, BODY)))?;
+    /// let shield = world.spawn(Actor::kinematic().owner(knight).volume(Volume::sphere(0.3, SHIELD)))?;
+    /// world.attach(shield, knight, Vec3::Z * 0.5)?;
+    ///
+    /// world.move_to(knight, Vec3::X)?;
+    /// assert_eq!(world.position(shield), Some(Vec3::new(1.0, 0.0, 0.5)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleActor`](crate::Error::StaleActor) if either has been removed.
+    /// - [`Error::NotFinite`](crate::Error::NotFinite) or [`Error::ZeroLength`](crate::Error::ZeroLength) for a bad
+    ///   offset.
+    /// - [`Error::CarriesItself`](crate::Error::CarriesItself) if the carriers would form a circle, and
+    ///   [`Error::OverLimit`](crate::Error::OverLimit) for a chain of over 32.
+    /// - [`Error::CannotMove`](crate::Error::CannotMove) if only rapier can move the actor's body, as with a link of a
+    ///   multibody.
     pub fn attach(&mut self, actor: ActorId, carrier: ActorId, offset: impl Placement) -> Result<()> {
         self.state.store.find_actor(carrier)?;
         self.attach_to(actor, Mount { carrier: carrier.slot, bone: None }, offset)
     }
 
-    /// Like [`attach`](Self::attach), to a node of a tree volume: a sword in a hand.
+    /// Like [`attach`](Self::attach), to a node of a tree volume: a sword in a hand. The offset is in the node's axes.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { BODY = 0, BLADE = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// # let mut nodes = VolumeTree::builder();
+    /// # nodes.add(None, TreeNode::new("Hand.R").at(Vec3::X).bound(Shape::sphere(0.1), Propagation::None));
+    /// # let figure = nodes.build()?;
+    /// let (knight, [body]) = world.spawn_with(Actor::kinematic(), [Volume::tree(&figure, BODY)])?;
+    /// let sword = world.spawn(Actor::kinematic().owner(knight).volume(Volume::capsule(0.5, 0.02, BLADE)))?;
+    /// let hand = figure.find("Hand.R").expect("the figure has this bone");
+    /// world.attach_to_node(sword, body, hand, Vec3::Y * 0.5)?;
+    /// # assert_eq!(world.position(sword), Some(Vec3::new(1.0, 0.5, 0.0)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`attach`](Self::attach), and [`Error::StaleVolume`](crate::Error::StaleVolume),
+    /// [`Error::NotATree`](crate::Error::NotATree) or [`Error::NoSuchNode`](crate::Error::NoSuchNode) if there is no
+    /// such node to follow.
     pub fn attach_to_node(
         &mut self,
         actor: ActorId,
@@ -123,6 +205,10 @@ impl HitWorld {
     /// Leaves an attached actor where it is. It is no error if it is not attached.
     ///
     /// A dynamic actor leaves at the velocity at which it was carried, unless it was given one while attached.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleActor`](crate::Error::StaleActor) if it has been removed.
     pub fn detach(&mut self, actor: ActorId) -> Result<()> {
         self.state.store.find_actor(actor)?;
         if self.state.poses.is_attached(actor.slot) {

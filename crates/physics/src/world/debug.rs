@@ -87,7 +87,11 @@ impl HitWorld {
         }
     }
 
-    /// Why two actors touch or do not: the answer for whichever pair of their volumes comes nearest to it.
+    /// Why two actors touch or do not. Of their pairs of volumes, it answers for the one that is closest to touching.
+    ///
+    /// # Errors
+    ///
+    /// If either has been removed.
     pub fn explain(&self, a: ActorId, b: ActorId) -> Result<Explanation> {
         let State { store, touches, .. } = &self.state;
         store.find_actor(a).and(store.find_actor(b))?;
@@ -100,6 +104,10 @@ impl HitWorld {
     }
 
     /// Why two volumes touch or do not.
+    ///
+    /// # Errors
+    ///
+    /// If either has been removed.
     pub fn explain_volumes(&self, a: VolumeId, b: VolumeId) -> Result<Explanation> {
         let State { store, touches, .. } = &self.state;
         store.find_volume(a).and(store.find_volume(b))?;

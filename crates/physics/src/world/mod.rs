@@ -27,11 +27,31 @@ pub use debug::{DebugLine, StepStats, VolumeState};
 pub use past::Past;
 pub use snapshot::Snapshot;
 
-/// Actors with volumes, the tables that say which touch and which block, and the bus that tells of it.
+/// Holds actors and their volumes, and finds which of them touch in each step.
 ///
-/// Edits can be made in any order between two steps; only the difference between the steps is
-/// reported. The world is `Send` and `Sync`. Dropping it publishes the batches in flight, joins
-/// the callback thread and ends every listener; masks keep their last values.
+/// Say which groups matter with [`report`](Self::report) and [`spawn`](Self::spawn) some actors. Then in each frame
+/// move them, [`step`](Self::step), and read the touches.
+///
+/// ```
+/// # use hitmask_physics::*;
+/// groups! { HITBOX = 0, HURTBOX = 1 }
+///
+/// let mut world = HitWorld::new();
+/// world.report(HITBOX, HURTBOX);
+/// let troll = world.spawn(Actor::fixed().volume(Volume::capsule(0.5, 0.4, HURTBOX)))?;
+/// let fist = world.spawn(Actor::kinematic().at(Vec3::X * 2.0).volume(Volume::sphere(0.1, HITBOX)))?;
+///
+/// world.move_to(fist, Vec3::X * 0.3)?;
+/// world.step(1.0 / 60.0)?;
+/// assert!(world.touches(troll).any(|touch| touch.other().actor() == fist));
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// Getters and queries see an edit at once. Touches, masks and events change only in a step, which reports how it
+/// differs from the step before. A call that returns an error has changed nothing.
+///
+/// The world is `Send` and `Sync`. Dropping it publishes any steps that are waiting, joins the callback thread and ends
+/// every listener; masks keep their last values.
 pub struct HitWorld {
     state: State,
     publisher: Publisher,
@@ -47,7 +67,9 @@ impl Default for HitWorld {
 }
 
 impl HitWorld {
-    /// An empty world with a callback thread. Where no thread can be started, it delivers inline.
+    /// An empty world with a *callback thread*, which writes the masks and runs the listeners.
+    ///
+    /// Where no thread can be started, as on the web, it is the same as [`inline`](Self::inline).
     pub fn new() -> Self {
         Self::with_publisher(Publisher::new(true))
     }
@@ -67,7 +89,15 @@ impl HitWorld {
         }
     }
 
-    /// Whitelists touches between any group of `a` and any group of `b`, in either order.
+    /// Whitelists touches between any group of `a` and any group of `b`, in either order. No other pair is reported.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// groups! { SWORD = 0, ARROW = 1, ENEMY = 2 }
+    /// # let mut world = HitWorld::inline();
+    /// world.report(SWORD | ARROW, ENEMY); // Both hit enemies, and not each other.
+    /// world.report(ENEMY, ENEMY); // Enemies notice each other.
+    /// ```
     pub fn report(&mut self, a: impl IntoGroups, b: impl IntoGroups) {
         self.state.rules_changed |= self.state.rules.whitelist.set(a.into_groups(), b.into_groups(), true);
     }
@@ -95,12 +125,18 @@ impl HitWorld {
         self.state.edit_pass_through(|table| table.set(a.into_groups(), b.into_groups(), false));
     }
 
-    /// The gap within which two solids touch, in metres. They part a millimetre further out, so that jitter never flickers.
+    /// The *skin width*: two solids touch when the gap between them is within this many metres.
+    ///
+    /// They part a millimetre further out, so that the touch of a resting body does not flicker.
     pub fn skin(&self) -> f32 {
         self.state.rules.skin
     }
 
     /// Sets the [`skin`](Self::skin). The default, 2.9 cm, spans the gap that rapier's character controller keeps.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadNumber`](crate::Error::BadNumber) if it is negative or not finite.
     pub fn set_skin(&mut self, skin: f32) -> Result<()> {
         let skin = checked_size(skin, "the skin")?;
         self.state.rules_changed |= std::mem::replace(&mut self.state.rules.skin, skin) != skin;
@@ -108,6 +144,10 @@ impl HitWorld {
     }
 
     /// Sets the gravity on dynamic actors. The default is 9.81 m/s² down Y.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotFinite`](crate::Error::NotFinite) if it holds an infinity or a NaN.
     pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
         self.state.solids.set_gravity(checked_vector(gravity, "the gravity")?);
         Ok(())
@@ -128,7 +168,7 @@ impl HitWorld {
         self.publisher.events()
     }
 
-    /// An actor's touches as of the last step, each seen from its side. None for a stale actor.
+    /// An actor's touches as of the last step, each seen from its side. Empty for an actor that has been removed.
     pub fn touches(&self, actor: ActorId) -> impl Iterator<Item = TouchView<'_>> {
         self.contains(actor).then(|| self.state.touches.of(actor.slot)).into_iter().flatten()
     }
@@ -136,12 +176,33 @@ impl HitWorld {
     /// The enabled volumes that a ray or a shape hits now, triggers and trees included, nearest first.
     ///
     /// It sees every edit so far. For the nearest hit alone, [`search`](Self::search) is much faster.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Search::nearest`].
     pub fn query(&self, query: &Query) -> Result<Vec<QueryHit>> {
         self.search(query).all()
     }
 
-    /// Readies a query, to ask for its [`nearest`](Search::nearest) hit or whether there is [`any`](Search::any),
-    /// perhaps through a [`filter`](Search::filter).
+    /// Starts a query. Ask the result for its [`nearest`](Search::nearest) hit or whether there is
+    /// [`any`](Search::any), perhaps through a [`filter`](Search::filter). Those calls report a bad query.
+    ///
+    /// It needs no step and no whitelist, and sees every edit so far.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { ENEMY = 0, WALL = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// let enemy = world.spawn(Actor::fixed().at(Vec3::Z * 9.0).volume(Volume::sphere(0.5, ENEMY)))?;
+    ///
+    /// let shot = Query::ray(Vec3::ZERO, Vec3::Z, 100.0, ENEMY | WALL);
+    /// let hit = world.search(&shot).nearest()?.expect("the enemy is in line");
+    /// assert_eq!((hit.side.actor(), hit.distance), (enemy, 8.5));
+    ///
+    /// let is_hidden = world.search(&Query::ray(Vec3::ZERO, Vec3::Z, 9.0, WALL)).any()?;
+    /// assert!(!is_hidden);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "raycast", alias = "cast_ray", alias = "cast_shape")]
     pub fn search<'a>(&'a self, query: &'a Query) -> Search<'a> {
         Search::new(self.state.view(), &self.state.broad, &self.recent, query)

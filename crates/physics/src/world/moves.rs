@@ -11,7 +11,8 @@ use crate::handle::{ActorId, ActorSlot};
 use crate::model::{BodyKind, Placement, Target, checked_vector};
 use crate::state::State;
 
-/// The moves of a [`HitWorld::move_all`] that could not be undone, and so wait until all are checked. Its memory is reused.
+/// The moves of a [`HitWorld::move_all`] that could not be undone, and so wait until all are checked. Its memory is
+/// reused.
 #[derive(Default)]
 pub(super) struct DeferredMoves {
     moves: Vec<(ActorSlot, Target)>,
@@ -32,9 +33,26 @@ impl HitWorld {
 
     /// Sets where the actor is at the end of the next step: a position, a rotation or both.
     ///
-    /// Sweeps take it there in a line, turning by the shortest arc. A fixed actor teleports. A
-    /// dynamic one is held there for that step, and keeps its velocity. A move that gives only a
-    /// rotation leaves the velocity acting. A later move in the same step replaces what it gives.
+    /// Sweeps take it there in a line, turning by the shortest arc. A fixed actor teleports. A dynamic one is held
+    /// there for that step, and keeps its velocity. Given only a rotation, the actor's velocity still acts. A later
+    /// call before the same step replaces the position or the rotation, whichever it gives.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # let mut world = HitWorld::inline();
+    /// let door = world.spawn(Actor::kinematic())?;
+    /// world.move_to(door, Vec3::X)?;
+    /// world.move_to(door, Quat::from_rotation_y(0.5))?; // It keeps the new position.
+    /// assert_eq!(world.position(door), Some(Vec3::X));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleActor`] if it has been removed.
+    /// - [`Error::NotFinite`] or [`Error::ZeroLength`] for a bad position or rotation.
+    /// - [`Error::Attached`] if it follows a carrier.
+    /// - [`Error::CannotMove`] if only rapier can move its body, as with a link of a multibody.
     #[inline]
     pub fn move_to(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
         let (slot, at_once) = self.find_movable(actor)?;
@@ -47,7 +65,11 @@ impl HitWorld {
         Ok(())
     }
 
-    /// [`move_to`](Self::move_to) for many actors. If any move is bad, none is made.
+    /// [`move_to`](Self::move_to) for many actors.
+    ///
+    /// # Errors
+    ///
+    /// As for [`move_to`](Self::move_to). If any move is bad, none is made.
     pub fn move_all<P: Placement>(
         &mut self,
         moves: impl IntoIterator<Item = (ActorId, P), IntoIter: Clone>,
@@ -83,6 +105,10 @@ impl HitWorld {
     ///
     /// `turn` is an axis in the world times an angle in radians. Given only a position, the actor
     /// ends turned by exactly that from where it starts the step; a given rotation is reached too.
+    ///
+    /// # Errors
+    ///
+    /// As for [`move_to`](Self::move_to), and [`Error::NotFinite`] for a bad `turn`.
     pub fn spin_to(&mut self, actor: ActorId, place: impl Placement, turn: Vec3) -> Result<()> {
         let turn = checked_vector(turn, "the turn")?;
         let (slot, _) = self.find_movable(actor)?;
@@ -94,6 +120,10 @@ impl HitWorld {
     /// Moves the actor, and all that it carries, with no sweep. A later move in the same step sweeps from here.
     ///
     /// Given a position, it ends the step here whatever its velocity, which acts again from the step after.
+    ///
+    /// # Errors
+    ///
+    /// As for [`move_to`](Self::move_to).
     pub fn teleport(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
         let (slot, _) = self.find_movable(actor)?;
         let target = Target::new(place, &self.state.poses.span(slot).end)?;
@@ -108,7 +138,13 @@ impl HitWorld {
             .then(|| solids.unread_velocity(self.state.view(), actor.slot).unwrap_or(poses.velocity(actor.slot)))
     }
 
-    /// Sets a dynamic actor's velocity, or the one at which a kinematic actor moves in steps where it is not placed.
+    /// Sets the actor's velocity. A kinematic actor moves at it in each step for which it is given no position.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleActor`] if it has been removed.
+    /// - [`Error::NotFinite`] for a bad velocity, and [`Error::FixedVelocity`] for any but zero on a fixed actor.
+    /// - [`Error::CannotMove`] if only rapier can move its body, as with a link of a multibody.
     pub fn set_velocity(&mut self, actor: ActorId, velocity: Vec3) -> Result<()> {
         let known_type = self.state.store.find_actor(actor)?.body_type();
         let body_type = self.state.solids.unread_type(self.state.view(), actor.slot).unwrap_or(known_type);

@@ -20,9 +20,11 @@ pub struct Past<'a> {
 }
 
 impl HitWorld {
-    /// Keeps the last so many steps of the volumes of these groups, from the next step on, for [`past`](Self::past).
+    /// Records the volumes of these groups from the next step on, and keeps the last `steps` steps for
+    /// [`past`](Self::past).
     ///
-    /// Other groups start it afresh, and zero steps end it. Only what changes is recorded.
+    /// Calling it again with other groups discards the records, and zero steps end the recording. A volume at rest is
+    /// recorded only once.
     #[doc(alias = "lag compensation", alias = "rewind")]
     pub fn record_history(&mut self, groups: impl IntoGroups, steps: u32) {
         self.state.history.configure(groups.into_groups(), steps);
@@ -30,7 +32,8 @@ impl HitWorld {
 
     /// The world at a time that is counted in steps: 7 is the end of step 7, and 6.5 is halfway through it.
     ///
-    /// A time before the history is [clamped](Past::is_clamped).
+    /// A time before the history is [clamped](Past::is_clamped). Without [`record_history`](Self::record_history) it
+    /// shows the present.
     ///
     /// ```
     /// # use hitmask_physics::*;
@@ -48,7 +51,7 @@ impl HitWorld {
     ///
     /// # Errors
     ///
-    /// If the time is not finite, or is after the last step.
+    /// [`Error::BadNumber`] if the time is not finite, or is after the last step.
     #[doc(alias = "lag compensation", alias = "rewind", alias = "backtrack")]
     pub fn past(&self, time: f64) -> Result<Past<'_>> {
         Ok(Past { world: self, asked: [self.checked_past(time)?; 2] })
@@ -65,9 +68,11 @@ impl HitWorld {
 }
 
 impl<'a> Past<'a> {
-    /// Has a shape take from this time until a later one to go its way, and meet its targets as they moved then.
+    /// Spreads a moving shape's path over the period from this time until a later one, while its targets move as they
+    /// did.
     ///
-    /// That is a lag-compensated swing, or the flight that a late projectile has missed. A ray takes no time, and is refused.
+    /// Use it for a lag-compensated swing, or for the flight of a projectile that the server heard of late. A ray takes
+    /// no time, so searching with one over a period is an error.
     ///
     /// # Errors
     ///
@@ -93,11 +98,15 @@ impl<'a> Past<'a> {
     }
 
     /// As [`HitWorld::query`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Search::nearest`].
     pub fn query(&self, query: &Query) -> Result<Vec<QueryHit>> {
         self.search(query).all()
     }
 
-    /// As [`HitWorld::search`]. The actor that the query ignores may have gone.
+    /// As [`HitWorld::search`]. The actor that the query ignores may have been removed.
     pub fn search<'q>(&self, query: &'q Query) -> Search<'q>
     where
         'a: 'q,
@@ -105,7 +114,8 @@ impl<'a> Past<'a> {
         self.world.search(query).during(&self.world.state.history, self.times())
     }
 
-    /// As [`HitWorld::debug_lines`], for what a query at its [`time`](Self::time) can meet. Nothing recorded is shown as touching.
+    /// As [`HitWorld::debug_lines`], for what a query at its [`time`](Self::time) can meet. Nothing recorded is shown
+    /// as touching.
     pub fn debug_lines(&self, mut draw: impl FnMut(&DebugLine)) {
         let (history, mut track) = (&self.world.state.history, Track::default());
         let Instant { step, fraction } = history.instant(self.time());

@@ -28,7 +28,8 @@ impl HitWorld {
         self.contains(actor).then(|| self.state.solids.lend_body(view!(self.state), actor.slot))?
     }
 
-    /// The actor's rapier body. A fixed or kinematic actor with only triggers has none.
+    /// The actor's rapier body. A dynamic actor always has one. Any other has none until it has a solid volume, unless
+    /// it was made with [`Actor::from_body`](crate::Actor::from_body).
     pub fn body_handle(&self, actor: ActorId) -> Option<RigidBodyHandle> {
         self.contains(actor).then(|| self.state.solids.body_handle(actor.slot))?
     }
@@ -49,6 +50,10 @@ impl HitWorld {
     }
 
     /// A filter for rapier's queries and character controller that sees only what blocks this actor.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleActor`](crate::Error::StaleActor) if it has been removed.
     pub fn query_filter(&self, actor: ActorId) -> Result<ActorFilter<'_>> {
         self.state.store.find_actor(actor)?;
         Ok(self.state.solids.filter(self.state.view(), actor.slot))

@@ -32,18 +32,33 @@ impl std::fmt::Debug for Snapshot {
 }
 
 impl HitWorld {
-    /// Saves everything that decides later steps: actors, rapier, touches, tables, handles, the clock and pending edits.
+    /// Saves everything that decides later steps, for [`restore`](Self::restore): actors, rapier's state, touches, the
+    /// whitelist, the pass-through pairs, handles, the clock and the edits since the last step.
     ///
-    /// Actors and volumes that have not changed are shared with earlier snapshots. Rapier's state and the touches are copied.
+    /// Actors and volumes that have not changed are shared with earlier snapshots. Rapier's state and the touches are
+    /// copied. A `Combat` is not included: clone it at the same time.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # let mut world = HitWorld::inline();
+    /// let ball = world.spawn(Actor::kinematic().velocity(Vec3::X))?;
+    /// let saved = world.snapshot();
+    /// world.step(1.0)?;
+    ///
+    /// world.restore(&saved);
+    /// assert_eq!(world.position(ball), Some(Vec3::ZERO));
+    /// assert_eq!(world.checksum(), saved.checksum());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn snapshot(&self) -> Snapshot {
         Snapshot { state: Arc::new(self.state.save()), cells: Arc::new(self.publisher.save_cells()) }
     }
 
     /// Goes back to a snapshot, from this world or another. The same calls then give the same events again.
     ///
-    /// The bus is drained first. Pending edges are dropped, masks show the restored touches, and
-    /// listeners are given [`Event::Restored`](crate::Event::Restored). Handles issued since may
-    /// be issued again, but their old [`Mask`](crate::Mask)s stay empty.
+    /// Steps that are waiting are published first. Then pollers drop what they have not read, masks show the restored
+    /// touches, and listeners are given [`Event::Restored`](crate::Event::Restored). Handles that were issued since the
+    /// snapshot may be issued again, but their old [`Mask`](crate::Mask)s stay empty.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let touching = self.state.restore(&snapshot.state);
         self.scratch.forget_last_step();
@@ -55,7 +70,7 @@ impl HitWorld {
         self.publisher.validate(store.actors().chain(store.removed()).map(masks));
     }
 
-    /// A hash of all that can change a later step: actors, volumes, pending edits, rapier's state, touches, tables and the clock.
+    /// A hash of all that can change a later step, to check that two peers are in sync. It leaves out the history.
     ///
     /// It does not depend on memory addresses or thread timing, so peers on one version of hitmask can compare it.
     pub fn checksum(&self) -> u64 {

@@ -7,15 +7,37 @@ use crate::error::Result;
 use crate::model::checked_size;
 
 impl HitWorld {
-    /// Advances by `dt` seconds, and reports the touches of the poses at the end.
+    /// Advances by `dt` seconds, and reports the touches of the poses at the end, and those of swept volumes on the
+    /// way.
     ///
-    /// When it returns, the masks show this step and its listeners have run. A step of zero, for a
-    /// paused game, simulates nothing but applies edits and publishes.
+    /// When it returns, the masks show this step and its listeners have run. A step of zero, for a paused game,
+    /// simulates nothing, but brings touches, masks and events up to date with the edits.
+    ///
+    /// ```
+    /// # use hitmask_physics::*;
+    /// # groups! { BULLET = 0, ENEMY = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// world.report(BULLET, ENEMY);
+    /// world.spawn(Actor::fixed().at(Vec3::X * 5.0).volume(Volume::sphere(0.5, ENEMY)))?;
+    /// world.spawn(Actor::kinematic().velocity(Vec3::X * 600.0).volume(Volume::sphere(0.01, BULLET).swept()))?;
+    ///
+    /// world.step(1.0 / 60.0)?;
+    /// assert!(matches!(world.events(), [Event::Found(_), Event::Lost(..)])); // It went right through.
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadNumber`](crate::Error::BadNumber) if `dt` is negative or not finite.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         self.step_with(dt, &(), &())
     }
 
     /// Like [`step`](Self::step), with your own hooks and event handler for rapier.
+    ///
+    /// # Errors
+    ///
+    /// As for [`step`](Self::step).
     pub fn step_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
         self.step_no_wait_with(dt, hooks, events)?;
         self.wait();
@@ -26,11 +48,19 @@ impl HitWorld {
     ///
     /// Up to two steps can be in flight; a third waits for the first. The world's own
     /// [`events`](Self::events) and [`touches`](Self::touches) show the step at once.
+    ///
+    /// # Errors
+    ///
+    /// As for [`step`](Self::step).
     pub fn step_no_wait(&mut self, dt: f32) -> Result<()> {
         self.step_no_wait_with(dt, &(), &())
     }
 
     /// Like [`step_no_wait`](Self::step_no_wait), with your own hooks and event handler for rapier.
+    ///
+    /// # Errors
+    ///
+    /// As for [`step`](Self::step).
     pub fn step_no_wait_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
         self.state.step(checked_size(dt, "the time step")?, (hooks, events), &mut self.scratch, &mut self.publisher);
         Ok(())
@@ -53,7 +83,7 @@ impl HitWorld {
 
     /// Unloads a level: removes every actor and all that is in rapier, and publishes every `Lost` at once.
     ///
-    /// The tables, pollers, listeners and the clock are kept.
+    /// The whitelist, the pass-through pairs, pollers, listeners and the clock are kept.
     pub fn clear(&mut self) {
         self.state.clear(&mut self.scratch, &mut self.publisher);
         self.wait();

@@ -22,6 +22,10 @@ impl HitWorld {
     }
 
     /// Sets where a node is, relative to its parent, at the end of the next step.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or is no tree, the tree has no such node, or the pose is not valid.
     pub fn pose_node(&mut self, volume: VolumeId, node: NodeId, place: impl Placement) -> Result<()> {
         let tree = self.find_tree(volume)?;
         let scale = tree.check(node).map(|()| tree.scale())?;
@@ -37,7 +41,11 @@ impl HitWorld {
         Ok(())
     }
 
-    /// Sets every node's pose relative to its parent, by [`NodeId::index`].
+    /// Sets every node's pose relative to its parent, by [`NodeId::index`], for the end of the next step.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or is no tree, a pose is not valid, or there is not exactly one for each node.
     pub fn pose_tree(&mut self, volume: VolumeId, poses: &[Pose3]) -> Result<()> {
         self.state.store.find_volume(volume)?;
         self.state.poses.pose_bones(&self.state.store, volume.slot, poses)
@@ -45,7 +53,12 @@ impl HitWorld {
 
     /// Like [`pose_tree`](Self::pose_tree), but with no sweep: a cut from one clip to another.
     ///
-    /// What the nodes carry jumps with them, and is no longer stopped. A later pose in the same step sweeps from these.
+    /// Actors that are attached to its nodes are teleported too. Poses that are given later, before the same step, are
+    /// swept to from these.
+    ///
+    /// # Errors
+    ///
+    /// As for [`pose_tree`](Self::pose_tree).
     #[doc(alias = "cut", alias = "snap")]
     pub fn teleport_tree(&mut self, volume: VolumeId, poses: &[Pose3]) -> Result<()> {
         let mut poses = poses.to_vec();
@@ -59,15 +72,15 @@ impl HitWorld {
         Some(self.volume(volume)?.tree()?.scale())
     }
 
-    /// Makes a tree volume so many times as large as its definition, about its origin: a giant.
+    /// Scales a tree volume about its origin, as for a giant. At a `scale` of 1 it has its definition's size.
     ///
-    /// Poses are still given at the definition's size, so the same clips play. What the nodes carry follows them, and
-    /// keeps its own size and offset. In the next step the parts have their new size, and the bones sweep to their new
+    /// Poses are still given at the definition's size, so the same clips play. Actors on its nodes follow them, and
+    /// keep their own size and offset. In the next step the parts have their new size, and the bones sweep to their new
     /// places. The tree is built again at that size, which for large meshes takes a while.
     ///
     /// # Errors
     ///
-    /// If the volume is no tree, or the scale is not finite and above zero.
+    /// If the volume has been removed or is no tree, or the scale is not finite and above zero.
     pub fn set_scale(&mut self, volume: VolumeId, scale: f32) -> Result<()> {
         let old = self.find_tree(volume)?;
         if scale == old.scale() {
@@ -81,6 +94,10 @@ impl HitWorld {
     }
 
     /// Switches a node and all under it off or on for this volume alone: a severed arm.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or is no tree, or the tree has no such node.
     #[doc(alias = "dismember")]
     pub fn set_limb_enabled(&mut self, volume: VolumeId, limb: NodeId, enabled: bool) -> Result<()> {
         let tree = self.find_tree(volume)?.clone();
@@ -93,6 +110,10 @@ impl HitWorld {
     /// Switches one node's bound and mesh off or on for this volume alone: a broken shield.
     ///
     /// The node's children stay as they are, unless it is their gate: one that is off lets nothing through.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or is no tree, or the tree has no such node.
     pub fn set_part_enabled(&mut self, volume: VolumeId, node: NodeId, enabled: bool) -> Result<()> {
         self.find_tree(volume)?.check(node)?;
         self.state.store.switch_node(volume.slot, node, enabled);

@@ -15,7 +15,7 @@ use crate::state::State;
 use crate::store::VolumeRow;
 
 impl HitWorld {
-    /// The actor's volumes, in the order in which they were added. None for a stale actor.
+    /// The actor's volumes, in the order in which they were added. Empty for an actor that has been removed.
     pub fn volumes(&self, actor: ActorId) -> impl Iterator<Item = VolumeId> {
         let store = &self.state.store;
         self.contains(actor)
@@ -25,7 +25,18 @@ impl HitWorld {
             .map(|slot| store.volume_id(slot))
     }
 
-    /// Adds a volume to an actor. In its first step it stands at its end pose, unswept.
+    /// Adds a volume to an actor. In its first step it is not swept, but tested where it ends.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleActor`] if the actor has been removed.
+    /// - The error of [`Shape::check`] for a bad shape.
+    /// - [`Error::NotFinite`], [`Error::ZeroLength`] or [`Error::BadNumber`] for a bad offset, pose or scale.
+    /// - [`Error::UnsupportedShape`] for a solid tree, a shape that rapier cannot block with, or a plain shape that is
+    ///   [`posed`](Volume::posed) or [`scaled`](Volume::scaled).
+    /// - [`Error::OverLimit`] for a solid that reaches over 10⁹ m.
+    /// - [`Error::WrongPoseCount`] if a tree is not given one pose for each node.
+    /// - [`Error::CannotAdopt`] if a [`Volume::collider`] is not on this actor's body, or cannot become a volume.
     pub fn add_volume(&mut self, actor: ActorId, volume: Volume) -> Result<VolumeId> {
         self.state.store.find_actor(actor)?;
         let slot = self.state.add_volume(actor.slot, volume)?;
@@ -33,6 +44,10 @@ impl HitWorld {
     }
 
     /// Removes a volume, and the actors that are attached to its nodes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleVolume`] if it has been removed already.
     pub fn remove_volume(&mut self, volume: VolumeId) -> Result<()> {
         self.edit_volume(volume, VolumeEdit::Remove)
     }
@@ -48,6 +63,10 @@ impl HitWorld {
     }
 
     /// Enables or disables a volume. A disabled one neither reports nor blocks.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleVolume`] if it has been removed.
     pub fn set_enabled(&mut self, volume: VolumeId, enabled: bool) -> Result<()> {
         self.edit_volume(volume, VolumeEdit::Enabled(enabled))
     }
@@ -58,6 +77,10 @@ impl HitWorld {
     }
 
     /// Replaces the volume's groups. Its touches are lost, and found again where the new groups are whitelisted.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleVolume`] if it has been removed.
     pub fn set_groups(&mut self, volume: VolumeId, groups: impl IntoGroups) -> Result<()> {
         self.edit_volume(volume, VolumeEdit::Groups(groups.into_groups()))
     }
@@ -67,7 +90,13 @@ impl HitWorld {
         self.volume(volume)?.shape()
     }
 
-    /// Resizes or reshapes a volume. The touches that still hold go on. If it was a tree, what its nodes carried is detached.
+    /// Resizes or reshapes a volume. The touches that still hold go on. If it was a tree, actors on its nodes are
+    /// detached.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed, the shape fails [`Shape::check`], or the volume is solid and rapier cannot block
+    /// with that shape.
     pub fn set_shape(&mut self, volume: VolumeId, shape: impl Into<Shape>) -> Result<()> {
         let shape = shape.into();
         self.state.store.find_volume(volume)?;
@@ -78,9 +107,14 @@ impl HitWorld {
         Ok(())
     }
 
-    /// Makes a trigger this tree, in the given poses or else at rest. The touches that still hold go on.
+    /// Replaces a trigger's shape or tree with this tree, in the given poses or else at rest.
     ///
-    /// What the nodes of an earlier tree carried is detached, and its [scale](Self::set_scale) is kept.
+    /// The touches that still hold go on. Actors on the nodes of an earlier tree are detached, and that tree's
+    /// [scale](Self::set_scale) is kept.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or has a rapier collider, or the poses are not one valid pose for each node.
     pub fn set_tree(&mut self, volume: VolumeId, tree: &VolumeTree, poses: Option<&[Pose3]>) -> Result<()> {
         if self.state.store.find_volume(volume)?.is_solid() || self.state.solids.collider_handle(volume.slot).is_some()
         {
@@ -98,20 +132,33 @@ impl HitWorld {
     }
 
     /// Sets where the volume is, relative to its actor, at the end of the next step.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed, or the offset is not a valid pose.
     pub fn set_offset(&mut self, volume: VolumeId, place: impl Placement) -> Result<()> {
         self.state.store.find_volume(volume)?;
         self.edit_volume(volume, VolumeEdit::Offset(Target::new(place, self.state.poses.offset(volume.slot))?))
     }
 
     /// Sets whether the volume is tested along its motion.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleVolume`] if it has been removed.
     pub fn set_swept(&mut self, volume: VolumeId, swept: bool) -> Result<()> {
         self.edit_volume(volume, VolumeEdit::Swept(swept))
     }
 
     /// Starts a new swing: in the next step the volume loses its touches and finds them anew, with a fresh `entered`.
     ///
-    /// It sweeps from where it would be with its actor at `from`, and with its nodes as they are
-    /// now. The actor itself is not moved. The touches are lost as `Disabled`. A later teleport takes the start along.
+    /// It sweeps from where it would be with its actor at `from`, and with its nodes as they are now. The actor itself
+    /// is not moved. The touches are lost as `Disabled`. If the actor is then teleported, the sweep's start is shifted
+    /// with it.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed, or `from` is not a valid pose.
     pub fn restart(&mut self, volume: VolumeId, from: impl Placement) -> Result<()> {
         let State { store, poses, .. } = &self.state;
         let from = Target::new(from, &poses.end(store, store.find_volume(volume)?.actor()))?;
@@ -119,7 +166,12 @@ impl HitWorld {
         Ok(())
     }
 
-    /// [`restart`](Self::restart) from where the volume is now. Pose the start of the swing, call this, and then pose the step's end.
+    /// [`restart`](Self::restart) from where the volume is now. Pose the start of the swing, call this, and then pose
+    /// the step's end.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleVolume`] if it has been removed.
     pub fn restart_here(&mut self, volume: VolumeId) -> Result<()> {
         self.state.store.find_volume(volume)?;
         self.state.restart(volume.slot, None);
@@ -139,7 +191,8 @@ impl HitWorld {
     /// # let mut world = HitWorld::inline();
     /// world.spawn(Actor::fixed().at(Vec3::X * 4.0).volume(Volume::half_space(Vec3::NEG_X, WALL)))?;
     /// let (velocity, dt) = (Vec3::new(600.0, 0.0, 60.0), 1.0 / 60.0);
-    /// let bullet = world.spawn(Actor::kinematic().velocity(velocity).volume(Volume::sphere(0.01, BULLET).stopped_by(WALL)))?;
+    /// let tip = Volume::sphere(0.01, BULLET).stopped_by(WALL);
+    /// let bullet = world.spawn(Actor::kinematic().velocity(velocity).volume(tip))?;
     /// world.step(dt)?;
     ///
     /// // It ricochets, and makes up for the rest of that step in the next.
