@@ -47,7 +47,7 @@ pub use snapshot::Snapshot;
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// Getters and queries see an edit at once. Touches, masks and events change only in a step, which reports how it
+/// Getters and queries see an edit at once. Touches begin and end only in a step, which reports how it
 /// differs from the step before. A call that returns an error has changed nothing.
 ///
 /// The world is `Send` and `Sync`. Dropping it publishes any steps that are waiting, joins the callback thread and ends
