@@ -1,0 +1,70 @@
+//! Hitboxes and hurtboxes for Bevy that never tunnel, beside any physics engine.
+//!
+//! Add the [`HitmaskPlugin`], and say which pairs of groups matter. A [`Hitbox`] or a [`HitModel`] then follows its
+//! entity's `Transform`, and reports what it touches. With an [`Attack`] it hits what is [`Hurtable`].
+//!
+//! ```
+//! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_shape::prelude::*, bevy_transform::prelude::*};
+//! use bevy_hitmask::prelude::*;
+//!
+//! groups! { ARROW = 0, ENEMY = 1 }
+//!
+//! let mut app = App::new();
+//! app.add_plugins(HitmaskPlugin::default().report(ARROW, ENEMY));
+//!
+//! let world = app.world_mut();
+//! let troll = world.spawn((Hitbox::new(Capsule3d::new(0.4, 1.2), ENEMY), Hurtable::health(100.0))).id();
+//! let arrow = (Transform::from_xyz(-50.0, 0.0, 0.0), Hitbox::new(Sphere::new(0.02), ARROW).swept(), Attack::new(20.0));
+//! world.spawn(arrow).get_mut::<Transform>().unwrap().translation.x = 50.0;
+//!
+//! app.update();
+//! assert_eq!(app.world().get::<Hurtable>(troll).unwrap().health, 80.0);
+//! ```
+//!
+//! | To learn | Use |
+//! |---|---|
+//! | What hit whom | [`Hit`] |
+//! | What began or ceased to touch | [`TouchFound`] and [`TouchLost`], or [`HitMasks`] |
+//! | What a ray or a shape hits, or why two entities do not touch | [`HitQuery`] |
+//!
+//! The feature `gizmos` adds `HitGizmosPlugin`, which draws every volume.
+
+#![forbid(unsafe_code)]
+
+mod asset;
+mod components;
+mod events;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod mirror;
+mod notices;
+mod plugin;
+mod query;
+mod step;
+mod stretch;
+
+/// The library under the plugin, for its importer and for the types that events carry.
+pub use hitmask;
+
+pub use asset::HitModelAsset;
+pub use components::{
+    Attack, HitGroups, HitMasks, HitModel, HitShape, HitTimeScale, Hitbox, Hurtable, HurtablePart, Move, MoveWindow,
+    OwnedBy, Teleport,
+};
+pub use events::{Hit, HitSide, SweepStopped, TouchFound, TouchLost};
+#[cfg(feature = "gizmos")]
+pub use gizmos::{HitGizmos, HitGizmosPlugin};
+pub use plugin::{HitmaskPlugin, HitmaskSystems};
+pub use query::{HitQuery, HitSearch, SearchHit};
+
+/// What most games need. No name here clashes with Bevy's prelude or with avian's.
+pub mod prelude {
+    pub use hitmask::{Groups, HitOutcome, HitPhase, LostReason, Verdict, groups};
+
+    pub use crate::{
+        Attack, Hit, HitMasks, HitModel, HitQuery, HitShape, HitTimeScale, Hitbox, HitmaskPlugin, HitmaskSystems,
+        Hurtable, Move, OwnedBy, SweepStopped, Teleport, TouchFound, TouchLost,
+    };
+    #[cfg(feature = "gizmos")]
+    pub use crate::{HitGizmos, HitGizmosPlugin};
+}

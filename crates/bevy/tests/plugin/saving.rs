@@ -1,0 +1,93 @@
+//! The components in Bevy's saved scenes.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_world_serialization::prelude::*;
+use bevy_world_serialization::serde::WorldDeserializer;
+use serde::de::DeserializeSeed;
+
+use crate::game::*;
+use crate::scene::{load, named};
+
+/// An archer whose head is in an axe of the soldier's, with every component and every shape.
+fn build(game: &mut Game) -> Entity {
+    let top = game.add((Name::new("top"), Transform::IDENTITY));
+    let model = HitModel::new(load(game, "soldier.glb"), ENEMY).stopped_by(WALL);
+    let hurtable = Hurtable::health(100.0).stun(0.3).recovery(0.5).part("Head", 3.0).shield("Hand.L");
+    game.add((Name::new("soldier"), at(1.0, 0.0, 0.0), model, hurtable, HitTimeScale(0.5), ChildOf(top)));
+    let knight = game.add((Name::new("knight"), Hurtable::default(), Teleport, ChildOf(top)));
+    let axe =
+        game.add((Name::new("axe"), at(1.0, 1.0, 0.0), arrow().at(Vec3::Y * 0.69), OwnedBy(knight), ChildOf(top)));
+    game.insert(knight, Move::new(1.0).speed(2.0).tag(3).window(0.1..0.2, axe, Attack::new(10.0).stun(0.1).tag(4)));
+
+    let corners = vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+    let shapes: [HitShape; 7] = [
+        Capsule3d::new(1.0, 2.0).into(),
+        Cuboid::new(1.0, 2.0, 3.0).into(),
+        Cylinder::new(1.0, 2.0).into(),
+        Cone::new(1.0, 2.0).into(),
+        InfinitePlane3d::new(Vec3::Y).into(),
+        HitShape::Hull(corners.clone()),
+        HitShape::Mesh { vertices: corners, triangles: vec![[0, 1, 2]], filled: false },
+    ];
+    let attack = Attack::new(2.0).against(ENEMY).max_targets(3).rehit_every(0.5).interruptible(0.1);
+    game.spawn_batch(shapes.map(|shape| (Hitbox::new(shape, WALL).disabled(), attack, ChildOf(top))));
+    top
+}
+
+fn game() -> Game {
+    let mut game = Game::new();
+    game.app.register_type::<(Name, Transform, ChildOf, Children)>();
+    game
+}
+
+fn save(game: &Game, top: Entity) -> String {
+    let registry = game.resource::<AppTypeRegistry>().read();
+    let entities = crate::scene::family(game, top).into_iter();
+    let builder = DynamicWorldBuilder::from_world(game, &registry).deny_component::<GlobalTransform>();
+    builder.deny_component::<TransformTreeChanged>().extract_entities(entities).build().serialize(&registry).unwrap()
+}
+
+/// Gives the entity at the top.
+fn open(game: &mut Game, text: &str) -> Entity {
+    let (registry, mut assets) = (game.resource::<AppTypeRegistry>().clone(), game.resource::<AssetServer>().clone());
+    let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
+    let scene = reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
+    let mut entities = EntityHashMap::default();
+    scene.write_to_world(game, &mut entities).unwrap();
+    entities.values().copied().find(|&it| game.get::<ChildOf>(it).is_none()).unwrap()
+}
+
+#[track_caller]
+fn assert_opens_whole(text: &str) {
+    let (mut original, mut loaded) = (game(), game());
+    let _model = load(&mut loaded, "soldier.glb");
+    // So that no entity keeps its id by chance.
+    loaded.spawn_batch([(); 50]);
+    let tops = (build(&mut original), open(&mut loaded, text));
+    let (expected, found) = (crate::scene::family(&original, tops.0), crate::scene::family(&loaded, tops.1));
+    assert_eq!(expected.len(), found.len());
+    for (a, b) in expected.into_iter().zip(found) {
+        assert_eq!(original.get::<Hitbox>(a), loaded.get(b));
+        assert_eq!(original.get::<Hurtable>(a), loaded.get(b));
+        assert_eq!(original.get::<Attack>(a), loaded.get(b));
+        assert_eq!(original.get::<HitTimeScale>(a), loaded.get(b));
+    }
+
+    let frames = loaded.frames(10);
+    let ([hit], []) = (&frames.hits[..], &frames.warnings[..]) else { panic!("{frames:?}") };
+    let [soldier, knight, axe] = ["soldier", "knight", "axe"].map(|name| named(&loaded, tops.1, name));
+    assert_eq!((hit.victim, hit.owner, hit.weapon, hit.damage, hit.tag), (soldier, knight, axe, 30.0, 4));
+}
+
+#[test]
+fn a_saved_scene_opens_whole_and_fights_on() {
+    let mut game = game();
+    let top = build(&mut game);
+    assert_opens_whole(&save(&game, top));
+}
+
+/// Games keep such files, so this one must never be edited to make the test pass.
+#[test]
+fn a_scene_that_the_first_release_of_the_plugin_saved_opens_whole() {
+    assert_opens_whole(include_str!("saved.scn.ron"));
+}
