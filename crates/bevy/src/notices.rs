@@ -6,9 +6,11 @@
 use bevy_asset::AssetEvent;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
-use bevy_ecs::entity::{EntityHashMap, EntityIndexMap, EntityIndexSet};
-use bevy_ecs::entity_disabling::DefaultQueryFilters;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityIndexMap, EntityIndexSet};
+use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::relationship::RelationshipHookMode;
 use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
 
@@ -27,6 +29,8 @@ pub(crate) struct Notices {
     pub changed: EntityIndexSet,
     /// Where each new swept entity, and each of its ancestors, was when it was spawned.
     pub spawned_at: EntityHashMap<Transform>,
+    /// The entities that a saved scene has spawned. Where they were on their way to being whole is of no account.
+    loaded: EntityHashSet,
     /// The entities that were teleported or are no longer disabled, and where they were put if that is known.
     pub teleported_to: EntityIndexMap<Option<Transform>>,
     /// The entities that were given an `Attack`.
@@ -65,6 +69,7 @@ pub(crate) fn watch(world: &mut World) {
     world.add_observer(|on: On<Insert<Attack>>, mut watch: ResMut<Watch>| _ = watch.notices.attacks.insert(on.entity));
     world.add_observer(|on: On<Insert<Move>>, mut watch: ResMut<Watch>| _ = watch.notices.moves.insert(on.entity));
     world.add_observer(|on: On<Insert<Teleport>>, mut world: DeferredWorld| note_teleport(&mut world, on.entity));
+    world.add_observer(note_end_of_move);
     world.add_observer(note_spawn);
     world.add_observer(note_new_transform);
     world.add_observer(note_possible_bone);
@@ -122,14 +127,33 @@ fn note_change(world: &mut DeferredWorld, entity: Entity) {
 fn note_teleport(world: &mut DeferredWorld, entity: Entity) {
     let Some(watch) = world.get_resource::<Watch>() else { return };
     // A transform that has not changed is where the entity leaves from. The game is yet to set where it goes.
-    let place = watch.notices.new_transform(world, entity);
+    let place = watch.notices.new_transform(world, entity).filter(|_| !watch.notices.loaded.contains(&entity));
     world.resource_mut::<Watch>().notices.teleported_to.insert(entity, place);
+}
+
+/// A scene inserts components one by one, and may write its `Transform` over a default one. That is no flight.
+///
+/// Only a hook is told what marks a scene's inserts: that they skip Bevy's upkeep of relationships.
+pub(crate) fn note_loading(mut world: DeferredWorld, context: HookContext) {
+    if let (RelationshipHookMode::Skip, Some(mut watch)) =
+        (context.relationship_hook_mode, world.get_resource_mut::<Watch>())
+    {
+        watch.notices.loaded.insert(context.entity);
+    }
+}
+
+/// A move has made its weapons swept. A refresh gives them their own setting again.
+fn note_end_of_move(on: On<Discard<Move>>, moves: Query<&Move, Allow<Disabled>>, mut watch: ResMut<Watch>) {
+    let windows = moves.get(on.entity).into_iter().flat_map(|ended| &ended.windows);
+    watch.notices.changed.extend(windows.map(|window| window.weapon));
 }
 
 /// A swept entity may be moved before its first step, which must then sweep it from where it was spawned.
 fn note_spawn(on: On<Insert<(Hitbox, HitModel, ChildOf)>>, mut world: DeferredWorld) {
     let found = world.entity(on.entity);
-    if found.get::<Hitbox>().is_some_and(|it| it.swept) || found.get::<HitModel>().is_some_and(|it| it.swept) {
+    let is_swept =
+        found.get::<Hitbox>().is_some_and(|it| it.swept) || found.get::<HitModel>().is_some_and(|it| it.swept);
+    if is_swept && !world.resource::<Watch>().notices.loaded.contains(&on.entity) {
         let with_transform = |entity| Some((entity, *world.get::<Transform>(entity)?));
         for (entity, transform) in with_ancestors(&world, on.entity).filter_map(with_transform).collect::<Vec<_>>() {
             world.resource_mut::<Watch>().notices.spawned_at.entry(entity).or_insert(transform);

@@ -26,6 +26,7 @@ use bevy_transform::components::Transform;
 
 /// Marks an entity that has an actor, so that its changes are noticed.
 #[derive(Component, Default)]
+#[component(on_insert = crate::notices::note_loading)]
 pub(crate) struct Tracked;
 
 /// The `Transform` of a hitbox that was spawned with none. It equals the identity, but its zeros are negative.

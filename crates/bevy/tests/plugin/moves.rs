@@ -70,6 +70,17 @@ fn a_move_keeps_sweeping_a_weapon_that_is_edited_in_the_swing() {
 }
 
 #[test]
+fn a_weapon_that_is_not_swept_is_so_only_during_a_move() {
+    let mut swing = Swing::new(Game::new());
+    swing.slash();
+    swing.play(62, 60);
+    swing.game.add(post(225.0));
+    swing.game.frame();
+    swing.game.turn(swing.arm, 270.0);
+    swing.game.frame().assert_quiet();
+}
+
+#[test]
 fn a_faster_move_opens_its_window_sooner() {
     let mut swing = Swing::new(Game::new());
     let [early, _] = [36.0, 72.0].map(|degrees| swing.game.add(post(degrees)));

@@ -1,6 +1,7 @@
 //! The components in Bevy's saved scenes.
 
 use bevy_ecs::entity::EntityHashMap;
+use bevy_reflect::Reflect;
 use bevy_world_serialization::prelude::*;
 use bevy_world_serialization::serde::WorldDeserializer;
 use serde::de::DeserializeSeed;
@@ -8,7 +9,7 @@ use serde::de::DeserializeSeed;
 use crate::game::*;
 use crate::scene::{load, named};
 
-/// An archer whose head is in an axe of the soldier's, with every component and every shape.
+/// Every component and every shape. A knight's axe is about to strike a soldier's head.
 fn build(game: &mut Game) -> Entity {
     let top = game.add((Name::new("top"), Transform::IDENTITY));
     let model = HitModel::new(load(game, "soldier.glb"), ENEMY).stopped_by(WALL);
@@ -84,6 +85,27 @@ fn a_saved_scene_opens_whole_and_fights_on() {
     let mut game = game();
     let top = build(&mut game);
     assert_opens_whole(&save(&game, top));
+}
+
+#[test]
+fn a_loaded_entity_does_not_sweep_from_the_origin() {
+    /// Like a mesh, it brings a default `Transform`. It is loaded first, since a scene is in the order of type paths.
+    #[derive(Component, Reflect)]
+    #[reflect(Component)]
+    #[require(Transform)]
+    #[type_path = "a"]
+    struct Look;
+
+    let [mut saved, mut loaded] = [game(), game()];
+    saved.app.register_type::<Look>();
+    loaded.app.register_type::<Look>();
+    let top = saved.add((Look, at(10.0, 0.0, 0.0), arrow()));
+    saved.add((Look, at(0.0, 0.0, 10.0), arrow(), Teleport, ChildOf(top)));
+
+    loaded.add((at(5.0, 0.0, 0.0), enemy()));
+    loaded.add((at(10.0, 0.0, 5.0), enemy()));
+    open(&mut loaded, &save(&saved, top));
+    loaded.frame().assert_quiet();
 }
 
 /// Games keep such files, so this one must never be edited to make the test pass.
