@@ -57,6 +57,10 @@ pub use gizmos::{HitGizmos, HitGizmosPlugin};
 pub use plugin::{HitmaskPlugin, HitmaskSystems};
 pub use query::{HitQuery, HitSearch, SearchHit};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;
+
 /// What most games need. No name here clashes with Bevy's prelude or with avian's.
 pub mod prelude {
     pub use hitmask::{Groups, HitOutcome, HitPhase, LostReason, Verdict, groups};

@@ -56,6 +56,17 @@ fn an_attack_hits_once_until_it_is_inserted_or_enabled_anew() {
 }
 
 #[test]
+fn a_bullet_that_commands_spawn_and_move_is_a_hitscan_shot() {
+    let mut game = Game::new();
+    let [shooter, victim, _] = [0.0, 90.0, 120.0].map(|x| troll(&mut game, x, Hurtable::default()));
+    let mut commands = game.commands();
+    let mut bullet = commands.spawn((Transform::IDENTITY, arrow(), Attack::new(30.0).max_targets(1), OwnedBy(shooter)));
+    bullet.entry::<Transform>().and_modify(|mut place| place.translation.x = 200.0);
+    game.flush();
+    assert_eq!(game.frame().victims(), [victim]);
+}
+
+#[test]
 fn an_attack_keeps_to_its_targets_and_its_groups() {
     let mut game = Game::with(HitmaskPlugin::default().report(WEAPON, ENEMY | WALL));
     game.add((at(-9.0, 0.0, 0.0), Hitbox::new(Sphere::new(1.0), WALL), Hurtable::default()));

@@ -10,9 +10,30 @@ macro_rules! names {
 fn no_name_in_our_prelude_clashes() {
     groups! { ANY = 0 }
     let names = names![
-        Attack, Groups, Hit, HitGizmos, HitGizmosPlugin, HitMasks, HitModel, HitOutcome, HitPhase, HitQuery, HitShape,
-        HitTimeScale, Hitbox, HitmaskPlugin, HitmaskSystems, Hurtable, LostReason, Move, OwnedBy, SweepStopped,
-        Teleport, TouchFound, TouchLost, Verdict
+        Attack,
+        Groups,
+        Hit,
+        HitGizmos,
+        HitGizmosPlugin,
+        HitMasks,
+        HitModel,
+        HitOutcome,
+        HitPhase,
+        HitQuery,
+        HitShape,
+        HitTimeScale,
+        Hitbox,
+        HitmaskPlugin,
+        HitmaskSystems,
+        Hurtable,
+        LostReason,
+        Move,
+        OwnedBy,
+        SweepStopped,
+        Teleport,
+        TouchFound,
+        TouchLost,
+        Verdict
     ];
     assert!(names.iter().all(|(_, path)| path.contains("hitmask")), "{names:?}");
 
