@@ -8,6 +8,7 @@ use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
+use bevy_tasks::{AsyncComputeTaskPool, TaskPool};
 use hitmask::import::{Fit, Importer, Model};
 
 /// The volumes of a model file, for a [`HitModel`](crate::HitModel).
@@ -55,8 +56,10 @@ impl AssetLoader for HitModelLoader {
             let path = context.path().resolve_embed(&AssetPath::from_path(Path::new(&file)));
             files.insert(file, context.read_asset_bytes(path).await?);
         }
-        let model =
-            Importer::new().fit_with(Fit::tight()).load_with_files(&context.path().to_string(), &bytes, &files)?;
+        // A fit can take a second, in which the threads that read files must go on loading the game's other assets.
+        let name = context.path().to_string();
+        let import = async move { Importer::new().fit_with(Fit::tight()).load_with_files(&name, &bytes, &files) };
+        let model = AsyncComputeTaskPool::get_or_init(TaskPool::default).spawn(import).await?;
         for warning in model.warnings() {
             tracing::warn!("{}: {warning}", context.path());
         }

@@ -2,6 +2,7 @@
 //!
 //! In this folder: `cargo run`. Space switches the gizmos off and on.
 
+use std::f32::consts::FRAC_PI_4;
 use std::time::Duration;
 
 use bevy::color::palettes::css;
@@ -25,7 +26,7 @@ fn main() -> AppExit {
         .add_plugins(DefaultPlugins.set(AssetPlugin { file_path: MODELS.into(), ..default() }))
         .add_plugins((HitmaskPlugin::default().report_contacts(WEAPON, ENEMY), HitGizmosPlugin))
         .add_systems(Startup, (spawn_stage, spawn_figures))
-        .add_systems(Update, (shoot.run_if(on_timer(Duration::from_millis(300))), fly, thrust, expire, switch_gizmos))
+        .add_systems(Update, (shoot.run_if(on_timer(Duration::from_millis(300))), fly, slash, expire, switch_gizmos))
         .add_observer(stick_in_the_soldier)
         .add_observer(stick_in_the_wall)
         .run()
@@ -54,7 +55,7 @@ struct Swordsman {
 }
 
 fn spawn_stage(mut commands: Commands, assets: Res<AssetServer>) {
-    let eye = Transform::from_xyz(1.9, 1.9, 3.3).looking_at(Vec3::new(-0.3, 0.95, -0.4), Vec3::Y);
+    let eye = Transform::from_xyz(1.3, 1.8, 2.6).looking_at(Vec3::new(-0.4, 0.9, -0.3), Vec3::Y);
     commands.spawn((Camera3d::default(), eye));
     let sun = DirectionalLight { illuminance: 2500.0, shadow_maps_enabled: true, ..default() };
     commands.spawn((sun, Transform::from_xyz(2.0, 5.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y)));
@@ -75,7 +76,7 @@ fn spawn_figures(mut commands: Commands, assets: Res<AssetServer>) {
         (scene, HitModel::new(assets.load(file), ENEMY), Clip { graph: assets.add(graph), node })
     };
     commands.spawn((figure(SOLDIER), Hurtable::default().part("Head", 3.0))).observe(start_marching).observe(mark_hit);
-    let place = Transform::from_xyz(-1.5, 0.0, -0.15).looking_to(Vec3::NEG_X, Vec3::Y);
+    let place = Transform::from_xyz(-1.3, 0.0, -0.6).looking_to(Vec3::NEG_X, Vec3::Y);
     commands.spawn((figure(DUMMY), place)).observe(take_up_a_sword);
 }
 
@@ -106,7 +107,7 @@ fn take_up_a_sword(
 ) -> Result {
     let blade = Cuboid::new(0.05, 0.9, 0.015);
     let hand = find_bone(ready.entity, "Hand.R", &children, &names).ok_or("no right hand")?;
-    let held = (Transform::from_xyz(0.0, 0.5, 0.0), ChildOf(hand));
+    let held = (Transform::from_xyz(0.0, 0.38, 0.32).with_rotation(Quat::from_rotation_x(FRAC_PI_4)), ChildOf(hand));
     let sword = commands.spawn((look(&assets, blade, css::SILVER), held, Hitbox::new(blade, WEAPON).swept())).id();
 
     let player = children.iter_descendants(ready.entity).find(|&it| players.contains(it)).ok_or("no animations")?;
@@ -120,14 +121,14 @@ fn find_bone(figure: Entity, bone: &str, children: &Query<&Children>, names: &Qu
 }
 
 /// The clip and the move start together. The plugin removes the move when it is over, and the next one starts.
-fn thrust(
+fn slash(
     mut commands: Commands,
     idle: Query<(Entity, &Swordsman, &Clip), Without<Move>>,
     mut players: Query<&mut AnimationPlayer>,
 ) -> Result {
     for (entity, swordsman, clip) in &idle {
         players.get_mut(swordsman.player)?.start(clip.node);
-        commands.entity(entity).insert(Move::new(1.2).window(0.4..0.55, swordsman.sword, Attack::new(15.0)));
+        commands.entity(entity).insert(Move::new(1.2).window(0.3..0.55, swordsman.sword, Attack::new(15.0)));
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The prelude beside Bevy's. The rendered example's package checks it beside all of Bevy's and avian's.
+//! The prelude beside Bevy's. The package in `examples/bevy` checks it beside all of Bevy's and avian's.
 
 #![expect(unused_imports, reason = "a name that two of these gave would be ambiguous where it is used")]
 

@@ -6,4 +6,4 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_hitmask::prelude::*;
 
-include!("../../../crates/bevy/tests/plugin/prelude_names.rs");
+include!("../../../../crates/bevy/tests/plugin/prelude_names.rs");
