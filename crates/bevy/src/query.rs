@@ -35,11 +35,13 @@ use crate::stretch::Stretch;
 pub struct HitQuery<'w, 's> {
     mirror: Res<'w, Mirror>,
     /// Bevy leaves disabled entities out of this.
-    present: Query<'w, 's, (), Or<(With<Hitbox>, With<HitModel>)>>,
+    present: Query<'w, 's, (), HasVolumes>,
     names: Query<'w, 's, &'static Name, Allow<Disabled>>,
     links: Query<'w, 's, (Option<&'static OwnedBy>, Option<&'static ChildOf>), Allow<Disabled>>,
     models: Query<'w, 's, (), With<HitModel>>,
 }
+
+type HasVolumes = Or<(With<Hitbox>, With<HitModel>)>;
 
 /// A ray or a shape that is ready to be asked about. Groups need not be [reported](crate::HitmaskPlugin::report) for that.
 ///

@@ -81,7 +81,8 @@ fn a_bad_query_is_an_error() {
 
 #[test]
 fn an_explanation_gives_the_cause_in_the_games_names() {
-    let cases: [(fn(&mut Game, Entity) -> Entity, &str); 8] = [
+    type SpawnOther = fn(&mut Game, Entity) -> Entity;
+    let cases: [(SpawnOther, &str); 8] = [
         (|game, _| game.add((at(2.52, 0.0, 0.0), arrow())), "2.0"),
         (|game, _| game.add(Hitbox::new(Sphere::new(1.0), WALL)), "reports no pair of groups [1] and [2]"),
         (|game, troll| game.add((arrow(), OwnedBy(troll))), "both belong to \"troll\""),

@@ -138,7 +138,8 @@ fn a_disabled_or_despawned_ancestor_takes_its_hitboxes_with_it() {
 
 #[test]
 fn each_field_of_a_hitbox_can_be_changed_and_changed_back() {
-    let edits: [(fn(&mut Hitbox), LostReason); 4] = [
+    type Edit = fn(&mut Hitbox);
+    let edits: [(Edit, LostReason); 4] = [
         (|it| it.enabled = false, LostReason::Disabled),
         (|it| it.groups = WALL.into(), LostReason::Filtered),
         (|it| it.offset = (Vec3::Y * 9.0).into(), LostReason::Separated),
