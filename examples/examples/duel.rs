@@ -65,7 +65,8 @@ fn animate(cue: Cue, poses: &mut Vec<Pose3>) {
     poses.extend([Pose3::IDENTITY, Pose3::from_translation(Vec3::Y * 0.65), hand]);
 }
 
-/// The game's own rules: a parry turns blows aside for half a second, and a hit stuns only if it breaks the victim's poise.
+/// The game's own rules: a parry turns blows aside for half a second, and a hit stuns only if it breaks
+/// the victim's poise.
 fn judge(hit: &mut Hit, victim: &mut Fighter) -> Verdict {
     if hit.victim_move.is_some_and(|played| played.tag == PARRY && played.time < 0.5) {
         return Verdict::Parry;

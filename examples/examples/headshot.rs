@@ -1,4 +1,5 @@
-//! Shots at a walking soldier whose hit volumes an artist made: each hit names the body part, and a headshot does triple damage.
+//! Shots at a walking soldier whose hit volumes an artist made: each hit names the body part, and a
+//! headshot does triple damage.
 
 use hitmask::import::Model;
 use hitmask::prelude::*;

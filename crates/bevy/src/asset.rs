@@ -13,8 +13,8 @@ use hitmask::import::{Fit, Importer, Model};
 
 /// The volumes of a model file, for a [`HitModel`](crate::HitModel).
 ///
-/// The asset server loads it from a `.glb` or a `.gltf` file, and logs the importer's warnings. The volumes are the model's
-/// proxies. A skinned model with none is [fitted](Fit::tight), and any other's meshes are hit as they are.
+/// The asset server loads it from a `.glb` or a `.gltf` file, and logs the importer's warnings. The volumes are the
+/// model's proxies. A skinned model with none is [fitted](Fit::tight), and any other's meshes are hit as they are.
 ///
 /// For other options, import the model yourself, and add it to `Assets<HitModelAsset>` with `.into()`.
 #[derive(Asset, TypePath, Clone, Debug)]

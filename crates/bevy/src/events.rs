@@ -10,7 +10,8 @@ use hitmask::{Contact, Groups, HitOutcome, LostReason, MoveProgress, Parts};
 pub struct HitSide {
     /// The entity with the hitbox or the model. It may have been despawned since.
     pub entity: Entity,
-    /// Its root [owner](crate::OwnedBy): the knight, for his sword or for a hurtbox under him. The entity itself if it has none.
+    /// Its root [owner](crate::OwnedBy): the knight, for his sword or for a hurtbox under him.
+    /// The entity itself if it has none.
     pub owner: Entity,
     /// Its groups.
     pub groups: Groups,
@@ -40,7 +41,8 @@ pub struct TouchFound {
     pub mine: HitSide,
     /// What it touches.
     pub other: HitSide,
-    /// Where, with the normal pointing out of the other side, if [contacts](crate::HitmaskPlugin::report_contacts) are reported.
+    /// Where, with the normal pointing out of the other side, if
+    /// [contacts](crate::HitmaskPlugin::report_contacts) are reported.
     pub contact: Option<Contact>,
     /// How far through the step it began, from 0 to 1. It is 1 where nothing was swept.
     pub fraction: f32,
@@ -86,7 +88,8 @@ pub struct Hit {
     pub stun: Option<f32>,
     /// What came of it.
     pub outcome: HitOutcome,
-    /// Where, with the normal pointing out of the victim, if [contacts](crate::HitmaskPlugin::report_contacts) are reported.
+    /// Where, with the normal pointing out of the victim, if
+    /// [contacts](crate::HitmaskPlugin::report_contacts) are reported.
     pub contact: Option<Contact>,
     /// The velocity of the weapon at the contact, in metres a second. `None` without a contact.
     pub weapon_velocity: Option<Vec3>,
@@ -94,7 +97,8 @@ pub struct Hit {
     pub victim_move: Option<MoveProgress>,
 }
 
-/// A swept hitbox has met a group that it is [stopped by](crate::Hitbox::stopped_by). Its entity moves on until the game acts.
+/// A swept hitbox has met a group that it is [stopped by](crate::Hitbox::stopped_by).
+/// Its entity moves on until the game acts.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SweepStopped {

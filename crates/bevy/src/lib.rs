@@ -14,8 +14,9 @@
 //!
 //! let world = app.world_mut();
 //! let troll = world.spawn((Hitbox::new(Capsule3d::new(0.4, 1.2), ENEMY), Hurtable::health(100.0))).id();
-//! let arrow = (Transform::from_xyz(-50.0, 0.0, 0.0), Hitbox::new(Sphere::new(0.02), ARROW).swept(), Attack::new(20.0));
-//! world.spawn(arrow).get_mut::<Transform>().unwrap().translation.x = 50.0;
+//! let tip = Hitbox::new(Sphere::new(0.02), ARROW).swept();
+//! let mut arrow = world.spawn((Transform::from_xyz(-50.0, 0.0, 0.0), tip, Attack::new(20.0)));
+//! arrow.get_mut::<Transform>().unwrap().translation.x = 50.0;
 //!
 //! app.update();
 //! assert_eq!(app.world().get::<Hurtable>(troll).unwrap().health, 80.0);

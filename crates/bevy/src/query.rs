@@ -15,7 +15,8 @@ use crate::stretch::Stretch;
 
 /// Asks what a ray or a shape hits, what touches an entity, and why two do not touch.
 ///
-/// It sees the hitboxes and models where the last step left them, but for those that have since been despawned or disabled.
+/// It sees the hitboxes and models where the last step left them, but for those that have since been
+/// despawned or disabled.
 ///
 /// ```
 /// # use {bevy_ecs::prelude::*, bevy_hitmask::prelude::*, bevy_shape::prelude::*, bevy_transform::prelude::*};
@@ -43,7 +44,8 @@ pub struct HitQuery<'w, 's> {
 
 type HasVolumes = Or<(With<Hitbox>, With<HitModel>)>;
 
-/// A ray or a shape that is ready to be asked about. Groups need not be [reported](crate::HitmaskPlugin::report) for that.
+/// A ray or a shape that is ready to be asked about.
+/// Groups need not be [reported](crate::HitmaskPlugin::report) for that.
 ///
 /// Each answer is an error if a number is not finite, a size or a length is negative, or a ray was made to move.
 #[must_use]
@@ -183,10 +185,11 @@ impl<F: FnMut(Entity) -> bool> HitSearch<'_, F> {
         Self { query: self.query.map(|query| query.moving_to(pose(place.into()))), ..self }
     }
 
-    /// Passes over this entity and all with the same root [owner](crate::OwnedBy): a shooter, with his gun and his hurtboxes.
+    /// Passes over this entity and all with the same root [owner](crate::OwnedBy): a shooter, with his
+    /// gun and his hurtboxes.
     pub fn ignoring(self, entity: Entity) -> Self {
-        let kin = self.entities.kin(entity);
-        Self { query: self.query.map(|query| kin.into_iter().fold(query, hitmask::Query::ignoring)), ..self }
+        let Some(kin) = self.entities.kin(entity) else { return self };
+        Self { query: self.query.map(|query| query.ignoring(kin)), ..self }
     }
 
     /// The first thing that it hits.

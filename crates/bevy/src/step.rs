@@ -14,7 +14,8 @@ type Edited = Or<(Changed<Hitbox>, Changed<HitModel>, Changed<Hurtable>, Changed
 type Moved = (With<Tracked>, Changed<Transform>);
 type Changes<'w, 's, 'a> = (Query<'w, 's, Entity, Edited>, Query<'w, 's, (Entity, &'a Transform), Moved>);
 
-/// It has the whole world, so that observers run within it and find masks, health and [`HitQuery`](crate::HitQuery) up to date.
+/// It has the whole world, so that observers run within it and find masks, health and
+/// [`HitQuery`](crate::HitQuery) up to date.
 pub(crate) fn step(world: &mut World, changes: &mut SystemState<Changes<'static, 'static, 'static>>) -> Result {
     let notices = notices::take(world);
     let dt = world.get_resource::<Time>().map_or(0.0, Time::delta_secs);
@@ -28,9 +29,15 @@ pub(crate) fn step(world: &mut World, changes: &mut SystemState<Changes<'static,
     for &entity in notices.teleported_to.keys() {
         edit(world, entity, |found| found.remove::<Teleport>());
     }
-    outcome.to_track.into_iter().for_each(|entity| edit(world, entity, |found| found.insert(Tracked)));
-    outcome.proxies.into_iter().for_each(|entity| edit(world, entity, |found| found.insert(Visibility::Hidden)));
-    outcome.ended_moves.into_iter().for_each(|entity| edit(world, entity, |found| found.remove::<Move>()));
+    for entity in outcome.to_track {
+        edit(world, entity, |found| found.insert(Tracked));
+    }
+    for entity in outcome.proxies {
+        edit(world, entity, |found| found.insert(Visibility::Hidden));
+    }
+    for entity in outcome.ended_moves {
+        edit(world, entity, |found| found.remove::<Move>());
+    }
 
     for event in outcome.touches {
         match event {

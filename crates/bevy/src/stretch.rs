@@ -1,7 +1,7 @@
 //! Takes the scale out of transforms.
 //!
-//! The library's poses are rigid. So each `Transform` is split into a pose, which moves an actor, and a *stretch*, which
-//! is built into that entity's shapes and into the positions of its children.
+//! The library's poses are rigid. So each `Transform` is split into a pose, which moves an actor, and a *stretch*,
+//! which is built into that entity's shapes and into the positions of its children.
 
 use bevy_math::{Mat3, Quat, Vec3};
 use bevy_transform::components::Transform;

@@ -4,7 +4,8 @@ use std::error::Error;
 use std::fmt::{self, Display, Write};
 use std::io;
 
-/// A name or a path from a user's file, shown so that it cannot move the cursor, start a line or reorder the text around it.
+/// A name or a path from a user's file, shown so that it cannot move the cursor, start a line or reorder
+/// the text around it.
 #[derive(Clone, Copy, Debug)]
 pub struct Safe<'a>(pub &'a str);
 

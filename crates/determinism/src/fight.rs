@@ -88,8 +88,9 @@ impl Fight {
         world.spin_to(self.rotor, turned, turn)?;
 
         combat.prepare(world, DT, |cue, poses| {
-            let fighter = self.fighters.iter().find(|fighter| fighter.actor == cue.actor);
-            fighter.into_iter().for_each(|fighter| fighter.punch.sample(cue.time, poses));
+            if let Some(fighter) = self.fighters.iter().find(|fighter| fighter.actor == cue.actor) {
+                fighter.punch.sample(cue.time, poses);
+            }
         })?;
         world.step(DT)?;
         let hits = combat.update(world)?;

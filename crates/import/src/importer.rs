@@ -64,7 +64,8 @@ impl Importer {
         self
     }
 
-    /// Reads an engine's collision names too, such as `Wall-col` or `UCX_Crate_00`. With `None`, they only give a warning.
+    /// Reads an engine's collision names too, such as `Wall-col` or `UCX_Crate_00`.
+    /// With `None`, they only give a warning.
     pub fn names(mut self, names: impl Into<Option<CollisionNames>>) -> Self {
         self.options.names = names.into();
         self
@@ -74,8 +75,9 @@ impl Importer {
     ///
     /// # Errors
     ///
-    /// If a file cannot be read, is damaged, is of another format or is over a [limit](crate::limits), if a proxy breaks
-    /// the naming rules, or if an option is bad. The error lists each [`Problem`], with its node where it has one.
+    /// If a file cannot be read, is damaged, is of another format or is over a [limit](crate::limits), if a proxy
+    /// breaks the naming rules, or if an option is bad. The error lists each [`Problem`], with its node where it has
+    /// one.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, ImportError> {
         let path = path.as_ref();
         let name = path.display().to_string();

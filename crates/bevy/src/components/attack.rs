@@ -9,11 +9,11 @@ use hitmask::{Damage, IntoGroups};
 
 use super::{HitGroups, Tracked};
 
-/// Has this entity's [`Hitbox`](crate::Hitbox) or [`HitModel`](crate::HitModel) hit each [`Hurtable`](crate::Hurtable) that it
-/// touches, once.
+/// Has this entity's [`Hitbox`](crate::Hitbox) or [`HitModel`](crate::HitModel) hit each [`Hurtable`](crate::Hurtable)
+/// that it touches, once.
 ///
-/// Inserting it starts a swing, and so does enabling the hitbox anew. Removing it ends the swing. A weapon that strikes only
-/// during an animation needs a [`Move`] instead.
+/// Inserting it starts a swing, and so does enabling the hitbox anew. Removing it ends the swing.
+/// A weapon that strikes only during an animation needs a [`Move`] instead.
 ///
 /// ```
 /// # use bevy_hitmask::prelude::*;
@@ -59,7 +59,8 @@ impl Attack {
         Self { damage, stun: None, against, max_targets: None, rehit_every: None, interruptible: None, tag: 0 }
     }
 
-    /// Stuns for this long, in place of the victim's own time. With zero it leaves the victim's phase alone, as poison does.
+    /// Stuns for this long, in place of the victim's own time.
+    /// With zero it leaves the victim's phase alone, as poison does.
     pub fn stun(self, seconds: f32) -> Self {
         Self { stun: Some(seconds), ..self }
     }
@@ -79,7 +80,8 @@ impl Attack {
         Self { rehit_every: Some(seconds), ..self }
     }
 
-    /// Ends it so many seconds after its wielder is stunned or dies. Within those it still hits, so fighters can trade blows.
+    /// Ends it so many seconds after its wielder is stunned or dies.
+    /// Within those it still hits, so fighters can trade blows.
     pub fn interruptible(self, seconds: f32) -> Self {
         Self { interruptible: Some(seconds), ..self }
     }
@@ -97,16 +99,16 @@ impl Attack {
             Some(seconds) => damage.stunning_for(seconds),
         };
         let attack = hitmask::Attack::new(damage).against(self.against).tag(self.tag).first_part_decides();
-        let attack = self.max_targets.into_iter().fold(attack, hitmask::Attack::max_targets);
-        let attack = self.rehit_every.into_iter().fold(attack, hitmask::Attack::rehit_every);
-        self.interruptible.into_iter().fold(attack, hitmask::Attack::interruptible)
+        let attack = self.max_targets.map_or(attack, |count| attack.max_targets(count));
+        let attack = self.rehit_every.map_or(attack, |seconds| attack.rehit_every(seconds));
+        self.interruptible.map_or(attack, |seconds| attack.interruptible(seconds))
     }
 }
 
 /// Says when, during an animation, which weapons strike. Insert it on a fighter in the frame that starts the animation.
 ///
-/// Windows open and close within a step, so one that is shorter than a frame still hits, and the wind-up never does. The
-/// plugin removes the move when it ends or is parried. Inserting another replaces it, and removing it cancels it.
+/// Windows open and close within a step, so one that is shorter than a frame still hits, and the wind-up never does.
+/// The plugin removes the move when it ends or is parried. Inserting another replaces it, and removing it cancels it.
 ///
 /// ```
 /// # use {bevy_ecs::prelude::*, bevy_hitmask::prelude::*};

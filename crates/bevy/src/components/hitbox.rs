@@ -78,8 +78,8 @@ impl Hitbox {
 
     /// Sweeps it, and has it find nothing new once it has met one of these groups: an arrow at a wall.
     ///
-    /// [`SweepStopped`](crate::SweepStopped) tells of that. It finds things again after a [`Teleport`](crate::Teleport),
-    /// or when it is enabled anew.
+    /// [`SweepStopped`](crate::SweepStopped) tells of that.
+    /// It finds things again after a [`Teleport`](crate::Teleport), or when it is enabled anew.
     pub fn stopped_by(self, groups: impl IntoGroups) -> Self {
         Self { stopped_by: HitGroups::of(groups), ..self.swept() }
     }

@@ -6,8 +6,8 @@ use hitmask::{HitPhase, HitState, PartRule};
 
 use super::Tracked;
 
-/// Lets [`Attack`](crate::Attack)s hit this entity. Its hurtboxes are the hitboxes and models on it and under it, down to
-/// the next `Hurtable`.
+/// Lets [`Attack`](crate::Attack)s hit this entity.
+/// Its hurtboxes are the hitboxes and models on it and under it, down to the next `Hurtable`.
 ///
 /// The plugin keeps [`health`](field@Self::health) and [`phase`](Self::phase) up to date, and writes them only when
 /// they change. The game can change any field: to heal, set the health.
@@ -17,7 +17,8 @@ use super::Tracked;
 /// let knight = Hurtable::health(100.0).stun(0.3).recovery(0.5).part("Head", 3.0).shield("Shield");
 /// ```
 ///
-/// With a number that is NaN, or a time or a multiplier that is negative, it warns and keeps its earlier rules, if it had any.
+/// With a number that is NaN, or a time or a multiplier that is negative, it warns and keeps its earlier
+/// rules, if it had any.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Tracked)]

@@ -8,7 +8,8 @@ use super::HitGroups;
 
 /// The groups that touch this entity's [`Hitbox`](crate::Hitbox) or [`HitModel`](crate::HitModel), as of the last step.
 ///
-/// Both of those bring it with them. The plugin writes it only when it changes, so `Changed<HitMasks>` finds what is new.
+/// Both of those bring it with them.
+/// The plugin writes it only when it changes, so `Changed<HitMasks>` finds what is new.
 ///
 /// ```
 /// # use {bevy_ecs::prelude::*, bevy_hitmask::prelude::*};

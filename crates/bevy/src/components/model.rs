@@ -15,15 +15,18 @@ use crate::asset::HitModelAsset;
 /// moves them, and the model's proxy boxes are hidden. With no scene, as for a level on a server, the model is at rest.
 ///
 /// ```
-/// # use {bevy_asset::prelude::*, bevy_ecs::prelude::*, bevy_hitmask::prelude::*, bevy_world_serialization::prelude::*};
+/// # use {bevy_asset::prelude::*, bevy_ecs::prelude::*, bevy_hitmask::prelude::*};
+/// # use bevy_world_serialization::prelude::*;
 /// groups! { ENEMY = 0 }
 ///
 /// fn spawn_soldier(mut commands: Commands, assets: Res<AssetServer>) {
-///     commands.spawn((WorldAssetRoot(assets.load("soldier.glb#Scene0")), HitModel::new(assets.load("soldier.glb"), ENEMY)));
+///     let scene = WorldAssetRoot(assets.load("soldier.glb#Scene0"));
+///     commands.spawn((scene, HitModel::new(assets.load("soldier.glb"), ENEMY)));
 /// }
 /// ```
 ///
-/// It touches nothing until the file has loaded. It takes one scale: under an uneven one it takes the largest, with a warning.
+/// It touches nothing until the file has loaded.
+/// It takes one scale: under an uneven one it takes the largest, with a warning.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform = UNPLACED, HitMasks, Tracked)]

@@ -19,8 +19,8 @@ pub struct OwnedBy(#[entities] pub Entity);
 
 /// Has the entity, and all under it, jump to its new place and pose with no sweep. The next step removes it.
 ///
-/// Insert it with the new `Transform`, or after that is set. A further move before the step is swept from there. It also
-/// serves for a cut from one animation to another.
+/// Insert it with the new `Transform`, or after that is set. A further move before the step is swept from there.
+/// It also serves for a cut from one animation to another.
 ///
 /// ```
 /// # use {bevy_ecs::prelude::*, bevy_hitmask::prelude::*, bevy_transform::prelude::*};

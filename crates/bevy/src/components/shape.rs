@@ -53,7 +53,8 @@ macro_rules! from_primitives {
 }
 
 from_primitives!(
-    Sphere => Sphere, Capsule3d => Capsule, Cuboid => Cuboid, Cylinder => Cylinder, Cone => Cone, InfinitePlane3d => HalfSpace
+    Sphere => Sphere, Capsule3d => Capsule, Cuboid => Cuboid, Cylinder => Cylinder, Cone => Cone,
+    InfinitePlane3d => HalfSpace
 );
 
 impl Default for HitShape {

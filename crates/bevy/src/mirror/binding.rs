@@ -93,9 +93,9 @@ impl Binding {
             let by_name = free.entry(parent).or_insert_with(|| {
                 let mut by_name: HashMap<&str, VecDeque<Entity>> = HashMap::new();
                 for child in children(ecs, parent).filter(|child| !taken.contains(child)) {
-                    ecs.get::<Name>(child)
-                        .into_iter()
-                        .for_each(|name| by_name.entry(name).or_default().push_back(child));
+                    if let Some(name) = ecs.get::<Name>(child) {
+                        by_name.entry(name).or_default().push_back(child);
+                    }
                 }
                 by_name
             });

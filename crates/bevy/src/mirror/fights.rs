@@ -38,7 +38,8 @@ struct KnownVictim {
     actor: ActorId,
     /// The component as it was last read or written.
     hurtable: Hurtable,
-    /// Whether the names of its parts have been checked. That waits for a hit, since its model may be loading till then.
+    /// Whether the names of its parts have been checked.
+    /// That waits for a hit, since its model may be loading till then.
     is_checked: bool,
 }
 
@@ -181,7 +182,9 @@ impl Fights {
 
     fn set_victim(&mut self, it: Fighter<'_>, has_new_hurtboxes: bool) -> Result<(), Error> {
         let Some(hurtable) = it.ecs.get::<Hurtable>(it.entity) else {
-            self.victims.remove(&it.entity).into_iter().for_each(|_| _ = self.combat.remove_victim(it.actor));
+            if self.victims.remove(&it.entity).is_some() {
+                self.combat.remove_victim(it.actor);
+            }
             return Ok(());
         };
         let known = self.victims.get(&it.entity);

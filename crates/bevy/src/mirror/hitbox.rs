@@ -31,7 +31,9 @@ pub(super) fn refresh(slot: &mut Option<Box<HitboxVolume>>, it: &mut Refreshed<'
     }
     if let Some(Err(cause)) = hitbox.map(|hitbox| set(slot, hitbox, it)) {
         it.warn(Fault::Shape, format_args!("its Hitbox touches nothing: {cause}"));
-        slot.iter().for_each(|old| _ = it.world.set_enabled(old.volume, false));
+        if let Some(old) = slot {
+            _ = it.world.set_enabled(old.volume, false);
+        }
     }
 }
 

@@ -53,7 +53,8 @@ impl Bones {
         Some(self.0.get(&bone)?.model_entity)
     }
 
-    /// Poses the node that follows this entity, if any does. Returns the model's entity if that takes a refresh instead.
+    /// Poses the node that follows this entity, if any does.
+    /// Returns the model's entity if that takes a refresh instead.
     #[inline]
     pub fn pose(&self, world: &mut HitWorld, entity: Entity, transform: &Transform) -> Option<Entity> {
         let bone = self.0.get(&entity)?;
@@ -188,13 +189,16 @@ impl ModelVolume {
             if let Some(&Some(bone)) = self.binding.bones.get(node.index()) {
                 let transform = it.ecs.get::<Transform>(bone).copied().unwrap_or_default();
                 let pose = bone_pose(&self.model, node, &transform).filter(|_| !is_absent(it.ecs, bone));
-                pose.into_iter().for_each(|pose| poses[node.index()] = pose);
+                if let Some(pose) = pose {
+                    poses[node.index()] = pose;
+                }
                 is_sound = pose.is_some();
                 let joint = is_sound.then(|| (self.model.clone(), self.volume, node));
                 bones.0.insert(bone, Bone { model_entity: it.entity, joint });
                 if !transform.is_finite() {
                     let bone = Label(bone, it.ecs.get::<Name>(bone));
-                    it.warn(Fault::Bone, format_args!("the Transform of its bone {bone} is not finite. That limb touches nothing until it is mended"));
+                    let effect = "That limb touches nothing until it is mended";
+                    it.warn(Fault::Bone, format_args!("the Transform of its bone {bone} is not finite. {effect}"));
                 }
             }
             let is_on = is_sound && tree.parent(node).is_none_or(|parent| self.is_on[parent.index()]);
@@ -207,7 +211,8 @@ impl ModelVolume {
     }
 }
 
-/// `None` for a transform that cannot be used, and for a bone that is scaled to nothing, which is how games hide a limb.
+/// `None` for a transform that cannot be used, and for a bone that is scaled to nothing, which is how
+/// games hide a limb.
 #[inline]
 fn bone_pose(model: &Model, node: NodeId, transform: &Transform) -> Option<Pose3> {
     let pose = model.local_pose(node, transform.translation, transform.rotation)?;

@@ -141,8 +141,12 @@ impl Nodes {
     pub(super) fn set_parent(&mut self, entity: Entity, parent: Option<Entity>) {
         let earlier = std::mem::replace(&mut self[entity].parent, parent);
         if earlier != parent {
-            earlier.into_iter().for_each(|earlier| _ = self[earlier].children.remove(&entity));
-            parent.into_iter().for_each(|parent| _ = self[parent].children.insert(entity));
+            if let Some(earlier) = earlier {
+                self[earlier].children.remove(&entity);
+            }
+            if let Some(parent) = parent {
+                self[parent].children.insert(entity);
+            }
             self.perhaps_unused.extend(earlier);
         }
     }
@@ -188,8 +192,12 @@ impl Nodes {
 
     fn link_owner(&mut self, entity: Entity, owner: Option<Entity>) {
         let earlier = std::mem::replace(&mut self[entity].owner, owner);
-        earlier.into_iter().for_each(|earlier| self[earlier].belongings -= 1);
-        owner.into_iter().for_each(|owner| self[owner].belongings += 1);
+        if let Some(earlier) = earlier {
+            self[earlier].belongings -= 1;
+        }
+        if let Some(owner) = owner {
+            self[owner].belongings += 1;
+        }
         self.perhaps_unused.extend(earlier);
     }
 }

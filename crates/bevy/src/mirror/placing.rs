@@ -62,7 +62,8 @@ impl Shortcuts {
     }
 }
 
-/// Places an actor, and gives what its entity's children inherit of that. An error tells what is wrong with the transform.
+/// Places an actor, and gives what its entity's children inherit of that.
+/// An error tells what is wrong with the transform.
 pub(super) fn place(
     world: &mut HitWorld,
     actor: ActorId,

@@ -1,6 +1,7 @@
 //! Reading a scene. All that can be wrong with one is found here, before any of it is played.
 //!
-//! Stored scenes have to open in every later release. So what has no clear meaning is refused, and can be given one later.
+//! Stored scenes have to open in every later release.
+//! So what has no clear meaning is refused, and can be given one later.
 
 mod actor;
 mod cue;

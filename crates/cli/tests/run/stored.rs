@@ -1,7 +1,8 @@
 //! The stored scenes, each beside its right output. A scene that passes here must pass in every later release.
 //!
 //! Lines are compared in order for each pair of volumes, each polled actor and each shot. An expected step
-//! of `[low, high]` is a range, a distance may be 2 mm off, and `{"error": [...]}` lists words that the error must hold.
+//! of `[low, high]` is a range, a distance may be 2 mm off, and `{"error": [...]}` lists words that the
+//! error must hold.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

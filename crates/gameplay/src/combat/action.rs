@@ -125,7 +125,9 @@ impl Action {
         if let Some(Playback { tag, duration, speed, time, is_new, timeline }) = self.playback {
             sum.numbers([tag, is_new.into(), timeline.is_some().into()]);
             sum.floats([duration.into(), speed.into(), time]);
-            timeline.into_iter().for_each(|timeline| timeline.add_to(sum));
+            if let Some(timeline) = timeline {
+                timeline.add_to(sum);
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::damage::Damage;
 use crate::error::{Result, checked_amount};
 use crate::hit_state::HitState;
 
-/// The part that decides a hit at this time. Only what is touched then can block; what is struck later can raise the priority.
+/// The part that decides a hit at this time.
+/// Only what is touched then can block; what is struck later can raise the priority.
 pub(super) fn deciding<'a>(
     met: impl Iterator<Item = Meeting<'a>> + Clone,
     attack: &Attack,
@@ -101,7 +102,8 @@ impl<'a> Parties<'a> {
     }
 }
 
-/// A meeting's contact, and how the two sides stand and move there. It has neither unless its pair is listed with contacts.
+/// A meeting's contact, and how the two sides stand and move there.
+/// It has neither unless its pair is listed with contacts.
 pub(super) type Geometry = (Option<Contact>, Option<Impact>);
 
 pub(super) fn geometry(world: &HitWorld, meeting: &Meeting<'_>) -> Geometry {

@@ -281,7 +281,9 @@ impl Combat {
                 action.add_to(sum);
             }
             sum.numbers([self.reports_evasions, self.reports_clashes, self.prepared.is_some()].map(u64::from));
-            self.prepared.iter().for_each(|prepared| prepared.add_to(sum));
+            if let Some(prepared) = &self.prepared {
+                prepared.add_to(sum);
+            }
             for (actor, clock) in &self.clocks {
                 sum.numbers([actor.to_bits()]);
                 clock.add_to(sum);

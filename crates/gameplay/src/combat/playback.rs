@@ -164,7 +164,9 @@ impl Combat {
         world.plan_step(plan)?;
         for (actor, timeline) in timelines {
             let playback = self.actions.get_mut(&Source::Move(actor)).and_then(|action| action.playback.as_mut());
-            playback.into_iter().for_each(|playback| playback.timeline = Some(timeline));
+            if let Some(playback) = playback {
+                playback.timeline = Some(timeline);
+            }
         }
         self.prepared = Some(Prepared { until: step[1], strokes });
         Ok(())
@@ -195,7 +197,8 @@ impl Planner<'_> {
             }
         }
         if self.trees.is_empty() && !self.action.swings.is_empty() && end > start {
-            // The game's poses go evenly from one end of the step to the other, whenever a hit stop or the move ends in it.
+            // The game's poses go evenly from one end of the step to the other, whenever a hit stop or
+            // the move ends in it.
             let reached = self.timeline.at(end).min(self.playback.duration.into());
             self.timeline =
                 Timeline { from: start, rate: (reached - self.playback.time) / (end - start), ..self.timeline };

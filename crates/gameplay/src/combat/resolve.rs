@@ -29,7 +29,8 @@ struct Round<'a, 'j> {
     meetings: &'a Meetings<'a>,
     judge: &'a mut Judge<'j>,
     queue: BTreeSet<Turn>,
-    /// For each victim, the pairs that its recovery holds up. A stun puts the recovery off, and so gives them another look.
+    /// For each victim, the pairs that its recovery holds up.
+    /// A stun puts the recovery off, and so gives them another look.
     held_up: BTreeMap<ActorId, Vec<Pair>>,
     /// For each victim, the actions that end if it is stunned or dies.
     wielded: BTreeMap<ActorId, Vec<Source>>,
@@ -59,7 +60,8 @@ impl Combat {
         })
     }
 
-    /// The victim whose stun or death interrupts an action: the one that plays the move, or else the weapon's nearest owner or carrier.
+    /// The victim whose stun or death interrupts an action: the one that plays the move, or else the
+    /// weapon's nearest owner or carrier.
     fn wielder(&self, world: &HitWorld, source: Source) -> Option<ActorId> {
         let actor = match source {
             Source::Move(actor) => return Some(actor),
@@ -81,10 +83,9 @@ impl Round<'_, '_> {
         let minding =
             self.combat.actions.iter().filter(|(_, action)| action.strikes().any(|it| it.attack.trade.is_some()));
         for (&source, _) in minding {
-            self.combat
-                .wielder(self.world, source)
-                .into_iter()
-                .for_each(|it| self.wielded.entry(it).or_default().push(source));
+            if let Some(wielder) = self.combat.wielder(self.world, source) {
+                self.wielded.entry(wielder).or_default().push(source);
+            }
         }
         let down = self.wielded.keys().filter(|&&wielder| self.combat.state(wielder).is_some_and(is_down));
         down.copied().collect::<Vec<_>>().into_iter().for_each(|wielder| self.interrupt(wielder, self.combat.time));
@@ -96,16 +97,18 @@ impl Round<'_, '_> {
             let (Some((id, _)), time) = (self.combat.stroke(stroke), self.combat.time_at(self.world, fraction)) else {
                 continue;
             };
-            let stopped_at = self.action_mut(id.source).map(|action| &mut action.swings[id.place].stopped_at);
-            stopped_at
-                .into_iter()
-                .for_each(|stopped_at| *stopped_at = Some(stopped_at.map_or(time, |it| it.min(time))));
+            if let Some(action) = self.action_mut(id.source) {
+                let stopped_at = &mut action.swings[id.place].stopped_at;
+                *stopped_at = Some(stopped_at.map_or(time, |earlier| earlier.min(time)));
+            }
         }
     }
 
     fn interrupt(&mut self, wielder: ActorId, time: f64) {
         for source in self.wielded.remove(&wielder).into_iter().flatten() {
-            self.action_mut(source).into_iter().for_each(|action| _ = action.interrupted_at.get_or_insert(time));
+            if let Some(action) = self.action_mut(source) {
+                action.interrupted_at.get_or_insert(time);
+            }
         }
     }
 
@@ -157,7 +160,8 @@ impl Round<'_, '_> {
         self.meetings[&pair].iter().filter_map(|meeting| self.due(pair, meeting, now)).reduce(f64::min)
     }
 
-    /// The times, from `now` on, between which the swing is ready and touches in this meeting. Invulnerability has no bearing.
+    /// The times, from `now` on, between which the swing is ready and touches in this meeting.
+    /// Invulnerability has no bearing.
     fn chance(&self, (id, target): Pair, meeting: &Meeting<'_>, now: f64) -> Option<[f64; 2]> {
         let action = self.combat.actions.get(&id.source)?;
         let (swing, until) = (&action.swings[id.place], meeting.until.min(action.live_until(id.place, meeting.strike)));

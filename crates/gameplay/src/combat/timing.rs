@@ -96,7 +96,9 @@ impl Combat {
         self.clocks.retain(|&actor, clock| {
             // Its state goes back to the world's time, with as long to run in each phase as it has in its own.
             let own_time = clock.timeline(start, start, 1.0).at(end);
-            self.victims.state_at(actor, own_time).into_iter().for_each(|state| state.set_clock(end));
+            if let Some(state) = self.victims.state_at(actor, own_time) {
+                state.set_clock(end);
+            }
             clock.frozen_for = Some(clock.frozen_for - (end - start)).filter(|&left| left > LEAST_STOP).unwrap_or(0.0);
             *clock != Clock::default() && world.contains(actor)
         });

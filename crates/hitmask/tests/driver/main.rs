@@ -2,7 +2,8 @@
 //!
 //! The library's validator checks its invariants after each step. On top of that, the driver checks that each
 //! `Found` has its `Lost`, that touches agree with `explain`, that an error changes nothing and that a replay is exact.
-//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run, and `DRIVER_SEED` for one game with its calls printed.
+//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run, and `DRIVER_SEED` for one game with
+//! its calls printed.
 
 mod calls;
 mod game;

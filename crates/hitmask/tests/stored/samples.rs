@@ -1,4 +1,5 @@
-//! A stored sample of each type, which every later release must read. Never change the files in `samples/`: add new ones.
+//! A stored sample of each type, which every later release must read.
+//! Never change the files in `samples/`: add new ones.
 
 use hitmask::{HitOutcome, Weapon};
 

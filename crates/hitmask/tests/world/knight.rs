@@ -1,4 +1,5 @@
-//! A real figure's slash. The model is other people's, and not in the repository: where `../shared` holds it, `--ignored` runs this.
+//! A real figure's slash.
+//! The model is other people's, and not in the repository: where `../shared` holds it, `--ignored` runs this.
 
 use std::ops::Range;
 use std::path::Path;

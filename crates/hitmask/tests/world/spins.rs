@@ -7,7 +7,8 @@ use hitmask::prelude::*;
 
 use crate::support::*;
 
-/// When a blade of 1.05 m that spins about Z, while its hub goes from the origin to `to`, first and last touches a post.
+/// When a blade of 1.05 m that spins about Z, while its hub goes from the origin to `to`, first and last
+/// touches a post.
 fn rotor_meets(turns: f32, to: Vec3, post: Vec3) -> Option<(f32, f32)> {
     let mut world = arena();
     let (rotor, _) = put(&mut world, Vec3::ZERO, Volume::capsule(1.0, 0.05, ATTACK).swept());

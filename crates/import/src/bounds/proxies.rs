@@ -42,7 +42,11 @@ pub(super) fn add(
 ) -> Vec<Problem> {
     let count = graph.nodes.len();
     let mut children = vec![Vec::new(); count];
-    (0..count).for_each(|node| graph.nodes[node].parent.into_iter().for_each(|parent| children[parent].push(node)));
+    for (place, node) in graph.nodes.iter().enumerate() {
+        if let Some(parent) = node.parent {
+            children[parent].push(place);
+        }
+    }
     let mut reader =
         ProxyReader { graph, rests, roles, children, terms: vec![None; count], problems: Vec::new(), warnings };
     let mut pieces = vec![Vec::new(); count];

@@ -31,7 +31,9 @@ pub(super) fn fit(layout: &Layout, meshes: &[RestingMesh], parts: &Parts) -> Vec
 fn share_out(mesh: &RestingMesh, parts: &Parts, clouds: &mut BTreeMap<usize, Vec<DVec3>>) {
     let holder = |vertex: usize| parts.of_vertex(mesh, vertex);
     for (vertex, &point) in mesh.points.iter().enumerate() {
-        holder(vertex).into_iter().for_each(|part| clouds.entry(part).or_default().push(point));
+        if let Some(part) = holder(vertex) {
+            clouds.entry(part).or_default().push(point);
+        }
     }
     for (vertex, &point) in mesh.points.iter().enumerate() {
         let bones = mesh.mesh.bones(vertex).filter(|&(_, share)| share >= SHARED_WEIGHT);

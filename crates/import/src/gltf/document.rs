@@ -1,6 +1,7 @@
 //! The JSON of a glTF file.
 //!
-//! Only the lists that bear on geometry are parsed, so nothing in a material or a texture can keep a model from loading.
+//! Only the lists that bear on geometry are parsed, so nothing in a material or a texture can keep a
+//! model from loading.
 
 use std::collections::BTreeMap;
 

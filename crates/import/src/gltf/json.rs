@@ -34,7 +34,8 @@ impl<'a> TopLevel<'a> {
         entries.into_iter().enumerate().map(|(index, raw)| self.entry(raw, format_args!("{key}[{index}]"))).collect()
     }
 
-    /// glTF lets an integer be written `8.0`, which serde refuses. So an entry that fails is tried again with those mended.
+    /// glTF lets an integer be written `8.0`, which serde refuses.
+    /// So an entry that fails is tried again with those mended.
     fn entry<T: DeserializeOwned>(&self, raw: &RawValue, what: impl Display) -> Result<T> {
         parse_within(self.file, raw.get().as_bytes(), what).or_else(|problem| {
             let mended = serde_json::from_str(raw.get()).map(with_integers).and_then(serde_json::from_value);

@@ -34,7 +34,8 @@ pub(crate) fn read(name: &str, file: &[u8], beside: Beside<'_>) -> Result<SceneG
     Ok(graph)
 }
 
-/// The files that hold its buffers, relative to its folder. A file that cannot be parsed has none: reading it gives the error.
+/// The files that hold its buffers, relative to its folder.
+/// A file that cannot be parsed has none: reading it gives the error.
 pub(crate) fn buffer_files(file: &[u8]) -> Vec<String> {
     let document = container::split(file).and_then(|(text, _)| Document::parse(file, text));
     let buffers = document.map(|document| document.buffers).unwrap_or_default();

@@ -112,7 +112,9 @@ fn matches(from: &Model, to: &Model) -> Vec<Option<usize>> {
             targets.iter_mut().zip(keys(from, with_namespace, with_mesh)).filter(|(it, _)| it.is_none())
         {
             *target = free.get_mut(&key).and_then(VecDeque::pop_front);
-            target.iter().for_each(|&place| is_taken[place] = true);
+            if let Some(place) = *target {
+                is_taken[place] = true;
+            }
         }
     }
     targets

@@ -48,7 +48,8 @@ impl ModelMesh {
         self.skin.is_some()
     }
 
-    /// The vertices in the model's space, with the nodes at the poses that [`Model::frames`](super::Model::frames) gave.
+    /// The vertices in the model's space, with the nodes at the poses that
+    /// [`Model::frames`](super::Model::frames) gave.
     pub fn vertices<'a>(&'a self, frames: &'a [Pose3]) -> impl ExactSizeIterator<Item = Vec3> + 'a {
         let placed = |place: usize, point: Vec3| frames.get(place).map_or(point, |frame| frame.transform_point(point));
         self.vertices.iter().enumerate().map(move |(index, &vertex)| {

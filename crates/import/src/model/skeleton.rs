@@ -1,7 +1,7 @@
 //! The skeleton that clips are played on.
 //!
-//! A bone under an uneven scale changes length as it turns, so its children's offsets cannot be baked. The whole chain of
-//! transforms is worked out for each sample instead, which keeps every joint where a renderer draws it.
+//! A bone under an uneven scale changes length as it turns, so its children's offsets cannot be baked. The whole chain
+//! of transforms is worked out for each sample instead, which keeps every joint where a renderer draws it.
 
 use std::sync::Arc;
 

@@ -48,7 +48,8 @@ impl Surface {
 }
 
 impl Model {
-    /// The unskinned meshes in the rest pose as one shape, for a solid volume such as a level. `None` if there are none.
+    /// The unskinned meshes in the rest pose as one shape, for a solid volume such as a level.
+    /// `None` if there are none.
     ///
     /// Meshes that the file keeps from colliding are left out, and colliders by an engine's names count by their faces.
     /// Each call builds the shape anew.

@@ -1,4 +1,5 @@
-//! Reads the plain values of a NIF file. Nothing is allocated for a count before the bytes behind it are known to exist.
+//! Reads the plain values of a NIF file.
+//! Nothing is allocated for a count before the bytes behind it are known to exist.
 
 use std::fmt;
 

@@ -4,7 +4,7 @@ use super::index::Index;
 use crate::geometry::{Bounds, Corridor};
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::model::{Mesh, Shape};
+use crate::model::Shape;
 use crate::rules::Rules;
 use crate::store::VolumeRow;
 use crate::table::Slot;
@@ -54,7 +54,9 @@ impl Measured {
                 index.remove(slot);
             } else if edited || !index.shift(slot, bounds) {
                 let row = view.store.volume(volume);
-                row.shape().and_then(Shape::as_mesh).into_iter().for_each(Mesh::prepare);
+                if let Some(mesh) = row.shape().and_then(Shape::as_mesh) {
+                    mesh.prepare();
+                }
                 index.file(slot, bounds, row.groups(), wants(view.rules, row));
             }
         }

@@ -129,7 +129,8 @@ impl BroadPhase {
         tester.finish(sink);
     }
 
-    /// Shows the visitor the slots of the volumes that were in the corridor at the last step: at least those of these groups.
+    /// Shows the visitor the slots of the volumes that were in the corridor at the last step: at least
+    /// those of these groups.
     #[inline]
     pub fn find_in(&self, store: &Store, corridor: &Corridor, groups: Groups, visitor: &mut impl Visitor<u32>) {
         if !self.trees.find_in(&self.index, store, corridor, visitor) {

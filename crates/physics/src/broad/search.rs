@@ -88,7 +88,8 @@ impl Visitor<u32> for AlongCorridor<'_, '_> {
 type HandOn<'a> = dyn FnMut(&mut Buffer) + 'a;
 
 impl PairSearch {
-    /// Calls `found` with the pairs of these searchers that the job is for, the lower slot first. A pair may come twice.
+    /// Calls `found` with the pairs of these searchers that the job is for, the lower slot first.
+    /// A pair may come twice.
     pub fn run(
         &mut self,
         index: &Index,

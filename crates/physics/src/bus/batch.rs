@@ -27,7 +27,8 @@ pub(crate) struct Batch {
     pub departures: Vec<ActorId>,
     /// This batch goes back to a snapshot, and drops every edge and event that has yet to be read.
     pub restores: bool,
-    /// In a restore, the actors' slots that it publishes anew. Whoever was in one is gone, unless it arrives or is idle.
+    /// In a restore, the actors' slots that it publishes anew.
+    /// Whoever was in one is gone, unless it arrives or is idle.
     pub replaced: Vec<usize>,
     /// The actors in those slots that live and had never touched.
     pub idle: Vec<ActorId>,

@@ -94,7 +94,8 @@ impl Cells {
         }
     }
 
-    /// Goes back to saved cells, and writes the batch that gives new `masks` to those that differ and to these `actors`.
+    /// Goes back to saved cells, and writes the batch that gives new `masks` to those that differ and to
+    /// these `actors`.
     pub fn restore(
         &mut self,
         saved: &SavedCells,

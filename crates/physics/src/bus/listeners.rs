@@ -48,7 +48,9 @@ impl Drop for Listener {
         self.status.end();
         if let Some(shared) = self.shared.upgrade() {
             let entry = shared.listeners.list.lock().remove(self.key);
-            entry.into_iter().for_each(|entry| shared.listeners.discard(entry));
+            if let Some(entry) = entry {
+                shared.listeners.discard(entry);
+            }
         }
     }
 }

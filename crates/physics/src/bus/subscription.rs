@@ -26,7 +26,8 @@ impl Subscription {
     pub const DEFAULT_CAPACITY: usize = 1 << 16;
 
     pub(super) fn open(bus: &Bus, filter: Filter, capacity: usize) -> Self {
-        // A bounded channel would allocate all of its capacity at once. There is one sender, so a check of the length is as good.
+        // A bounded channel would allocate all of its capacity at once.
+        // There is one sender, so a check of the length is as good.
         let (sender, events) = crossbeam_channel::unbounded();
         let missed = Arc::<AtomicU64>::default();
         let (oldest, count) = (events.clone(), Arc::clone(&missed));

@@ -141,7 +141,8 @@ fn overlap(a: &Convex<'_>, b: &Convex<'_>, time: f64, margin: f64) -> bool {
     gap(&posed_a, &posed_b, Some(reach)).distance <= reach
 }
 
-/// The first time in the window at which the pieces touch. With `generous`, no graze is missed, and a near miss may count.
+/// The first time in the window at which the pieces touch.
+/// With `generous`, no graze is missed, and a near miss may count.
 pub(super) fn first_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, generous: bool) -> Option<f64> {
     match Spin::of([a, b]) {
         Some(spin) => spin.first_touch(a, b, window, generous),

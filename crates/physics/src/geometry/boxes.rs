@@ -41,7 +41,8 @@ pub(super) fn gap_between_boxes(a: (DVec3, &DPose3), b: (DVec3, &DPose3), decide
 
 /// From the segment `centre ± arm` to a box at the origin. `None` if the answer is not proven.
 ///
-/// The squared distance along the segment is a convex curve of quadratic pieces, whose lowest point Newton's method finds.
+/// The squared distance along the segment is a convex curve of quadratic pieces, whose lowest point
+/// Newton's method finds.
 #[inline]
 fn from_segment(centre: DVec3, arm: DVec3, half: DVec3) -> Option<Closest> {
     if let Some(on_a) = middle_within(centre, arm, half) {

@@ -117,7 +117,9 @@ impl Walk<'_> {
                 let (left, right) = field.triangles_at(row, column);
                 let number = column * field.nrows() + row;
                 for (triangle, number) in [(left, number), (right, number + field.nrows() * field.ncols())] {
-                    triangle.into_iter().for_each(|it| visitor.visit(Element::Triangle(*it.vertices(), number as u32)));
+                    if let Some(it) = triangle {
+                        visitor.visit(Element::Triangle(*it.vertices(), number as u32));
+                    }
                 }
             }
         }

@@ -33,9 +33,9 @@ impl<'a> Sight<'a> {
         for wall in walls {
             wall.walk(&mut |part| {
                 let near = (!part.is_gate).then(|| gap_from(eye, part, CLEARANCE)).flatten();
-                near.filter(|&(gap, _)| gap >= -SURFACE)
-                    .into_iter()
-                    .for_each(|(gap, out)| eye += out * (2.0 * CLEARANCE - gap));
+                if let Some((gap, out)) = near.filter(|&(gap, _)| gap >= -SURFACE) {
+                    eye += out * (2.0 * CLEARANCE - gap);
+                }
                 true
             });
         }

@@ -28,7 +28,8 @@ pub(crate) enum Chance {
     Anytime,
 }
 
-/// A shape to be set against the shapes of one other volume, the target. Its positions are relative to the target's anchor.
+/// A shape to be set against the shapes of one other volume, the target.
+/// Its positions are relative to the target's anchor.
 pub(crate) struct Probe {
     shape: RoughShape,
     bounds: Bounds,
@@ -76,7 +77,8 @@ impl Probe {
     #[inline(always)]
     fn chance_with(&self, motion: &RoughMotion, item: &Item, stretch: f32) -> Chance {
         let Role::Joint = item.role else { return self.chance(motion, &item.envelope) };
-        // However its limbs turn, they stay in their ball, so only its centre strays. The excess covers a sweep's tolerance.
+        // However its limbs turn, they stay in their ball, so only its centre strays.
+        // The excess covers a sweep's tolerance.
         let reach = item.envelope.ball + stretch;
         let ball = reach * 1.01 + motion.error_within(reach) + motion.stray_within(0.0);
         if self.misses_ball([motion.ends[0].position, motion.ends[1].position], ball) {
@@ -106,12 +108,16 @@ impl Probe {
 }
 
 impl RoughVolume<'_> {
-    /// Gives its shapes as probes of a target, each with its number among its tree's items. Some that are far are left out.
+    /// Gives its shapes as probes of a target, each with its number among its tree's items.
+    /// Some that are far are left out.
     #[inline]
     pub fn probes(&self, target: &RoughVolume<'_>, mut take: impl FnMut(u32, Probe)) {
         let probe = |shape: RoughShape| Probe::new(shape, &self.path, &target.path);
         let VolumeShape::Tree(posed) = self.shape else {
-            return self.as_one_shape().into_iter().for_each(|whole| take(0, probe(whole)));
+            if let Some(whole) = self.as_one_shape() {
+                take(0, probe(whole));
+            }
+            return;
         };
         let stretch = posed.known_or_measured_stretch();
         let around_target = target.as_one_shape().map(|whole| Probe::new(whole, &target.path, &self.path));
@@ -164,7 +170,8 @@ fn longest_side(half: Vec3A) -> Vec3A {
 
 /// Along a fixed direction, the gap between two shapes is never less than the line between its values at the two ends.
 ///
-/// So the direction that parts them at the start proves them apart until some time, and the one at the end from some time on.
+/// So the direction that parts them at the start proves them apart until some time, and the one at the
+/// end from some time on.
 #[inline(never)]
 fn chance_between(a: &RoughShape, b: &RoughShape) -> Chance {
     // The thinner one stands in for its own middle line, to find the directions.

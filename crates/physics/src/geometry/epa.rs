@@ -19,7 +19,8 @@ struct Face {
     distance: f64,
 }
 
-/// `support(d)` gives the farthest point along `d` of the second set less the first. The answer points out of the second.
+/// `support(d)` gives the farthest point along `d` of the second set less the first.
+/// The answer points out of the second.
 pub(super) fn least_penetration(support: impl Fn(DVec3) -> DVec3) -> DVec3 {
     let mut corners: SmallVec<[DVec3; MAX_CORNERS]> = match tetrahedron(&support) {
         Ok(corners) => corners.into_iter().collect(),
@@ -61,7 +62,8 @@ pub(super) fn least_penetration(support: impl Fn(DVec3) -> DVec3) -> DVec3 {
     best.1
 }
 
-/// Four points of the set, the last above the first three. If the set is flat, a direction in which it has no thickness.
+/// Four points of the set, the last above the first three.
+/// If the set is flat, a direction in which it has no thickness.
 fn tetrahedron(support: &impl Fn(DVec3) -> DVec3) -> Result<[DVec3; 4], DVec3> {
     let spans = DVec3::AXES.map(|axis| (support(axis), support(-axis))).into_iter();
     let (a, b) = spans.max_by(|p, q| p.0.distance(p.1).total_cmp(&q.0.distance(q.1))).unwrap_or_default();

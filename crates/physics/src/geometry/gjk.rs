@@ -61,7 +61,8 @@ pub(super) fn closest(guess: DVec3, decide: Option<f64>, support: impl Fn(DVec3)
 }
 
 impl Simplex {
-    /// Adds a point, keeps the face that is nearest to the origin, and gives its nearest point and that point's witness.
+    /// Adds a point, keeps the face that is nearest to the origin, and gives its nearest point and that
+    /// point's witness.
     fn add(&mut self, point: DVec3, on_a: DVec3) -> (DVec3, DVec3) {
         // The nearest face includes the new point, or else the search is over.
         let mut best = (point, [1.0, 0.0, 0.0, 0.0], &[][..]);

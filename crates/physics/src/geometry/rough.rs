@@ -12,7 +12,8 @@ use super::bounds::Bounds;
 use super::rotate::{compose, rotate};
 use crate::model::{Envelope, is_clean};
 
-/// What each frame of a chain adds to the error, as a share of the chain's length. A rotation may be 10⁻⁶ off unit length.
+/// What each frame of a chain adds to the error, as a share of the chain's length.
+/// A rotation may be 10⁻⁶ off unit length.
 const ERROR_PER_FRAME: f32 = 5e-6;
 
 /// A pose whose position is relative to an anchor nearby.

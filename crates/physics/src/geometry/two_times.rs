@@ -10,7 +10,8 @@ const SERIES_LIMIT: f64 = 0.5;
 
 /// A steady turn from a start rotation, in the form that is quickest to follow.
 ///
-/// Once it has turned by an angle, the rotation is the start times the cosine of half that, plus `opposite` times the sine.
+/// Once it has turned by an angle, the rotation is the start times the cosine of half that, plus
+/// `opposite` times the sine.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turn {
     /// The start, turned half way round the axis.

@@ -1,8 +1,8 @@
 //! The last steps of the volumes of chosen groups, so that a query can meet them where they were.
 //!
-//! A volume gets a [`Record`] in each step that changes it, and rests at that record's end until its next. So in step k it is
-//! in one of three places: among the records that step k *began*; among those that a later step *ended*; or, if nothing has
-//! changed it since, among the *latest*. The broad phase finds those last ones, since they have not moved.
+//! A volume gets a [`Record`] in each step that changes it, and rests at that record's end until its next. So in step k
+//! it is in one of three places: among the records that step k *began*; among those that a later step *ended*; or, if
+//! nothing has changed it since, among the *latest*. The broad phase finds those last ones, since they have not moved.
 
 mod latest;
 mod record;
@@ -118,7 +118,8 @@ impl History {
         self.has_forgotten |= too_many > 0;
     }
 
-    /// The shelves of the volumes that have changed in this step or since. Of their records, only some [hold in](Record::holds_in) it.
+    /// The shelves of the volumes that have changed in this step or since.
+    /// Of their records, only some [hold in](Record::holds_in) it.
     pub fn shelves(&self, step: u64) -> impl Iterator<Item = &Shelf> {
         let from = self.steps.range(self.steps.partition_point(|it| it.number < step)..);
         from.map(move |it| if it.number == step { &it.begun } else { &it.ended })

@@ -107,7 +107,8 @@ impl Record {
             && self.stances.iter().all(|stance| *stance == last.stances[1])
     }
 
-    /// Fills a track with the volume's motion between two fractions of this record's step, or of a later one in which it rests.
+    /// Fills a track with the volume's motion between two fractions of this record's step, or of a later
+    /// one in which it rests.
     pub fn recall(&self, step: u64, span: [f32; 2], track: &mut Track) {
         let (rests, [start, end]) = (step > self.step, &self.stances);
         let stances = [if rests { end } else { start }, end];

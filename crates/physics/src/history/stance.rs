@@ -6,8 +6,9 @@ use glamx::{Pose3, Quat, Vec4};
 
 use crate::model::VolumeTree;
 
-/// Its rows are, in turn: a rotation and a position for each link of the volume's chain; a rotation for each joint of its
-/// tree; and, with the node's number in W, the position of each joint that is not where it rests. Clips mostly just turn joints.
+/// Its rows are, in turn: a rotation and a position for each link of the volume's chain; a rotation for each joint of
+/// its tree; and, with the node's number in W, the position of each joint that is not where it rests. Clips mostly just
+/// turn joints.
 #[derive(Clone, PartialEq)]
 pub(super) struct Stance(Arc<[Vec4]>);
 

@@ -18,7 +18,8 @@ pub(crate) struct ConvexShape {
     pub radius: f32,
     /// Of the core.
     pub extent: (Vec3, Vec3),
-    /// Whether it is a hull that the planes of its faces bound exactly. Parry merges faces that are nearly in one plane.
+    /// Whether it is a hull that the planes of its faces bound exactly.
+    /// Parry merges faces that are nearly in one plane.
     pub has_true_faces: bool,
 }
 
@@ -76,7 +77,8 @@ fn hull_of(points: &[Vec3]) -> Result<SharedShape> {
     if points.len() < 4 {
         return Err(Error::UnsupportedShape("a convex hull needs at least four points"));
     }
-    // Parry takes a thin cloud for a flat one and loses points, so the hull is found with the cloud stretched to a cube.
+    // Parry takes a thin cloud for a flat one and loses points, so the hull is found with the cloud
+    // stretched to a cube.
     let (first, stretch) = (points[0].as_dvec3(), spans(points)?);
     let squeeze = stretch.inverse();
     let stretched: Vec<Vec3> = points.iter().map(|point| (squeeze * (point.as_dvec3() - first)).as_vec3()).collect();

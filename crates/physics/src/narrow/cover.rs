@@ -18,7 +18,9 @@ impl Cover<'_> {
         let walls: Vec<VolumePath<'_>> = self.stoppers.iter().map(Track::path).collect();
         let parts = target.tree().zip(node).map(|(tree, node)| tree.parts_of(node));
         let mut target = target.path();
-        parts.iter().for_each(|parts| target.keep_only(parts));
+        if let Some(parts) = &parts {
+            target.keep_only(parts);
+        }
         Sight::new(self.volume.actor_at(1.0).translation.as_dvec3(), &walls).reaches(&self.volume.path(), &target)
     }
 }

@@ -18,7 +18,8 @@ enum History {
     Barred,
 }
 
-/// For each side of a pair, the shapes that may touch the other, by their numbers among its tree's items. A plain shape is 0.
+/// For each side of a pair, the shapes that may touch the other, by their numbers among its tree's items.
+/// A plain shape is 0.
 #[derive(Clone, Copy)]
 pub(super) struct Shortlist<'a> {
     pub in_step: [&'a [u32]; 2],

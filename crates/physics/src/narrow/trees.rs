@@ -1,4 +1,5 @@
-//! The pairs with a volume tree in them. They wait until all are known, so that each tree is composed once for all of its pairs.
+//! The pairs with a volume tree in them.
+//! They wait until all are known, so that each tree is composed once for all of its pairs.
 
 use super::NarrowPhase;
 use super::general::Shortlist;

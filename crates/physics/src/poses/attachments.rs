@@ -75,7 +75,9 @@ impl Attachments {
     }
 
     pub fn note_thrown(&mut self, actor: ActorSlot) {
-        self.of_mut(actor).into_iter().for_each(|attachment| attachment.thrown = true);
+        if let Some(attachment) = self.of_mut(actor) {
+            attachment.thrown = true;
+        }
     }
 
     #[inline]
@@ -87,7 +89,9 @@ impl Attachments {
 
     #[inline]
     pub fn keep_path(&mut self, actor: ActorSlot, path: RoughPath) {
-        self.of_mut(actor).into_iter().for_each(|attachment| attachment.path = Some(path));
+        if let Some(attachment) = self.of_mut(actor) {
+            attachment.path = Some(path);
+        }
     }
 
     pub fn remove(&mut self, actor: ActorSlot) {
@@ -126,7 +130,9 @@ impl Attachments {
         let attachment = self.members.value_mut(actor)?.attachment.take()?;
         self.shadow.note_all([actor, attachment.mount.carrier]);
         let moved = self.members.value_mut(attachment.mount.carrier)?.attached.remove(attachment.place);
-        moved.and_then(|moved| self.of_mut(moved)).into_iter().for_each(|moved| moved.place = attachment.place);
+        if let Some(moved) = moved.and_then(|moved| self.of_mut(moved)) {
+            moved.place = attachment.place;
+        }
         Some(attachment)
     }
 

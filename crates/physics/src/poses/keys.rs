@@ -1,4 +1,5 @@
-//! Poses that trees pass through within the coming step. Only strokes follow them: all else moves by one arc for each bone.
+//! Poses that trees pass through within the coming step.
+//! Only strokes follow them: all else moves by one arc for each bone.
 
 use glamx::Pose3;
 

@@ -132,7 +132,9 @@ impl Poses {
     /// Forgets an actor. What is attached to it must have been removed first.
     pub fn remove_actor(&mut self, actor: ActorSlot) {
         self.attachments.remove(actor);
-        self.velocities.get_mut(actor).into_iter().for_each(|velocity| velocity.value = Vec3::ZERO);
+        if let Some(velocity) = self.velocities.get_mut(actor) {
+            velocity.value = Vec3::ZERO;
+        }
         self.actor_shadow.note(actor);
     }
 
@@ -221,7 +223,9 @@ impl Poses {
             list.clear();
         }
         for volume in self.moved_volumes.drain(..) {
-            self.volume_motions.value_mut(volume).into_iter().for_each(|motion| motion.end_step());
+            if let Some(motion) = self.volume_motions.value_mut(volume) {
+                motion.end_step();
+            }
         }
         self.carried_are_current = false;
         self.repeats.end_watch();

@@ -90,7 +90,8 @@ impl Poses {
         RoughVolume { shape: self.shape(store, volume, true), path, moves: false }
     }
 
-    /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it does in this step.
+    /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it
+    /// does in this step.
     #[inline(always)]
     pub fn slide<'a>(&'a self, store: &Store, volume: VolumeSlot) -> Option<Slide<'a>> {
         let (row, offset) = (store.volume(volume), &self.offsets[volume]);

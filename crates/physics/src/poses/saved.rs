@@ -149,6 +149,8 @@ impl SavedRow for SavedVolume {
     #[cfg(feature = "validate")]
     fn add_every_field_to(&self, sum: &mut Checksum) {
         sum.add(self.offset).add(self.is_alive);
-        self.motion.iter().for_each(|motion| motion.add_every_field_to(&self.offset, sum));
+        if let Some(motion) = &self.motion {
+            motion.add_every_field_to(&self.offset, sum);
+        }
     }
 }

@@ -128,7 +128,9 @@ impl Track {
     /// How something meets it, or one node of it, at this fraction of a step of `dt`.
     pub fn impact_of(&self, other: &VolumePath<'_>, node: Option<NodeId>, fraction: f32, dt: f32) -> Option<Impact> {
         let (parts, mut mine) = (self.tree().zip(node).map(|(tree, node)| tree.parts_of(node)), self.path());
-        parts.iter().for_each(|parts| mine.keep_only(parts));
+        if let Some(parts) = &parts {
+            mine.keep_only(parts);
+        }
         Impact::between(other, &mine, fraction, dt)
     }
 

@@ -222,7 +222,9 @@ impl Poses {
     /// For a tree that has other lengths at rest now.
     pub fn forget_start_stretch(&mut self, volume: VolumeSlot) {
         let bones = self.volume_motions.value_mut(volume).and_then(|motion| motion.bones.as_mut());
-        bones.into_iter().for_each(|bones| bones.stretches[0] = None);
+        if let Some(bones) = bones {
+            bones.stretches[0] = None;
+        }
         self.volume_shadow.note(volume);
     }
 
@@ -256,7 +258,8 @@ impl Poses {
 
 /// Restarts.
 impl Poses {
-    /// Has the coming step sweep a volume from its present offset and bones, with its actor at `from` or where it is now.
+    /// Has the coming step sweep a volume from its present offset and bones, with its actor at `from` or
+    /// where it is now.
     pub fn restart(&mut self, store: &Store, volume: VolumeSlot, from: Option<&Target>) {
         let actor = store.volume(volume).actor();
         let now = self.end(store, actor);

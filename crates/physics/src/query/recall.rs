@@ -105,7 +105,8 @@ impl Period<'_> {
         })
     }
 
-    /// An actor's root owner in a step, if a volume of it has a record there. If not, its root owner now, or itself if it has gone.
+    /// An actor's root owner in a step, if a volume of it has a record there.
+    /// If not, its root owner now, or itself if it has gone.
     fn root_owner(&self, Scene { view, .. }: Scene<'_>, actor: ActorId, step: u64) -> ActorId {
         if view.store.find_actor(actor).is_err() {
             return actor;
@@ -165,7 +166,8 @@ impl Encounter<'_> {
     }
 }
 
-/// Fills a track with a hit's volume as it stood when the query was at this fraction. `None` if the history has lost that time.
+/// Fills a track with a hit's volume as it stood when the query was at this fraction.
+/// `None` if the history has lost that time.
 pub(crate) fn recall_hit(history: &History, hit: &QueryHit, fraction: f32, track: &mut Track) -> Option<()> {
     let [from, until] = hit.times?;
     let time = Some(from + (until - from) * f64::from(fraction));

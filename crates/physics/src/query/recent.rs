@@ -46,7 +46,9 @@ impl Recent {
             // Another thread, or a filter that asks a query of its own, may hold the lock. Nobody waits for it.
             let current = || self.0.try_read().filter(|noted| noted.is_current(view));
             let noted = current().filter(|noted| noted.loose().len() <= FEW).or_else(|| {
-                self.0.try_write().into_iter().for_each(|mut noted| noted.catch_up(view));
+                if let Some(mut noted) = self.0.try_write() {
+                    noted.catch_up(view);
+                }
                 current()
             });
             if let Some(noted) = noted {

@@ -32,7 +32,8 @@ pub(super) struct Coast {
     is_on: bool,
     /// Since the last edit. While it is on, the steps in which something has moved since the last refit.
     steps: u32,
-    /// For how many steps on end too few have moved. Only rapier's step puts bodies to sleep, so a long lull ends the coast.
+    /// For how many steps on end too few have moved.
+    /// Only rapier's step puts bodies to sleep, so a long lull ends the coast.
     lull: u32,
     /// The actors whose bodies have a velocity.
     moving: Vec<ActorSlot>,
@@ -58,7 +59,9 @@ impl Solids {
         let (View { store, poses, .. }, mut moving) = (view, std::mem::take(&mut self.coast.moving));
         let had_any = !moving.is_empty();
         for actor in moving.drain(..).filter(|&actor| !poses.has_moved(actor)) {
-            self.edit_body(actor).into_iter().for_each(|body| set_kinematic_velocity(body, RigidBodyVelocity::zero()));
+            if let Some(body) = self.edit_body(actor) {
+                set_kinematic_velocity(body, RigidBodyVelocity::zero());
+            }
         }
         moving.extend(poses.moved().iter().filter(|&&actor| self.links.body(actor).is_some()));
         for &actor in &moving {

@@ -151,7 +151,8 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
     }
 }
 
-/// The corners of voxels at `pose` that are near a half-space. With `flipped`, the voxels are the manifold's first shape.
+/// The corners of voxels at `pose` that are near a half-space.
+/// With `flipped`, the voxels are the manifold's first shape.
 fn voxels_on_half_space(
     ground: &HalfSpace,
     voxels: &Voxels,

@@ -84,7 +84,9 @@ impl Solids {
 
     fn switch_joints(&mut self, joints: &[ImpulseJointHandle], state: JointEnabled) {
         for &handle in joints {
-            self.rapier.impulse_joints.get_mut(handle, false).into_iter().for_each(|joint| joint.data.enabled = state);
+            if let Some(joint) = self.rapier.impulse_joints.get_mut(handle, false) {
+                joint.data.enabled = state;
+            }
         }
     }
 

@@ -166,7 +166,9 @@ impl Links {
     pub fn unlink_collider(&mut self, actor: ActorSlot, volume: VolumeSlot) -> Option<ColliderHandle> {
         let ColliderLink { handle, swept, .. } = self.colliders.take(volume)?;
         self.volumes[handle.into()].take_if(|(known, _)| *known == handle);
-        self.body_mut(actor).into_iter().for_each(|body| body.swept_solids -= usize::from(swept));
+        if let Some(body) = self.body_mut(actor) {
+            body.swept_solids -= usize::from(swept);
+        }
         Some(handle)
     }
 

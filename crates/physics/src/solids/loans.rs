@@ -141,7 +141,9 @@ impl Solids {
     pub(super) fn end_loans(&mut self) {
         self.loans.whole = false;
         for actor in self.loans.bodies.drain(..) {
-            self.links.body_mut(actor).into_iter().for_each(|link| link.lent = false);
+            if let Some(link) = self.links.body_mut(actor) {
+                link.lent = false;
+            }
         }
     }
 

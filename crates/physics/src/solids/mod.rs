@@ -66,7 +66,8 @@ pub(crate) struct Solids {
     has_rigs: bool,
     /// The attached actors that have bodies.
     carried: BTreeSet<ActorSlot>,
-    /// The actors whose bodies have continuous collision detection because of a swept solid, and not by the game's wish.
+    /// The actors whose bodies have continuous collision detection because of a swept solid, and not by
+    /// the game's wish.
     bullets: BTreeSet<ActorSlot>,
     /// The actors whose bodies have many colliders, and have been edited since they were last weighed.
     unweighed: BTreeSet<ActorSlot>,

@@ -53,8 +53,9 @@ impl Solids {
                 self.body(top).filter(|body| is_moved_by_rapier && body.is_enabled() && body.is_moving())
             {
                 let relative = carrier.position().inv_mul(&view.poses.end(view.store, actor));
-                let predicted = checked_pose(carrier.predict_position_using_velocity(dt) * relative);
-                predicted.into_iter().for_each(|predicted| self.glide(actor, predicted, dt));
+                if let Ok(predicted) = checked_pose(carrier.predict_position_using_velocity(dt) * relative) {
+                    self.glide(actor, predicted, dt);
+                }
             }
         }
         self.carried = carried;
@@ -62,7 +63,8 @@ impl Solids {
 
     /// Keeps a body that is not yet known to be slow from falling asleep in one long step.
     ///
-    /// Rapier measures how far a body went in the last step against the length of this one, and would stop it in mid-air.
+    /// Rapier measures how far a body went in the last step against the length of this one, and would
+    /// stop it in mid-air.
     pub(super) fn keep_awake_for(&mut self, dt: f32) {
         for link in self.awake.iter().filter(|_| dt > LONG_STEP).filter_map(|&actor| self.links.body(actor)) {
             let body = self.rapier.bodies.get_mut(link.handle).filter(|body| body.is_dynamic() && !body.is_sleeping());
@@ -135,15 +137,19 @@ impl Solids {
     pub(super) fn put_body(&mut self, actor: ActorSlot, pose: Pose3) {
         let Some(link) = self.links.body_mut(actor).filter(|_| pose.is_finite()) else { return };
         (link.pose, link.read_target) = (pose, None);
-        if self.body(actor).is_some_and(|body| *body.position() != pose || *body.next_position() != pose) {
-            self.edit_body(actor).into_iter().for_each(|body| body.set_position(pose, true));
+        if self.body(actor).is_some_and(|body| *body.position() != pose || *body.next_position() != pose)
+            && let Some(body) = self.edit_body(actor)
+        {
+            body.set_position(pose, true);
         }
     }
 
     /// Gives a kinematic body that we have let sleep at once its own delay again.
     pub(super) fn restore_sleep_delay(&mut self, actor: ActorSlot) {
-        if let Some(delay) = self.links.body_mut(actor).and_then(|link| link.sleep_delay.take()) {
-            self.edit_body(actor).into_iter().for_each(|body| body.activation_mut().time_until_sleep = delay);
+        if let Some(delay) = self.links.body_mut(actor).and_then(|link| link.sleep_delay.take())
+            && let Some(body) = self.edit_body(actor)
+        {
+            body.activation_mut().time_until_sleep = delay;
         }
     }
 
@@ -203,7 +209,8 @@ impl Solids {
             && body.is_moving()
             && link.sleep_delay.is_none()
         {
-            // Rapier lets it sleep only at a velocity of exactly zero, and for a turned body its sums give a little more.
+            // Rapier lets it sleep only at a velocity of exactly zero, and for a turned body its sums
+            // give a little more.
             let activation = self.rapier.bodies[link.handle].activation_mut();
             link.sleep_delay = Some(std::mem::take(&mut activation.time_until_sleep));
         }

@@ -52,7 +52,9 @@ impl Solids {
         // A collider that is enabled again must not block if its body has been disabled meanwhile.
         for collider in reshaped {
             let actor = self.rapier.colliders[collider].parent().and_then(|body| self.actor_of(body));
-            actor.into_iter().for_each(|actor| self.disable_with_body(actor, Some(collider)));
+            if let Some(actor) = actor {
+                self.disable_with_body(actor, Some(collider));
+            }
         }
     }
 
@@ -61,7 +63,8 @@ impl Solids {
         bodies.iter().for_each(|&body| self.rapier.bodies[body].set_enabled(enabled));
     }
 
-    /// Rapier sweeps a body only if it moves further than it is thick, and measures that only as a collider is put on it.
+    /// Rapier sweeps a body only if it moves further than it is thick, and measures that only as a
+    /// collider is put on it.
     fn renew_thickness(&mut self, handle: ColliderHandle) {
         let rapier = &mut *self.rapier;
         let Some(collider) = rapier.colliders.get(handle) else { return };

@@ -45,7 +45,8 @@ impl Clone for Simulation {
 impl Simulation {
     /// Clears the marks of the bodies that were fast in the last step.
     ///
-    /// Rapier renews a mark only while its body is dynamic. A thrown thing that is caught would keep it, and stop at walls.
+    /// Rapier renews a mark only while its body is dynamic.
+    /// A thrown thing that is caught would keep it, and stop at walls.
     pub fn forget_fast_bodies(&mut self) {
         let PhysicsWorld { physics_pipeline, ccd_solver, islands, bodies, .. } = &mut self.0;
         if physics_pipeline.counters.ccd.num_substeps > 0 {

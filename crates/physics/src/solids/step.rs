@@ -98,7 +98,8 @@ impl Solids {
         self.resume_joints(&suspended);
     }
 
-    /// Rapier never sweeps one bullet against another. So while any is fast, the slow ones are no bullets. Returns those.
+    /// Rapier never sweeps one bullet against another. So while any is fast, the slow ones are no bullets.
+    /// Returns those.
     fn make_slow_bullets_targets(&mut self, dt: f32) -> Vec<RigidBodyHandle> {
         let is_fast = |body: &RigidBody| {
             let thicknesses = body.colliders().iter().map(|&own| self.rapier.colliders[own].shape().ccd_thickness());

@@ -52,7 +52,8 @@ impl Solids {
         }
     }
 
-    /// The part of [`sync`](Self::sync) that an edit of one volume calls for, at a cost that does not grow with the others.
+    /// The part of [`sync`](Self::sync) that an edit of one volume calls for, at a cost that does not
+    /// grow with the others.
     pub fn sync_volume(&mut self, view: View<'_>, volume: VolumeSlot) {
         let actor = view.store.volume(volume).actor();
         if let Some(handle) = self.collider_handle(volume) {
@@ -72,14 +73,18 @@ impl Solids {
             let handle = self.rapier.insert_collider(collider, Some(body));
             self.links.link_collider(volume, handle, shape);
             // Rapier has added its mass to the body's.
-            self.links.body_mut(actor).into_iter().for_each(|link| link.weighed_colliders += 1);
+            if let Some(link) = self.links.body_mut(actor) {
+                link.weighed_colliders += 1;
+            }
             self.edited = true;
         }
     }
 
     /// Sets the shape that the next sync gives a volume's collider.
     pub fn set_collider_shape(&mut self, volume: VolumeSlot, shape: SharedShape) {
-        self.links.collider_mut(volume).into_iter().for_each(|link| link.shape = shape.clone());
+        if let Some(link) = self.links.collider_mut(volume) {
+            link.shape = shape.clone();
+        }
     }
 
     /// Removes an actor's body, with its joints and the colliders that are still on it.
@@ -111,7 +116,9 @@ impl Solids {
         let (Some(body), Some(link)) = (self.body(actor), self.links.body(actor)) else { return false };
         let (handle, had, mut angvel) = (link.handle, body.body_type(), body.angvel());
         if had != wanted {
-            self.edit_body(actor).into_iter().for_each(|body| body.set_body_type(wanted, true));
+            if let Some(body) = self.edit_body(actor) {
+                body.set_body_type(wanted, true);
+            }
             if let Some(link) = self.links.body_mut(actor) {
                 // Rapier writes the carrier's velocity into a carried body. A dynamic one leaves with that.
                 match (had, wanted) {
@@ -199,11 +206,10 @@ impl Solids {
         if regrouped {
             self.decide_blocking_anew(handle);
         }
-        if reshaped || shifted || switched || regrouped {
-            self.edit_body(row.actor())
-                .into_iter()
-                .filter(|body| body.is_dynamic())
-                .for_each(|body| body.wake_up(true));
+        if (reshaped || shifted || switched || regrouped)
+            && let Some(body) = self.edit_body(row.actor()).filter(|body| body.is_dynamic())
+        {
+            body.wake_up(true);
         }
         reshaped || shifted || switched || reweighed
     }
@@ -219,7 +225,9 @@ impl Solids {
         }
         if changes_bullet {
             _ = if wants_bullet { self.bullets.insert(actor) } else { self.bullets.remove(&actor) };
-            self.edit_body(actor).into_iter().for_each(|body| body.enable_ccd(wants_bullet));
+            if let Some(body) = self.edit_body(actor) {
+                body.enable_ccd(wants_bullet);
+            }
         }
     }
 

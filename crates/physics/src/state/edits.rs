@@ -42,7 +42,9 @@ impl State {
     /// Gives a volume a shape, and its collider, if it has one, the same as rapier's.
     pub fn set_shape(&mut self, volume: VolumeSlot, shape: Shape, collider: Option<SharedShape>) {
         self.read_user_edits(self.store.volume(volume).actor());
-        collider.into_iter().for_each(|collider| self.solids.set_collider_shape(volume, collider));
+        if let Some(collider) = collider {
+            self.solids.set_collider_shape(volume, collider);
+        }
         self.edit_volume(volume, VolumeEdit::Shape(shape));
     }
 
@@ -57,7 +59,8 @@ impl State {
         self.poses.forget_start_stretch(volume);
     }
 
-    /// Puts a tree in poses that have been made to fit it, with no sweep, and ends the stops of it and of all on its bones.
+    /// Puts a tree in poses that have been made to fit it, with no sweep, and ends the stops of it and
+    /// of all on its bones.
     pub fn teleport_tree(&mut self, volume: VolumeSlot, poses: &[Pose3]) {
         self.poses.put_bones(&self.store, volume, poses);
         self.poses.stand_bones(&self.store, volume);

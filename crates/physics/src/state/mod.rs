@@ -25,7 +25,8 @@ pub(crate) use step::Scratch;
 #[derive(Default)]
 pub(crate) struct State {
     pub clock: Clock,
-    /// Hashes of all steps so far but the last, and of all. Two histories with other touches or times have other hashes.
+    /// Hashes of all steps so far but the last, and of all.
+    /// Two histories with other touches or times have other hashes.
     pub fingerprints: [u64; 2],
     pub rules: Rules,
     /// The whitelist, the pairs with contacts or the skin have changed, so every pair must be tested again.

@@ -45,7 +45,9 @@ impl State {
         let slot = self.store.add_actor(&actor, body_type);
         self.poses.add_actor(slot, pose);
         self.poses.set_velocity(&self.store, slot, velocity);
-        actor.body.into_iter().for_each(|body| self.solids.adopt_body(slot, body));
+        if let Some(body) = actor.body {
+            self.solids.adopt_body(slot, body);
+        }
         for volume in volumes {
             let volume = self.add_checked_volume(slot, volume);
             self.store.backdate(volume);

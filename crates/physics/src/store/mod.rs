@@ -400,7 +400,8 @@ impl Store {
 
 /// The end of a step.
 impl Store {
-    /// Drops the list of removals and skips a number past its own and `issued`, so that readers check all their handles.
+    /// Drops the list of removals and skips a number past its own and `issued`, so that readers check
+    /// all their handles.
     pub fn drop_removals(&mut self, issued: u64) {
         self.removals = Removals { serial: self.removals.serial.max(issued) + 2, ..Removals::default() };
     }

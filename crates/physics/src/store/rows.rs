@@ -227,7 +227,8 @@ impl VolumeRow {
         self.flags.contains(VolumeFlags::STOPPED)
     }
 
-    /// Whether its touches begin and end by where it is, and by nothing else: it is not stopped, restarted or regrouped.
+    /// Whether its touches begin and end by where it is, and by nothing else: it is not stopped,
+    /// restarted or regrouped.
     #[inline]
     pub fn is_undisturbed(&self) -> bool {
         !self.flags.intersects(VolumeFlags::STOPPED | VolumeFlags::RESTARTED | VolumeFlags::REGROUPED)

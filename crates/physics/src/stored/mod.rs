@@ -16,7 +16,8 @@ pub use version::Versioned;
 /// A value made from its form, or the reason why the form is not valid.
 pub type Loaded<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// Implements serde's traits for a type, through a form that has `fn of(&Type) -> Self` and `fn load(self) -> Loaded<Type>`.
+/// Implements serde's traits for a type, through a form that has `fn of(&Type) -> Self` and
+/// `fn load(self) -> Loaded<Type>`.
 ///
 /// A form that may gain fields is given as `Form as Versioned`.
 #[doc(hidden)]

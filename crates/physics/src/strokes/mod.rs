@@ -1,6 +1,7 @@
 //! Strokes: sweeps of a volume over only a stretch of the coming step, which `Combat` asks for to play its moves.
 //!
-//! A stroke changes no touch and sends no event. It finds every part that it meets, whether or not the two touched before.
+//! A stroke changes no touch and sends no event.
+//! It finds every part that it meets, whether or not the two touched before.
 
 mod sweep;
 

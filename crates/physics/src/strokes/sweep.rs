@@ -156,7 +156,9 @@ impl Sweeper {
         let has_contact = rules.contacts.lists(store.volume(volume).groups(), store.volume(other).groups());
         let impact = has_contact.then(|| Impact::between(path, target, touching[0], stroke.dt * (span[1] - span[0])));
         let (span, mut parts) = (touching.map(|fraction| stroke.in_step(fraction)), Parts::default());
-        theirs.tree().zip(node).into_iter().for_each(|(tree, node)| parts.add(tree, node, span[0]));
+        if let Some((tree, node)) = theirs.tree().zip(node) {
+            parts.add(tree, node, span[0]);
+        }
         let sides = [store.side(volume, Parts::default()), store.side(other, parts)];
         Some(StrokeHit { stroke: stroke.number, sides, span, impact: impact.flatten() })
     }

@@ -124,7 +124,8 @@ impl Touches {
         MaskChange { touching, combined, ..MaskChange::empty(actor) }
     }
 
-    /// Copies an actor's user data and owners into its touches again, and drops the parts of a tree that it no longer has.
+    /// Copies an actor's user data and owners into its touches again, and drops the parts of a tree that
+    /// it no longer has.
     pub fn refresh_sides(&mut self, store: &Store, actor: ActorSlot) {
         let mut slot = self.row(actor).first;
         while let Some(link) = self.links.get(slot) {
@@ -224,7 +225,8 @@ impl Touches {
         self.touches.take(slot)
     }
 
-    /// Drops from an actor's masks the groups that have left. A crowded zone stops as soon as it has seen each of its groups.
+    /// Drops from an actor's masks the groups that have left.
+    /// A crowded zone stops as soon as it has seen each of its groups.
     fn recount(&mut self, actor: ActorSlot) -> (Groups, Groups) {
         let row = self.row(actor);
         let mut masks = (Groups::empty(), Groups::empty());

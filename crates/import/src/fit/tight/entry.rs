@@ -18,7 +18,8 @@ pub(super) struct Entry {
     axes: [([f32x8; 3], f32x8); 3],
     /// The shots' way, in the shape's own frame.
     way: Vec3,
-    /// Its reciprocal, kept finite. Infinity would lead to a NaN, of which `fast_max` makes another thing on each platform.
+    /// Its reciprocal, kept finite.
+    /// Infinity would lead to a NaN, of which `fast_max` makes another thing on each platform.
     per_step: Vec3,
     half: Vec3,
     is_capsule: bool,

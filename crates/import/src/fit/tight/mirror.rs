@@ -11,7 +11,8 @@ use crate::math::affine;
 /// Two patches are mirror images if their mismatch is under this. So is one of itself.
 const MOST_MISMATCH: f64 = 0.25;
 
-/// A mirror in the model's space gives volumes that match exactly at rest, so it wins unless another is this much better.
+/// A mirror in the model's space gives volumes that match exactly at rest, so it wins unless another is
+/// this much better.
 const REST_FAVOUR: f64 = 0.1;
 
 /// Two parts that get one shape.
