@@ -5,7 +5,7 @@ use xxhash_rust::xxh64::Xxh64;
 
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
-use crate::table::Slot;
+use crate::tables::Slot;
 
 pub(crate) struct Checksum(Xxh64);
 

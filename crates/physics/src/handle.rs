@@ -6,7 +6,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use crate::table::{Slot, slot};
+use crate::tables::{Slot, slot};
 
 /// Two volumes, the lower slot first.
 pub(crate) type Pair = [VolumeSlot; 2];

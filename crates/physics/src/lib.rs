@@ -7,8 +7,8 @@
 
 mod broad;
 mod bus;
+mod bvh;
 mod checksum;
-mod children;
 mod edit;
 mod error;
 mod event;
@@ -17,22 +17,19 @@ mod group;
 mod handle;
 mod history;
 mod last_step;
-mod mask_change;
 mod model;
 mod narrow;
 mod poses;
 mod query;
-mod repeats;
 mod rules;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod serde;
 mod solids;
 mod state;
 mod store;
-#[cfg(feature = "serde")]
-#[doc(hidden)]
-pub mod stored;
 mod strokes;
-mod sync;
-mod table;
+mod tables;
 mod touches;
 mod view;
 mod world;
@@ -40,7 +37,7 @@ mod world;
 pub use bus::{Bus, Filter, Listener, Mask, Subscription};
 // What is hidden here is for the gameplay crate, and no part of the public API.
 #[doc(hidden)]
-pub use bus::{Changes, Reader};
+pub use bus::{Changes, MaskChange, Reader};
 pub use error::Error;
 pub use event::{Contact, Event, LostReason, Side, Touch, TouchView};
 #[doc(hidden)]
@@ -48,8 +45,6 @@ pub use geometry::Impact;
 pub use group::{Groups, IntoGroups};
 pub use handle::{ActorId, NodeId, VolumeId};
 pub use last_step::Stop;
-#[doc(hidden)]
-pub use mask_change::MaskChange;
 pub use model::{
     Actor, BodyKind, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder, TreeNode, Volume, VolumeTree,
     blend_poses,

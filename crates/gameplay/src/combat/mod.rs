@@ -14,9 +14,9 @@ mod meetings;
 mod moves;
 mod playback;
 mod resolve;
-mod shields;
 #[cfg(feature = "serde")]
-mod stored;
+mod serde;
+mod shields;
 mod swing;
 mod timing;
 mod victim;

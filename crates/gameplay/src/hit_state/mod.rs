@@ -4,7 +4,7 @@
 //! same however often it is asked.
 
 #[cfg(feature = "serde")]
-mod stored;
+mod serde;
 
 use hitmask_physics::{Groups, IntoGroups};
 

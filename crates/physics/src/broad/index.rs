@@ -11,7 +11,7 @@ use super::guests::Guests;
 use super::layer::Layer;
 use crate::geometry::Bounds;
 use crate::group::Groups;
-use crate::table;
+use crate::tables;
 
 /// Past this many layers, new kinds of volume share layers, which bounds the pairs of layers.
 const MAX_CLASSED_LAYERS: usize = 48;
@@ -92,7 +92,7 @@ impl Index {
             return false;
         }
         layer.cover(&bounds);
-        table::push(&mut layer.moved, slot);
+        tables::push(&mut layer.moved, slot);
         if layer.linked {
             let old = Vec3A::from(self.nodes[slot as usize].min);
             if !layer.same_cell(old, bounds.min) {
@@ -113,7 +113,7 @@ impl Index {
 
     /// Files a volume in a layer that covers this kind.
     pub fn file_as(&mut self, slot: u32, bounds: Bounds, Kind { class, groups, wants }: Kind) {
-        let filed_in = table::row(&mut self.places, slot as usize).layer;
+        let filed_in = tables::row(&mut self.places, slot as usize).layer;
         let same_kind =
             |layer: &Layer| layer.class == class && layer.groups.contains(groups) && layer.wants.contains(wants);
         if self.layers.get(filed_in as usize).is_some_and(same_kind) && self.shift(slot, bounds) {
@@ -121,10 +121,10 @@ impl Index {
         }
         self.remove(slot);
         let number = self.layer_for(class, bounds.size());
-        *table::row(&mut self.nodes, slot as usize) =
+        *tables::row(&mut self.nodes, slot as usize) =
             Node { min: bounds.min.into(), next: NONE, max: bounds.max.into(), moved_in: self.step };
         self.join(slot, number, groups, wants);
-        table::push(&mut self.layers[number].moved, slot);
+        tables::push(&mut self.layers[number].moved, slot);
     }
 
     /// A volume's box and its layer's kind, if it is filed.
@@ -164,7 +164,7 @@ impl Index {
         layer.wants |= wants;
         layer.cover(&bounds);
         self.places[slot as usize] = Place { layer: number as u32, member: layer.members.len() as u32 };
-        table::push(&mut layer.members, slot);
+        tables::push(&mut layer.members, slot);
         link(layer, &mut self.nodes, slot, bounds.min);
         if layer.is_shared() {
             self.guests.add(slot, wants);
@@ -214,7 +214,7 @@ impl Index {
 
     #[cfg(feature = "validate")]
     pub fn has(&self, volume: crate::handle::VolumeSlot) -> bool {
-        self.places.get(table::Slot::index(volume)).is_some_and(|place| place.layer != NONE)
+        self.places.get(tables::Slot::index(volume)).is_some_and(|place| place.layer != NONE)
     }
 
     /// Checks that a volume with these bounds is filed as it should be.
@@ -228,7 +228,7 @@ impl Index {
     ) {
         let Some(bounds) = bounds else { return };
         assert!(self.has(volume), "{volume:?} can touch, and is not filed");
-        let slot = table::Slot::index(volume);
+        let slot = tables::Slot::index(volume);
         let place = self.places[slot];
         let (layer, filed) = (&self.layers[place.layer as usize], self.nodes[slot].bounds());
         assert_eq!(layer.members[place.member as usize] as usize, slot);

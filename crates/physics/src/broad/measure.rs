@@ -7,7 +7,7 @@ use crate::handle::{ActorSlot, VolumeSlot};
 use crate::model::Shape;
 use crate::rules::Rules;
 use crate::store::VolumeRow;
-use crate::table::Slot;
+use crate::tables::Slot;
 use crate::view::View;
 
 /// One of the two passes over the changed actors.

@@ -9,8 +9,7 @@ use crate::checksum::Checksum;
 use crate::geometry::Bounds;
 use crate::group::Groups;
 use crate::handle::VolumeSlot;
-use crate::store::{SavedRow, SavedTable};
-use crate::table::Slot;
+use crate::tables::{SavedRow, SavedTable, Slot};
 
 pub(crate) struct SavedBroadPhase {
     boxes: SavedTable<VolumeSlot, SavedBox>,

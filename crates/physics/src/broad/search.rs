@@ -12,7 +12,7 @@ use super::layer::{Cell, Layer};
 use super::plan::{Job, Searchers};
 use crate::geometry::{Corridor, Visitor};
 use crate::handle::{Pair, VolumeSlot};
-use crate::table::Slot;
+use crate::tables::Slot;
 
 /// The most pairs that are handed on at once.
 pub(crate) const BATCH: usize = 256;

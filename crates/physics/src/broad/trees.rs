@@ -7,11 +7,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::index::Index;
+use crate::bvh::{AabbItem, AabbTree};
 use crate::geometry::{Corridor, Visitor};
 use crate::handle::VolumeSlot;
-use crate::model::{AabbItem, AabbTree, BodyKind};
+use crate::model::BodyKind;
 use crate::store::Store;
-use crate::table::{self, Slot};
+use crate::tables::{self, Slot};
 
 /// A query through the trees saves about as much as it costs to put this many boxes into one.
 const BOXES_PER_QUERY: usize = 8;
@@ -122,7 +123,7 @@ impl Built {
     fn renew_level(&mut self, index: &Index, store: &Store) {
         self.collect(index, |_, slot| is_fixed(store, slot));
         self.in_level.clear();
-        self.items.iter().for_each(|item| *table::row(&mut self.in_level, item.number() as usize) = true);
+        self.items.iter().for_each(|item| *tables::row(&mut self.in_level, item.number() as usize) = true);
         (self.level_count, self.level_changes) = (self.items.len(), 0);
         self.level.rebuild(&mut std::mem::take(&mut self.items), 1);
     }

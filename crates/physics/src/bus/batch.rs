@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::mask::MaskCell;
+use super::mask_change::MaskChange;
 use crate::event::Event;
 use crate::handle::ActorId;
-use crate::mask_change::MaskChange;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Clock {

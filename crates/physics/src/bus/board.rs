@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use super::batch::{Batch, Clock};
 use super::mask::MaskCell;
+use super::mask_change::MaskChange;
+use super::sync::Mutex;
 use crate::event::Event;
 use crate::handle::ActorId;
-use crate::mask_change::MaskChange;
-use crate::sync::Mutex;
-use crate::table;
+use crate::tables;
 
 /// All that was published between two takes of a [`Reader`](crate::Reader), in whole steps.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +74,7 @@ struct Inbox {
 
 impl Inbox {
     fn entry(&mut self, actor: ActorId) -> &mut MaskChange {
-        let (place, masks) = (table::row(&mut self.places, actor.index()), &mut self.changes.masks);
+        let (place, masks) = (tables::row(&mut self.places, actor.index()), &mut self.changes.masks);
         if *place == 0 {
             masks.push(MaskChange::empty(actor));
             *place = masks.len() as u32;
@@ -143,7 +143,7 @@ impl Board {
             state.forget_replaced(batch);
         }
         for (actor, cell) in &batch.arrivals {
-            *table::row(&mut state.actors, actor.index()) = Some((*actor, Arc::clone(cell)));
+            *tables::row(&mut state.actors, actor.index()) = Some((*actor, Arc::clone(cell)));
         }
         for change in &batch.masks {
             if let Some(Some((_, cell))) = state.actors.get(change.actor.index()) {
@@ -175,7 +175,7 @@ impl Board {
             (entry.touching, entry.combined) = (cell.touching(), cell.combined());
         }
         let number = state.inboxes.iter().position(Option::is_none).unwrap_or(state.inboxes.len());
-        *table::row(&mut state.inboxes, number) = Some(inbox);
+        *tables::row(&mut state.inboxes, number) = Some(inbox);
         number
     }
 

@@ -10,12 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
 use super::mask::{Mask, MaskCell};
+use super::mask_change::MaskChange;
 #[cfg(feature = "validate")]
 use crate::checksum::Checksum;
 use crate::handle::{ActorId, ActorSlot};
-use crate::mask_change::MaskChange;
-use crate::store::{SavedRow, SavedTable, Shadow};
-use crate::table::{Slot, Table};
+use crate::tables::{SavedRow, SavedTable, Shadow, Slot, Table};
 
 #[derive(Default)]
 pub(super) struct Cells {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::sync::{AtomicU64, Ordering};
 use crate::group::Groups;
-use crate::sync::{AtomicU64, Ordering};
 
 /// Written only by the publisher.
 #[derive(Debug, Default)]

@@ -10,9 +10,11 @@ mod cells;
 mod filter;
 mod listeners;
 mod mask;
+mod mask_change;
 mod publisher;
 mod reader;
 mod subscription;
+mod sync;
 
 use std::sync::Arc;
 
@@ -20,6 +22,7 @@ pub use board::Changes;
 pub use filter::Filter;
 pub use listeners::Listener;
 pub use mask::Mask;
+pub use mask_change::MaskChange;
 pub use reader::Reader;
 pub use subscription::Subscription;
 

@@ -6,10 +6,10 @@ use std::thread::JoinHandle;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::cells::{Cells, SavedCells};
+use super::mask_change::MaskChange;
 use super::{Batch, Bus, Clock, Mask, Shared};
 use crate::event::{Event, Touch};
 use crate::handle::{ActorId, ActorSlot};
-use crate::mask_change::MaskChange;
 
 const MAX_IN_FLIGHT: usize = 2;
 

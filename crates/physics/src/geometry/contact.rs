@@ -5,10 +5,10 @@
 
 use glamx::DVec3;
 
-use super::advance::{Convex, Window};
+use super::convex::advance::{Convex, Window};
 use super::convex::{Core, Meeting, Posed, meeting, separation, witnesses};
+use super::meshes::pieces::{Any, Piece, Placed, Seeker, may_touch, search};
 use super::motion::{Path, Sweep};
-use super::pieces::{Any, Piece, Placed, Seeker, may_touch, search};
 use crate::event::Contact;
 
 /// Gaps that differ by less than this, in metres, are alike.

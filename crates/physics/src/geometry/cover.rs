@@ -5,11 +5,11 @@
 
 use glamx::DVec3;
 
-use super::advance::Window;
-use super::bounds::Bounds;
 use super::contact::Nearest;
+use super::convex::advance::Window;
+use super::cull::bounds::Bounds;
+use super::meshes::pieces::{Placed, may_touch};
 use super::motion::{Path, Sweep};
-use super::pieces::{Placed, may_touch};
 use super::ray::Ray;
 use super::volumes::{Reached, VolumePath, VolumeShape};
 

@@ -8,46 +8,29 @@
 //!
 //! Before all that, `cull` rules out most parts of a tree, by their `rough` motion in single precision.
 
-mod advance;
-mod bounds;
-mod boxes;
-mod cells;
-mod collection;
 mod contact;
 mod convex;
-mod corridor;
 mod cover;
 mod cull;
-mod epa;
-mod gjk;
 mod impact;
-mod inside;
+mod meshes;
 mod motion;
-mod pieces;
-mod quick;
 mod ray;
-mod ray_cast;
-mod rotate;
-mod rough;
-mod rough_volume;
-mod slide;
-mod spin;
-mod two_times;
 mod volumes;
 
-pub(crate) use bounds::Bounds;
-pub(crate) use corridor::{Corridor, Visitor};
+pub(crate) use cull::bounds::Bounds;
+pub(crate) use cull::corridor::{Corridor, Visitor};
 pub use impact::Impact;
 
+pub(crate) use convex::quick::quick_overlap_at_offsets;
+pub(crate) use convex::slide::{Slide, Verdict, quick_slide};
 pub(crate) use cover::Sight;
+pub(crate) use cull::rough::{RoughPath, product};
+pub(crate) use cull::rough_volume::RoughVolume;
 pub(crate) use cull::{Chance, Probe};
 pub(crate) use motion::{Path, Sweep};
-pub(crate) use quick::quick_overlap_at_offsets;
 pub(crate) use ray::Ray;
-pub(crate) use ray_cast::{RayHit, fraction_of};
-pub(crate) use rough::{RoughPath, product};
-pub(crate) use rough_volume::RoughVolume;
-pub(crate) use slide::{Slide, Verdict, quick_slide};
+pub(crate) use ray::cast::{RayHit, fraction_of};
 pub(crate) use volumes::{
     Detail, PosedTree, VolumePath, VolumeShape, distance, first_touch, last_clear, last_touch, touching_span,
 };

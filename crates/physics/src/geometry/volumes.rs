@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use glamx::{DPose3, Pose3};
 
-use super::advance::{TOLERANCE, Window};
-use super::bounds::Bounds;
 use super::contact::Nearest;
+use super::convex::advance::{TOLERANCE, Window};
+use super::convex::quick::quick_overlap_precise;
+use super::cull::bounds::Bounds;
+use super::meshes::pieces::{Placed, first_time};
 use super::motion::{Motion, Path, Sweep};
-use super::pieces::{Placed, first_time};
-use super::quick::quick_overlap_precise;
 use crate::event::Contact;
 use crate::handle::NodeId;
 use crate::model::{Parts, Role, Shape, VolumeTree};

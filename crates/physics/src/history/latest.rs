@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Record;
 use crate::handle::VolumeSlot;
-use crate::table::{self, Slot};
+use crate::tables::{self, Slot};
 
 const CHUNK: usize = 32;
 
@@ -21,7 +21,7 @@ impl Latest {
     }
 
     pub fn replace(&mut self, volume: VolumeSlot, record: Option<Record>) -> Option<Record> {
-        let chunk = table::row(&mut self.chunks, volume.index() / CHUNK).get_or_insert_default();
+        let chunk = tables::row(&mut self.chunks, volume.index() / CHUNK).get_or_insert_default();
         let place = &mut Arc::make_mut(chunk)[volume.index() % CHUNK];
         self.len = self.len + usize::from(record.is_some()) - usize::from(place.is_some());
         std::mem::replace(place, record)

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glamx::{Vec3, Vec4};
 
 use super::stance::Stance;
+use crate::bvh::Aabb;
 use crate::event::Side;
 use crate::geometry::VolumeShape;
 use crate::handle::VolumeSlot;
-use crate::model::{Aabb, Parts};
+use crate::model::Parts;
 use crate::poses::Track;
 use crate::store::Geometry;
 use crate::view::View;

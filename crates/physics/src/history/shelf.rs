@@ -1,9 +1,9 @@
 //! Some records of one step, to be found by their volumes or by their boxes.
 
 use super::Record;
+use crate::bvh::AabbTree;
 use crate::geometry::{Corridor, Visitor};
 use crate::handle::VolumeSlot;
-use crate::model::AabbTree;
 
 pub(crate) struct Shelf {
     /// In the order of their slots.

@@ -7,7 +7,8 @@ use rapier3d::geometry::SharedShape;
 
 use super::closed::Fill;
 use super::shape::extent_of;
-use super::{Aabb, AabbTree, BoxTree, Complex, Shape, checked_vector};
+use super::{Complex, Shape, checked_vector};
+use crate::bvh::{Aabb, AabbTree, BoxTree};
 use crate::error::{Error, Result};
 
 const TRIANGLES_IN_A_LEAF: usize = 5;

@@ -1,8 +1,6 @@
 //! What a user describes: actors, volumes, shapes and volume trees. Nothing here knows of a world.
 
-mod aabb_tree;
 mod actor;
-mod box_tree;
 mod closed;
 mod convex;
 mod envelope;
@@ -28,8 +26,6 @@ pub use tree::VolumeTree;
 pub use tree_builder::{Propagation, TreeBuilder, TreeNode};
 pub use volume::Volume;
 
-pub(crate) use aabb_tree::{Aabb, AabbItem, AabbTree, Child, Quad};
-pub(crate) use box_tree::{BoxTree, Branch};
 pub(crate) use closed::{Fill, WELD};
 pub(crate) use convex::{ConvexShape, faces_of};
 pub(crate) use envelope::Envelope;
@@ -37,7 +33,7 @@ pub(crate) use grid::{Grid, GridKind};
 pub(crate) use mesh::{Mesh, MeshSearch, Triangles};
 pub(crate) use pose::{Target, are_clean, checked_pose, checked_size, checked_vector, is_clean, is_near};
 pub(crate) use scale::{checked_scale, scaled_pose};
-pub(crate) use shape::{Complex, Rounded, Union, box_corners};
+pub(crate) use shape::{Complex, Rounded, Union, box_corners, extent_of};
 pub(crate) use tree::{Item, Role};
 pub(crate) use tree_reach::TreeReach;
 pub(crate) use volume::Source;

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use glamx::{Pose3, Vec3};
 use rapier3d::geometry::SharedShape;
 
-use super::{Aabb, AabbTree, ConvexShape, Grid, Mesh, Triangles, checked_pose, checked_size, checked_vector};
+use super::{ConvexShape, Grid, Mesh, Triangles, checked_pose, checked_size, checked_vector};
+use crate::bvh::{Aabb, AabbTree};
 use crate::error::{Error, Result};
 
 /// The deepest that unions may nest.
@@ -374,6 +375,6 @@ pub(crate) fn box_corners(pose: &Pose3, min: Vec3, max: Vec3) -> [Vec3; 8] {
     })
 }
 
-pub(super) fn extent_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+pub(crate) fn extent_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
 }

@@ -6,9 +6,8 @@ use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::tree::Definition;
-use super::{
-    BoxTree, Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose, scaled_pose,
-};
+use super::{Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose, scaled_pose};
+use crate::bvh::BoxTree;
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
 

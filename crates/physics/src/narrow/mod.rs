@@ -14,7 +14,7 @@ use crate::broad::{self, BATCH, BroadPhase, PairTester, Sink};
 use crate::geometry::{Verdict, quick_overlap_at_offsets, quick_slide};
 use crate::handle::{Pair, VolumeSlot};
 use crate::rules::Obstacles;
-use crate::table::Slot;
+use crate::tables::Slot;
 use crate::touches::{Findings, Meeting, Touches};
 use crate::view::View;
 use trees::TreePairs;

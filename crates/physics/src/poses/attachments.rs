@@ -5,12 +5,11 @@ use smallvec::SmallVec;
 
 use super::{Jump, Placed, Poses, Span};
 use crate::checksum::{Checksum, Summed};
-use crate::children::{Children, with_descendants};
 use crate::error::{Error, Result};
 use crate::geometry::RoughPath;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
-use crate::store::{SavedRow, SavedTable, Shadow, Store};
-use crate::table::Table;
+use crate::store::Store;
+use crate::tables::{Children, SavedRow, SavedTable, Shadow, Table, with_descendants};
 
 /// The longest chain of actors that carry one another.
 const MAX_CHAIN: usize = 32;

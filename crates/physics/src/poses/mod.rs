@@ -20,9 +20,8 @@ mod volumes;
 use glamx::{Pose3, Vec3};
 
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::repeats::Repeats;
-use crate::store::{Shadow, Store};
-use crate::table::{self, Table};
+use crate::store::Store;
+use crate::tables::{self, ChangedSinceQuery, Shadow, Table};
 use attachments::Attachments;
 use saved::{SavedActor, SavedVolume};
 use volumes::VolumeMotion;
@@ -108,7 +107,7 @@ pub(crate) struct Poses {
 
     /// The actors that have moved since the last step, or whose carriers, bones or volumes have.
     moved: Vec<ActorSlot>,
-    repeats: Repeats,
+    repeats: ChangedSinceQuery,
     /// The actors that were placed where they already stood. They need no new tests, but their velocity must not act.
     held: Vec<ActorSlot>,
     /// The kinematic actors that have a constant velocity, or had one in the last step.
@@ -196,7 +195,7 @@ impl Poses {
     }
 
     /// The moved actors that have moved again.
-    pub fn repeats(&self) -> &Repeats {
+    pub fn repeats(&self) -> &ChangedSinceQuery {
         &self.repeats
     }
 
@@ -235,7 +234,7 @@ impl Poses {
     #[inline(always)]
     fn mark_moved(&mut self, actor: ActorSlot) {
         if !std::mem::replace(&mut self.statuses[actor].moved, true) {
-            table::push(&mut self.moved, actor);
+            tables::push(&mut self.moved, actor);
             if !self.attached_to(actor).is_empty() {
                 self.mark_attached_moved(actor);
             }

@@ -7,7 +7,7 @@ use crate::geometry::RoughPath;
 use crate::handle::ActorSlot;
 use crate::model::Target;
 use crate::store::Store;
-use crate::table;
+use crate::tables;
 
 /// Where rapier's step has left a body, and how fast it is.
 pub(crate) struct BodyMove {
@@ -39,7 +39,7 @@ impl Poses {
             *end = pose;
             self.mark_moved(actor);
         } else if was_untouched {
-            table::push(&mut self.held, actor);
+            tables::push(&mut self.held, actor);
         }
     }
 

@@ -7,8 +7,8 @@ use super::volumes::VolumeMotion;
 use super::{Poses, Span, Status, Velocity};
 use crate::checksum::{Checksum, Summed};
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::store::{SavedRow, SavedTable, Store};
-use crate::table::Slot;
+use crate::store::Store;
+use crate::tables::{SavedRow, SavedTable, Slot};
 
 pub(crate) struct SavedPoses {
     actors: SavedTable<ActorSlot, SavedActor>,

@@ -10,7 +10,7 @@ use crate::geometry::Visitor;
 use crate::handle::{ActorId, VolumeSlot};
 use crate::history::{History, Instant, Record};
 use crate::poses::{Track, pose_between};
-use crate::table::Slot;
+use crate::tables::Slot;
 
 /// The times, in steps, at which a query starts and ends. The history can answer for both. They may be the same.
 #[derive(Clone, Copy)]

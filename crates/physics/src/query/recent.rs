@@ -6,10 +6,10 @@
 
 use parking_lot::RwLock;
 
+use crate::bvh::{AabbItem, AabbTree};
 use crate::geometry::{Corridor, Visitor};
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::model::{AabbItem, AabbTree};
-use crate::table::Slot;
+use crate::tables::Slot;
 use crate::view::View;
 
 /// So many actors or boxes are not worth a tree.

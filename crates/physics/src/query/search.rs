@@ -15,7 +15,7 @@ use crate::group::Groups;
 use crate::handle::{ActorId, VolumeId, VolumeSlot};
 use crate::history::History;
 use crate::model::{Parts, Shape};
-use crate::table::Slot;
+use crate::tables::Slot;
 use crate::view::View;
 
 /// A mesh, a grid or a union that is wider than this, in metres, is taken for terrain.

@@ -7,7 +7,7 @@ use super::mass::MassOverride;
 use super::sparse::Sparse;
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::table::{Table, slot};
+use crate::tables::{Table, slot};
 
 #[derive(Clone)]
 pub(super) struct BodyLink {

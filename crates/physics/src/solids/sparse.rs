@@ -1,6 +1,6 @@
 //! A table in which few slots have a value, and whose values are found without looking at the empty rows.
 
-use crate::table::{self, Slot, Table};
+use crate::tables::{self, Slot, Table};
 
 pub(super) struct Sparse<S, T> {
     rows: Table<S, Option<T>>,
@@ -27,7 +27,7 @@ impl<S: Slot, T: Clone> Sparse<S, T> {
 
     pub fn insert(&mut self, slot: S, value: T) {
         *self.rows.row(slot) = Some(value);
-        *table::row(&mut self.filled, slot.index() / 64) |= 1 << (slot.index() % 64);
+        *tables::row(&mut self.filled, slot.index() / 64) |= 1 << (slot.index() % 64);
     }
 
     pub fn take(&mut self, slot: S) -> Option<T> {

@@ -6,8 +6,6 @@ mod owners;
 mod removals;
 mod rows;
 mod saved;
-mod saved_table;
-mod shadow;
 #[cfg(feature = "validate")]
 mod validate;
 
@@ -21,16 +19,13 @@ use crate::event::Side;
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
 use crate::model::{Actor, Parts, Shape, Volume, VolumeTree};
-use crate::repeats::Repeats;
-use crate::table::{self, Table};
+use crate::tables::{self, ChangedSinceQuery, Shadow, Table};
 use owners::Owners;
 use removals::Removals;
 use rows::VolumeFlags;
 
 pub(crate) use rows::{ActorRow, Geometry, VolumeRow};
 pub(crate) use saved::SavedStore;
-pub(crate) use saved_table::SavedTable;
-pub(crate) use shadow::{SavedRow, Shadow};
 
 #[derive(Default)]
 pub(crate) struct Store {
@@ -39,7 +34,7 @@ pub(crate) struct Store {
     owners: Owners,
     ledger: Ledger,
     removals: Removals,
-    repeats: Repeats,
+    repeats: ChangedSinceQuery,
     /// The edited actors and their volumes are pending in these. Any other change is noted at once.
     actor_shadow: Shadow<ActorSlot, ActorRow>,
     volume_shadow: Shadow<VolumeSlot, VolumeRow>,
@@ -175,7 +170,7 @@ impl Store {
     }
 
     /// The edited actors that have been edited again.
-    pub fn repeats(&self) -> &Repeats {
+    pub fn repeats(&self) -> &ChangedSinceQuery {
         &self.repeats
     }
 
@@ -264,7 +259,7 @@ impl Store {
     /// Has the next step test all the pairs of this actor again.
     pub fn mark_edited(&mut self, actor: ActorSlot) {
         if !std::mem::replace(&mut self.actors[actor].edited, true) {
-            table::push(&mut self.ledger.edited, actor);
+            tables::push(&mut self.ledger.edited, actor);
         } else {
             self.repeats.note(actor, self.actors.len());
         }

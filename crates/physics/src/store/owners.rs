@@ -5,11 +5,9 @@
 
 use smallvec::SmallVec;
 
-use super::{SavedRow, SavedTable, Shadow};
 use crate::checksum::{Checksum, Summed};
-use crate::children::{Children, with_descendants};
 use crate::handle::{ActorId, ActorSlot};
-use crate::table::Table;
+use crate::tables::{Children, SavedRow, SavedTable, Shadow, Table, with_descendants};
 
 #[derive(Default)]
 pub(super) struct Owners {

@@ -2,10 +2,10 @@
 
 use super::owners::SavedOwners;
 use super::rows::VolumeFlags;
-use super::{ActorRow, Ledger, SavedRow, SavedTable, Store, VolumeRow};
+use super::{ActorRow, Ledger, Store, VolumeRow};
 use crate::checksum::{Checksum, Summed};
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::table::{Slot, Table};
+use crate::tables::{SavedRow, SavedTable, Slot, Table};
 
 pub(crate) struct SavedStore {
     actors: SavedTable<ActorSlot, ActorRow>,

@@ -8,7 +8,7 @@ use crate::model::Parts;
 use crate::narrow::Cover;
 use crate::poses::Track;
 use crate::rules::Obstacles;
-use crate::table::Slot;
+use crate::tables::Slot;
 use crate::view::View;
 
 /// Memory that the strokes reuse, and what they found.

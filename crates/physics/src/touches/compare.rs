@@ -4,11 +4,11 @@
 //! that G lacked before the step, and a `Lost` exits those that G lacks after it.
 
 use super::{Findings, Link, TouchSlot, Touches, key};
+use crate::bus::MaskChange;
 use crate::event::{Event, LostReason, Touch};
 use crate::geometry::Detail;
 use crate::group::Groups;
 use crate::handle::Pair;
-use crate::mask_change::MaskChange;
 use crate::rules::Obstacles;
 use crate::store::Store;
 use crate::view::View;

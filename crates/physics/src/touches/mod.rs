@@ -11,14 +11,14 @@ mod validate;
 
 use rustc_hash::FxHashMap;
 
+use crate::bus::MaskChange;
 use crate::checksum::{Checksum, Summed};
 use crate::event::{Side, Touch, TouchView};
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, Pair};
-use crate::mask_change::MaskChange;
 use crate::rules::Rules;
 use crate::store::Store;
-use crate::table::{Slot, Table, slot};
+use crate::tables::{Slot, Table, slot};
 
 pub(crate) use findings::{Findings, Meeting, Stopping};
 pub(crate) use saved::SavedTouches;

@@ -11,10 +11,10 @@ mod batch;
 mod board;
 #[path = "../../src/bus/mask.rs"]
 mod mask;
-#[path = "../../src/mask_change.rs"]
+#[path = "../../src/bus/mask_change.rs"]
 mod mask_change;
-#[path = "../../src/table.rs"]
-mod table;
+#[path = "../../src/tables/table.rs"]
+mod tables;
 
 mod protocol;
 

@@ -1,0 +1,124 @@
+//! The stored forms of an attack, its damage and its weapon.
+
+use hitmask_physics::serde::{Loaded, Versioned};
+use hitmask_physics::{ActorId, Groups, VolumeId, stored_as};
+use serde::{Deserialize, Serialize};
+
+use crate::combat::{Attack, Weapon};
+use crate::damage::Damage;
+
+stored_as!(Damage: StoredDamage as Versioned);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Damage", deny_unknown_fields)]
+struct StoredDamage {
+    amount: f32,
+    #[serde(default)]
+    without_stun: bool,
+    stunning_for: Option<f32>,
+    #[serde(default)]
+    ignoring_invulnerability: bool,
+}
+
+impl StoredDamage {
+    fn of(&Damage { amount, stuns, stun_seconds, ignores_invulnerability }: &Damage) -> Self {
+        Self {
+            amount,
+            without_stun: !stuns,
+            stunning_for: stun_seconds,
+            ignoring_invulnerability: ignores_invulnerability,
+        }
+    }
+
+    fn load(self) -> Loaded<Damage> {
+        if self.without_stun && self.stunning_for.is_some() {
+            return Err("damage cannot be both `without_stun` and `stunning_for` a time".into());
+        }
+        let damage = Damage {
+            amount: self.amount,
+            stuns: !self.without_stun,
+            stun_seconds: self.stunning_for,
+            ignores_invulnerability: self.ignoring_invulnerability,
+        };
+        Ok(damage.checked()?)
+    }
+}
+
+stored_as!(Attack: StoredAttack as Versioned);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Attack", deny_unknown_fields)]
+struct StoredAttack {
+    damage: Damage,
+    /// `None` for all groups.
+    against: Option<Groups>,
+    /// `None` for no limit.
+    max_targets: Option<u32>,
+    rehit_every: Option<f32>,
+    #[serde(default)]
+    tag: u64,
+    #[serde(default)]
+    priority: i32,
+    #[serde(default)]
+    first_part_decides: bool,
+    interruptible: Option<f32>,
+    from_point: Option<[f32; 3]>,
+}
+
+impl StoredAttack {
+    fn of(attack: &Attack) -> Self {
+        let Attack { damage, against, max_targets, rehit, tag, priority, first_part_decides, trade, point } = *attack;
+        Self {
+            damage,
+            against: (against != Groups::all()).then_some(against),
+            max_targets: (max_targets != u32::MAX).then_some(max_targets),
+            rehit_every: rehit,
+            tag,
+            priority,
+            first_part_decides,
+            interruptible: trade,
+            from_point: point.map(Into::into),
+        }
+    }
+
+    fn load(self) -> Loaded<Attack> {
+        let attack = Attack {
+            damage: self.damage,
+            against: self.against.unwrap_or(Groups::all()),
+            max_targets: self.max_targets.unwrap_or(u32::MAX),
+            rehit: self.rehit_every,
+            tag: self.tag,
+            priority: self.priority,
+            first_part_decides: self.first_part_decides,
+            trade: self.interruptible,
+            point: self.from_point.map(Into::into),
+        };
+        attack.check()?;
+        Ok(attack)
+    }
+}
+
+stored_as!(Weapon: StoredWeapon);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Weapon", rename_all = "snake_case")]
+enum StoredWeapon {
+    Actor(ActorId),
+    Volume(VolumeId),
+}
+
+impl StoredWeapon {
+    fn of(weapon: &Weapon) -> Self {
+        match *weapon {
+            Weapon::Actor(actor) => Self::Actor(actor),
+            Weapon::Volume(volume) => Self::Volume(volume),
+        }
+    }
+
+    fn load(self) -> Loaded<Weapon> {
+        Ok(match self {
+            Self::Actor(actor) => Weapon::Actor(actor),
+            Self::Volume(volume) => Weapon::Volume(volume),
+        })
+    }
+}

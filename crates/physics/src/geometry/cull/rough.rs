@@ -1,0 +1,248 @@
+//! Motion in single precision and with no trigonometry, with a bound on how wrong it can be.
+//!
+//! Only the two ends of the step are composed. In between, each point is taken to go in a line, and a
+//! shape is grown by the most that a point can *stray* from that line: an eighth of its acceleration.
+//! That is enough to make a box for the broad phase, and to rule most touches out. It never finds one.
+//!
+//! A number that overflows makes a shape infinite or NaN, and no test rules such a shape out.
+
+use glamx::{Mat3A, Mat4, Pose3, Quat, Vec3, Vec3A, Vec4};
+
+use super::bounds::Bounds;
+use crate::geometry::motion::rotate::{compose, rotate};
+use crate::model::{Envelope, is_clean};
+
+/// What each frame of a chain adds to the error, as a share of the chain's length.
+/// A rotation may be 10⁻⁶ off unit length.
+const ERROR_PER_FRAME: f32 = 5e-6;
+
+/// A pose whose position is relative to an anchor nearby.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub rotation: Quat,
+    pub position: Vec3A,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn point(&self, local: Vec3A) -> Vec3A {
+        self.position + rotate(self.rotation, local)
+    }
+
+    #[inline(always)]
+    fn child(&self, pose: &Pose3) -> Self {
+        Self { rotation: self.rotation * pose.rotation, position: self.point(position_of(pose)) }
+    }
+
+    /// Rounding builds up along a chain, and a rotation of another length would scale the shapes.
+    #[inline(always)]
+    fn in_world(&self, anchor: Vec3A) -> Pose3 {
+        let pose = Pose3::from_parts((anchor + self.position).into(), self.rotation);
+        if is_clean(&pose) { pose } else { Pose3::from_parts(pose.translation, pose.rotation.normalize()) }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn position_of(pose: &Pose3) -> Vec3A {
+    pose.translation.into()
+}
+
+/// The pose of the last of these frames, each of which is relative to the one before.
+///
+/// It is rounded as the [end](RoughPath::end) of their rough path is.
+#[inline]
+pub(crate) fn product<'a>(frames: impl IntoIterator<Item = &'a Pose3>) -> Pose3 {
+    let mut frames = frames.into_iter();
+    let first = frames.next().unwrap_or(&Pose3::IDENTITY);
+    let anchored = Frame { rotation: first.rotation, position: Vec3A::ZERO };
+    frames.fold(anchored, |frame, pose| frame.child(pose)).in_world(position_of(first))
+}
+
+/// The last frame of a chain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RoughMotion {
+    /// At the start of the step and at its end.
+    pub ends: [Frame; 2],
+    /// The sum of the angles by which the chain's frames turn.
+    turn: f32,
+    /// How far the frame's origin strays.
+    stray: f32,
+    /// How far the origin gets from that of the chain's first frame.
+    length: f32,
+    /// The rounding so far, as a share of the length.
+    error: f32,
+}
+
+impl RoughMotion {
+    /// The frame that moves within this one from `start` to `end`. Without `MOVES`, all stand at their ends.
+    #[inline(always)]
+    pub fn child<const MOVES: bool>(&self, start: &Pose3, end: &Pose3) -> Self {
+        // Rigs are full of nodes that only name things, and most volumes have no offset.
+        if *end == Pose3::IDENTITY && (!MOVES || *start == Pose3::IDENTITY) {
+            return *self;
+        }
+        let (last, error) = (self.ends[1].child(end), self.error + ERROR_PER_FRAME);
+        if !MOVES {
+            let length = self.length + position_of(end).abs().element_sum();
+            return Self { ends: [last; 2], turn: 0.0, stray: 0.0, length, error };
+        }
+        let Link { turn, length, shift } = Link::between(start, end);
+        Self {
+            ends: [self.ends[0].child(start), last],
+            turn: self.turn + turn,
+            // The centripetal and the Coriolis acceleration.
+            stray: self.stray + self.turn * (self.turn * length + 2.0 * shift) / 8.0,
+            length: self.length + length,
+            error,
+        }
+    }
+
+    /// How far the points within `reach` of the origin stray.
+    #[inline(always)]
+    pub fn stray_within(&self, reach: f32) -> f32 {
+        // However fast a point turns, it and its line stay in one ball. The excess covers a sweep's tolerance.
+        let (by_turning, across_ball) = (self.stray + self.turn * self.turn * reach / 8.0, 2.0 * (self.length + reach));
+        1e-6 * by_turning + if by_turning < across_ball { by_turning } else { across_ball }
+    }
+
+    /// The rounding of the points within `reach` of the origin.
+    #[inline(always)]
+    pub fn error_within(&self, reach: f32) -> f32 {
+        self.error * (self.length + reach)
+    }
+
+    /// Where the middle of a shape in this frame is, at each end of the step.
+    #[inline(always)]
+    pub fn centres(&self, envelope: &Envelope) -> [Vec3A; 2] {
+        let ([first, last], centre) = (&self.ends, position_of(&envelope.offset));
+        if centre == Vec3A::ZERO { [first.position, last.position] } else { [first.point(centre), last.point(centre)] }
+    }
+
+    #[inline(always)]
+    pub fn shape(&self, envelope: &Envelope) -> RoughShape {
+        let (Envelope { offset, rounded, reach, .. }, centres) = (envelope, self.centres(envelope));
+        let place =
+            |end: usize| Frame { rotation: compose(self.ends[end].rotation, offset.rotation), position: centres[end] };
+        RoughShape {
+            ends: [place(0), place(1)],
+            half: rounded.half.into(),
+            radius: rounded.radius + self.error_within(*reach),
+            stray: self.stray_within(*reach),
+            reach: self.length + reach + self.error_within(*reach),
+        }
+    }
+}
+
+/// Upper bounds for one frame's motion within its parent.
+struct Link {
+    turn: f32,
+    /// How far its origin gets from its parent's, and how far it moves.
+    length: f32,
+    shift: f32,
+}
+
+impl Link {
+    #[inline(always)]
+    fn between(start: &Pose3, end: &Pose3) -> Self {
+        let (from, to) = (Vec4::from(start.rotation), Vec4::from(end.rotation));
+        let [first, last] = [start, end].map(|pose| position_of(pose).extend(0.0));
+        // Four dot products at once.
+        let terms = Mat4::from_cols(from * to, first * first, last * last, (last - first) * (last - first)).transpose();
+        let [cosine, first, last, shift] = (terms.x_axis + terms.y_axis + (terms.z_axis + terms.w_axis)).to_array();
+        // The angle is twice the arc cosine. Its square is below this parabola, which it meets at 0 and at π.
+        let fall = (1.0 + 2e-6) - cosine.abs();
+        let farther = if first > last { first } else { last };
+        Self { turn: (fall * (8.0 + 1.87 * fall)).abs().sqrt(), length: farther.sqrt(), shift: shift.sqrt() }
+    }
+}
+
+/// A chain of frames from the world down to a volume.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RoughPath {
+    /// Where the first frame's origin ends the step. All other positions are relative to it.
+    pub anchor: Vec3A,
+    /// Where that origin starts.
+    pub first: Vec3A,
+    pub motion: RoughMotion,
+}
+
+impl RoughPath {
+    /// A frame in the world. It turns by `spin` and then by the shortest arc that is left, or else by the shortest arc.
+    #[inline]
+    pub fn new(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
+        let (anchor, first) = (position_of(end), position_of(start) - position_of(end));
+        let ends =
+            [(start, first), (end, Vec3A::ZERO)].map(|(pose, position)| Frame { rotation: pose.rotation, position });
+        let arc = if start.rotation == end.rotation { 0.0 } else { Link::between(start, end).turn };
+        let turn = spin.map_or(arc, |spin| spin.length() + (spin.length() + arc).min(std::f32::consts::PI));
+        Self { anchor, first, motion: RoughMotion { ends, turn, stray: 0.0, length: 0.0, error: ERROR_PER_FRAME } }
+    }
+
+    #[inline]
+    pub fn standing(pose: &Pose3) -> Self {
+        Self::new(pose, pose, None)
+    }
+
+    /// Adds a frame within the last one.
+    #[inline(always)]
+    pub fn push(&mut self, start: &Pose3, end: &Pose3) {
+        self.motion = self.motion.child::<true>(start, end);
+    }
+
+    /// The last frame's pose in the world at the end of the step.
+    #[inline]
+    pub fn end(&self) -> Pose3 {
+        self.motion.ends[1].in_world(self.anchor)
+    }
+
+    /// Covers the rounding of positions in the world, and the tolerances of the exact tests.
+    #[inline]
+    pub fn slack(&self) -> f32 {
+        2e-4 + 3e-6 * (self.anchor.abs() + self.first.abs()).max_element()
+    }
+
+    /// A box in the world around one of this path's shapes, throughout the step.
+    #[inline(always)]
+    pub fn bounds_of(&self, shape: &RoughShape) -> Bounds {
+        let along = shape.bounds();
+        // What spins fast strays far, but stays within reach of the first frame's line.
+        let min = along.min.max(self.first.min(Vec3A::ZERO) - shape.reach);
+        let max = along.max.min(self.first.max(Vec3A::ZERO) + shape.reach);
+        Bounds::between(self.anchor + min - self.slack(), self.anchor + max + self.slack())
+    }
+}
+
+/// A rounded box that holds a shape at each end of the step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RoughShape {
+    pub ends: [Frame; 2],
+    pub half: Vec3A,
+    pub radius: f32,
+    /// What to add to the radius to hold it in between.
+    pub stray: f32,
+    /// How far it gets from the origin of its chain's first frame.
+    reach: f32,
+}
+
+impl RoughShape {
+    /// Around it throughout the step, relative to its anchor.
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds {
+        let at = |frame: &Frame| {
+            let half = match self.half.to_array() {
+                [0.0, 0.0, 0.0] => Vec3A::ZERO,
+                [0.0, _, 0.0] => rotate(frame.rotation, self.half).abs(),
+                _ => Mat3A::from_quat(frame.rotation).abs() * self.half,
+            };
+            Bounds { min: frame.position - half, max: frame.position + half }
+        };
+        let (Bounds { min, max }, growth) = (at(&self.ends[0]).merged(at(&self.ends[1])), self.radius + self.stray);
+        Bounds { min: min - growth, max: max + growth }
+    }
+
+    /// How far its box reaches from its centre along a direction, times that direction's length.
+    #[inline(always)]
+    pub fn extent_along(&self, end: usize, direction: Vec3A) -> f32 {
+        rotate(self.ends[end].rotation.conjugate(), direction).abs().dot(self.half)
+    }
+}

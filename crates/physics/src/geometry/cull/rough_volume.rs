@@ -1,0 +1,144 @@
+//! Whole volumes in [`rough`](super::rough) motion: their boxes, and the one pass that composes a tree's bones.
+
+use glamx::{Pose3, Vec3A};
+
+use super::bounds::Bounds;
+use super::corridor::Corridor;
+use super::rough::{RoughMotion, RoughPath, RoughShape};
+use crate::geometry::volumes::{PosedTree, VolumeShape};
+use crate::handle::NodeId;
+use crate::model::{Envelope, Item, Role, TreeReach};
+
+/// A tree is boxed by the ball that its limbs can reach, unless that is this many times as wide as its widest shape.
+const LOOSEST_BALL: f32 = 16.0;
+
+/// A volume, and roughly how it moves through the step.
+pub(crate) struct RoughVolume<'a> {
+    pub shape: VolumeShape<'a>,
+    pub path: RoughPath,
+    /// If not, it stands at its end pose.
+    pub moves: bool,
+}
+
+/// Is shown a tree's shapes and the joints that act as gates, each by its number among the tree's items, with a set
+/// of bits. It returns the bits to hand on to the items within. With none, those are not composed.
+pub(crate) trait Visit: FnMut(usize, &Item, &RoughMotion, u64) -> u64 {}
+
+impl<F: FnMut(usize, &Item, &RoughMotion, u64) -> u64> Visit for F {}
+
+impl RoughVolume<'_> {
+    /// A box around all that can be hit. `None` for a tree with no shapes.
+    ///
+    /// A figure's box is that of the ball which its limbs can reach, so only its trunk is composed.
+    pub fn bounds(&self) -> Option<Bounds> {
+        if let Some(whole) = self.as_one_shape() {
+            return Some(self.path.bounds_of(&whole));
+        }
+        let mut all: Option<Bounds> = None;
+        self.compose(1, &mut |_, item, motion, _| {
+            if let Role::Joint = item.role {
+                return 1;
+            }
+            let bounds = self.path.bounds_of(&motion.shape(&item.envelope));
+            all = Some(all.map_or(bounds, |all| all.merged(bounds)));
+            0
+        });
+        all
+    }
+
+    /// A corridor that holds it, along its motion or along its longest side. It fits a diagonal far better than a box.
+    pub fn corridor(&self, growth: f32) -> Option<Corridor> {
+        let RoughShape { ends, half, radius, stray, .. } = self.as_one_shape()?;
+        let long = Vec3A::AXES[half.max_position()] * half;
+        let turned = |end: usize, half: Vec3A| glamx::Mat3A::from_quat(ends[end].rotation).abs() * half;
+        let across = turned(0, half - long).max(turned(1, half - long)) + (radius + stray + growth + self.path.slack());
+        let [first_arm, last_arm] = ends.map(|frame| frame.rotation * long);
+        let (middle, travel) = (ends[0].position.midpoint(ends[1].position), ends[1].position - ends[0].position);
+        let (arm, half) = if travel.length() > 2.0 * long.length() {
+            (travel / 2.0, across + first_arm.abs().max(last_arm.abs()))
+        } else {
+            (first_arm.midpoint(last_arm), across + (travel.abs() + (last_arm - first_arm).abs()) / 2.0)
+        };
+        let from = self.path.anchor.as_dvec3() + middle.as_dvec3() - arm.as_dvec3();
+        (from.is_finite() && half.is_finite()).then(|| Corridor::new(from, 2.0 * arm.as_dvec3(), half.as_dvec3()))
+    }
+
+    /// One shape around all of it, unless it is a tree that none would fit well.
+    #[inline]
+    pub fn as_one_shape(&self) -> Option<RoughShape> {
+        let posed = match &self.shape {
+            VolumeShape::Plain(shape) => return Some(self.path.motion.shape(&Envelope::new(shape, &Pose3::IDENTITY))),
+            VolumeShape::Tree(posed) => posed,
+        };
+        let TreeReach { trunk, at_rest, widest_ball, .. } = posed.tree.reach();
+        let (items, mut motion) = (posed.tree.items(), self.path.motion);
+        for joint in &items[..*trunk] {
+            let (start, end) = posed.ends_of(joint.node);
+            motion = if self.moves { motion.child::<true>(start, end) } else { motion.child::<false>(start, end) };
+        }
+        if !posed.tree.reach().has_limbs() && items.get(*trunk)?.within == items.len() - trunk - 1 {
+            return Some(motion.shape(&items[*trunk].envelope));
+        }
+        let reach = (at_rest + posed.known_or_measured_stretch()) * (1.0 + 1e-3);
+        (reach <= LOOSEST_BALL * widest_ball).then(|| motion.shape(&Envelope::of_ball(reach)))
+    }
+
+    /// Composes a tree's bones, parents first, and visits each shape with the motion of its bone.
+    #[inline]
+    pub fn compose(&self, bits: u64, visit: &mut impl Visit) {
+        let VolumeShape::Tree(posed) = &self.shape else { return };
+        let all = 0..posed.tree.items().len();
+        if self.moves {
+            posed.compose::<true>(all, &self.path.motion, bits, visit);
+        } else {
+            posed.compose::<false>(all, &self.path.motion, bits, visit);
+        }
+    }
+}
+
+impl PosedTree<'_> {
+    #[inline(always)]
+    fn ends_of(&self, node: NodeId) -> (&Pose3, &Pose3) {
+        (&self.start[node.index()], &self.end[node.index()])
+    }
+
+    #[inline]
+    pub fn known_or_measured_stretch(&self) -> f32 {
+        self.stretch.unwrap_or_else(|| self.tree.reach().stretch(self.start).max(self.tree.reach().stretch(self.end)))
+    }
+
+    fn compose<const MOVES: bool>(
+        &self,
+        mut left: std::ops::Range<usize>,
+        motion: &RoughMotion,
+        mut bits: u64,
+        visit: &mut impl Visit,
+    ) {
+        let (items, mut motion) = (&self.tree.items()[..left.end], *motion);
+        while let Some(item) = items.get(left.start) {
+            let within = left.start + 1..left.start + 1 + item.within;
+            // The last item's contents are taken on in this call, so a limb costs one call and not one for each joint.
+            let is_last = within.end == left.end;
+            let number = std::mem::replace(&mut left.start, if is_last { within.start } else { within.end });
+            let Role::Joint = item.role else {
+                match visit(number, item, &motion, bits) {
+                    0 if is_last => return,
+                    passed if is_last => bits = passed,
+                    passed @ 1.. if item.within > 0 => self.compose::<MOVES>(within, &motion, passed, visit),
+                    _ => {}
+                }
+                continue;
+            };
+            let (start, end) = self.ends_of(item.node);
+            let inner = motion.child::<MOVES>(start, end);
+            match if item.envelope.ball > 0.0 { visit(number, item, &inner, bits) } else { bits } {
+                0 if is_last => return,
+                0 => {}
+                passed if is_last => (motion, bits) = (inner, passed),
+                // A joint with one shape is as common as a limb, and needs no call.
+                passed if item.within == 1 => _ = visit(within.start, &items[within.start], &inner, passed),
+                passed => self.compose::<MOVES>(within, &inner, passed, visit),
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Containers with a row for each actor or volume, live and as snapshots keep them.
+
+mod changed_since_query;
+mod children;
+mod saved_table;
+mod shadow;
+mod table;
+
+pub(crate) use changed_since_query::ChangedSinceQuery;
+pub(crate) use children::{Children, with_descendants};
+pub(crate) use saved_table::SavedTable;
+pub(crate) use shadow::{SavedRow, Shadow};
+pub(crate) use table::{Slot, Table, push, row, slot};
