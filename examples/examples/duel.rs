@@ -43,7 +43,7 @@ fn spawn(world: &mut HitWorld, combat: &mut Combat, place: Pose3, plan: &'static
 
 fn move_for(clip: u64, sword: ActorId) -> Move {
     // A stun ends the move at once: `interruptible` leaves no time to trade blows.
-    let attack = |damage: f32| Attack::new(damage).first_part_decides().interruptible(0.0);
+    let attack = |damage: f32| Attack::new(damage).interruptible(0.0);
     match clip {
         PARRY => Move::new(0.6),
         CHOP => Move::new(1.2).window(0.7..0.9, sword, attack(30.0)),

@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     combat.add_victim(&world, soldier, victim)?;
     assert!(combat.unmatched_parts(&world, soldier).is_empty(), "the model has no part called Head");
     // The part where a shot enters decides its damage, however far it goes on in that step.
-    let attack = Attack::new(20.0).first_part_decides();
+    let attack = Attack::new(20.0);
 
     // At 300 m/s the bullet moves 5 m a step, and is never inside the head. Being swept, it hits all the same.
     let bullet = Actor::kinematic().at(Vec3::new(0.0, 1.7, 72.0)).volume(Volume::sphere(0.005, BULLET).swept());

@@ -1,6 +1,7 @@
 //! What a hit does to its victim.
 
-use crate::checksum::Checksum;
+use hitmask_physics::checksum::{Checksum, Summed};
+
 use crate::error::{Result, checked_amount};
 
 /// An amount of harm, and how it is dealt. A plain `f32` converts to damage that stuns.
@@ -42,11 +43,11 @@ impl Damage {
         self.stun_seconds.map(|seconds| checked_amount(seconds, "the stun")).transpose()?;
         checked_amount(self.amount, "the damage").map(|_| self)
     }
+}
 
-    pub(crate) fn add_to(self, sum: &mut Checksum) {
-        sum.floats([self.amount]);
-        sum.optional(self.stun_seconds);
-        sum.numbers([self.stuns, self.ignores_invulnerability].map(u64::from));
+impl Summed for Damage {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.amount).add(self.stun_seconds).add([self.stuns, self.ignores_invulnerability]);
     }
 }
 

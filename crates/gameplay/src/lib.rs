@@ -6,17 +6,16 @@
 
 #![forbid(unsafe_code)]
 
-mod checksum;
 mod combat;
 mod damage;
 mod error;
 mod frame;
 mod hit_state;
-mod moment;
 mod poller;
 
-pub use combat::{Attack, Combat, Cue, Hit, HitOutcome, Move, MoveProgress, PartRule, Verdict, Victim, Weapon};
+pub use combat::{Attack, Combat, Cue, Hit, HitOutcome, Move, MoveProgress, PartRule, Verdict, Victim};
 pub use damage::Damage;
 pub use frame::{Frame, Hits};
 pub use hit_state::{HitPhase, HitState};
+pub use hitmask_physics::Weapon;
 pub use poller::Poller;

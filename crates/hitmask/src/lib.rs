@@ -23,7 +23,7 @@
 //! |---|---|
 //! | Damage, stuns and melee | [`Combat`] and [`Move`] |
 //! | A hitscan gun, or a line of sight | [`HitWorld::search`] and [`Combat::deal`] |
-//! | Hurtboxes on a skeleton | [`VolumeTree`] |
+//! | Hurtboxes on a skeleton, and its animations | [`VolumeTree`] and [`Clip`] |
 //! | Lag compensation, or rollback | [`HitWorld::past`] or [`HitWorld::snapshot`] |
 //!
 //! | Feature | Adds |
@@ -43,10 +43,10 @@ pub use hitmask_gameplay::{
 #[cfg(feature = "import")]
 pub use hitmask_import as import;
 pub use hitmask_physics::{
-    Actor, ActorFilter, ActorId, BodyKind, Bus, Contact, DebugLine, Error, Event, Explanation, Filter, Groups,
-    HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Pose3, Propagation, Quat,
+    Actor, ActorFilter, ActorId, BodyKind, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event, Explanation, Extra, Extras, Filter, Groups,
+    HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Playback, Pose3, Propagation, Quat,
     Query, QueryHit, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop, Subscription, Touch, TouchView,
-    TreeBuilder, TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, blend_poses, groups, rapier3d,
+    TreeBuilder, TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, blend_poses, encounter, groups, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -1,26 +1,32 @@
 //! A hash that is the same on every platform and with every compiler, which `std::hash` does not promise.
+//!
+//! The world and `Combat` both write their checksums with it.
 
 use glamx::{Pose3, Quat, Vec3};
 use xxhash_rust::xxh64::Xxh64;
 
 use crate::group::Groups;
-use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
+use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot, Weapon};
 use crate::tables::Slot;
 
-pub(crate) struct Checksum(Xxh64);
+/// A hash that is being written.
+pub struct Checksum(Xxh64);
 
 /// Something that can go into a [`Checksum`].
-pub(crate) trait Summed {
+pub trait Summed {
+    /// Writes all of it.
     fn add_to(&self, sum: &mut Checksum);
 }
 
 impl Checksum {
+    /// The hash of what `write` adds.
     pub fn of(write: impl FnOnce(&mut Self)) -> u64 {
         let mut sum = Self(Xxh64::new(0));
         write(&mut sum);
         sum.0.digest()
     }
 
+    /// Adds one value.
     #[inline]
     pub fn add(&mut self, value: impl Summed) -> &mut Self {
         value.add_to(self);
@@ -45,7 +51,7 @@ macro_rules! summed_as_bytes {
     )*};
 }
 
-summed_as_bytes!(u8, i8, u16, u32, u64, f32, f64);
+summed_as_bytes!(u8, i8, u16, i32, u32, u64, f32, f64);
 
 /// Sums each type as the simpler value that it converts to.
 macro_rules! summed_as {
@@ -71,6 +77,15 @@ summed_as! {
     NodeId: NodeId::index,
     ActorSlot: ActorSlot::index,
     VolumeSlot: VolumeSlot::index,
+}
+
+impl Summed for Weapon {
+    fn add_to(&self, sum: &mut Checksum) {
+        match self {
+            Self::Actor(actor) => sum.add(false).add(actor),
+            Self::Volume(volume) => sum.add(true).add(volume),
+        };
+    }
 }
 
 impl Summed for str {

@@ -2,7 +2,7 @@
 
 use glamx::Vec3;
 
-use crate::handle::{ActorId, NodeId, VolumeId};
+use crate::handle::{ActorId, NodeId, VolumeId, Weapon};
 
 /// Bad input to a call, which has changed nothing. The gameplay crate uses it too, so that a game needs only one.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -78,6 +78,21 @@ pub enum Error {
         /// How many poses were given.
         poses: usize,
     },
+    /// A clip was played on a tree that it was not made for.
+    #[error("the clip {clip:?} does not fit the volume tree: {cause}")]
+    #[non_exhaustive]
+    ClipDoesNotFit {
+        /// The clip's name.
+        clip: String,
+        /// How the two differ.
+        cause: String,
+    },
+    /// A move with a clip was played on an actor that has no volume tree.
+    #[error("{0} has no volume tree for the move's clip to pose")]
+    NothingToPose(ActorId),
+    /// A weapon could never hit, since no group is whitelisted with its own.
+    #[error("{0} can hit nothing: call `world.report` with its groups and those of its victims")]
+    NotReported(Weapon),
     /// Something is larger or deeper than the library allows.
     #[error("{what} is over the limit of {limit}")]
     OverLimit {

@@ -233,6 +233,14 @@ impl Contact {
         Self { point, normal, depth, triangles: triangles.map(|triangle| NonZeroU32::new(!triangle?)) }
     }
 
+    /// Moves a point on a triangle out along the normal by more than its rounding. A triangle has no thickness, so the
+    /// point could otherwise be behind it, and a blast there would go off on the wrong side.
+    #[inline]
+    pub(crate) fn on_near_side(self) -> Self {
+        let lift = self.triangle().map_or(0.0, |_| 4e-6 + 5e-7 * self.point.abs().max_element());
+        Self { point: self.point + self.normal * lift, ..self }
+    }
+
     /// The triangle that was hit: its place in a mesh's list, or its id in a heightfield.
     #[doc(alias = "face", alias = "material")]
     pub fn triangle(&self) -> Option<u32> {

@@ -98,3 +98,34 @@ impl fmt::Display for NodeId {
         write!(f, "node {}", self.0)
     }
 }
+
+/// All of an actor, or one volume: usually what strikes. An `ActorId` or a `VolumeId` converts to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Weapon {
+    /// Every volume of an actor: a sword, an arrow, a blast.
+    Actor(ActorId),
+    /// One volume: a fist.
+    Volume(VolumeId),
+}
+
+impl From<ActorId> for Weapon {
+    fn from(actor: ActorId) -> Self {
+        Self::Actor(actor)
+    }
+}
+
+impl From<VolumeId> for Weapon {
+    fn from(volume: VolumeId) -> Self {
+        Self::Volume(volume)
+    }
+}
+
+impl std::fmt::Display for Weapon {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Actor(actor) => std::fmt::Display::fmt(actor, f),
+            Self::Volume(volume) => std::fmt::Display::fmt(volume, f),
+        }
+    }
+}

@@ -5,18 +5,20 @@
 
 #![forbid(unsafe_code)]
 
+mod animation;
 mod broad;
 mod bus;
 mod bvh;
-mod checksum;
+pub mod checksum;
+mod cover;
 mod edit;
+pub mod encounter;
 mod error;
 mod event;
 mod geometry;
 mod group;
 mod handle;
 mod history;
-mod last_step;
 mod model;
 mod narrow;
 mod poses;
@@ -28,23 +30,22 @@ pub mod serde;
 mod solids;
 mod state;
 mod store;
-mod strokes;
 mod tables;
 mod touches;
+mod tracks;
 mod view;
 mod world;
 
+pub use animation::{Clip, ClipBuilder, Extra, Extras, Playback};
 pub use bus::{Bus, Filter, Listener, Mask, Subscription};
-// What is hidden here is for the gameplay crate, and no part of the public API.
+// What is hidden here is for the gameplay crate's poller, and no part of the public API.
 #[doc(hidden)]
 pub use bus::{Changes, MaskChange, Reader};
+pub use encounter::Stop;
 pub use error::Error;
 pub use event::{Contact, Event, LostReason, Side, Touch, TouchView};
-#[doc(hidden)]
-pub use geometry::Impact;
 pub use group::{Groups, IntoGroups};
-pub use handle::{ActorId, NodeId, VolumeId};
-pub use last_step::Stop;
+pub use handle::{ActorId, NodeId, VolumeId, Weapon};
 pub use model::{
     Actor, BodyKind, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder, TreeNode, Volume, VolumeTree,
     blend_poses,
@@ -52,8 +53,6 @@ pub use model::{
 pub use narrow::Explanation;
 pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
-#[doc(hidden)]
-pub use strokes::{StepPlan, Stroke, StrokeHit, Strokes};
 pub use world::{DebugLine, HitWorld, Past, Snapshot, StepStats, VolumeState};
 
 pub use glamx::{Pose3, Quat, Vec3};

@@ -28,10 +28,6 @@ impl PairTable {
         self.partners != before
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.partners.iter().all(Groups::is_empty)
-    }
-
     /// The groups that are paired with any of these.
     #[inline]
     pub fn partners(&self, groups: Groups) -> Groups {

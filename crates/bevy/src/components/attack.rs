@@ -98,7 +98,7 @@ impl Attack {
             Some(0.0) => damage.without_stun(),
             Some(seconds) => damage.stunning_for(seconds),
         };
-        let attack = hitmask::Attack::new(damage).against(self.against).tag(self.tag).first_part_decides();
+        let attack = hitmask::Attack::new(damage).against(self.against).tag(self.tag);
         let attack = self.max_targets.map_or(attack, |count| attack.max_targets(count));
         let attack = self.rehit_every.map_or(attack, |seconds| attack.rehit_every(seconds));
         self.interruptible.map_or(attack, |seconds| attack.interruptible(seconds))

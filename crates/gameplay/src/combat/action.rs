@@ -1,148 +1,146 @@
 //! An action: a live attack with its one swing, or a move that is playing with a swing for each window.
 
-use std::ops::Range;
-
-use hitmask_physics::{ActorId, HitWorld};
+use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::{ActorId, Clip, HitWorld, VolumeId, Weapon};
 use smallvec::SmallVec;
 
+use super::Move;
 use super::clock::Timeline;
+use super::edges::{INSTANT, Opening, Step};
 use super::swing::{Strike, Swing};
-use super::{Move, Weapon};
-use crate::checksum::Checksum;
-use crate::hit_state::deadline;
-
-/// Times that differ by less than this, in seconds, are one moment: a millimetre at the speed of a slow sword.
-pub(super) const MOMENT: f64 = 2e-4;
+use crate::hit_state::{HitPhase, deadline};
 
 /// What an action is kept under. A weapon has one attack at a time, and an actor one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(super) enum ActionId {
     Attack(Weapon),
     Move(ActorId),
 }
 
-impl Source {
+impl ActionId {
     pub fn is_in(self, world: &HitWorld) -> bool {
         match self {
-            Self::Attack(weapon) => weapon.actor(world).is_ok(),
+            Self::Attack(weapon) => world.actor_of_weapon(weapon).is_ok(),
             Self::Move(actor) => world.contains(actor),
-        }
-    }
-
-    pub fn add_to(self, sum: &mut Checksum) {
-        match self {
-            Self::Attack(weapon) => weapon.add_to(sum),
-            Self::Move(actor) => sum.numbers([2, actor.to_bits()]),
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct SwingId {
-    pub source: Source,
+    pub action: ActionId,
     /// Its place among the action's swings.
     pub place: usize,
-}
-
-impl SwingId {
-    pub fn add_to(self, sum: &mut Checksum) {
-        self.source.add_to(sum);
-        sum.count(self.place);
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Action {
     pub swings: SmallVec<[Swing; 1]>,
-    pub playback: Option<Playback>,
-    /// The world's time at which its wielder was stunned or died, if any of its attacks minds that.
+    pub playing: Option<Playing>,
+    /// The world's time at which its wielder's stun or death ended it. Its attacks go on for their time for a trade.
     pub interrupted_at: Option<f64>,
-    pub is_parried: bool,
+    /// The longest of those times.
+    trade: Option<f32>,
+    /// The world's time at which it was parried.
+    pub parried_at: Option<f64>,
+    /// Whether the step that is being played has a copy of it to go back to.
+    pub is_saved: bool,
 }
 
-/// How far a move has got.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Playback {
+/// A move, and how far it has got.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Playing {
     pub tag: u64,
     pub duration: f32,
     pub speed: f32,
+    /// Its clip, and the trees that it poses.
+    pub clip: Option<(Clip, SmallVec<[VolumeId; 2]>)>,
     pub time: f64,
     /// Until its first step has run.
     pub is_new: bool,
+    /// For a flinch or a fall: the phase that its actor was in as it began, which does not end it.
+    pub reacts_to: Option<HitPhase>,
     /// How its time runs through the coming step, once that is prepared.
     pub timeline: Option<Timeline>,
 }
 
 impl Action {
     pub fn attack(strike: Strike) -> Self {
-        Self { swings: [Swing::new([strike], None)].into(), playback: None, interrupted_at: None, is_parried: false }
+        Self::new([Swing::new([strike], None)].into(), None)
     }
 
-    pub fn playing(&Move { duration, tag, ref windows }: &Move, player: ActorId, speed: f32) -> Self {
-        let swings =
-            windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone()))).collect();
-        let playback = Playback { tag, duration, speed, time: 0.0, is_new: true, timeline: None };
-        Self { swings, playback: Some(playback), interrupted_at: None, is_parried: false }
+    pub fn playing(played: &Move, player: ActorId, playing: Playing) -> Self {
+        let swings = played.windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone())));
+        Self::new(swings.collect(), Some(playing))
+    }
+
+    fn new(swings: SmallVec<[Swing; 1]>, playing: Option<Playing>) -> Self {
+        let trades = swings.iter().flat_map(|swing| &swing.strikes).filter_map(|strike| strike.attack.trade);
+        let trade = trades.reduce(f32::max);
+        Self { swings, playing, interrupted_at: None, trade, parried_at: None, is_saved: false }
+    }
+
+    /// Whether any of its attacks is [interruptible](super::Attack::interruptible).
+    pub fn is_interruptible(&self) -> bool {
+        self.trade.is_some()
     }
 
     /// How its swings' own time runs in this step. `None` for a move that was played after the step was prepared.
     pub fn timeline(&self) -> Option<Timeline> {
-        self.playback.map_or(Some(Timeline::WORLD), |playback| playback.timeline)
+        self.playing.as_ref().map_or(Some(Timeline::WORLD), |playing| playing.timeline)
     }
 
-    /// The world's times between which a swing is open, in a step between these two. `None` if it is not.
-    pub fn open_span(&self, place: usize, step: [f64; 2]) -> Option<[f64; 2]> {
-        let window = self.swings[place].window.as_ref().zip(self.playback);
-        window.map_or(Some(step), |(window, playback)| playback.open_span(window, step))
-    }
-
-    /// The world's last time at which one strike of a swing can hit, for all that has happened so far.
-    pub fn live_until(&self, place: usize, strike: usize) -> f64 {
-        let swing = &self.swings[place];
-        let trade = self.interrupted_at.zip(swing.strikes[strike].attack.trade);
-        let traded_until = trade.map_or(f64::INFINITY, |(time, seconds)| time + f64::from(seconds) + MOMENT);
-        if self.is_parried { f64::NEG_INFINITY } else { traded_until.min(swing.stopped_at.unwrap_or(f64::INFINITY)) }
-    }
-
-    pub fn strikes(&self) -> impl Iterator<Item = &Strike> {
-        self.swings.iter().flat_map(|swing| &swing.strikes)
-    }
-
-    /// Whether it has come to its end by this time of the world's.
-    pub fn is_over(&self, now: f64) -> bool {
-        let has_traded = |time: f64| {
-            self.strikes().all(|strike| strike.attack.trade.is_some_and(|seconds| deadline(time, seconds) <= now))
+    /// When one of its swings is open in a step, if it is.
+    pub fn opening(&self, swing: &Swing, step: Step) -> Option<Opening> {
+        let Some((window, playing)) = swing.window.as_ref().zip(self.playing.as_ref()) else {
+            return Some(Opening::throughout(step));
         };
-        self.is_parried
-            || self.interrupted_at.is_some_and(has_traded)
-            || self.playback.is_some_and(|playback| !playback.is_new && playback.ends_by(playback.time))
+        Opening::of_window(window, swing.has_opened, playing.duration, playing.timeline?, step).filter(|_| !swing.is_closed_by_wall())
     }
 
-    pub fn add_to(&self, sum: &mut Checksum) {
-        sum.count(self.swings.len());
-        self.swings.iter().for_each(|swing| swing.add_to(sum));
-        sum.optional(self.interrupted_at);
-        if let Some(Playback { tag, duration, speed, time, is_new, timeline }) = self.playback {
-            sum.numbers([tag, is_new.into(), timeline.is_some().into()]);
-            sum.floats([duration.into(), speed.into(), time]);
-            if let Some(timeline) = timeline {
-                timeline.add_to(sum);
-            }
-        }
+    /// The world's last time at which an attack with this time for a trade can hit, for all that has happened so far.
+    /// Nothing is ended at the very instant of a parry, a stun or a death, so that equal blows trade.
+    pub fn live_until(&self, trade: Option<f32>) -> f64 {
+        let traded = self.interrupted_at.map(|time| time + f64::from(trade.unwrap_or(0.0)));
+        traded.into_iter().chain(self.parried_at).fold(f64::INFINITY, f64::min) + INSTANT
+    }
+
+    /// Whether a parry, a stun or a death has ended it by this time of the world's.
+    pub fn is_cut_off(&self, now: f64) -> bool {
+        now > self.live_until(self.trade)
+    }
+
+    /// Whether it has come to any end by then.
+    pub fn is_over(&self, now: f64) -> bool {
+        self.is_cut_off(now) || self.playing.as_ref().is_some_and(|it| !it.is_new && it.time >= deadline(0.0, it.duration))
     }
 }
 
-impl Playback {
-    /// The world's times between which a window is open, in a step from `start` to `end`. `None` if it is not.
-    pub fn open_span(&self, window: &Range<f32>, [start, end]: [f64; 2]) -> Option<[f64; 2]> {
-        let (timeline, [opens, closes]) = (self.timeline?, [window.start, window.end].map(f64::from));
-        // A window that opens as the move ends must not be lost to the rounding of the steps.
-        let has_opened = opens <= timeline.at(end) || self.ends_by(timeline.at(end));
-        (has_opened && (closes > timeline.origin || self.is_new))
-            .then(|| [opens, closes].map(|edge| timeline.reaches(edge, start).min(end)))
+impl Summed for ActionId {
+    fn add_to(&self, sum: &mut Checksum) {
+        match self {
+            Self::Attack(weapon) => sum.add(false).add(weapon),
+            Self::Move(actor) => sum.add(true).add(actor),
+        };
     }
+}
 
-    fn ends_by(&self, time: f64) -> bool {
-        time >= deadline(0.0, self.duration)
+impl Summed for SwingId {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.action).add(self.place);
+    }
+}
+
+impl Summed for Action {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add_all(&self.swings).add([self.interrupted_at, self.parried_at]).add(self.playing.as_ref());
+    }
+}
+
+impl Summed for Playing {
+    fn add_to(&self, sum: &mut Checksum) {
+        let Self { tag, duration, speed, clip, time, is_new, reacts_to, timeline } = self;
+        sum.add(tag).add([duration, speed]).add(time).add(is_new).add(reacts_to.map(|phase| phase as u8)).add(timeline);
+        sum.add(clip.as_ref().map(|(clip, _)| clip)).add_all(clip.iter().flat_map(|(_, trees)| trees));
     }
 }

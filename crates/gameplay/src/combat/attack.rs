@@ -1,54 +1,10 @@
 //! The description of an attack.
 
-use hitmask_physics::{ActorId, Error, Groups, HitWorld, IntoGroups, Vec3, VolumeId};
+use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::{Error, Groups, IntoGroups, Vec3};
 
-use crate::checksum::Checksum;
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount, require};
-
-/// What an attack strikes with. An `ActorId` or a `VolumeId` converts to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Weapon {
-    /// Every volume of an actor: a sword, an arrow, a blast.
-    Actor(ActorId),
-    /// One volume: a fist.
-    Volume(VolumeId),
-}
-
-impl From<ActorId> for Weapon {
-    fn from(actor: ActorId) -> Self {
-        Self::Actor(actor)
-    }
-}
-
-impl From<VolumeId> for Weapon {
-    fn from(volume: VolumeId) -> Self {
-        Self::Volume(volume)
-    }
-}
-
-impl Weapon {
-    pub(super) fn actor(self, world: &HitWorld) -> Result<ActorId> {
-        match self {
-            Self::Actor(actor) => world.contains(actor).then_some(actor).ok_or(Error::StaleActor(actor)),
-            Self::Volume(volume) => world.actor_of(volume).ok_or(Error::StaleVolume(volume)),
-        }
-    }
-
-    /// Its volumes that are in the world.
-    pub(super) fn volumes(self, world: &HitWorld) -> impl Iterator<Item = VolumeId> {
-        let all = self.actor(world).into_iter().flat_map(|actor| world.volumes(actor));
-        all.filter(move |&volume| !matches!(self, Self::Volume(only) if only != volume))
-    }
-
-    pub(super) fn add_to(self, sum: &mut Checksum) {
-        sum.numbers(match self {
-            Self::Actor(actor) => [0, actor.to_bits()],
-            Self::Volume(volume) => [1, volume.to_bits()],
-        });
-    }
-}
 
 /// What a weapon does to those that it hits, in a [`Move`](crate::Move) or from
 /// [`Combat::start_attack`](crate::Combat::start_attack).
@@ -63,8 +19,8 @@ pub struct Attack {
     pub(super) rehit: Option<f32>,
     pub(super) tag: u64,
     pub(super) priority: i32,
-    pub(super) first_part_decides: bool,
-    /// For how long it goes on after its wielder is stunned or dies. `None` for one that does not end then.
+    /// For how long it goes on after its wielder is stunned or dies. `None` is no time in a move, and
+    /// in a live attack means that a stun does not end it.
     pub(super) trade: Option<f32>,
     pub(super) point: Option<Vec3>,
 }
@@ -79,7 +35,6 @@ impl Attack {
             rehit: None,
             tag: 0,
             priority: 0,
-            first_part_decides: false,
             trade: None,
             point: None,
         }
@@ -117,29 +72,20 @@ impl Attack {
         self
     }
 
-    /// Lets the first part that it touches decide a hit, so that the part does not depend on the step rate.
+    /// Lets it go on for `trade_seconds` after its wielder is stunned or dies, so that two fighters can trade blows.
     ///
-    /// A part's priority then counts only among the parts that are touched at that moment.
-    pub fn first_part_decides(mut self) -> Self {
-        self.first_part_decides = true;
-        self
-    }
-
-    /// Ends it `trade_seconds` after its wielder is stunned or dies. Within those seconds it still hits, so two
-    /// fighters can trade blows.
-    ///
-    /// The wielder is the actor that plays the move, or else the weapon's nearest owner or carrier that is a victim.
-    /// A move is cancelled once all its attacks have ended like this.
+    /// A stun or a death ends a move in any case, and a death ends the live attacks of the weapons that the victim
+    /// holds. This also ends a live attack at a stun, and at the fall of its nearest owner if nobody holds it.
     #[doc(alias = "trade", alias = "flinch")]
     pub fn interruptible(mut self, trade_seconds: f32) -> Self {
         self.trade = Some(trade_seconds);
         self
     }
 
-    /// Sets the point in the world that it comes from, for a blast.
+    /// Sets its *source*: the point in the world that walls and shields must hide a victim from, and that ties are
+    /// measured from.
     ///
-    /// A shield then blocks it only if it is on the line from that point to the middle of the victim's body, whatever
-    /// the priorities.
+    /// Without it, that is the middle of the body of whoever holds the weapon, or else the weapon's origin.
     pub fn from_point(mut self, point: Vec3) -> Self {
         self.point = Some(point);
         self
@@ -162,13 +108,11 @@ impl Attack {
             Err(Error::NotFinite("the point that an attack comes from"))
         }
     }
+}
 
-    pub(super) fn add_to(&self, sum: &mut Checksum) {
-        self.damage.add_to(sum);
-        let flags = [self.first_part_decides, self.point.is_some()].map(u64::from);
-        sum.numbers([self.against.bits(), self.max_targets.into(), self.tag, self.priority.cast_unsigned().into()]);
-        sum.numbers(flags);
-        sum.floats(self.point.unwrap_or_default().to_array());
-        [self.rehit, self.trade].into_iter().for_each(|seconds| sum.optional(seconds));
+impl Summed for Attack {
+    fn add_to(&self, sum: &mut Checksum) {
+        let Self { damage, against, max_targets, rehit, tag, priority, trade, point } = self;
+        sum.add(damage).add(against).add(max_targets).add([rehit, trade]).add(tag).add(priority).add(point);
     }
 }

@@ -1,6 +1,6 @@
 //! An actor's own time, which can run faster or slower than the world's, or stand still.
 
-use crate::checksum::Checksum;
+use hitmask_physics::checksum::{Checksum, Summed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clock {
@@ -20,9 +20,11 @@ impl Clock {
     pub fn timeline(self, now: f64, own: f64, speed: f32) -> Timeline {
         Timeline { origin: own, from: now + self.frozen_for, rate: f64::from(self.scale) * f64::from(speed) }
     }
+}
 
-    pub fn add_to(self, sum: &mut Checksum) {
-        sum.floats([self.scale.into(), self.frozen_for]);
+impl Summed for Clock {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.scale).add(self.frozen_for);
     }
 }
 
@@ -47,8 +49,10 @@ impl Timeline {
     pub fn reaches(self, time: f64, earliest: f64) -> f64 {
         if time <= self.at(earliest) { earliest } else { (self.from + (time - self.origin) / self.rate).max(earliest) }
     }
+}
 
-    pub fn add_to(self, sum: &mut Checksum) {
-        sum.floats([self.origin, self.from, self.rate]);
+impl Summed for Timeline {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add([self.origin, self.from, self.rate]);
     }
 }

@@ -1,8 +1,8 @@
 //! The record of one hit, and what a game can say to it.
 
-use hitmask_physics::{ActorId, Contact, NodeId, Pose3, Vec3, VolumeId};
+use hitmask_physics::{ActorId, Contact, NodeId, Pose3, Vec3, VolumeId, Weapon};
 
-use super::{MoveProgress, Weapon};
+use super::MoveProgress;
 
 /// What came of a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ pub enum Verdict {
     /// Its damage is [`absorbed`](Hit::absorbed), and it does not stun. The swing counts this victim as hit, and goes
     /// on to others.
     Block,
-    /// As a block, and the attack or the whole move ends at that moment.
+    /// As a block, and the attack or the whole move ends after that instant. In a clash it ends before any hit.
     Parry,
     /// It is not listed, and does not count as a target. The swing does not try this victim again before its re-hit
     /// interval.
@@ -47,8 +47,7 @@ pub struct Hit {
     pub weapon: Weapon,
     /// The weapon's volume that struck. `None` for a query's hit.
     pub weapon_volume: Option<VolumeId>,
-    /// The velocity of the weapon's point at the contact, in metres a second. `None` without a contact, and for a
-    /// query's hit.
+    /// The velocity of the weapon's point at the contact, in metres a second. Zero for a query's hit.
     pub weapon_velocity: Option<Vec3>,
     /// The attack's [`tag`](crate::Attack::tag).
     pub tag: u64,
@@ -68,12 +67,11 @@ pub struct Hit {
     pub part: Option<String>,
     /// Where the weapon met that volume or that node, with the normal pointing out of the victim.
     ///
-    /// `None` unless the pair is listed with [`HitWorld::report_contacts`](hitmask_physics::HitWorld::report_contacts).
+    /// Every hit that combat lands has it, and the three fields that go with it. One that was stored may not.
     pub contact: Option<Contact>,
     /// The same, relative to the [`bone_pose`](Self::bone_pose): where an arrow sticks.
     pub local_contact: Option<Contact>,
-    /// The pose of that node, or of that volume if it is no tree, at the instant of the contact. `None` without a
-    /// contact.
+    /// The pose of that node, or of that volume if it is no tree, at the instant of the contact.
     pub bone_pose: Option<Pose3>,
     /// The attack's damage times the part's multiplier, even where less health was left. Zero for a block.
     pub damage: f32,

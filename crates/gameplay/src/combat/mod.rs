@@ -1,46 +1,59 @@
-//! Attacks on victims, worked out from each step's events and touches.
+//! Attacks on victims, worked out from the encounters that the world keeps of each step.
 //!
-//! Before a step, `playback` tells the world when each move's windows are open. After it, `meetings` lists what each
-//! swing touched, and when. `resolve` then plays the hits in order of time, so that a long step gives what many short
-//! ones would, and `landing` settles each.
+//! ```text
+//! prepare    plays each move's clip, and arms each open swing's weapons
+//!   the world steps, and keeps what those weapons may have met
+//! contests   sets each swing against each victim that it may yet hit
+//! resolve    plays them in order of time, so that a long step gives what many short ones would
+//!   proposals, ties   which weapon strikes which part
+//!   landing           the game's verdict, and the damage
+//! timing     runs the clocks on, and drops what is over
+//! ```
 
 mod action;
 mod attack;
 mod clock;
+mod contests;
 mod dealing;
+mod edges;
 mod hit;
 mod landing;
-mod meetings;
 mod moves;
+mod past;
 mod playback;
+mod prepare;
+mod proposals;
 mod resolve;
 #[cfg(feature = "serde")]
 mod serde;
-mod shields;
 mod swing;
+mod ties;
 mod timing;
 mod victim;
 mod victims;
+mod wielders;
 
 use std::collections::BTreeMap;
 
-use hitmask_physics::{ActorId, Error, HitWorld};
+use hitmask_physics::checksum::Checksum;
+use hitmask_physics::{ActorId, Error, HitWorld, Weapon};
 
-use crate::checksum::Checksum;
 use crate::error::Result;
 use crate::hit_state::HitState;
-use action::{Action, Source, SwingId};
+use action::{Action, ActionId};
 use clock::Clock;
-use playback::Prepared;
+use edges::Step;
+use resolve::Scratch;
 use swing::Strike;
 use victims::Victims;
 
-pub use attack::{Attack, Weapon};
+pub use attack::Attack;
 pub use hit::{Hit, HitOutcome, Verdict};
 pub use moves::{Cue, Move, MoveProgress};
 pub use victim::{PartRule, Victim};
 
-/// Turns one world's touches into damage. Call [`update`](Self::update) right after every step.
+/// Turns one world's touches into damage. Have it [`step`](Self::step) the world, or call [`update`](Self::update)
+/// right after every step.
 ///
 /// A *victim* is an actor that can be hit. A *swing* is one use of an [`Attack`], and hits each victim once. Start one
 /// with [`play`](Self::play) for an animated [`Move`], [`start_attack`](Self::start_attack) for a projectile or a
@@ -56,10 +69,9 @@ pub use victim::{PartRule, Victim};
 /// let troll = world.spawn(Actor::fixed().at(Vec3::X).volume(Volume::sphere(0.5, ENEMY)))?;
 /// combat.add_victim(&world, troll, HitState::new().with_health(100.0)?)?;
 ///
-/// let arrow = world.spawn(Actor::kinematic().velocity(Vec3::X * 90.0).volume(Volume::sphere(0.02, ARROW).swept()))?;
+/// let arrow = world.spawn(Actor::kinematic().velocity(Vec3::X * 90.0).volume(Volume::sphere(0.02, ARROW)))?;
 /// combat.start_attack(&world, arrow, Attack::new(20.0))?;
-/// world.step(1.0 / 60.0)?;
-/// let hits = combat.update(&world)?;
+/// let hits = combat.step(&mut world, 1.0 / 60.0, |_| Verdict::Land)?;
 /// assert_eq!((hits[0].victim, hits[0].damage), (troll, 20.0));
 /// # Ok::<(), Error>(())
 /// ```
@@ -73,12 +85,14 @@ pub struct Combat {
     fingerprint: u64,
     victims: Victims,
     /// The attacks come before the moves.
-    actions: BTreeMap<Source, Action>,
-    prepared: Option<Prepared>,
+    actions: BTreeMap<ActionId, Action>,
+    /// The world's time at the end of the step that has been prepared.
+    prepared_until: Option<f64>,
     /// Of the actors whose time is not the world's.
     clocks: BTreeMap<ActorId, Clock>,
     reports_evasions: bool,
     reports_clashes: bool,
+    scratch: Scratch,
 }
 
 impl Combat {
@@ -87,13 +101,14 @@ impl Combat {
         Self {
             step: world.step_count(),
             time: world.time(),
-            fingerprint: world.fingerprints()[1],
-            victims: Victims::new(world.time()),
+            fingerprint: world.last_step().fingerprints()[1],
+            victims: Victims::default(),
             actions: BTreeMap::new(),
-            prepared: None,
+            prepared_until: None,
             clocks: BTreeMap::new(),
             reports_evasions: false,
             reports_clashes: false,
+            scratch: Scratch::default(),
         }
     }
 
@@ -108,7 +123,7 @@ impl Combat {
             return Err(Error::StaleActor(actor));
         }
         victim.check(world)?;
-        self.victims.insert(actor, victim);
+        self.victims.insert(actor, victim, self.time);
         Ok(())
     }
 
@@ -118,7 +133,6 @@ impl Combat {
     /// time scale.
     pub fn remove_victim(&mut self, actor: ActorId) -> Option<HitState> {
         let victim = self.victims.remove(actor)?;
-        self.actions.values_mut().flat_map(|action| &mut action.swings).for_each(|swing| swing.forget(actor));
         self.clocks.remove(&actor);
         Some(victim.state)
     }
@@ -135,8 +149,8 @@ impl Combat {
 
     /// Sets whether a swing that meets an invulnerable victim lists a [`HitOutcome::Evaded`]: a perfect dodge.
     ///
-    /// It is listed once, and no verdict is asked for. The swing still lands if it touches when the invulnerability
-    /// ends.
+    /// It is listed once, unless its verdict is [`Verdict::Ignore`]. The swing still lands if it touches when the
+    /// invulnerability ends.
     pub fn report_evasions(&mut self, report: bool) {
         self.reports_evasions = report;
     }
@@ -156,7 +170,7 @@ impl Combat {
 
     /// A victim's state, to heal it, hurt it or grant it invulnerability.
     pub fn state_mut(&mut self, actor: ActorId) -> Option<&mut HitState> {
-        self.victims.lend(actor)
+        self.victims.lend(actor, self.time)
     }
 
     /// Every victim, in the order of their handles.
@@ -167,30 +181,41 @@ impl Combat {
     /// Starts a swing with the next step, in place of any that this weapon has. It lasts until
     /// [`end_attack`](Self::end_attack) or the weapon's removal.
     ///
-    /// It hits what the weapon meets, and what the weapon already overlaps. A weapon that is not swept hits only what
-    /// it overlaps at the end of a step.
+    /// It hits what the weapon already overlaps, and what it meets along its whole motion, whether or not its volumes
+    /// are swept. The death of one who holds the weapon ends it.
     ///
     /// # Errors
     ///
-    /// If the weapon has been removed, a number of the attack is out of range, or the world's last step has had no
-    /// [`update`](Self::update).
+    /// If the weapon has been removed or no group is reported with its own, a number of the attack is out of range, or
+    /// the world's last step has had no [`update`](Self::update).
     pub fn start_attack(&mut self, world: &HitWorld, weapon: impl Into<Weapon>, attack: Attack) -> Result<()> {
         let strike = Strike { weapon: weapon.into(), attack };
         // The new swing would take an unseen step's touches for its own.
         self.check_lag(world, 0)?;
         strike.check(world)?;
-        self.actions.insert(Source::Attack(strike.weapon), Action::attack(strike));
+        world.watch(strike.weapon);
+        self.start(world, ActionId::Attack(strike.weapon), Action::attack(strike));
         Ok(())
     }
 
     /// Ends this weapon's swing, and tells whether it had one.
     pub fn end_attack(&mut self, weapon: impl Into<Weapon>) -> bool {
-        self.actions.remove(&Source::Attack(weapon.into())).is_some()
+        self.actions.remove(&ActionId::Attack(weapon.into())).is_some()
     }
 
-    /// Whether this weapon has a swing from [`start_attack`](Self::start_attack).
-    pub fn is_attacking(&self, weapon: impl Into<Weapon>) -> bool {
-        self.actions.contains_key(&Source::Attack(weapon.into()))
+    /// A whole frame: [`prepare`](Self::prepare), the world's [`step`](HitWorld::step) and
+    /// [`update_judged`](Self::update_judged). It lists the hits, earliest first.
+    ///
+    /// `judge` is shown each hit before it lands. Give it `|_| Verdict::Land` to let them all.
+    ///
+    /// # Errors
+    ///
+    /// If `dt` is negative or not finite, or the world's last step has had no update. If `judge` leaves a bad number,
+    /// the world has stepped and no hit has landed: call `update_judged` again.
+    pub fn step(&mut self, world: &mut HitWorld, dt: f32, judge: impl FnMut(&mut Hit) -> Verdict) -> Result<Vec<Hit>> {
+        self.prepare(world, dt, |_, _| {})?;
+        world.step(dt)?;
+        self.update_judged(world, judge)
     }
 
     /// Lands the hits of the world's last step, and lists them, earliest first. A second call for one step lists none.
@@ -205,17 +230,6 @@ impl Combat {
     /// Call [`skip_to`](Self::skip_to) to carry on after any of them.
     pub fn update(&mut self, world: &HitWorld) -> Result<Vec<Hit>> {
         self.update_judged(world, |_| Verdict::Land)
-    }
-
-    /// Like [`update`](Self::update), but asks before each hit lands. Return `false` to veto it.
-    ///
-    /// A vetoed victim is left as it was, and that swing does not try it again before its re-hit interval.
-    ///
-    /// # Errors
-    ///
-    /// As for [`update`](Self::update).
-    pub fn update_with(&mut self, world: &HitWorld, mut allow: impl FnMut(&Hit) -> bool) -> Result<Vec<Hit>> {
-        self.update_judged(world, |hit| if allow(hit) { Verdict::Land } else { Verdict::Ignore })
     }
 
     /// Like [`update`](Self::update), but shows each hit to `judge` before it lands, in order of time.
@@ -251,9 +265,11 @@ impl Combat {
             return Ok(Vec::new());
         }
         self.check_prepared(world)?;
-        self.victims.set_clock(self.time);
-        let meetings = self.meetings(world);
-        let hits = self.resolve(world, &meetings, &mut judge)?;
+        self.check_watched(world)?;
+        let step = Step { start: self.time, end: world.time() };
+        self.begin_victims_step(world);
+        self.interrupt_the_fallen(world);
+        let hits = self.resolve(world, step, &mut judge)?;
         self.finish(world);
         Ok(hits)
     }
@@ -261,7 +277,8 @@ impl Combat {
     /// Goes on from the world's present step, and gives up the hits of the steps that were missed.
     pub fn skip_to(&mut self, world: &HitWorld) {
         self.time = self.time.min(world.time());
-        self.victims.set_clock(self.time);
+        self.begin_victims_step(world);
+        self.interrupt_the_fallen(world);
         self.victims.check_all_handles(world);
         self.finish(world);
     }
@@ -269,30 +286,13 @@ impl Combat {
     /// A hash of the whole state, the same on every platform, to compare peers by.
     pub fn checksum(&self) -> u64 {
         Checksum::of(|sum| {
-            sum.numbers([self.step, self.time.to_bits()]);
-            sum.count(self.victims.iter().len());
-            for (actor, victim) in self.victims.iter() {
-                sum.numbers([actor.to_bits()]);
-                victim.add_to(sum);
-            }
-            sum.count(self.actions.len());
-            for (source, action) in &self.actions {
-                source.add_to(sum);
-                action.add_to(sum);
-            }
-            sum.numbers([self.reports_evasions, self.reports_clashes, self.prepared.is_some()].map(u64::from));
-            if let Some(prepared) = &self.prepared {
-                prepared.add_to(sum);
-            }
-            for (actor, clock) in &self.clocks {
-                sum.numbers([actor.to_bits()]);
-                clock.add_to(sum);
-            }
+            sum.add(self.step).add(self.time).add(&self.victims).add_all(&self.actions).add_all(&self.clocks);
+            sum.add([self.reports_evasions, self.reports_clashes]).add(self.prepared_until);
         })
     }
 
     fn check_lag(&self, world: &HitWorld, most: u64) -> Result<()> {
-        let ([before_last, all], (combat, world)) = (world.fingerprints(), (self.step, world.step_count()));
+        let ([before_last, all], (combat, world)) = (world.last_step().fingerprints(), (self.step, world.step_count()));
         match world.checked_sub(combat) {
             Some(lag) if lag > most => Err(Error::CombatBehind { combat, world }),
             Some(0) if self.fingerprint == all => Ok(()),
@@ -302,21 +302,29 @@ impl Combat {
         }
     }
 
-    /// The swing and the strike that one of the last step's strokes was for, unless its move has been ended or replaced
-    /// since.
-    fn stroke(&self, number: usize) -> Option<(SwingId, usize)> {
-        let (swing, strike) = *self.prepared.as_ref()?.strokes.get(number)?;
-        self.actions.get(&swing.source)?.timeline().map(|_| (swing, strike))
+    /// The weapons of the live attacks.
+    fn live_weapons(&self) -> impl Iterator<Item = Weapon> {
+        self.actions.keys().map_while(|id| if let ActionId::Attack(weapon) = id { Some(*weapon) } else { None })
+    }
+
+    /// An error if the world went back to a snapshot from before one of these attacks was started.
+    fn check_watched(&self, world: &HitWorld) -> Result<()> {
+        let is_unseen = |weapon: Weapon| !world.last_step().was_watching(weapon) && world.actor_of_weapon(weapon).is_ok();
+        if self.prepared_until.is_none() && self.live_weapons().any(is_unseen) {
+            return Err(Error::CombatAhead { combat: self.step, world: world.step_count() });
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, world: &HitWorld, id: ActionId, mut action: Action) {
+        self.interrupt_if_fallen(world, id, &mut action);
+        self.actions.insert(id, action);
     }
 
     fn finish(&mut self, world: &HitWorld) {
-        self.run_clocks(world);
-        (self.step, self.time, self.fingerprint) = (world.step_count(), world.time(), world.fingerprints()[1]);
-        self.victims.advance_to(self.time);
+        self.run_clocks(world, Step { start: self.time, end: world.time() });
+        (self.step, self.time, self.fingerprint) = (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
         self.victims.forget_removed(world);
-        self.actions.retain(|source, action| {
-            action.swings.iter_mut().for_each(|swing| swing.forget_removed(world));
-            source.is_in(world) && !action.is_over(world.time())
-        });
+        self.live_weapons().for_each(|weapon| world.watch(weapon));
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use hitmask_physics::{ActorId, HitWorld, VolumeId};
+use hitmask_physics::{ActorId, Clip, VolumeId, Weapon};
 
 use super::swing::Strike;
-use super::{Attack, Weapon};
+use super::Attack;
 use crate::error::{Result, checked_amount, require};
 
-/// An action such as a slash or a dodge: the length of its animation, and the *windows* in which a weapon strikes.
+/// An action such as a slash or a dodge: its animation, and the *windows* in which a weapon strikes.
 ///
 /// Each window is one swing, and so hits each victim once. Outside its windows a move hits nothing.
 /// [`Combat::play`](crate::Combat::play) checks its numbers and plays it.
@@ -32,6 +32,7 @@ pub struct Move {
     pub(super) duration: f32,
     pub(super) tag: u64,
     pub(super) windows: Vec<Window>,
+    pub(super) clip: Option<Clip>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,12 +57,25 @@ impl Window {
 }
 
 impl Move {
-    /// A move whose animation lasts `duration` seconds. With no windows added, it can be a dodge or a parry.
-    pub fn new(duration: f32) -> Self {
-        Self { duration, tag: 0, windows: Vec::new() }
+    /// A move that poses its actor's tree by a clip, lasts as long as the clip, and never loops. With no windows added,
+    /// it can be a dodge or a parry.
+    ///
+    /// A stored move does not hold its clip: give it back with [`with_clip`](Self::with_clip).
+    pub fn of(clip: &Clip) -> Self {
+        Self::new(clip.duration()).with_clip(clip)
     }
 
-    /// Sets a number that each [`Cue`] of this move carries, such as its clip's.
+    /// A move of `duration` seconds with no clip, for a figure or a weapon that the game animates itself.
+    pub fn new(duration: f32) -> Self {
+        Self { duration, tag: 0, windows: Vec::new(), clip: None }
+    }
+
+    /// Has it pose its actor's tree by this clip, and keeps its duration. A shorter clip holds its last pose.
+    pub fn with_clip(self, clip: &Clip) -> Self {
+        Self { clip: Some(clip.once()), ..self }
+    }
+
+    /// Sets a number that tells this move from others, in a [`MoveProgress`] or a [`Cue`].
     pub fn tag(mut self, tag: u64) -> Self {
         self.tag = tag;
         self
@@ -103,12 +117,6 @@ impl Move {
             strike.weapon.get_or_insert(weapon);
         }
         self
-    }
-
-    pub(super) fn check(&self, world: &HitWorld) -> Result<()> {
-        self.check_numbers()?;
-        let mut weapons = self.windows.iter().flat_map(|window| &window.strikes).filter_map(|strike| strike.weapon);
-        weapons.try_for_each(|weapon| weapon.actor(world).map(drop))
     }
 
     pub(super) fn check_numbers(&self) -> Result<()> {

@@ -1,12 +1,17 @@
 //! Plays a step's hits in order of time, since each may use up a cap, kill, start a recovery or end a swing.
+//!
+//! All that falls within one instant is taken together: clashes first, and then hits, nearest to their source first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use hitmask_physics::{ActorId, HitWorld};
 
-use super::action::{Action, MOMENT, Source, SwingId};
-use super::landing::{Judge, Parties, deciding, evaded, geometry, settle};
-use super::meetings::{Meeting, Meetings, Pair, Target};
+use super::action::{Action, ActionId};
+use super::contests::{Contest, Field, Lead, OpenStrike, Opponent, strikes_of};
+use super::edges::{INSTANT, Step};
+use super::landing::{Judge, evade, settle};
+use super::victims::Life;
 use super::{Combat, Hit, HitOutcome, Verdict};
 use crate::error::Result;
 use crate::hit_state::{HitPhase, HitState};
@@ -14,248 +19,266 @@ use crate::hit_state::{HitPhase, HitState};
 /// Bounds the work of an absurdly long step with a hazard in it.
 const MOST_REHITS_IN_A_STEP: u32 = 1000;
 
-/// When a pair is next due to hit.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
-    /// Times are never negative, so their bits sort as they do.
-    time_bits: u64,
-    pair: Pair,
+/// Memory that the steps reuse. It is no part of a combat's state.
+#[derive(Default)]
+pub(super) struct Scratch {
+    open: Vec<OpenStrike>,
+    leads: Vec<Lead>,
+    contests: Vec<Contest>,
+    /// The bits of a time, which sort as it does since it is not negative, and a contest that is due then.
+    queue: BinaryHeap<Reverse<(u64, usize)>>,
+    /// The contests of one instant, each with how near to its source it is.
+    together: Vec<(f32, usize)>,
+    /// The actions that a clash has ended in this instant.
+    beaten: Vec<ActionId>,
+    /// Each live attack by its wielder, from the step's first stun or death on.
+    wielded: Vec<(ActorId, ActionId)>,
+    /// What has been changed, as it was before, in case a verdict is refused.
+    old_actions: Vec<(ActionId, Action)>,
+    old_states: Vec<(ActorId, HitState)>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Scratch {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// The playing of one step.
 struct Round<'a, 'j> {
     combat: &'a mut Combat,
     world: &'a HitWorld,
-    meetings: &'a Meetings<'a>,
+    step: Step,
     judge: &'a mut Judge<'j>,
-    queue: BTreeSet<Turn>,
-    /// For each victim, the pairs that its recovery holds up.
-    /// A stun puts the recovery off, and so gives them another look.
-    held_up: BTreeMap<ActorId, Vec<Pair>>,
-    /// For each victim, the actions that end if it is stunned or dies.
-    wielded: BTreeMap<ActorId, Vec<Source>>,
+    scratch: &'a mut Scratch,
+    has_listed_wielders: bool,
+    /// The time of the last hit. Those of one instant are listed in their own order, and never go back.
+    now: f64,
     hits: Vec<Hit>,
-    /// What has been changed, as it was before, in case a verdict is refused.
-    old_actions: BTreeMap<Source, Action>,
-    old_states: BTreeMap<ActorId, HitState>,
 }
 
 impl Combat {
-    pub(super) fn resolve(
-        &mut self,
-        world: &HitWorld,
-        meetings: &Meetings<'_>,
-        judge: &mut Judge<'_>,
-    ) -> Result<Vec<Hit>> {
-        let (queue, held_up, wielded, hits, old_actions, old_states) = Default::default();
-        let mut round =
-            Round { combat: self, world, meetings, judge, queue, held_up, wielded, hits, old_actions, old_states };
-        round.note_interruptions();
-        round.note_stops();
-        let played = round.play();
-        let Round { hits, old_actions, old_states, .. } = round;
-        played.map(|()| hits).inspect_err(|_| {
-            self.actions.extend(old_actions);
-            self.victims.put_back(old_states);
-        })
-    }
-
-    /// The victim whose stun or death interrupts an action: the one that plays the move, or else the
-    /// weapon's nearest owner or carrier.
-    fn wielder(&self, world: &HitWorld, source: Source) -> Option<ActorId> {
-        let actor = match source {
-            Source::Move(actor) => return Some(actor),
-            Source::Attack(weapon) => weapon.actor(world).ok(),
-        };
-        let owners = std::iter::successors(actor, |&below| world.owner(below));
-        let carriers = std::iter::successors(actor, |&below| world.carrier(below));
-        owners.chain(carriers).find(|&actor| self.victims.get(actor).is_some())
+    pub(super) fn resolve(&mut self, world: &HitWorld, step: Step, judge: &mut Judge<'_>) -> Result<Vec<Hit>> {
+        if self.actions.is_empty() || world.last_step().encounters().len() == 0 {
+            return Ok(Vec::new());
+        }
+        let (mut scratch, hits) = (std::mem::take(&mut self.scratch), Vec::new());
+        let mut round = Round { combat: self, world, step, judge, scratch: &mut scratch, has_listed_wielders: false, now: step.start, hits };
+        let result = round.play().map(|()| round.hits);
+        for (id, old) in scratch.old_actions.drain(..) {
+            self.actions.entry(id).and_modify(|action| if result.is_ok() { action.is_saved = false } else { *action = old });
+        }
+        for (actor, old) in scratch.old_states.drain(..).rev().filter(|_| result.is_err()) {
+            self.victims.lend(actor, step.start).into_iter().for_each(|state| state.clone_from(&old));
+        }
+        scratch.open.clear();
+        scratch.leads.clear();
+        scratch.contests.clear();
+        scratch.queue.clear();
+        scratch.wielded.clear();
+        self.scratch = scratch;
+        result
     }
 }
 
-fn is_down(state: &HitState) -> bool {
-    matches!(state.phase(), HitPhase::Hit | HitPhase::Dead)
+/// The [`Field`] of a round, made so that its scratch can be borrowed beside it.
+macro_rules! field {
+    ($round:expr) => {
+        Field { combat: &*$round.combat, world: $round.world, step: $round.step }
+    };
 }
 
 impl Round<'_, '_> {
-    /// Lists who wields what, and interrupts the actions of those who are down as the step begins.
-    fn note_interruptions(&mut self) {
-        let minding =
-            self.combat.actions.iter().filter(|(_, action)| action.strikes().any(|it| it.attack.trade.is_some()));
-        for (&source, _) in minding {
-            if let Some(wielder) = self.combat.wielder(self.world, source) {
-                self.wielded.entry(wielder).or_default().push(source);
-            }
-        }
-        let down = self.wielded.keys().filter(|&&wielder| self.combat.state(wielder).is_some_and(is_down));
-        down.copied().collect::<Vec<_>>().into_iter().for_each(|wielder| self.interrupt(wielder, self.combat.time));
-    }
-
-    /// Closes the windows whose weapons have met what stops them.
-    fn note_stops(&mut self) {
-        for &(stroke, fraction) in &self.world.strokes().stops {
-            let (Some((id, _)), time) = (self.combat.stroke(stroke), self.combat.time_at(self.world, fraction)) else {
-                continue;
-            };
-            if let Some(action) = self.action_mut(id.source) {
-                let stopped_at = &mut action.swings[id.place].stopped_at;
-                *stopped_at = Some(stopped_at.map_or(time, |earlier| earlier.min(time)));
-            }
-        }
-    }
-
-    fn interrupt(&mut self, wielder: ActorId, time: f64) {
-        for source in self.wielded.remove(&wielder).into_iter().flatten() {
-            if let Some(action) = self.action_mut(source) {
-                action.interrupted_at.get_or_insert(time);
-            }
-        }
-    }
-
-    fn action_mut(&mut self, source: Source) -> Option<&mut Action> {
-        let action = self.combat.actions.get_mut(&source)?;
-        self.old_actions.entry(source).or_insert_with(|| action.clone());
-        Some(action)
-    }
-
     fn play(&mut self) -> Result<()> {
-        self.meetings.keys().for_each(|&pair| self.schedule(pair, self.combat.time));
-        let mut tries = BTreeMap::<Pair, u32>::new();
-        while let Some(Turn { time_bits, pair }) = self.queue.pop_first() {
-            let now = f64::from_bits(time_bits);
-            // An earlier hit may have put this one off.
-            if self.next_time(pair, now) == Some(now) {
-                let tried = tries.entry(pair).or_default();
-                *tried += 1;
-                if *tried > MOST_REHITS_IN_A_STEP {
-                    continue;
+        field!(self).list_open_strikes(&mut self.scratch.open);
+        self.note_stops();
+        field!(self).list_contests(&self.scratch.open, &mut self.scratch.leads, &mut self.scratch.contests);
+        (0..self.scratch.contests.len()).for_each(|contest| self.schedule(contest, self.step.start));
+        while let Some(instant) = self.take_next_instant() {
+            for turn in 0..self.scratch.together.len() {
+                let contest = self.scratch.together[turn].1;
+                let opponent = self.leads(contest)[0].opponent;
+                if matches!(opponent, Opponent::Victim(_)) {
+                    self.end_the_beaten(instant);
                 }
-                match pair.1 {
-                    Target::Victim(victim) => self.land(pair, victim, now).transpose().map(drop)?,
-                    Target::Swing(other, strike) => _ = self.clash(pair, (other, strike), now),
+                // An earlier hit may have put this one off.
+                let due = self.next_time(contest, instant).filter(|&time| time <= instant + INSTANT);
+                if let Some(time) = due {
+                    self.now = self.now.max(time);
+                    self.scratch.contests[contest].tries += 1;
+                    match opponent {
+                        Opponent::Victim(victim) => self.land(contest, victim, time)?,
+                        Opponent::Swing(_) => self.clash(contest, time),
+                    }
                 }
+                self.schedule(contest, due.unwrap_or(instant));
             }
-            self.schedule(pair, now);
+            self.end_the_beaten(instant);
         }
         Ok(())
     }
 
-    fn schedule(&mut self, pair: Pair, now: f64) {
-        let time = self.next_time(pair, now);
-        self.queue.extend(time.map(|time| Turn { time_bits: time.to_bits(), pair }));
-        if let Target::Victim(victim) = pair.1 {
-            let first_chance = self.meetings[&pair]
-                .iter()
-                .filter_map(|it| self.chance(pair, it, now))
-                .map(|[from, _]| from)
-                .reduce(f64::min);
-            let is_recovering = |chance: f64| self.combat.recovery_delays(victim, chance);
-            if first_chance.is_some_and(|chance| time != Some(chance) && is_recovering(chance)) {
-                self.held_up.entry(victim).or_default().push(pair);
+    /// Notes when each swing's weapons meet what stops them.
+    fn note_stops(&mut self) {
+        let open = std::mem::take(&mut self.scratch.open);
+        for encounter in self.world.last_step().encounters().filter(|it| it.is_with_wall()) {
+            for &strike in strikes_of(&open, encounter.mine()) {
+                let free_until = field!(self).look_up(strike).1.free_until(encounter);
+                let span = self.step.fractions(strike.opening.from, strike.opening.until);
+                let stop = (free_until > strike.opening.from).then(|| encounter.stop(span.start..=span.end)).flatten();
+                if let Some(time) = stop.map(|it| self.step.time_at(it).max(strike.opening.from)).filter(|&it| it < free_until) {
+                    // Nor does a wall end anything at the very instant at which it is met.
+                    let last = time + (self.step.end - self.step.start) * f64::from(f32::EPSILON);
+                    self.action_mut(strike.swing.action).swings[strike.swing.place].note_stop(encounter.mine().volume(), last);
+                }
             }
         }
+        self.scratch.open = open;
     }
 
-    fn next_time(&self, pair: Pair, now: f64) -> Option<f64> {
-        self.meetings[&pair].iter().filter_map(|meeting| self.due(pair, meeting, now)).reduce(f64::min)
-    }
-
-    /// The times, from `now` on, between which the swing is ready and touches in this meeting.
-    /// Invulnerability has no bearing.
-    fn chance(&self, (id, target): Pair, meeting: &Meeting<'_>, now: f64) -> Option<[f64; 2]> {
-        let action = self.combat.actions.get(&id.source)?;
-        let (swing, until) = (&action.swings[id.place], meeting.until.min(action.live_until(id.place, meeting.strike)));
-        let [from, until] = match target {
-            Target::Victim(victim) => {
-                let ready = swing.ready_for(&swing.strikes[meeting.strike].attack, victim)?;
-                [action.timeline()?.reaches(ready, now.max(meeting.from)), until]
+    /// Lists the contests that are due first, in the order in which they are played, and gives that time.
+    fn take_next_instant(&mut self) -> Option<f64> {
+        let (field, Scratch { queue, contests, leads, together, .. }) = (field!(self), &mut *self.scratch);
+        let mut instant = None;
+        together.clear();
+        while let Some(&Reverse((bits, contest))) = queue.peek()
+            && instant.is_none_or(|first| f64::from_bits(bits) <= first + INSTANT)
+        {
+            queue.pop();
+            if contests[contest].due.take_if(|due| due.to_bits() == bits).is_some() {
+                instant.get_or_insert(f64::from_bits(bits));
+                together.push((0.0, contest));
             }
-            Target::Swing(other, strike) => {
-                let theirs = self.combat.actions.get(&other.source)?;
-                // A swing that was started anew has forgotten the other, and clashes with it again.
-                let is_new = !swing.clashed.contains(&other) || !theirs.swings[other.place].clashed.contains(&id);
-                let [opens, closes] =
-                    theirs.open_span(other.place, [self.combat.time, self.world.time()]).filter(|_| is_new)?;
-                [now.max(meeting.from).max(opens), until.min(closes).min(theirs.live_until(other.place, strike))]
+        }
+        if together.len() > 1 {
+            for (nearness, contest) in &mut *together {
+                *nearness = field.nearness(&mut leads[contests[*contest].leads.clone()], instant?);
             }
-        };
-        (from <= until).then_some([from, until])
+            together.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        }
+        instant
     }
 
-    /// The first time, from `now` on, at which this meeting has a hit, an evasion or a clash to tell of.
-    fn due(&self, pair @ (id, target): Pair, meeting: &Meeting<'_>, now: f64) -> Option<f64> {
-        let [from, until] = self.chance(pair, meeting, now)?;
-        let Target::Victim(victim) = target else { return Some(from) };
-        let swing = &self.combat.actions[&id.source].swings[id.place];
-        let open = self.combat.open_to(victim, swing.strikes[meeting.strike].attack.damage, from)?;
-        let tells_of_evasion = self.combat.reports_evasions && !swing.has_evaded(victim);
-        Some(if tells_of_evasion { from } else { open }).filter(|&time| time <= until)
+    fn leads(&self, contest: usize) -> &[Lead] {
+        &self.scratch.leads[self.scratch.contests[contest].leads.clone()]
     }
 
-    /// `None` if there turns out to be nothing to land.
-    fn land(&mut self, pair @ (id, _): Pair, victim: ActorId, now: f64) -> Option<Result<()>> {
-        let (met, action) = (&self.meetings[&pair], self.combat.actions.get(&id.source)?);
-        let (strikes, own_time) = (&action.swings[id.place].strikes, action.timeline()?.at(now));
-        // Of the weapons that touch at this moment, the one with the highest priority strikes.
-        let touching = met
-            .iter()
-            .filter_map(|it| Some((it.strike, self.due(pair, it, now).filter(|&time| time <= now + MOMENT)?)));
-        let (place, touched) = touching
-            .min_by(|a, b| strikes[b.0].attack.priority.cmp(&strikes[a.0].attack.priority).then(a.1.total_cmp(&b.1)))?;
-        let strike = strikes[place];
-        let meeting = deciding(met.iter().copied().filter(|it| it.strike == place), &strike.attack, touched)?;
-        let is_evaded = self.combat.open_to(victim, strike.attack.damage, touched)? > touched;
+    fn next_time(&mut self, contest: usize, now: f64) -> Option<f64> {
+        let (field, Contest { leads, tries, .. }) = (field!(self), &self.scratch.contests[contest]);
+        let leads = self.scratch.leads[leads.clone()].iter_mut().filter(|_| *tries < MOST_REHITS_IN_A_STEP);
+        leads.filter_map(|lead| field.due(lead, now)).reduce(f64::min)
+    }
 
-        self.old_states.entry(victim).or_insert(self.combat.state(victim)?.clone());
-        let victims_time = self.combat.victims_timeline(victim).at(now);
-        let victim_move = self.combat.move_progress(victim, now);
-        let state = self.combat.victims.state_at(victim, victims_time)?;
-        let sides = [meeting.evidence.mine()?, meeting.evidence.struck()];
-        let hit =
-            Hit { victim_move, ..Parties::of_sides(&strike, sides, victim).propose(self.world, &meeting, state, now) };
-        if is_evaded {
-            self.hits.push(evaded(hit));
-            self.action_mut(id.source)?.swings[id.place].note_evaded(victim);
-            return None;
-        }
-        let hit = match settle(hit, state, self.judge) {
-            Ok(hit) => hit,
-            Err(error) => return Some(Err(error)),
-        };
-        let is_down = is_down(state);
+    fn schedule(&mut self, contest: usize, now: f64) {
+        let due = self.next_time(contest, now);
+        self.scratch.contests[contest].due = due;
+        self.scratch.queue.extend(due.map(|time| Reverse((time.to_bits(), contest))));
+    }
 
-        let action = self.action_mut(id.source)?;
-        action.swings[id.place].note(&strike.attack, victim, own_time, hit.is_some());
-        let hit = hit?;
-        action.is_parried |= hit.outcome == HitOutcome::Parried;
-        if is_down {
-            self.interrupt(victim, now);
+    fn action_mut(&mut self, id: ActionId) -> &mut Action {
+        let action = self.combat.actions.get_mut(&id).expect("no action is removed while a step is played");
+        if !action.is_saved {
+            self.scratch.old_actions.push((id, action.clone()));
+            action.is_saved = true;
         }
-        let woken = hit.stun.and_then(|_| self.held_up.remove(&victim)).into_iter().flatten();
-        self.queue.extend(woken.map(|pair| Turn { time_bits: now.to_bits(), pair }));
+        action
+    }
+
+    fn land(&mut self, contest: usize, victim: Life, time: f64) -> Result<()> {
+        let (field, now) = (field!(self), self.now);
+        let leads = &mut self.scratch.leads[self.scratch.contests[contest].leads.clone()];
+        let Some((open, hit, touched_at)) = field.propose(leads, victim, time, now) else { return Ok(()) };
+        let (action, _, &strike) = field.look_up(open);
+        let own_time = action.timeline().map_or(now, |timeline| timeline.at(time));
+        if self.combat.open_to(victim.actor, strike.attack.damage, touched_at).is_some_and(|open| open > touched_at) {
+            self.hits.extend(evade(hit, self.judge));
+            self.action_mut(open.swing.action).swings[open.swing.place].note_evaded(victim);
+            return Ok(());
+        }
+
+        let victims_time = self.combat.victims_timeline(victim.actor).at(now.max(touched_at));
+        let Some(state) = self.combat.victims.lend(victim.actor, now) else { return Ok(()) };
+        self.scratch.old_states.push((victim.actor, state.clone()));
+        state.advance_to(victims_time);
+        let was_recovering_later = state.has_recovery_ahead();
+        let hit = settle(hit, state, self.judge)?;
+        let phase = state.phase();
+
+        let action = self.action_mut(open.swing.action);
+        action.swings[open.swing.place].note(&strike.attack, victim, own_time, hit.is_some());
+        let Some(hit) = hit else { return Ok(()) };
+        if hit.outcome == HitOutcome::Parried {
+            action.parried_at.get_or_insert(now);
+        }
+        if phase == HitPhase::Dead || (phase == HitPhase::Hit && hit.stun.is_some()) {
+            self.interrupt(victim.actor, phase);
+        }
+        if hit.stun.is_some() && was_recovering_later {
+            self.schedule_again(victim);
+        }
         self.hits.push(hit);
-        None
+        Ok(())
     }
 
-    /// Tells each side of the other, and ends those that the game says are parried.
-    fn clash(&mut self, pair @ (id, _): Pair, (other, their_strike): (SwingId, usize), now: f64) -> Option<()> {
-        let meeting = self.meetings[&pair].iter().find(|meeting| self.due(pair, meeting, now) == Some(now))?;
-        let [mine, theirs] = [meeting.evidence.mine()?, meeting.evidence.struck()];
-        let impact = geometry(self.world, meeting).1;
-        let views = [
-            ((id, meeting.strike), other, [mine, theirs], impact),
-            ((other, their_strike), id, [theirs, mine], impact.map(|it| it.reversed())),
-        ];
-        for ((id, strike), other, sides, impact) in views {
-            let strike = self.combat.actions.get(&id.source)?.swings[id.place].strikes[strike];
-            let parties = Parties::of_sides(&strike, sides, sides[1].root_owner());
-            let hit = parties.record(None, (impact.map(|impact| impact.contact), impact), HitOutcome::Clashed, now);
+    /// A new stun delays the victim's invulnerability, so the contests that were waiting for its end may be due sooner.
+    fn schedule_again(&mut self, victim: Life) {
+        let Scratch { contests, leads, .. } = &*self.scratch;
+        let before = |or_at: bool| {
+            let wanted = Opponent::Victim(victim);
+            contests.partition_point(|it| leads[it.leads.start].opponent < wanted || (or_at && leads[it.leads.start].opponent == wanted))
+        };
+        for contest in before(false)..before(true) {
+            if self.scratch.contests[contest].due.is_none_or(|due| due > self.now + INSTANT) {
+                self.schedule(contest, self.now);
+            }
+        }
+    }
+
+    /// Ends what a victim's coming into this phase does.
+    fn interrupt(&mut self, victim: ActorId, phase: HitPhase) {
+        if !std::mem::replace(&mut self.has_listed_wielders, true) {
+            let wielded = self.combat.actions.iter().filter_map(|(&id, it)| Some((self.combat.wielder(self.world, id, it)?, id)));
+            self.scratch.wielded.extend(wielded);
+            self.scratch.wielded.sort_unstable();
+        }
+        let first = self.scratch.wielded.partition_point(|it| it.0 < victim);
+        for place in first..self.scratch.wielded.partition_point(|it| it.0 <= victim) {
+            let (id, now) = (self.scratch.wielded[place].1, self.now);
+            if self.combat.actions[&id].is_ended_by(phase) {
+                self.action_mut(id).interrupted_at.get_or_insert(now);
+            }
+        }
+    }
+
+    /// Tells each side of the other, and notes those that the game says are parried.
+    fn clash(&mut self, contest: usize, time: f64) {
+        let (field, now) = (field!(self), self.now);
+        let leads = &mut self.scratch.leads[self.scratch.contests[contest].leads.clone()];
+        let Some([(mine, my_hit), (theirs, their_hit)]) = field.propose_clash(leads, time, now) else { return };
+        for (id, other, hit) in [(mine, theirs, my_hit), (theirs, mine, their_hit)] {
             let verdict = (self.judge)(&mut hit.clone());
-            let action = self.action_mut(id.source)?;
-            action.swings[id.place].clashed.insert(other);
-            action.is_parried |= verdict == Verdict::Parry;
+            self.action_mut(id.action).swings[id.place].clashed.insert(other);
+            self.scratch.beaten.extend((verdict == Verdict::Parry).then_some(id.action));
             self.hits.extend((verdict != Verdict::Ignore).then_some(hit));
         }
-        Some(())
+    }
+
+    /// Once all the clashes of an instant are settled, ends the actions that lost them, before they can hit in it.
+    fn end_the_beaten(&mut self, instant: f64) {
+        while let Some(id) = self.scratch.beaten.pop() {
+            self.action_mut(id).parried_at = Some(instant - 2.0 * INSTANT);
+        }
     }
 }

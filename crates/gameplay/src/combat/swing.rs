@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use hitmask_physics::{ActorId, HitWorld};
+use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::encounter::Encounter;
+use hitmask_physics::{ActorId, Error, HitWorld, VolumeId, Weapon};
 use smallvec::SmallVec;
 
+use super::Attack;
 use super::action::SwingId;
-use super::{Attack, Weapon};
-use crate::checksum::Checksum;
+use super::victims::Life;
 use crate::error::Result;
 use crate::hit_state::deadline;
 
@@ -21,8 +23,21 @@ pub(super) struct Strike {
 
 impl Strike {
     pub fn check(&self, world: &HitWorld) -> Result<()> {
-        self.weapon.actor(world)?;
-        self.attack.check()
+        world.actor_of_weapon(self.weapon)?;
+        self.attack.check()?;
+        // One with no volumes may be given some later.
+        let mut groups = self.volumes(world).filter_map(|volume| world.groups(volume)).peekable();
+        let is_reported = groups.peek().is_none() || groups.any(|groups| !world.reported_with(groups).is_empty());
+        if is_reported { Ok(()) } else { Err(Error::NotReported(self.weapon)) }
+    }
+
+    /// Its weapon's volumes that are in the world.
+    pub fn volumes(&self, world: &HitWorld) -> impl Iterator<Item = VolumeId> {
+        let (actor, volume) = match self.weapon {
+            Weapon::Volume(volume) => (None, world.actor_of(volume).map(|_| volume)),
+            whole => (world.actor_of_weapon(whole).ok(), None),
+        };
+        actor.into_iter().flat_map(|actor| world.volumes(actor)).chain(volume)
     }
 }
 
@@ -32,17 +47,23 @@ pub(super) struct Swing {
     pub strikes: SmallVec<[Strike; 1]>,
     /// For a window, when it is open.
     pub window: Option<Range<f32>>,
-    /// The world's time at which a wall stopped it.
-    pub stopped_at: Option<f64>,
+    /// Whether it was open in an earlier step.
+    pub has_opened: bool,
     /// The swings that it has clashed with.
     pub clashed: BTreeSet<SwingId>,
-    /// Not the length of `met`, which forgets removed victims and holds vetoed ones.
+    /// Its volumes that a wall has stopped, each with the world's time if that was in the step that is being played.
+    stopped: SmallVec<[(VolumeId, Option<f64>); 1]>,
+    /// Not the count of those met, which forgets removed victims and holds vetoed ones.
     targets: u32,
+    /// Most swings meet one victim, who is kept apart so that they allocate nothing.
+    first_met: Option<(ActorId, Met)>,
     met: BTreeMap<ActorId, Met>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Met {
+    /// Which of the actor's lives all this is about.
+    life: u64,
     again_at: f64,
     is_target: bool,
     /// Whether it has evaded the swing since it was last hit.
@@ -54,62 +75,92 @@ impl Swing {
         Self {
             strikes: strikes.into_iter().collect(),
             window,
-            stopped_at: None,
+            has_opened: false,
             clashed: BTreeSet::new(),
+            stopped: SmallVec::new(),
             targets: 0,
+            first_met: None,
             met: BTreeMap::new(),
         }
     }
 
     /// Its own time from which it may hit this victim with this attack. `None` if it never may.
-    pub fn ready_for(&self, attack: &Attack, victim: ActorId) -> Option<f64> {
-        let met = self.met.get(&victim).copied().unwrap_or_default();
+    pub fn ready_for(&self, attack: &Attack, victim: Life) -> Option<f64> {
+        let met = self.met(victim);
         let has_room = self.targets < attack.max_targets || met.is_target;
         (has_room && met.again_at.is_finite()).then_some(met.again_at)
     }
 
     /// Notes a hit that the game has had its say on, at its own time.
-    pub fn note(&mut self, attack: &Attack, victim: ActorId, time: f64, landed: bool) {
-        let met = self.met.entry(victim).or_default();
-        met.again_at = attack.rehit.map_or(f64::INFINITY, |seconds| deadline(time, seconds));
-        met.has_evaded = false;
-        if landed && !std::mem::replace(&mut met.is_target, true) {
-            self.targets += 1;
+    pub fn note(&mut self, attack: &Attack, victim: Life, time: f64, landed: bool) {
+        let (met, again_at) = (self.met(victim), attack.rehit.map_or(f64::INFINITY, |seconds| deadline(time, seconds)));
+        self.targets += u32::from(landed && !met.is_target);
+        self.set_met(victim, Met { again_at, is_target: met.is_target || landed, has_evaded: false, ..met });
+    }
+
+    pub fn has_evaded(&self, victim: Life) -> bool {
+        self.met(victim).has_evaded
+    }
+
+    pub fn note_evaded(&mut self, victim: Life) {
+        self.set_met(victim, Met { has_evaded: true, ..self.met(victim) });
+    }
+
+    /// Whether it is a window, and a wall has stopped any of its weapons in an earlier step.
+    pub fn is_closed_by_wall(&self) -> bool {
+        self.window.is_some() && self.stopped.iter().any(|(_, time)| time.is_none())
+    }
+
+    /// The world's last time at which walls let the weapon of an encounter hit. A wall closes a whole window, but
+    /// stops only one volume of a live attack, and only until the game frees it.
+    pub fn free_until(&self, encounter: Encounter<'_>) -> f64 {
+        let stops = self.stopped.iter().filter(|(volume, _)| self.window.is_some() || *volume == encounter.mine().volume());
+        let earlier = if encounter.was_stopped() { f64::NEG_INFINITY } else { f64::INFINITY };
+        stops.map(|(_, time)| time.unwrap_or(earlier)).fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn note_stop(&mut self, volume: VolumeId, time: f64) {
+        self.stopped.retain(|stop| stop.0 != volume);
+        self.stopped.push((volume, Some(time)));
+    }
+
+    /// Forgets what has been removed or freed. Removed victims still count towards the cap on targets.
+    pub fn end_step(&mut self, world: &HitWorld) {
+        self.first_met.take_if(|(victim, _)| !world.contains(*victim));
+        if !self.met.is_empty() || !self.clashed.is_empty() {
+            self.met.retain(|&victim, _| world.contains(victim));
+            self.clashed.retain(|other| other.action.is_in(world));
+        }
+        self.stopped.retain(|(volume, time)| {
+            *time = None;
+            self.window.is_some() || world.is_stopped(*volume) == Some(true)
+        });
+    }
+
+    fn met(&self, Life { actor, number }: Life) -> Met {
+        let known = self.first_met.filter(|first| first.0 == actor).map(|first| first.1).or_else(|| self.met.get(&actor).copied());
+        known.filter(|met| met.life == number).unwrap_or(Met { life: number, ..Met::default() })
+    }
+
+    fn set_met(&mut self, Life { actor, .. }: Life, met: Met) {
+        if self.first_met.map_or(self.met.is_empty(), |first| first.0 == actor) {
+            self.first_met = Some((actor, met));
+        } else {
+            self.met.insert(actor, met);
         }
     }
+}
 
-    pub fn has_evaded(&self, victim: ActorId) -> bool {
-        self.met.get(&victim).is_some_and(|met| met.has_evaded)
+impl Summed for Swing {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add_all(self.strikes.iter().map(|strike| (strike.weapon, &strike.attack)));
+        sum.add(self.window.as_ref().map(|span| [span.start, span.end])).add(self.has_opened).add(self.targets);
+        sum.add_all(&self.clashed).add_all(&self.stopped).add(self.first_met).add_all(&self.met);
     }
+}
 
-    pub fn note_evaded(&mut self, victim: ActorId) {
-        self.met.entry(victim).or_default().has_evaded = true;
-    }
-
-    /// It still counts towards the cap on targets.
-    pub fn forget(&mut self, victim: ActorId) {
-        self.met.remove(&victim);
-    }
-
-    pub fn forget_removed(&mut self, world: &HitWorld) {
-        self.met.retain(|&victim, _| world.contains(victim));
-        self.clashed.retain(|other| other.source.is_in(world));
-    }
-
-    pub fn add_to(&self, sum: &mut Checksum) {
-        sum.count(self.strikes.len());
-        for Strike { weapon, attack } in &self.strikes {
-            weapon.add_to(sum);
-            attack.add_to(sum);
-        }
-        sum.floats(self.window.iter().flat_map(|span| [span.start, span.end]));
-        sum.optional(self.stopped_at);
-        sum.count(self.clashed.len());
-        self.clashed.iter().for_each(|other| other.add_to(sum));
-        sum.numbers([self.targets.into()]);
-        sum.count(self.met.len());
-        for (victim, met) in &self.met {
-            sum.numbers([victim.to_bits(), met.again_at.to_bits(), met.is_target.into(), met.has_evaded.into()]);
-        }
+impl Summed for Met {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.life).add(self.again_at).add([self.is_target, self.has_evaded]);
     }
 }

@@ -2,9 +2,10 @@
 
 use hitmask_physics::{ActorId, HitWorld};
 
-use super::action::Source;
+use super::action::ActionId;
 use super::clock::{Clock, Timeline};
-use super::{Combat, Weapon};
+use super::Combat;
+use super::edges::Step;
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount};
 
@@ -55,7 +56,7 @@ impl Combat {
 
     fn edit_clock(&mut self, world: &HitWorld, actor: ActorId, edit: impl FnOnce(&mut Clock)) -> Result<()> {
         self.check_lag(world, 0)?;
-        Weapon::Actor(actor).actor(world)?;
+        world.actor_of_weapon(actor.into())?;
         edit(self.clocks.entry(actor).or_default());
         Ok(())
     }
@@ -75,30 +76,41 @@ impl Combat {
         Some(timeline.reaches(self.state(victim)?.open_to(damage, timeline.at(time))?, time))
     }
 
-    /// Whether a victim that is met at this time of the world's would be in its recovery, once any grant has run out.
-    pub(super) fn recovery_delays(&self, victim: ActorId, time: f64) -> bool {
-        self.state(victim).is_some_and(|state| state.recovery_delays(self.victims_timeline(victim).at(time)))
+    /// Resets the victims' clocks to the start of a step, and notes their grants and revivals for late hits.
+    pub(super) fn begin_victims_step(&mut self, world: &HitWorld) {
+        let (clocks, start) = (&self.clocks, self.time);
+        self.victims.begin_step(start, |actor, state, past| {
+            let timeline = clocks.get(&actor).map_or(Timeline::WORLD, |clock| clock.timeline(start, start, 1.0));
+            let horizon = || world.past(0.0).map_or(start, |earliest| earliest.seconds());
+            past.note_phase(state.phase(), start);
+            past.note_grant(start, timeline.reaches(state.granted_until(), start), horizon);
+        });
     }
 
-    /// Moves each move and each actor with a clock of its own on to this time of the world's.
-    pub(super) fn run_clocks(&mut self, world: &HitWorld) {
-        let (start, end, was_prepared) =
-            (self.time, world.time(), self.prepared.take().is_some_and(|it| it.until == world.time()));
-        for (source, action) in self.actions.iter_mut().rev() {
-            let (Source::Move(actor), Some(playback)) = (source, &mut action.playback) else { break };
-            // Steps that were skipped had no plan, and the move has gone on through them all the same.
-            let clock = self.clocks.get(actor).copied().unwrap_or_default();
-            let unplanned = (!was_prepared).then(|| clock.timeline(start, playback.time, playback.speed));
-            if let Some(timeline) = unplanned.or(playback.timeline.take()) {
-                (playback.time, playback.is_new, playback.timeline) = (timeline.at(end), false, None);
+    /// Moves each swing, each move and each victim on to the end of a step, and drops the actions that are over.
+    pub(super) fn run_clocks(&mut self, world: &HitWorld, step @ Step { start, end }: Step) {
+        let (was_prepared, Self { clocks, victims, actions, .. }) = (self.prepared_until.take() == Some(end), self);
+        victims.end_step(end, |actor| clocks.get(&actor).map_or(end, |clock| clock.timeline(start, start, 1.0).at(end)));
+        actions.retain(|&id, action| {
+            if let (ActionId::Move(actor), Some(playing), false) = (id, &mut action.playing, was_prepared) {
+                // Steps that were skipped had no plan, and the move has gone on through them all the same.
+                let clock = clocks.get(&actor).copied().unwrap_or_default();
+                playing.timeline = Some(clock.timeline(start, playing.time, playing.speed));
             }
-        }
-        self.clocks.retain(|&actor, clock| {
-            // Its state goes back to the world's time, with as long to run in each phase as it has in its own.
-            let own_time = clock.timeline(start, start, 1.0).at(end);
-            if let Some(state) = self.victims.state_at(actor, own_time) {
-                state.set_clock(end);
+            for place in 0..action.swings.len() {
+                let has_opened = action.swings[place].has_opened || action.opening(&action.swings[place], step).is_some();
+                action.swings[place].has_opened = has_opened;
+                action.swings[place].end_step(world);
             }
+            if let (ActionId::Move(actor), Some(playing)) = (id, &mut action.playing) {
+                if let Some(timeline) = playing.timeline.take() {
+                    (playing.time, playing.is_new) = (timeline.at(end), false);
+                }
+                playing.reacts_to.take_if(|phase| victims.get(actor).is_none_or(|it| it.state.phase() != *phase));
+            }
+            id.is_in(world) && !action.is_over(end)
+        });
+        clocks.retain(|&actor, clock| {
             clock.frozen_for = Some(clock.frozen_for - (end - start)).filter(|&left| left > LEAST_STOP).unwrap_or(0.0);
             *clock != Clock::default() && world.contains(actor)
         });

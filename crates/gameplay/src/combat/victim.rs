@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::{Error, HitWorld, VolumeId};
 
-use crate::checksum::Checksum;
 use crate::error::{Result, checked_amount};
 use crate::hit_state::HitState;
 
@@ -26,13 +26,13 @@ impl PartRule {
 
     /// A part that blocks the attack if it is struck first: a shield.
     ///
-    /// Struck at the same moment as other parts, it blocks unless one of them has a higher priority.
+    /// Struck at once with other parts, it blocks if the line from the attack's source to the body meets it first, and
+    /// none of them has a higher priority.
     pub const fn block() -> Self {
         Self { multiplier: 0.0, priority: 0, blocks: true }
     }
 
-    /// Of the parts that an attack strikes in the step of its hit, the one with the highest priority decides the
-    /// damage.
+    /// Of the parts that an attack touches at once, the one with the highest priority decides the hit.
     pub const fn priority(mut self, priority: i32) -> Self {
         self.priority = priority;
         self
@@ -41,10 +41,11 @@ impl PartRule {
     pub(super) fn check(self) -> Result<()> {
         checked_amount(self.multiplier, "a part's multiplier").map(drop)
     }
+}
 
-    fn add_to(self, sum: &mut Checksum) {
-        sum.floats([self.multiplier]);
-        sum.numbers([self.priority.cast_unsigned().into(), self.blocks.into()]);
+impl Summed for PartRule {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.multiplier).add(self.priority).add(self.blocks);
     }
 }
 
@@ -100,18 +101,11 @@ impl Victim {
         let rule = part.and_then(|name| self.parts.get(name)).or_else(|| self.volumes.get(&volume));
         rule.copied().unwrap_or(PartRule::multiplier(1.0))
     }
+}
 
-    pub(super) fn add_to(&self, sum: &mut Checksum) {
-        sum.numbers([self.state.checksum()]);
-        sum.count(self.parts.len());
-        for (name, rule) in self.parts.iter() {
-            sum.text(name);
-            rule.add_to(sum);
-        }
-        sum.count(self.volumes.len());
-        for (volume, rule) in &self.volumes {
-            sum.numbers([volume.to_bits()]);
-            rule.add_to(sum);
-        }
+impl Summed for Victim {
+    fn add_to(&self, sum: &mut Checksum) {
+        let parts = self.parts.iter().map(|(name, rule)| (name.as_str(), rule));
+        sum.add(self.state.checksum()).add_all(parts).add_all(&self.volumes);
     }
 }

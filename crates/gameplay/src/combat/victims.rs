@@ -1,133 +1,161 @@
-//! All the victims of a combat, which share one clock so that an update need not visit them.
+//! All the victims of a combat. A step visits only those whose stun, recovery or grant is running.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::{ActorId, HitWorld, VolumeId};
 
 use super::Victim;
-use crate::hit_state::HitState;
+use super::past::VictimsPast;
+use crate::hit_state::{HitPhase, HitState};
 
-/// A victim's own time falls behind the shared clock, and is set whenever the victim is handed out.
-#[derive(Clone)]
+/// A victim from its being added until its removal. If it is added again, it has another number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Life {
+    pub actor: ActorId,
+    pub number: u64,
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Victims {
-    by_actor: BTreeMap<ActorId, Victim>,
+    by_actor: BTreeMap<ActorId, Entry>,
     /// The victim of each volume that has a rule, since it may be another actor's.
     bearers: BTreeMap<VolumeId, ActorId>,
-    time: f64,
-    /// Those that the game has added or borrowed since the last update. Each may hold a new state, which counts
-    /// its time from zero, so they keep their own time until the next update.
-    lent: BTreeSet<ActorId>,
+    /// Those with a time that is running, and those that the game has added or borrowed since the last update.
+    /// The states of the rest hold no time at all. Some may have been removed, or be here twice.
+    running: Vec<ActorId>,
+    /// The actors that have been victims, and are still in the world.
+    former: BTreeSet<ActorId>,
+    /// How many lives have begun.
+    lives: u64,
     /// The number of the world's last list of removals that has been read.
     removals_read: Option<u64>,
 }
 
-impl Victims {
-    pub fn new(time: f64) -> Self {
-        Self { by_actor: BTreeMap::new(), bearers: BTreeMap::new(), time, lent: BTreeSet::new(), removals_read: None }
-    }
+#[derive(Clone)]
+struct Entry {
+    victim: Victim,
+    life: u64,
+    is_running: bool,
+    past: VictimsPast,
+}
 
-    /// Adds or replaces a victim. It takes over the volumes that it has rules for from any other victim.
-    pub fn insert(&mut self, actor: ActorId, victim: Victim) {
-        self.remove(actor);
+impl Victims {
+    /// Adds or replaces a victim at this time. It takes over the volumes that it has rules for from any other victim.
+    pub fn insert(&mut self, actor: ActorId, victim: Victim, now: f64) {
+        self.lend(actor, now);
+        let (life, past) = match self.take(actor) {
+            Some(old) => (old.life, old.past),
+            None => {
+                self.lives += 1;
+                (self.lives, VictimsPast::new(self.former.remove(&actor).then_some(now)))
+            }
+        };
         for &volume in victim.volumes.keys() {
             self.forget_volume(volume);
             self.bearers.insert(volume, actor);
         }
-        self.by_actor.insert(actor, victim);
-        self.lent.insert(actor);
+        self.by_actor.insert(actor, Entry { victim, life, is_running: true, past });
+        self.running.push(actor);
     }
 
     pub fn remove(&mut self, actor: ActorId) -> Option<Victim> {
-        let victim = self.by_actor.remove(&actor)?;
-        self.catch_up(actor, &victim);
-        self.lent.remove(&actor);
-        for volume in victim.volumes.keys() {
-            self.bearers.remove(volume);
-        }
+        let victim = self.take(actor)?.victim;
+        self.former.insert(actor);
         Some(victim)
     }
 
+    fn take(&mut self, actor: ActorId) -> Option<Entry> {
+        let entry = self.by_actor.remove(&actor)?;
+        for volume in entry.victim.volumes.keys() {
+            self.bearers.remove(volume);
+        }
+        Some(entry)
+    }
+
     fn forget_volume(&mut self, volume: VolumeId) {
-        if let Some(victim) = self.bearers.remove(&volume).and_then(|bearer| self.by_actor.get_mut(&bearer)) {
-            victim.volumes.remove(&volume);
+        if let Some(entry) = self.bearers.remove(&volume).and_then(|bearer| self.by_actor.get_mut(&bearer)) {
+            entry.victim.volumes.remove(&volume);
         }
     }
 
     /// Forgets the victims and the volumes that are no longer in the world.
     pub fn forget_removed(&mut self, world: &HitWorld) {
-        let (serial, actors, volumes) = world.removals();
+        let (serial, actors, volumes) = world.last_step().removals();
         if self.removals_read.replace(serial).is_none_or(|read| read + 1 != serial) {
             return self.check_all_handles(world);
         }
-        actors.for_each(|actor| drop(self.remove(actor)));
+        for actor in actors {
+            self.take(actor);
+            self.former.remove(&actor);
+        }
         volumes.for_each(|volume| self.forget_volume(volume));
     }
 
     /// The same as [`forget_removed`](Self::forget_removed), after steps that were missed or taken back.
     pub fn check_all_handles(&mut self, world: &HitWorld) {
         let actors: Vec<ActorId> = self.by_actor.keys().copied().filter(|&actor| !world.contains(actor)).collect();
-        actors.into_iter().for_each(|actor| drop(self.remove(actor)));
+        actors.into_iter().for_each(|actor| drop(self.take(actor)));
         let volumes: Vec<VolumeId> = self.bearers.keys().copied().filter(|&it| world.actor_of(it).is_none()).collect();
         volumes.into_iter().for_each(|volume| self.forget_volume(volume));
+        self.former.retain(|&actor| world.contains(actor));
     }
 
-    /// The victim that has a rule for this volume.
-    pub fn bearer(&self, volume: VolumeId) -> Option<ActorId> {
-        self.bearers.get(&volume).copied()
+    /// The victim that a hit on this volume of this actor is a hit on: the one with a rule for it, or else the actor.
+    pub fn bearer(&self, volume: VolumeId, actor: ActorId) -> Option<Life> {
+        let actor = self.bearers.get(&volume).copied().unwrap_or(actor);
+        Some(Life { actor, number: self.by_actor.get(&actor)?.life })
     }
 
     pub fn get(&self, actor: ActorId) -> Option<&Victim> {
-        Some(self.catch_up(actor, self.by_actor.get(&actor)?))
+        Some(&self.by_actor.get(&actor)?.victim)
+    }
+
+    pub fn past(&self, actor: ActorId) -> Option<&VictimsPast> {
+        Some(&self.by_actor.get(&actor)?.past)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (ActorId, &Victim)> {
-        self.by_actor.iter().map(|(&actor, victim)| (actor, self.catch_up(actor, victim)))
+        self.by_actor.iter().map(|(&actor, entry)| (actor, &entry.victim))
     }
 
-    /// A victim's state, for the game to change or replace.
-    pub fn lend(&mut self, actor: ActorId) -> Option<&mut HitState> {
-        self.get(actor)?;
-        self.lent.insert(actor);
-        Some(&mut self.by_actor.get_mut(&actor)?.state)
-    }
-
-    /// A victim's state at a moment within the step that is being played.
-    pub fn state_at(&mut self, actor: ActorId, time: f64) -> Option<&mut HitState> {
-        let state = &mut self.by_actor.get_mut(&actor)?.state;
-        state.advance_to(time);
-        Some(state)
-    }
-
-    /// Replaces these victims' states with some whose time is the shared clock's.
-    pub fn put_back(&mut self, states: impl IntoIterator<Item = (ActorId, HitState)>) {
-        for (actor, state) in states {
-            self.by_actor.entry(actor).and_modify(|victim| victim.state = state);
+    /// A victim's state, to be changed or replaced at this time. It need not count its own time from then.
+    pub fn lend(&mut self, actor: ActorId, now: f64) -> Option<&mut HitState> {
+        let entry = self.by_actor.get_mut(&actor)?;
+        entry.past.note_phase(entry.victim.state.phase(), now);
+        if !std::mem::replace(&mut entry.is_running, true) {
+            self.running.push(actor);
         }
+        Some(&mut entry.victim.state)
     }
 
-    /// Calls the present `time` for every victim, and leaves each phase as long to run as it had.
-    pub fn set_clock(&mut self, time: f64) {
-        if time != self.time {
-            // The shared clock is being set back, which concerns them all.
-            self.lent = self.iter().map(|(actor, _)| actor).collect();
-            self.time = time;
-        }
-        while let Some(actor) = self.lent.pop_first() {
-            self.by_actor.entry(actor).and_modify(|victim| victim.state.set_clock(time));
-        }
+    /// Whether any is stunned, or has died since the last update.
+    pub fn has_fallen(&self) -> bool {
+        let mut states = self.running.iter().filter_map(|&actor| Some(&self.get(actor)?.state));
+        states.any(|state| matches!(state.phase(), HitPhase::Hit | HitPhase::Dead))
     }
 
-    /// Lets time pass for every victim. It must follow [`set_clock`](Self::set_clock), with none lent in between.
-    pub fn advance_to(&mut self, time: f64) {
-        debug_assert!(self.lent.is_empty());
-        self.time = time;
+    /// Resets the running victims' clocks to the time at which a step starts, and has `note` look at each.
+    pub fn begin_step(&mut self, start: f64, mut note: impl FnMut(ActorId, &HitState, &mut VictimsPast)) {
+        self.running.sort_unstable();
+        self.running.dedup();
+        self.running.retain(|actor| {
+            let Some(Entry { victim, past, .. }) = self.by_actor.get_mut(actor) else { return false };
+            victim.state.set_clock(start);
+            note(*actor, &victim.state, past);
+            true
+        });
     }
 
-    fn catch_up<'a>(&self, actor: ActorId, victim: &'a Victim) -> &'a Victim {
-        if !self.lent.contains(&actor) {
-            victim.state.advance_to(self.time);
-        }
-        victim
+    /// Lets time pass for the running victims until the step's `end`, which is `own_time` for each of them.
+    pub fn end_step(&mut self, end: f64, own_time: impl Fn(ActorId) -> f64) {
+        self.running.retain(|&actor| {
+            let Some(Entry { victim, is_running, .. }) = self.by_actor.get_mut(&actor) else { return false };
+            victim.state.advance_to(own_time(actor));
+            victim.state.set_clock(end);
+            *is_running = !victim.state.forget_time_if_settled();
+            *is_running
+        });
     }
 }
 
@@ -140,5 +168,12 @@ impl PartialEq for Victims {
 impl std::fmt::Debug for Victims {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_map().entries(self.iter()).finish()
+    }
+}
+
+/// Their past is left out, as the world's history is from its checksum.
+impl Summed for Victims {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add_all(self.by_actor.iter().map(|(actor, entry)| ((actor, entry.life), &entry.victim)));
     }
 }

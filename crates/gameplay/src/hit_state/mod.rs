@@ -6,21 +6,23 @@
 #[cfg(feature = "serde")]
 mod serde;
 
+use hitmask_physics::checksum::Checksum;
 use hitmask_physics::{Groups, IntoGroups};
 
-use crate::checksum::Checksum;
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount, require};
 use crate::frame::{Frame, Hits};
-use crate::moment::Moment;
 
 const LONG_AGO: f64 = f64::NEG_INFINITY;
+
+/// By this share of a duration, the sum of the steps that are meant to fill it can be off.
+pub(crate) const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
 /// The share of a duration after which it counts as over.
 ///
 /// Durations and time steps are both rounded to `f32`, so thirty steps of 1/60 may fall a hair
 /// short of 0.5. Shortening the duration by more than those roundings ends it on the step that was meant.
-const ALMOST_ALL: f64 = 1.0 - 4.0 * f32::EPSILON as f64;
+const ALMOST_ALL: f64 = 1.0 - ROUNDING;
 
 /// When a duration that starts at `start` is over.
 pub(crate) fn deadline(start: f64, seconds: f32) -> f64 {
@@ -73,7 +75,7 @@ pub struct HitState {
     stun: f32,
     recovery: f32,
     dead: bool,
-    now: Moment,
+    now: f64,
     stunned_until: f64,
     recovering_until: f64,
     granted_until: f64,
@@ -98,7 +100,7 @@ impl HitState {
             stun: 0.0,
             recovery: 0.0,
             dead: false,
-            now: Moment::default(),
+            now: 0.0,
             stunned_until: LONG_AGO,
             recovering_until: LONG_AGO,
             granted_until: LONG_AGO,
@@ -139,9 +141,9 @@ impl HitState {
     pub fn phase(&self) -> HitPhase {
         if self.dead {
             HitPhase::Dead
-        } else if self.now.get() < self.stunned_until {
+        } else if self.now < self.stunned_until {
             HitPhase::Hit
-        } else if self.now.get() < self.recovering_until {
+        } else if self.now < self.recovering_until {
             HitPhase::Recovering
         } else {
             HitPhase::Idle
@@ -161,17 +163,17 @@ impl HitState {
 
     /// The seconds until its stun ends. Zero unless it is in [`HitPhase::Hit`].
     pub fn stun_left(&self) -> f32 {
-        if self.dead { 0.0 } else { (self.stunned_until - self.now.get()).max(0.0) as f32 }
+        if self.dead { 0.0 } else { (self.stunned_until - self.now).max(0.0) as f32 }
     }
 
     /// The seconds until its recovery and any grant of invulnerability have ended. Zero unless it is invulnerable now.
     pub fn invulnerability_left(&self) -> f32 {
-        self.open_to(Damage::new(0.0), self.now.get()).map_or(0.0, |time| (time - self.now.get()) as f32)
+        self.open_to(Damage::new(0.0), self.now).map_or(0.0, |time| (time - self.now) as f32)
     }
 
     /// Whether it is recovering, or has been granted invulnerability.
     pub fn is_invulnerable(&self) -> bool {
-        self.now.get() < self.granted_until || self.phase() == HitPhase::Recovering
+        self.now < self.granted_until || self.phase() == HitPhase::Recovering
     }
 
     /// Grants invulnerability from the last update on, in any phase: a dodge roll.
@@ -183,7 +185,7 @@ impl HitState {
     /// If `seconds` is negative or NaN.
     pub fn set_invulnerable_for(&mut self, seconds: f32) -> Result<()> {
         let seconds = require(seconds >= 0.0, seconds, "the invulnerability", "zero or more")?;
-        self.granted_until = deadline(self.now.get(), seconds);
+        self.granted_until = deadline(self.now, seconds);
         Ok(())
     }
 
@@ -214,7 +216,7 @@ impl HitState {
     /// Moves on to the frame's time and takes no hit, for a game that picks or vetoes hits itself and calls
     /// [`hurt`](Self::hurt).
     pub fn update(&mut self, frame: &Frame) {
-        if self.seen.is_none() || frame.time() < self.now.get() {
+        if self.seen.is_none() || frame.time() < self.now {
             self.set_clock(frame.time() - frame.elapsed());
         }
         self.advance_to(frame.time());
@@ -230,7 +232,7 @@ impl HitState {
     /// If the damage or its stun is negative or not finite.
     pub fn hurt(&mut self, damage: impl Into<Damage>) -> Result<bool> {
         let damage = damage.into().checked()?;
-        let lands = self.open_to(damage, self.now.get()) == Some(self.now.get());
+        let lands = self.open_to(damage, self.now) == Some(self.now);
         if lands {
             self.take(damage);
         }
@@ -259,29 +261,49 @@ impl HitState {
     /// A hash of the whole state, the same on every platform.
     pub fn checksum(&self) -> u64 {
         Checksum::of(|sum| {
-            sum.floats([self.health.unwrap_or(-1.0), self.full_health, self.stun, self.recovery]);
-            sum.floats([self.now.get(), self.stunned_until, self.recovering_until, self.granted_until]);
-            sum.numbers([self.dead.into(), self.waiting.bits()]);
-            sum.numbers(self.seen.into_iter().flat_map(|(step, taken)| [step, taken.bits()]));
+            sum.add(self.health).add([self.full_health, self.stun, self.recovery]);
+            sum.add([self.now, self.stunned_until, self.recovering_until, self.granted_until]);
+            sum.add(self.dead).add(self.waiting).add(self.seen);
         })
     }
 
-    /// Calls the present `time`, and leaves each phase as long to run as it had.
+    /// Resets its clock to `time`, and leaves each phase as long to run as it had.
     pub(crate) fn set_clock(&mut self, time: f64) {
-        if time != self.now.get() {
+        if time != self.now {
             for end in [&mut self.stunned_until, &mut self.recovering_until, &mut self.granted_until] {
-                *end = time + (*end - self.now.get());
+                *end = time + (*end - self.now);
             }
-            self.now.set(time);
+            self.now = time;
         }
     }
 
-    pub(crate) fn advance_to(&self, time: f64) {
-        self.now.set(time);
+    pub(crate) fn advance_to(&mut self, time: f64) {
+        self.now = time;
+    }
+
+    /// If no time of it is running, makes it count from zero as a new state does, and returns true.
+    pub(crate) fn forget_time_if_settled(&mut self) -> bool {
+        let mut ends = [&mut self.stunned_until, &mut self.recovering_until, &mut self.granted_until];
+        let is_settled = ends.iter().all(|end| **end <= self.now || end.is_infinite());
+        if is_settled {
+            ends.iter_mut().filter(|end| end.is_finite()).for_each(|end| **end = LONG_AGO);
+            self.now = 0.0;
+        }
+        is_settled
+    }
+
+    /// When its grant of invulnerability ends, which may be long ago.
+    pub(crate) fn granted_until(&self) -> f64 {
+        self.granted_until
+    }
+
+    /// Whether it is recovering, or will be once its stun ends.
+    pub(crate) fn has_recovery_ahead(&self) -> bool {
+        self.now.max(self.stunned_until) < self.recovering_until
     }
 
     /// Whether it is recovering at this time, or else when its grant of invulnerability runs out after it.
-    pub(crate) fn recovery_delays(&self, time: f64) -> bool {
+    fn recovery_delays(&self, time: f64) -> bool {
         (self.stunned_until..self.recovering_until).contains(&time.max(self.granted_until))
     }
 
@@ -310,7 +332,7 @@ impl HitState {
         }
         self.health = self.health.map(|health| health - damage.amount);
         if let Some(seconds) = self.stun_by(damage) {
-            self.stunned_until = deadline(self.now.get(), seconds);
+            self.stunned_until = deadline(self.now, seconds);
             self.recovering_until = deadline(self.stunned_until, self.recovery);
         }
     }

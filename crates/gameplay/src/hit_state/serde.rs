@@ -34,7 +34,7 @@ struct StoredHitState {
 
 impl StoredHitState {
     fn of(state: &HitState) -> Self {
-        let (now, invulnerable_forever) = (state.now.get(), state.granted_until == f64::INFINITY);
+        let (now, invulnerable_forever) = (state.now, state.granted_until == f64::INFINITY);
         Self {
             health: state.health(),
             full_health: state.full_health(),

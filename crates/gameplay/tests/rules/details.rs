@@ -28,7 +28,7 @@ fn the_first_part_decides_at_any_rate_if_asked_and_the_contact_is_on_the_part_th
         let mut fight = Fight::new();
         fight.world.report_contacts(BLADE, BODY);
         arm_and_head(&mut fight, Actor::fixed());
-        let attack = if asks { Attack::new(10.0).first_part_decides() } else { Attack::new(10.0) };
+        let attack = if asks { Attack::new(10.0) } else { Attack::new(10.0) };
         fight.weapon(
             Actor::kinematic().at(x(-2.3)).velocity(x(30.0)).volume(Volume::sphere(0.01, BLADE).swept()),
             attack,
@@ -154,7 +154,7 @@ fn a_dealt_shot_minds_parts_shields_invulnerability_caps_and_verdicts() {
     assert_at(hits[1].local_contact.map(|it| it.point), x(-0.1), 1e-3);
 
     let parry = |hit: &mut Hit| if hit.victim == fourth { Verdict::Parry } else { Verdict::Land };
-    let hits = shoot(Attack::new(10.0).first_part_decides(), &parry).unwrap();
+    let hits = shoot(Attack::new(10.0), &parry).unwrap();
     assert_eq!((hits[1].part.as_deref(), hits.len(), hits[3].outcome), (Some("Arm"), 4, Parried));
     let spoil = |hit: &mut Hit| {
         hit.stun = (hit.victim == fifth).then_some(-1.0);

@@ -77,7 +77,7 @@ pub(super) fn can_touch(volume: &VolumeRow) -> bool {
 /// Whether a volume is swept, or may meet one that is.
 #[inline(always)]
 fn needs_motion(volume: &VolumeRow, swept_against: Groups) -> bool {
-    volume.is_swept() || volume.groups().intersects(swept_against)
+    volume.needs_path() || volume.groups().intersects(swept_against)
 }
 
 /// A solid's share of the gap within which it touches another.
@@ -92,7 +92,7 @@ pub(super) fn corridor(
     volume: VolumeSlot,
     swept_against: Groups,
 ) -> Option<Corridor> {
-    let row = store.volume(volume);
+    let row = Some(store.volume(volume)).filter(|_| !poses.follows_clip(store, volume))?;
     poses.rough(store, volume, needs_motion(row, swept_against)).corridor(if row.is_solid() {
         skin(rules, row)
     } else {
@@ -113,7 +113,7 @@ fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<B
         poses.slide(store, volume).map(|slide| Bounds::of_slide(&slide))
     } else {
         let rounded = row.shape().and_then(|shape| shape.rounded());
-        rounded.map(|rounded| Bounds::of_rounded(rounded, &poses.span(row.actor()).end, poses.offset(volume)))
+        rounded.and_then(|it| Some(Bounds::of_rounded(it, poses.span(row.actor()).known_end()?, poses.offset(volume))))
     };
     let bounds = quick.or_else(|| general_bounds(view, volume, swept))?;
     Some(if row.is_solid() { bounds.grown(skin(rules, row)) } else { bounds })
@@ -121,5 +121,5 @@ fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<B
 
 #[inline(never)]
 fn general_bounds(View { store, poses, .. }: View<'_>, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
-    poses.rough(store, volume, swept).bounds()
+    poses.bounds(store, volume, swept)
 }

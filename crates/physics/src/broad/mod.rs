@@ -48,6 +48,8 @@ pub(crate) struct BroadPhase {
     trees: Trees,
     /// The groups that some swept volume looks for: only their boxes need to cover their motion.
     swept_against: Groups,
+    /// The same for the volumes that are watched in the running step.
+    watched_against: Groups,
     shadow: Shadow<VolumeSlot, SavedBox>,
 }
 
@@ -82,12 +84,13 @@ pub(crate) trait PairTester<S>: Sync {
 
 impl BroadPhase {
     /// Brings the boxes of the changed actors up to date.
-    pub fn update<S: Sink>(&mut self, view: View<'_>, scratch: &mut Scratch<S>) {
+    pub fn update<S: Sink>(&mut self, view: View<'_>, watched: &[VolumeSlot], scratch: &mut Scratch<S>) {
         self.index.begin();
         self.index.tune(&mut scratch.census);
         self.note_swept(view);
+        self.watched_against = watched.iter().map(|&volume| wants(view.rules, view.store.volume(volume))).collect();
         for (actors, edited) in [(view.poses.moved(), false), (view.store.edited(), true)] {
-            let pass = measure::Pass { view, swept_against: self.swept_against, edited };
+            let pass = measure::Pass { view, swept_against: self.swept_against | self.watched_against, edited };
             #[cfg(feature = "parallel")]
             if scratch.workers.refile(pass, actors, &mut self.index) {
                 continue;
@@ -115,7 +118,7 @@ impl BroadPhase {
         sink: &mut S,
         tester: &impl PairTester<S>,
     ) {
-        let corridors = &|slot: u32| measure::corridor(view, VolumeSlot::new(slot as usize), self.swept_against);
+        let corridors = &|slot: u32| measure::corridor(view, VolumeSlot::new(slot as usize), self.swept_against | self.watched_against);
         plan::plan(&self.index, corridors, &mut scratch.jobs);
         #[cfg(feature = "parallel")]
         if scratch.workers.search(&self.index, corridors, &scratch.jobs, sink, tester) {
@@ -151,13 +154,17 @@ impl BroadPhase {
 
     #[cfg(feature = "validate")]
     pub fn validate(&self, view: View<'_>) {
+        use crate::tracks::Segment;
+
         let View { store, poses, rules } = view;
         let mut filed = 0;
         for volume in store.actors().flat_map(|actor| store.living_volumes(actor)) {
             let row = store.volume(volume);
-            let bounds = measure::can_touch(row).then(|| poses.at_end(store, volume).bounds()).flatten();
+            let bounds = measure::can_touch(row).then(|| {
+                Segment::new(&poses.at_end(store, volume)).cut([1.0; 2]).pose_bones(None).path(None).bounds()
+            }).flatten();
             // A tree stays filed while all its parts are switched off, though its box has nothing to hold.
-            let is_filed = measure::can_touch(row) && poses.rough(store, volume, false).bounds().is_some();
+            let is_filed = measure::can_touch(row) && poses.bounds(store, volume, false).is_some();
             assert_eq!(self.index.has(volume), is_filed, "{volume:?} is filed if and only if it can touch");
             filed += usize::from(is_filed);
             self.index.validate_volume(volume, bounds, row.groups(), wants(rules, row));

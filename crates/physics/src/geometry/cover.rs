@@ -1,17 +1,19 @@
-//! Whether a volume that reaches across a wall touches anything that the wall does not hide.
+//! Whether anything of what a weapon touches can be seen from one point, past some walls.
 //!
-//! Lines of sight are tried to points that are in both the volume and the target: their contact, the
-//! target's nearest point to the eye, and its outermost points in 26 directions. All of them stand still.
+//! ```text
+//!            wall
+//!   eye       ██      ┌─────┐       Lines of sight go to points that are in both the weapon and the
+//!    o────────██      │ · · │ part  part. The first is their contact. The others are spread evenly
+//!     `─────── ───────┼·  · │       through the smaller of the two, and more thickly on its surface,
+//!             ██      └─────┘       so that a slot or a window of any direction lets some through.
+//! ```
 
 use glamx::DVec3;
 
-use super::contact::Nearest;
-use super::convex::advance::Window;
-use super::cull::bounds::Bounds;
-use super::meshes::pieces::{Placed, may_touch};
-use super::motion::{Path, Sweep};
 use super::ray::Ray;
-use super::volumes::{Reached, VolumePath, VolumeShape};
+use super::still::StillShape;
+use crate::event::Contact;
+use crate::model::ShapeView;
 
 /// An eye that is no deeper than this in a wall, in metres, is on its surface: a rocket that has just struck it.
 const SURFACE: f64 = 0.01;
@@ -19,95 +21,82 @@ const SURFACE: f64 = 0.01;
 /// How far off a wall such an eye is lifted, and by how much a point must be in front of a wall to be seen.
 const CLEARANCE: f64 = 1e-3;
 
-/// Halvings in the search for the last point towards a target's edge that is still in the volume.
-const HALVINGS: usize = 6;
+/// The lines of sight to a whole body, and the fewest to one of its parts.
+const LINES: f32 = 256.0;
+const FEWEST_LINES: usize = 16;
+
+/// The steps of a sequence of points that fills a cube evenly, however many are taken: the first three powers of the
+/// root of x⁴ + x³ = 1.
+const STRIDE: DVec3 = DVec3::new(0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_2);
+
+/// Points are taken in a box this many times the shape's size. Those outside the shape are put on its surface.
+const SPREAD: f64 = 1.3;
 
 /// What is seen from one point, past some walls.
 pub(crate) struct Sight<'a> {
     eye: DVec3,
-    walls: &'a [VolumePath<'a>],
+    walls: &'a [StillShape],
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(mut eye: DVec3, walls: &'a [VolumePath<'a>]) -> Self {
+    /// How far the eye may be moved, to lift it off the walls that it is on.
+    pub const LIFT: f64 = 4.0 * SURFACE;
+
+    pub fn new(mut eye: DVec3, walls: &'a [StillShape]) -> Self {
         for wall in walls {
-            wall.walk(&mut |part| {
-                let near = (!part.is_gate).then(|| gap_from(eye, part, CLEARANCE)).flatten();
-                if let Some((gap, out)) = near.filter(|&(gap, _)| gap >= -SURFACE) {
-                    eye += out * (2.0 * CLEARANCE - gap);
-                }
-                true
-            });
+            let Some((gap, contact)) = wall.gap_from(eye, SURFACE) else { continue };
+            let (gap, out) = way_out_of_mesh(wall, eye, &contact).map_or((gap, contact.normal.as_dvec3()), |out| (-gap.abs(), out));
+            if (-SURFACE..CLEARANCE).contains(&gap) {
+                eye += out * (2.0 * CLEARANCE - gap);
+            }
         }
         Self { eye, walls }
     }
 
-    /// Whether some of what `volume` touches of `target` is in sight.
-    pub fn reaches(&self, volume: &VolumePath<'_>, target: &VolumePath<'_>) -> bool {
-        let mut is_seen = false;
-        target.walk(&mut |part| {
-            is_seen = is_seen || (!part.is_gate && self.reaches_part(volume, part));
-            !is_seen
-        });
-        is_seen
-    }
+    /// Whether some of what a weapon's shape touches of a part is in sight. The part is this share of its body.
+    pub fn reaches(&self, weapon: &StillShape, part: &StillShape, share: f32) -> bool {
+        let Some(shared) = weapon.shared_point(part, CLEARANCE) else { return false };
+        if self.sees(shared) {
+            return true;
+        }
+        let (small, large) = if weapon.envelope().ball < part.envelope().ball { (weapon, part) } else { (part, weapon) };
+        let envelope = small.envelope();
+        let half = (envelope.rounded.half + envelope.rounded.radius).as_dvec3().min(DVec3::splat(1e4));
+        let in_box = |unit: DVec3| small.pose.transform_point(envelope.offset.translation.as_dvec3() + half * unit);
 
-    fn reaches_part(&self, volume: &VolumePath<'_>, part: &Reached<'_>) -> bool {
-        let mut shared: Option<(f64, DVec3)> = None;
-        volume.walk(&mut |mine| {
-            let nearest =
-                (!mine.is_gate).then(|| Nearest::between([&mine.placed(), &part.placed()], 1.0, 0.1)).flatten();
-            let nearer = nearest.filter(|it| shared.is_none_or(|(gap, _)| it.distance() < gap));
-            shared = nearer.map(|it| (it.distance(), it.contact().point.as_dvec3())).or(shared);
-            true
-        });
-        let Some((_, shared)) = shared else { return false };
-        let Bounds { min, max } = Bounds::along(part.shape, &part.offset, part.motion);
-        let (middle, far) = ((min / 2.0 + max / 2.0).as_dvec3(), 2.0 * f64::from((max - min).length()).min(1e4));
-        let ways = (0..27).map(|it| DVec3::new(f64::from(it % 3), f64::from(it / 3 % 3), f64::from(it / 9)) - 1.0);
-        let viewpoints = [self.eye].into_iter().chain(ways.map(|way| middle + way * far));
-        let edges = viewpoints
-            .filter_map(|from| gap_from(from, part, f64::INFINITY).map(|(gap, out)| from - out * gap.max(0.0)));
-        self.sees(shared) || edges.map(|edge| last_within(volume, shared, edge)).any(|point| self.sees(point))
+        // A convex wall that hides the corners of a box hides all that is in it.
+        let corners = (0..8).map(|it| in_box(DVec3::new(f64::from(it & 1), f64::from(it >> 1 & 1), f64::from(it >> 2)) * 2.0 - 1.0));
+        let mut convex = self.walls.iter().filter(|wall| wall.shape.as_complex().is_none());
+        if convex.any(|wall| corners.clone().all(|corner| self.hides(wall, corner))) {
+            return false;
+        }
+        let lines = ((LINES * share) as usize).max(FEWEST_LINES);
+        let spread = (0..lines).map(|it| in_box(((0.5 + STRIDE * it as f64).fract_gl() * 2.0 - 1.0) * SPREAD));
+        let mut points = [self.eye].into_iter().chain(spread).filter_map(|point| small.nearest_point(point));
+        points.any(|point| self.sees(point) && large.holds(point, 0.0))
     }
 
     fn sees(&self, point: DVec3) -> bool {
+        !self.walls.iter().any(|wall| self.hides(wall, point))
+    }
+
+    fn hides(&self, wall: &StillShape, point: DVec3) -> bool {
         let ray = Ray { origin: self.eye, direction: (point - self.eye).normalize_or(DVec3::Y) };
-        let length = point.distance(self.eye) + CLEARANCE;
-        self.walls.iter().all(|wall| match wall.shape {
-            VolumeShape::Plain(shape) => ray.hit_shape(shape, &wall.path.motion().at(1.0), length, length).is_none(),
-            VolumeShape::Tree(_) => ray.hit_tree(wall, length).is_none(),
-        })
+        wall.hit_by(&ray, point.distance(self.eye) + CLEARANCE).is_some()
     }
 }
 
-/// How far a point is outside a part, and the direction out of the part there. `None` beyond `limit`.
-fn gap_from(point: DVec3, part: &Reached<'_>, limit: f64) -> Option<(f64, DVec3)> {
-    let world = Path::new(Sweep::REST);
-    let motion = &world.motion();
-    let nearest = Nearest::between([&Placed::ball(point, 0.0, motion), &part.placed()], 1.0, limit)?;
-    let contact = nearest.contact();
-    Some((if contact.depth > 0.0 { -f64::from(contact.depth) } else { nearest.distance() }, contact.normal.as_dvec3()))
-}
-
-/// The point nearest to `to`, on the line from a point `inside` the volume, that is still in it.
-fn last_within(volume: &VolumePath<'_>, mut inside: DVec3, mut to: DVec3) -> DVec3 {
-    let world = Path::new(Sweep::REST);
-    let holds = |point: DVec3| {
-        let (motion, mut holds) = (&world.motion(), false);
-        volume.walk(&mut |part| {
-            let is_in = may_touch([&Placed::ball(point, 0.0, motion), &part.placed()], Window::at(1.0, 0.0));
-            holds |= is_in && !part.is_gate;
-            is_in
-        });
-        holds
+/// For a point near a mesh's triangle: that triangle's outward normal, if the point is behind it and inside the mesh.
+///
+/// A mesh is only a surface, and need not be closed. The point is inside if the next face inwards is met from behind.
+fn way_out_of_mesh(wall: &StillShape, point: DVec3, near: &Contact) -> Option<DVec3> {
+    let ShapeView::Mesh { vertices, triangles } = wall.shape.view() else { return None };
+    let face = |contact: &Contact| {
+        let [a, b, c] = triangles.get(contact.triangle()? as usize)?.map(|it| vertices[it as usize].as_dvec3());
+        Some((wall.pose.transform_point(a), wall.pose.rotation * (b - a).cross(c - a).try_normalize()?))
     };
-    if holds(to) {
-        return to;
-    }
-    for _ in 0..HALVINGS {
-        let middle = inside.midpoint(to);
-        *if holds(middle) { &mut inside } else { &mut to } = middle;
-    }
-    inside
+    let (corner, out) = face(near).filter(|(corner, out)| (point - *corner).dot(*out) <= 0.0)?;
+    let inwards = Ray { origin: point - out * (CLEARANCE + (point - corner).dot(out)).max(0.0), direction: -out };
+    let (_, far_side) = face(&wall.hit_by(&inwards, 1e7)?.contact)?;
+    (far_side.dot(out) < 0.0).then_some(out)
 }

@@ -26,9 +26,9 @@ pub struct Impact {
 }
 
 impl Impact {
-    /// Of the nearest or deepest pair of their parts, at this fraction of a motion that takes so many seconds.
-    pub(crate) fn between(a: &VolumePath<'_>, b: &VolumePath<'_>, fraction: f32, seconds: f32) -> Option<Self> {
-        let within = |limit: f64| Self::within(a, b, fraction.into(), seconds.into(), limit);
+    /// Of the nearest or deepest pair of their parts, at this time of a motion that takes so many seconds.
+    pub(crate) fn between([a, b]: [&VolumePath<'_>; 2], time: f64, seconds: f32) -> Option<Self> {
+        let within = |limit: f64| Self::within(a, b, time, seconds.into(), limit);
         within(TOUCHING).or_else(|| within(f64::INFINITY))
     }
 

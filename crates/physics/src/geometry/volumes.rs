@@ -11,7 +11,7 @@ use super::contact::Nearest;
 use super::convex::advance::{TOLERANCE, Window};
 use super::convex::quick::quick_overlap_precise;
 use super::cull::bounds::Bounds;
-use super::meshes::pieces::{Placed, first_time};
+use super::meshes::pieces::{self, Placed};
 use super::motion::{Motion, Path, Sweep};
 use crate::event::Contact;
 use crate::handle::NodeId;
@@ -62,18 +62,28 @@ impl Detail {
     }
 }
 
-/// The fraction of the step at which two volumes are first within `margin`: 1 if neither moves.
+/// The first time in a window at which two volumes touch.
 ///
-/// The detail has the parts that meet at any time, and the first contact if that is asked for.
-pub(crate) fn first_touch(
-    a: &VolumePath<'_>,
-    b: &VolumePath<'_>,
-    margin: f32,
-    wants_contact: bool,
-) -> Option<(f32, Detail)> {
-    let from = if a.is_still() && b.is_still() { 1.0 } else { 0.0 };
-    let wanted = if wants_contact { Wanted::PartsAndContact } else { Wanted::Parts };
-    first_touch_within(a, b, Window { from, until: 1.0, margin: margin.into() }, wanted)
+/// The detail has the parts that meet at any time in it, and the first contact if that is asked for.
+pub(crate) fn first_touch([a, b]: [&VolumePath<'_>; 2], window: Window, wants_contact: bool) -> Option<(f64, Detail)> {
+    first_touch_within(a, b, window, if wants_contact { Wanted::PartsAndContact } else { Wanted::Parts })
+}
+
+/// The same time alone, which costs less.
+pub(crate) fn first_time([a, b]: [&VolumePath<'_>; 2], window: Window) -> Option<f64> {
+    first_touch_within(a, b, window, Wanted::Nothing).map(|(time, _)| time)
+}
+
+/// The last time in a window at which two volumes touch.
+pub(crate) fn last_time(pair: [&VolumePath<'_>; 2], window: Window) -> Option<f64> {
+    first_time(pair, Window { from: -window.until, until: -window.from, ..window }).map(f64::abs)
+}
+
+/// The second side's parts that touch at a time that a sweep has found: those that are touched at once.
+pub(crate) fn parts_touching(pair: [&VolumePath<'_>; 2], time: f64, margin: f64) -> Parts {
+    let detail = first_touch(pair, Window::at(time, margin + 4.0 * TOLERANCE), false).map(|(_, detail)| detail);
+    let [_, parts] = detail.unwrap_or_default().parts;
+    parts
 }
 
 /// What a search has to find besides the first time.
@@ -84,39 +94,24 @@ enum Wanted {
     PartsAndContact,
 }
 
-/// The last fraction of the step at which two volumes are within `margin`.
-pub(crate) fn last_touch(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32) -> Option<f32> {
-    let backwards = Window { from: -1.0, until: 0.0, margin: margin.into() };
-    first_touch_within(a, b, backwards, Wanted::Nothing).map(|(time, _)| time.abs())
-}
-
-/// The first and the last fraction of the step, up to `until`, at which two volumes are within `margin`.
-pub(crate) fn touching_span(a: &VolumePath<'_>, b: &VolumePath<'_>, margin: f32, until: f32) -> Option<[f32; 2]> {
-    let (margin, until) = (f64::from(margin), f64::from(until));
-    let (first, _) = first_touch_within(a, b, Window { from: 0.0, until, margin }, Wanted::Nothing)?;
-    let last = first_touch_within(a, b, Window { from: -until, until: -f64::from(first), margin }, Wanted::Nothing);
-    Some([first, last.map_or(first, |(time, _)| time.abs().max(first))])
-}
-
-/// For a volume that moves and first touches another at `fraction`: a little earlier, when they are still apart.
+/// For a volume that moves and first touches another at `time`: a little earlier, when they are still apart.
 ///
 /// The gap is then wide enough to survive the rounding of its pose, so that a sweep away from there touches nothing.
-pub(crate) fn last_clear(a: &VolumePath<'_>, b: &VolumePath<'_>, fraction: f32, contact: &Contact) -> f32 {
-    let (motion, point, time) = (a.path.motion(), contact.point.as_dvec3(), f64::from(fraction));
+pub(crate) fn last_clear(pair: [&VolumePath<'_>; 2], time: f64, contact: &Contact) -> f64 {
+    let (motion, point) = (pair[0].path.motion(), contact.point.as_dvec3());
     let magnitude = point.abs().max(motion.at(0.0).translation.abs()).max_element();
     let margin = 3.25 * TOLERANCE + 3e-7 * magnitude;
     // How fast the point of contact was closing in tells how far back to look.
     let just_before = motion.at(time * 0.999).transform_point(motion.at(time).inverse_transform_point(point));
     let closing = (just_before - point).dot(contact.normal.as_dvec3()) / (time * 0.001);
     let from = if closing > 0.0 { (time - (margin + TOLERANCE) / closing).max(0.0) } else { 0.0 };
-    first_touch_within(a, b, Window { from, until: time, margin }, Wanted::Nothing)
-        .map_or(fraction, |(earlier, _)| earlier)
+    first_time(pair, Window { from, until: time, margin }).unwrap_or(time)
 }
 
 /// The least margin within which two volumes touch at the end of the step, and their contact then.
 ///
 /// `None` if one is a tree with no part that can be hit.
-pub(crate) fn distance(a: &VolumePath<'_>, b: &VolumePath<'_>) -> Option<(f32, Contact)> {
+pub(crate) fn distance([a, b]: [&VolumePath<'_>; 2]) -> Option<(f32, Contact)> {
     let mut least: Option<(f64, Contact)> = None;
     a.walk(&mut |mine| {
         b.walk(&mut |theirs| {
@@ -142,7 +137,7 @@ fn first_touch_within(
     b: &VolumePath<'_>,
     mut window: Window,
     wanted: Wanted,
-) -> Option<(f32, Detail)> {
+) -> Option<(f64, Detail)> {
     let (mut first, mut detail): (Option<f64>, _) = (None, Detail::default());
     a.walk(&mut |mine| {
         let mut met = false;
@@ -175,7 +170,8 @@ fn first_touch_within(
         });
         met
     });
-    first.map(|time| (time as f32, detail))
+    detail.parts.iter_mut().for_each(Parts::settle);
+    first.map(|time| (time, detail))
 }
 
 /// A gate or a part that a walk has reached, and the gates that it passed on the way.
@@ -219,7 +215,7 @@ impl<'a> Reached<'a> {
 
     #[inline(never)]
     fn overlaps_in_general(&self, other: &Reached<'_>, instant: Window) -> bool {
-        first_time([&self.placed(), &other.placed()], instant).is_some()
+        pieces::first_time([&self.placed(), &other.placed()], instant).is_some()
     }
 
     pub fn with_gates(&'a self) -> impl Iterator<Item = &'a Reached<'a>> + Clone {
@@ -233,14 +229,6 @@ impl<'a> Reached<'a> {
 }
 
 impl<'a> VolumePath<'a> {
-    /// Has the tests of a tree leave out all parts but these. See [`PosedTree::only`].
-    #[inline]
-    pub fn keep_only(&mut self, parts: &'a [u32]) {
-        if let VolumeShape::Tree(posed) = &mut self.shape {
-            posed.only = Some(parts);
-        }
-    }
-
     /// A box around all that can be hit during the step. Nothing behind a gate is posed for it.
     pub fn bounds(&self) -> Option<Bounds> {
         let mut all: Option<Bounds> = None;
@@ -330,7 +318,7 @@ fn first_together_in_motion(mine: &Reached<'_>, theirs: &Reached<'_>, window: Wi
     let pair_count = if with_gates { mine.with_gates().count() * theirs.with_gates().count() } else { 1 };
     let (mut time, mut agreed) = (window.from, 0);
     for (mine, theirs) in mine.pairs_with(theirs).cycle().take(pair_count * MAX_GATE_ROUNDS) {
-        let next = first_time([&mine.placed(), &theirs.placed()], Window { from: time, ..window })?;
+        let next = pieces::first_time([&mine.placed(), &theirs.placed()], Window { from: time, ..window })?;
         agreed = if next > time { 1 } else { agreed + 1 };
         time = next;
         if agreed == pair_count {

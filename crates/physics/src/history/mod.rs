@@ -6,17 +6,18 @@
 
 mod latest;
 mod record;
-mod shelf;
-mod stance;
+mod step_records;
+mod packed_pose;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::bus::Clock;
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::view::View;
 use latest::Latest;
-use shelf::Shelf;
+use step_records::StepRecords;
 
 pub(crate) use record::{Record, Recorder};
 
@@ -35,9 +36,12 @@ pub(crate) struct History {
 
 struct Step {
     number: u64,
-    begun: Shelf,
+    /// The world's time at its end, and how long it took.
+    end: f64,
+    dt: f32,
+    begun: StepRecords,
     /// The records at whose ends volumes had rested, for a step or more, until this one changed them.
-    ended: Shelf,
+    ended: StepRecords,
 }
 
 /// A time in the history, as a fraction of one step.
@@ -85,9 +89,15 @@ impl History {
         Instant { step, fraction: (1.0 - (step as f64 - time)) as f32 }
     }
 
-    /// Records the step of this number, once all its poses are known.
+    /// The world's time at an instant, if its step is recorded.
+    pub fn seconds_at(&self, Instant { step, fraction }: Instant) -> Option<f64> {
+        let Step { end, dt, .. } = &**self.steps.get(step.checked_sub(self.steps.front()?.number)? as usize)?;
+        Some(end - f64::from(1.0 - fraction) * f64::from(*dt))
+    }
+
+    /// Records the step that ends at this clock, once all its poses are known.
     #[inline(never)]
-    pub fn record(&mut self, view: View<'_>, number: u64, recorder: &mut Recorder) {
+    pub fn record(&mut self, view: View<'_>, Clock { step: number, time: end }: Clock, dt: f32, recorder: &mut Recorder) {
         let (is_first, mut begun, mut ended) = (self.steps.is_empty(), Vec::new(), Vec::new());
         let mut record_actor = |actor: ActorSlot| {
             for volume in view.store.volume_slots(actor) {
@@ -107,7 +117,7 @@ impl History {
         } else {
             view.changed().for_each(&mut record_actor);
         }
-        self.steps.push_back(Arc::new(Step { number, begun: Shelf::new(begun), ended: Shelf::new(ended) }));
+        self.steps.push_back(Arc::new(Step { number, end, dt, begun: StepRecords::new(begun), ended: StepRecords::new(ended) }));
         self.drop_old_steps();
     }
 
@@ -118,11 +128,13 @@ impl History {
         self.has_forgotten |= too_many > 0;
     }
 
-    /// The shelves of the volumes that have changed in this step or since.
-    /// Of their records, only some [hold in](Record::holds_in) it.
-    pub fn shelves(&self, step: u64) -> impl Iterator<Item = &Shelf> {
-        let from = self.steps.range(self.steps.partition_point(|it| it.number < step)..);
-        from.map(move |it| if it.number == step { &it.begun } else { &it.ended })
+    /// The records that may hold in some of these steps, apart from those that still rest, each list with the last step in which its
+    /// records can hold. A record holds from its own step on.
+    pub fn changed_since(&self, first: u64, last: u64) -> impl Iterator<Item = (&StepRecords, u64)> {
+        self.steps.range(self.steps.partition_point(|it| it.number < first)..).flat_map(move |it| {
+            let begun = (it.number <= last).then_some((&it.begun, it.number));
+            begun.into_iter().chain((it.number > first).then(|| (&it.ended, it.number - 1)))
+        })
     }
 
     /// False if every recorded volume changed in the last step, as where all are animated.
@@ -138,13 +150,13 @@ impl History {
 
     /// The record of whatever had this slot in this step.
     pub fn find(&self, volume: VolumeSlot, step: u64) -> Option<&Record> {
-        let shelved = || self.shelves(step).filter_map(|shelf| shelf.get(volume)).find(|record| record.holds_in(step));
-        self.resting(volume, step).or_else(shelved)
+        let changed = || self.changed_since(step, step).filter_map(|(records, _)| records.get(volume)).find(|record| record.holds_in(step));
+        self.resting(volume, step).or_else(changed)
     }
 
     /// The record of each volume that there was in this step.
     pub fn all(&self, step: u64) -> impl Iterator<Item = &Record> {
-        let shelved = self.shelves(step).flat_map(Shelf::records).filter(move |record| record.holds_in(step));
-        shelved.chain(self.latest.records().filter(move |record| record.step() < step))
+        let changed = self.changed_since(step, step).flat_map(|(it, _)| it.records()).filter(move |record| record.holds_in(step));
+        changed.chain(self.latest.records().filter(move |record| record.step() < step))
     }
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glamx::{Vec3, Vec4};
 
-use super::stance::Stance;
+use super::packed_pose::PackedPose;
 use crate::bvh::Aabb;
 use crate::event::Side;
 use crate::geometry::VolumeShape;
 use crate::handle::VolumeSlot;
-use crate::model::Parts;
-use crate::poses::Track;
+use crate::model::{Parts, Shape};
 use crate::store::Geometry;
+use crate::tracks::{KeptClips, KeptTrack};
 use crate::view::View;
 
 #[derive(Clone)]
@@ -19,8 +19,10 @@ pub(crate) struct Record {
     step: u64,
     traits: Arc<Traits>,
     /// At the start of that step and at its end.
-    stances: [Stance; 2],
-    /// How many frames lead from the world down to the volume, and the first one's stated turn.
+    poses: [PackedPose; 2],
+    /// What clips moved, in place of its poses.
+    clips: Option<Arc<KeptClips>>,
+    /// How many arcs lead from the world down to the volume, and the first one's stated turn.
     links: usize,
     spin: Option<Vec3>,
     /// Around it throughout that step.
@@ -37,7 +39,6 @@ struct Traits {
 /// Memory that recording reuses.
 #[derive(Default)]
 pub(crate) struct Recorder {
-    track: Track,
     rows: Vec<Vec4>,
 }
 
@@ -50,8 +51,8 @@ impl Recorder {
         step: u64,
         last: Option<&Record>,
     ) -> Option<Record> {
-        let (View { store, poses, .. }, Self { track, rows }) = (view, self);
-        let (row, aabb) = (store.volume(volume), poses.rough(store, volume, true).bounds()?.into());
+        let (View { store, poses, .. }, Self { rows }) = (view, self);
+        let (row, aabb) = (store.volume(volume), poses.bounds(store, volume, true)?.into());
         let (side, is_solid) = (store.side(volume, Parts::default()), row.is_solid());
         let is_same = |traits: &&Arc<Traits>| {
             traits.side == side && traits.is_solid == is_solid && traits.geometry.is_same(row.geometry())
@@ -59,19 +60,19 @@ impl Recorder {
         let kept = last.map(|last| &last.traits).filter(is_same).cloned();
         let traits = kept.unwrap_or_else(|| Arc::new(Traits { side, geometry: row.geometry().clone(), is_solid }));
 
-        poses.track(store, volume, track);
-        let mut stance = |end: usize, like: Option<&Stance>| {
-            let bones = match track.volume_shape() {
-                VolumeShape::Plain(_) => None,
-                VolumeShape::Tree(posed) => Some((posed.tree, [posed.start, posed.end][end])),
+        let track = poses.track(store, volume);
+        let mut pack = |end: usize, like: Option<&PackedPose>| {
+            let bones = match track.shape {
+                VolumeShape::Tree(posed) if track.clip.is_none() => Some((posed.tree, [posed.start, posed.end][end])),
+                _ => None,
             };
-            Stance::new(track.links().iter().map(|link| &link[end]), bones, like, rows)
+            PackedPose::new(track.chain.arcs().map(|arc| &arc[end]), bones, like, rows)
         };
-        let start = stance(0, last.map(|last| &last.stances[1]));
-        let end = stance(1, Some(&start));
-        let (links, spin) = (track.links().len(), track.spin());
-        track.release();
-        Some(Record { step, traits, stances: [start, end], links, spin, aabb })
+        let start = pack(0, last.map(|last| &last.poses[1]));
+        let end = pack(1, Some(&start));
+        let clips = Some(KeptClips::of(&track)).filter(|clips| !clips.is_empty()).map(Arc::new);
+        let (links, spin) = (track.chain.arcs().count(), track.chain.spin);
+        Some(Record { step, traits, poses: [start, end], clips, links, spin, aabb })
     }
 }
 
@@ -87,6 +88,11 @@ impl Record {
         &self.traits.side
     }
 
+    /// `None` for a tree.
+    pub fn shape(&self) -> Option<&Shape> {
+        if let Geometry::Shape(shape) = &self.traits.geometry { Some(shape) } else { None }
+    }
+
     pub fn is_solid(&self) -> bool {
         self.traits.is_solid
     }
@@ -95,7 +101,7 @@ impl Record {
         self.aabb
     }
 
-    /// For a record on one of [a step's shelves](super::History::shelves): whether it had begun by that step.
+    /// For a record that has [changed since](super::History::changed_since) a step: whether it had begun by that step.
     #[inline]
     pub fn holds_in(&self, step: u64) -> bool {
         self.step <= step
@@ -105,22 +111,22 @@ impl Record {
     pub(super) fn rests_at(&self, last: &Self) -> bool {
         Arc::ptr_eq(&self.traits, &last.traits)
             && (self.links, self.spin) == (last.links, None)
-            && self.stances.iter().all(|stance| *stance == last.stances[1])
+            && self.poses.iter().all(|pose| *pose == last.poses[1])
+            && self.clips.as_ref().map_or(last.clips.is_none(), |it| last.clips.as_ref().is_some_and(|last| it.rest_at(last)))
     }
 
-    /// Fills a track with the volume's motion between two fractions of this record's step, or of a later
-    /// one in which it rests.
-    pub fn recall(&self, step: u64, span: [f32; 2], track: &mut Track) {
-        let (rests, [start, end]) = (step > self.step, &self.stances);
-        let stances = [if rests { end } else { start }, end];
-        let links = (0..self.links).map(|number| stances.map(|stance| stance.link(number)));
-        track.refill(&self.traits.geometry, links, self.spin.filter(|_| !rests), |end, tree, poses| {
-            stances[end].unpack_bones(self.links, tree, poses);
+    /// Fills a track with the volume's motion in this record's step. Returns the fractions of that track for a span of
+    /// that step, or of a later one in which the volume rests at the track's end.
+    pub fn recall(&self, step: u64, span: [f32; 2], track: &mut KeptTrack) -> [f32; 2] {
+        let span = if step > self.step { [1.0; 2] } else { span };
+        let arcs = (0..self.links).map(|number| self.poses.each_ref().map(|pose| pose.link(number)));
+        let clips = self.clips.as_deref().cloned().unwrap_or_default();
+        track.refill(&self.traits.geometry, (arcs, self.spin), clips, |tree, [starts, ends]| {
+            if span[0] < 1.0 && !self.poses[0].has_same_bones(&self.poses[1], self.links) {
+                self.poses[0].unpack_bones(self.links, tree, starts);
+            }
+            self.poses[1].unpack_bones(self.links, tree, ends);
         });
-        if rests || span[0] == span[1] {
-            track.freeze(if rests { 1.0 } else { span[0] });
-        } else {
-            track.cut(span);
-        }
+        span
     }
 }

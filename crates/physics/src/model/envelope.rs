@@ -25,6 +25,14 @@ impl Envelope {
         Self { offset: Pose3::IDENTITY, rounded: Rounded { half: Vec3::ZERO, radius }, ball: radius, reach: radius }
     }
 
+    /// The box with these corners.
+    #[inline]
+    pub fn of_box(min: Vec3, max: Vec3) -> Self {
+        let (centre, half) = (min / 2.0 + max / 2.0, max / 2.0 - min / 2.0);
+        let (offset, ball) = (Pose3::from_translation(centre), half.length());
+        Self { offset, rounded: Rounded { half, radius: 0.0 }, ball, reach: ball + centre.length() }
+    }
+
     /// Around a shape at this offset from a frame.
     #[inline]
     pub fn new(shape: &Shape, offset: &Pose3) -> Self {

@@ -50,22 +50,26 @@ impl Parts {
         self.hits.is_empty()
     }
 
-    /// Notes a hit on a node, keeping the earliest of several.
+    /// Notes a hit on a node. Follow the last with [`settle`](Self::settle).
     pub(crate) fn add(&mut self, tree: &VolumeTree, node: NodeId, fraction: f32) {
         self.tree.get_or_insert_with(|| tree.clone());
-        let hit = (fraction, node);
-        if let Some(known) = self.hits.iter().position(|known| known.1 == node) {
-            if self.hits[known] <= hit {
-                return;
-            }
-            self.hits.remove(known);
+        self.hits.push((fraction, node));
+    }
+
+    /// Keeps the earliest hit on each node, and puts them in order.
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        if self.hits.len() > 1 {
+            self.hits.sort_unstable_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0)));
+            self.hits.dedup_by_key(|hit| hit.1);
+            self.hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         }
-        self.hits.insert(self.hits.partition_point(|known| *known < hit), hit);
     }
 
     pub(crate) fn include(&mut self, other: &Self) {
         if let Some(tree) = &other.tree {
             other.hits.iter().for_each(|&(fraction, node)| self.add(tree, node, fraction));
+            self.settle();
         }
     }
 
@@ -78,12 +82,32 @@ impl Parts {
 
     pub(crate) fn map_fractions(&mut self, map: impl Fn(f32) -> f32) {
         self.hits.iter_mut().for_each(|(fraction, _)| *fraction = map(*fraction));
-        self.hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.settle();
     }
 
     /// Keeps the parts for which `keep` holds, given the node and its fraction.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(NodeId, f32) -> bool) {
         self.hits.retain(|&mut (fraction, node)| keep(node, fraction));
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.hits.len()
+    }
+
+    /// Drops the parts that another list lacks.
+    pub(crate) fn keep_those_in(&mut self, other: &Self) {
+        let mut nodes: SmallVec<[NodeId; 8]> = other.hits.iter().map(|hit| hit.1).collect();
+        nodes.sort_unstable();
+        self.retain(|node, _| nodes.binary_search(&node).is_ok());
+    }
+
+    /// Shows `sift` each set of parts that were hit at one fraction, and keeps those that it leaves.
+    pub(crate) fn retain_by_fraction(&mut self, mut sift: impl FnMut(f32, &mut Self)) {
+        for together in std::mem::take(&mut self.hits).chunk_by(|a, b| a.0 == b.0) {
+            let mut left = Self { tree: self.tree.clone(), hits: together.into() };
+            sift(together[0].0, &mut left);
+            self.hits.extend(left.hits);
+        }
     }
 
     /// Drops the parts that were hit after this fraction of the step.

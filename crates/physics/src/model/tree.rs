@@ -6,7 +6,7 @@ use glamx::Pose3;
 use smallvec::SmallVec;
 
 use super::tree_builder::compile;
-use super::{Envelope, Shape, TreeBuilder, TreeNode, TreeReach, checked_scale};
+use super::{Envelope, Shape, TreeBuilder, TreeNode, TreeReach, are_clean, checked_pose, checked_scale};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
@@ -33,7 +33,8 @@ pub struct VolumeTree(pub(super) Arc<Definition>);
 pub(super) struct Definition {
     pub nodes: Vec<TreeNode>,
     pub parents: Vec<Option<NodeId>>,
-    pub sources: Vec<NodeId>,
+    /// `None` for a whole tree.
+    pub sources: Option<Sources>,
     pub rest: Vec<Pose3>,
     pub items: Vec<Item>,
     pub reach: TreeReach,
@@ -41,6 +42,15 @@ pub(super) struct Definition {
     pub scaled_from: Option<(VolumeTree, f32)>,
     /// The checksum of the rest, from when it is first asked for.
     pub digest: OnceLock<u64>,
+}
+
+/// What a subtree was taken from.
+#[derive(Clone, PartialEq)]
+pub(super) struct Sources {
+    /// For each of its nodes, that of the whole tree.
+    nodes: Vec<NodeId>,
+    /// How many nodes the whole tree has.
+    count: usize,
 }
 
 /// One instruction of the walk through a tree, which is a flat list in depth-first order.
@@ -102,6 +112,19 @@ impl VolumeTree {
         &self.0.rest
     }
 
+    /// Checks that these are one valid pose for each node, as [`pose_tree`](crate::HitWorld::pose_tree) takes them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WrongPoseCount`], or [`Error::NotFinite`] or [`Error::ZeroLength`] for a bad pose.
+    pub fn check_poses(&self, poses: &[Pose3]) -> Result<()> {
+        match self.0.nodes.len() {
+            nodes if nodes != poses.len() => Err(Error::WrongPoseCount { nodes, poses: poses.len() }),
+            _ if are_clean(poses) => Ok(()),
+            _ => poses.iter().try_for_each(|pose| checked_pose(*pose).map(drop)),
+        }
+    }
+
     /// The shapes whose overlap hits a node, each with its pose relative to that node.
     pub fn parts(&self) -> impl Iterator<Item = (NodeId, &Pose3, &Shape)> {
         self.items().iter().filter_map(|item| match &item.role {
@@ -129,16 +152,27 @@ impl VolumeTree {
                 new_ids[old.index()] = Some(NodeId(nodes.len() as u16));
                 nodes.push(self.0.nodes[old.index()].clone());
                 parents.push(parent);
-                sources.push(self.0.sources[old.index()]);
+                sources.extend(self.source(old));
             }
         }
         nodes[0].pose = Pose3::IDENTITY;
-        Some(compile(nodes, parents, sources, None))
+        Some(compile(nodes, parents, Some(Sources { nodes: sources, count: self.source_count() }), None))
     }
 
     /// The node of the whole tree that this node of a subtree stands for. In a whole tree, the node itself.
     pub fn source(&self, node: NodeId) -> Option<NodeId> {
-        self.0.sources.get(node.index()).copied()
+        (node.index() < self.0.nodes.len()).then(|| self.sources().map_or(node, |sources| sources[node.index()]))
+    }
+
+    /// Each node's [`source`](Self::source). `None` for a whole tree.
+    #[inline]
+    pub(crate) fn sources(&self) -> Option<&[NodeId]> {
+        Some(&self.0.sources.as_ref()?.nodes)
+    }
+
+    /// How many nodes the whole tree has.
+    pub(crate) fn source_count(&self) -> usize {
+        self.0.sources.as_ref().map_or(self.0.nodes.len(), |sources| sources.count)
     }
 
     /// A node, its parent, and so on up to a root.
@@ -181,6 +215,37 @@ impl VolumeTree {
         self.0.reach.joints.iter().map(|node| node.index())
     }
 
+    /// Visits the joints that these parts hang from, or all, parents first.
+    #[inline]
+    pub(crate) fn joints_of(&self, only: Option<&[u32]>, mut visit: impl FnMut(NodeId)) {
+        let Some(only) = only else { return self.0.reach.joints.iter().copied().for_each(visit) };
+        let (items, mut next) = (self.items(), 0);
+        for &part in only {
+            while next < part as usize {
+                let item = &items[next];
+                let holds_it = part as usize <= next + item.within;
+                if holds_it && matches!(item.role, Role::Joint) {
+                    visit(item.node);
+                }
+                next += if holds_it { 1 } else { 1 + item.within };
+            }
+        }
+    }
+
+    /// Whether the two have the same nodes and shapes, even if they were built apart.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        self.is_same(other) || (self.digest() == other.digest() && self.0.sources == other.0.sources)
+    }
+
+    fn digest(&self) -> u64 {
+        let Definition { nodes, parents, items, digest, .. } = &*self.0;
+        *digest.get_or_init(|| {
+            Checksum::of(|sum| {
+                sum.add_all(nodes.iter().map(|node| node.name.as_str())).add_all(parents).add_all(items).add(self.scale());
+            })
+        })
+    }
+
     /// Whether one is a clone of the other.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -209,15 +274,7 @@ impl std::fmt::Debug for VolumeTree {
 
 impl Summed for VolumeTree {
     fn add_to(&self, sum: &mut Checksum) {
-        let Definition { nodes, parents, items, digest, .. } = &*self.0;
-        sum.add(digest.get_or_init(|| {
-            Checksum::of(|sum| {
-                sum.add_all(nodes.iter().map(|node| node.name.as_str()))
-                    .add_all(parents)
-                    .add_all(items)
-                    .add(self.scale());
-            })
-        }));
+        sum.add(self.digest());
     }
 }
 

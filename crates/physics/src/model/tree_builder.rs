@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::tree::Definition;
+use super::tree::{Definition, Sources};
 use super::{Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose, scaled_pose};
 use crate::bvh::BoxTree;
 use crate::error::{Error, Result};
@@ -180,8 +180,7 @@ impl TreeBuilder {
         }
         let (parents, nodes): (Vec<_>, Vec<_>) = self.nodes.into_iter().unzip();
         let nodes = nodes.into_iter().map(TreeNode::checked).collect::<Result<Vec<_>>>()?;
-        let sources = (0..nodes.len()).map(|index| NodeId(index as u16)).collect();
-        Ok(compile(nodes, parents, sources, None))
+        Ok(compile(nodes, parents, None, None))
     }
 }
 
@@ -207,7 +206,7 @@ struct Compiler<'a> {
 pub(super) fn compile(
     nodes: Vec<TreeNode>,
     parents: Vec<Option<NodeId>>,
-    sources: Vec<NodeId>,
+    sources: Option<Sources>,
     scaled_from: Option<(VolumeTree, f32)>,
 ) -> VolumeTree {
     let mut compiler = Compiler {

@@ -1,78 +1,73 @@
-//! What a volume that starts across a stopper may touch: only what the stopper does not hide from its actor's origin.
+//! Cover for touches: a volume that reaches across a wall touches only what can be seen from its actor's origin.
 
 use super::NarrowPhase;
-use crate::geometry::{Sight, VolumePath};
-use crate::handle::{NodeId, VolumeSlot};
-use crate::poses::Track;
-use crate::touches::{Findings, Meeting};
-
-/// A volume and the stoppers that it is across, as they stand at one instant.
-pub(crate) struct Cover<'a> {
-    pub volume: &'a Track,
-    pub stoppers: &'a [Track],
-}
-
-impl Cover<'_> {
-    /// Whether a target that stands at the same instant is touched in sight: with this node's parts, if it is a tree.
-    pub fn exposes(&self, target: &Track, node: Option<NodeId>) -> bool {
-        let walls: Vec<VolumePath<'_>> = self.stoppers.iter().map(Track::path).collect();
-        let parts = target.tree().zip(node).map(|(tree, node)| tree.parts_of(node));
-        let mut target = target.path();
-        if let Some(parts) = &parts {
-            target.keep_only(parts);
-        }
-        Sight::new(self.volume.actor_at(1.0).translation.as_dvec3(), &walls).reaches(&self.volume.path(), &target)
-    }
-}
+use crate::broad::BroadPhase;
+use crate::cover::{Cover, Viewer};
+use crate::handle::{Pair, VolumeSlot};
+use crate::model::Parts;
+use crate::touches::Findings;
+use crate::tracks::{Track, TrackPair};
+use crate::view::View;
 
 impl NarrowPhase<'_> {
-    /// Drops the meetings, and the parts of meetings, that are behind cover. Call it before the findings are finished.
-    pub(super) fn apply_cover(self, findings: &mut Findings) {
-        let is_still = |volume: VolumeSlot| self.view.poses.path(self.view.store, volume).is_still();
-        let mut across: Vec<[VolumeSlot; 2]> = Vec::new();
-        for stop in findings.stops.iter_mut().filter(|stop| stop.fraction == 0.0 || stop.fraction == 1.0) {
-            let stands = is_still(stop.volume);
-            if stop.fraction == 0.0 || (stands && is_still(stop.by)) {
-                across.push([stop.volume, stop.by]);
-                // What stands still meets other such things at 1, and must not lose them because the stopper moves.
-                stop.fraction = if stands { 1.0 } else { 0.0 };
-            }
-        }
-        if !across.is_empty() {
-            across.sort_unstable();
-            across.dedup();
-            let mut meetings = std::mem::take(&mut findings.meetings);
-            meetings.retain(|meeting| (0..2).all(|side| self.keep_exposed(meeting, side, &across, findings)));
-            findings.meetings = meetings;
-        }
+    /// Drops the touches, and the parts of touches, that are behind cover. Call it before the findings are finished.
+    pub(super) fn apply_cover(self, broad: &BroadPhase, findings: &mut Findings) {
+        let Findings { meetings, details, kept, kept_details, retest, .. } = findings;
+        let mut exposes = |pair: Pair, fraction: f32, mut parts: Option<&mut [Parts; 2]>| {
+            (0..2).all(|side| {
+                let (mut none, volume) = (Parts::default(), pair[side]);
+                let parts = parts.as_mut().map_or(&mut none, |parts| &mut parts[1 - side]);
+                let before = parts.len();
+                let is_seen = self.keep_in_sight(broad, [volume, pair[1 - side]], fraction, parts);
+                // The wall may be gone by the next step, though neither of the two has changed.
+                retest.extend((!is_seen || parts.len() < before).then(|| self.view.store.volume(volume).actor()));
+                is_seen
+            })
+        };
+        meetings.retain(|meeting| {
+            let Some([met, at_end]) = meeting.details.map(|index| &mut details[index as usize]) else {
+                return exposes(meeting.pair, meeting.fraction, None);
+            };
+            let is_seen = exposes(meeting.pair, meeting.fraction, Some(&mut met.parts));
+            at_end.parts.iter_mut().zip(&met.parts).for_each(|(at_end, met)| at_end.keep_those_in(met));
+            is_seen
+        });
+        kept_details.sort_unstable_by_key(|it| it.0);
+        kept_details.dedup_by_key(|it| it.0);
+        kept.sort_unstable();
+        kept.dedup();
+        kept.retain(|&touch| {
+            let detail = kept_details.binary_search_by_key(&touch, |it| it.0).ok().map(|it| &mut kept_details[it].1);
+            exposes(self.touches.pair(touch), 1.0, detail.map(|detail| &mut detail.parts))
+        });
+        kept_details.retain(|it| kept.binary_search(&it.0).is_ok());
     }
 
-    /// Drops the parts of the other side that are hidden from this one, and tells whether anything is left.
-    fn keep_exposed(self, meeting: &Meeting, side: usize, across: &[[VolumeSlot; 2]], findings: &mut Findings) -> bool {
-        let (volume, target) = (meeting.pair[side], meeting.pair[1 - side]);
-        let own = across[across.partition_point(|it| it[0] < volume)..].iter().take_while(|it| it[0] == volume);
-        // A stopper does not hide itself.
-        let stoppers: Vec<VolumeSlot> = own.map(|it| it[1]).filter(|&by| by != target).collect();
-        if stoppers.is_empty() {
+    /// Drops the target's parts that were hidden when they were met, and tells whether anything is left.
+    fn keep_in_sight(self, broad: &BroadPhase, [volume, target]: Pair, fraction: f32, parts: &mut Parts) -> bool {
+        let (view @ View { store, poses, .. }, row) = (self.view, self.view.store.volume(volume));
+        if row.stopped_by().is_empty() || row.is_stopped() {
             return true;
         }
-        let exposes = |node: Option<NodeId>, fraction: f32| {
-            let frozen = |volume: VolumeSlot| {
-                let mut track = Track::default();
-                self.view.poses.track(self.view.store, volume, &mut track);
-                track.cut([fraction; 2]);
-                track
-            };
-            let stoppers: Vec<Track> = stoppers.iter().copied().map(frozen).collect();
-            Cover { volume: &frozen(volume), stoppers: &stoppers }.exposes(&frozen(target), node)
+        let (tracks, weapon) = ([volume, target].map(|it| poses.track(store, it)), &store.side(volume, Parts::default()));
+        let look = |fraction: f32, parts: &mut Parts| {
+            let viewer = Viewer { eye: tracks[0].actor_at(fraction).translation, weapon, groups: row.stopped_by(), wielder: None };
+            let cover = Cover { view, broad, viewer, target: store.volume_id(target) };
+            let is_across = |wall: VolumeSlot| self.overlaps_wall(&tracks[0], wall, fraction);
+            TrackPair::new(tracks.each_ref(), 0.0).at(fraction, None, |it| cover.keep_in_sight(it.paths, it.window.from, parts, is_across))
         };
-        let details = meeting.details.map(|index| &mut findings.details[index as usize]);
-        let Some([met, at_end]) = details.filter(|[met, _]| !met.parts[1 - side].is_empty()) else {
-            return exposes(None, meeting.fraction);
-        };
-        let parts = &mut met.parts[1 - side];
-        parts.retain(|node, fraction| exposes(Some(node), fraction));
-        at_end.parts[1 - side].retain(|node, _| parts.iter().any(|part| part.node == node));
+        if parts.is_empty() {
+            return look(fraction, parts);
+        }
+        parts.retain_by_fraction(|fraction, together| _ = look(fraction, together));
         !parts.is_empty()
+    }
+
+    fn overlaps_wall<'a>(self, volume: &Track<'a>, wall: VolumeSlot, fraction: f32) -> bool
+    where
+        Self: 'a,
+    {
+        let wall = self.view.poses.at_end(self.view.store, wall);
+        TrackPair::new([volume, &wall], 0.0).first_time([fraction; 2]).is_some()
     }
 }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use crate::geometry::{distance, first_touch};
+use crate::geometry::distance;
 use crate::group::Groups;
 use crate::handle::{ActorId, VolumeId, VolumeSlot};
 use crate::rules::Obstacles;
 use crate::store::VolumeRow;
 use crate::touches::Touches;
+use crate::tracks::TrackPair;
 use crate::view::View;
 
 /// Why two actors or volumes touch or do not, with every edit so far. It prints as a sentence.
@@ -87,9 +88,10 @@ pub(crate) fn explain(view: View<'_>, touches: &Touches, pair: [VolumeSlot; 2]) 
         return Explanation::SameOwner(store.root_owner(a.actor()));
     }
     let touching = touches.find(pair[0].paired_with(pair[1])).is_some();
-    let (a, b) = (poses.at_end(store, pair[0]), poses.at_end(store, pair[1]));
-    if first_touch(&a, &b, view.margin(pair, touching), false).is_none() {
-        return Explanation::Apart(distance(&a, &b).map_or(f32::INFINITY, |(gap, _)| gap));
+    let tracks = pair.map(|volume| poses.at_end(store, volume));
+    let standing = TrackPair::new(tracks.each_ref(), view.margin(pair, touching));
+    if standing.first_time([1.0; 2]).is_none() {
+        return Explanation::Apart(standing.within([1.0; 2], None, distance).map_or(f32::INFINITY, |(gap, _)| gap));
     }
     either(VolumeRow::is_stopped).filter(|_| !touching).map_or(Explanation::Touching, Explanation::Stopped)
 }

@@ -1,9 +1,10 @@
 //! The test of one pair of any shapes, with parts, contacts, the skin, stops and edits.
 
 use super::NarrowPhase;
-use crate::geometry::{Chance, Detail, VolumePath, distance, first_touch, last_touch};
+use crate::geometry::{Chance, Detail, distance};
 use crate::handle::Pair;
 use crate::touches::{Findings, Meeting, Stopping, TouchSlot};
+use crate::tracks::TrackPair;
 use crate::view::View;
 
 /// How a pair stood before this step.
@@ -21,16 +22,17 @@ enum History {
 /// For each side of a pair, the shapes that may touch the other, by their numbers among its tree's items.
 /// A plain shape is 0.
 #[derive(Clone, Copy)]
-pub(super) struct Shortlist<'a> {
+pub(super) struct Culled<'a> {
     pub in_step: [&'a [u32]; 2],
     pub at_end: [&'a [u32]; 2],
 }
 
 struct PairTest<'a> {
     narrow: NarrowPhase<'a>,
-    shortlist: Shortlist<'a>,
+    /// `None` for a pair that follows a clip, which is culled one segment at a time.
+    culled: Option<Culled<'a>>,
     pair: Pair,
-    swept: bool,
+    swept: Option<[f32; 2]>,
     margin: f32,
     wants_contact: bool,
     /// Whether its touch has parts or a contact.
@@ -46,23 +48,23 @@ impl NarrowPhase<'_> {
         let mut chance = Chance::Anytime;
         if a.is_solid() && b.is_solid() {
             // Rapier may have made them touch, wherever they are.
-        } else if a.is_swept() || b.is_swept() {
+        } else if self.swept_span(pair).is_some() {
             let [mine, theirs] = pair.map(|volume| poses.rough(store, volume, true));
             chance = Chance::Never;
-            mine.probes(&theirs, |_, probe| theirs.cull(&[probe], |_, _, found| chance = found));
+            mine.probes(&theirs.path, || None, |_, probe| theirs.cull(&[probe], |_, _, found| chance = found));
         } else if self.quick_overlap(pair, 0.0) == Some(false) {
             chance = Chance::Never;
         }
         if chance != Chance::Never {
             let at_end: &[u32] = if chance == Chance::Anytime { &[0] } else { &[] };
-            self.test_exactly(pair, reported, Shortlist { in_step: [&[0]; 2], at_end: [at_end; 2] }, findings);
+            self.test_exactly(pair, reported, Some(Culled { in_step: [&[0]; 2], at_end: [at_end; 2] }), findings);
         }
     }
 
     #[inline(never)]
-    pub(super) fn test_exactly(self, pair: Pair, reported: bool, shortlist: Shortlist<'_>, findings: &mut Findings) {
+    pub(super) fn test_exactly(self, pair: Pair, reported: bool, culled: Option<Culled<'_>>, findings: &mut Findings) {
         let [a, b] = pair.map(|volume| self.view.store.volume(volume));
-        let swept = a.is_swept() || b.is_swept();
+        let swept = self.swept_span(pair);
         let stopped = a.is_stopped() || b.is_stopped();
         let history = match self.touches.find(pair).filter(|_| !a.is_restarted() && !b.is_restarted()) {
             _ if !reported => History::Barred,
@@ -74,41 +76,29 @@ impl NarrowPhase<'_> {
         let margin = self.view.margin(pair, matches!(history, History::Touching(_)));
         let wants_contact = reported && self.view.rules.contacts.lists(a.groups(), b.groups());
         let has_detail = wants_contact || a.tree().is_some() || b.tree().is_some();
-        let test = PairTest { narrow: self, shortlist, pair, swept, margin, wants_contact, has_detail };
+        let test = PairTest { narrow: self, culled, pair, swept, margin, wants_contact, has_detail };
 
         let at_end = test.at_end();
         let lasts = at_end.is_some();
-        let met = match history {
+        match history {
             History::Apart => test.begin(at_end, findings),
             History::Regrouped if lasts => test.begin(at_end, findings),
-            History::Touching(touch) => {
-                // What has been stopped goes no deeper into a tree.
-                test.go_on(touch, at_end, !stopped, findings);
-                None
-            }
-            History::Regrouped | History::Barred => None,
-        };
-
-        let stops = self.stops(pair);
-        if stops != [false; 2]
-            && !stopped
-            && let Some(fraction) = met.or_else(|| test.first_touch(lasts).map(|(fraction, _)| fraction))
-        {
-            let stopped_sides = (0..2).filter(|&side| stops[side]);
-            findings.stops.extend(stopped_sides.map(|side| Stopping {
-                fraction,
-                volume: pair[side],
-                by: pair[1 - side],
-            }));
+            // What has been stopped goes no deeper into a tree.
+            History::Touching(touch) => test.go_on(touch, at_end, !stopped, findings),
+            History::Regrouped | History::Barred => {}
+        }
+        if !(a.stopped_by() | b.stopped_by()).is_empty() && !stopped {
+            findings.minds_walls |= reported;
+            (0..2).filter(|&side| self.stops(pair)[side]).for_each(|side| test.note_stop(side, findings));
         }
     }
 }
 
 impl PairTest<'_> {
-    /// Writes down a new touch if the pair meets, and gives the fraction at which it does.
-    fn begin(&self, at_end: Option<Detail>, findings: &mut Findings) -> Option<f32> {
+    /// Writes down a new touch if the pair meets.
+    fn begin(&self, at_end: Option<Detail>, findings: &mut Findings) {
         let lasts = at_end.is_some();
-        let (fraction, mut met) = self.first_touch(lasts)?;
+        let Some((fraction, mut met)) = self.first_touch(lasts) else { return };
         let details = self.has_detail.then(|| {
             let at_end = at_end.unwrap_or_default();
             met.include(&at_end);
@@ -117,7 +107,6 @@ impl PairTest<'_> {
         });
         let until = if lasts { 1.0 } else { self.last_touch().map_or(fraction, |until| until.max(fraction)) };
         findings.meetings.push(Meeting { pair: self.pair, fraction, until, lasts, details });
-        Some(fraction)
     }
 
     /// Writes down that a touch is kept, or when it parted.
@@ -131,9 +120,19 @@ impl PairTest<'_> {
         }
     }
 
+    /// Writes down when one side is stopped by the other, if it is.
+    fn note_stop(&self, side: usize, findings: &mut Findings) {
+        let (NarrowPhase { view, touches, armed, .. }, volume, by) = (self.narrow, self.pair[side], self.pair[1 - side]);
+        let stop = self.along_tracks(|pair| if side == 0 { pair } else { pair.reversed() }.stop(armed.stop_span(volume)));
+        findings.stops.extend(stop.map(|fraction| Stopping { fraction, volume, by }));
+        // A wall that comes to a volume at rest may hide what that touches.
+        let actor = view.store.volume(volume).actor();
+        findings.retest.extend((!view.has_changed(actor) && touches.of(actor).next().is_some()).then_some(actor));
+    }
+
     /// What touches at the end of the step, if anything does.
     fn at_end(&self) -> Option<Detail> {
-        if self.shortlist.at_end[0].is_empty() {
+        if self.culled.is_some_and(|culled| culled.at_end[0].is_empty()) {
             return None;
         }
         let View { store, poses, .. } = self.narrow.view;
@@ -142,33 +141,30 @@ impl PairTest<'_> {
         if let Some(touching) = quick {
             return (touching || is_resolved()).then(Detail::default);
         }
-        let (a, b) = (&mut poses.at_end(store, self.pair[0]), &mut poses.at_end(store, self.pair[1]));
-        a.keep_only(self.shortlist.at_end[0]);
-        b.keep_only(self.shortlist.at_end[1]);
-        first_touch(a, b, self.margin, self.wants_contact).map(|(_, detail)| detail).or_else(|| {
+        let tracks = [&poses.at_end(store, self.pair[0]), &poses.at_end(store, self.pair[1])];
+        let pair = TrackPair { shortlists: self.culled.map(|culled| culled.at_end), ..TrackPair::new(tracks, self.margin) };
+        pair.first_touch([1.0; 2], self.wants_contact).map(|(_, detail)| detail).or_else(|| {
             // They have bounced apart, so the contact is that of their nearest points.
-            let nearest = is_resolved().then(|| self.wants_contact.then(|| distance(a, b)).flatten())?;
+            let nearest = is_resolved().then(|| self.wants_contact.then(|| pair.within([1.0; 2], None, distance)).flatten())?;
             Some(Detail { contact: nearest.map(|(_, contact)| contact), ..Detail::default() })
         })
     }
 
     /// When the pair first touches, and what meets on the way. One that `lasts` to the end has met by then.
     fn first_touch(&self, lasts: bool) -> Option<(f32, Detail)> {
-        let on_the_way = self.along_paths(|a, b| first_touch(a, b, self.margin, self.wants_contact));
-        on_the_way.or_else(|| lasts.then(|| (1.0, Detail::default())))
+        let sweep = |span| self.along_tracks(|pair| (!pair.is_still()).then(|| pair.first_touch(span, self.wants_contact))?);
+        self.swept.and_then(sweep).or_else(|| lasts.then(|| (1.0, Detail::default())))
     }
 
     /// When a swept pair last touches.
     fn last_touch(&self) -> Option<f32> {
-        self.along_paths(|a, b| last_touch(a, b, self.margin))
+        self.swept.and_then(|span| self.along_tracks(|pair| pair.last_time(span)))
     }
 
-    /// Runs a test on the two paths, if the pair is swept.
-    fn along_paths<T>(&self, test: impl FnOnce(&VolumePath<'_>, &VolumePath<'_>) -> Option<T>) -> Option<T> {
-        let View { store, poses, .. } = self.swept.then_some(self.narrow.view)?;
-        let (a, b) = (&mut poses.path(store, self.pair[0]), &mut poses.path(store, self.pair[1]));
-        a.keep_only(self.shortlist.in_step[0]);
-        b.keep_only(self.shortlist.in_step[1]);
-        test(a, b)
+    #[inline]
+    fn along_tracks<T>(&self, test: impl FnOnce(TrackPair<'_, '_>) -> T) -> T {
+        let View { store, poses, .. } = self.narrow.view;
+        let tracks = [&poses.track(store, self.pair[0]), &poses.track(store, self.pair[1])];
+        test(TrackPair { shortlists: self.culled.map(|culled| culled.in_step), ..TrackPair::new(tracks, self.margin) })
     }
 }

@@ -1,7 +1,7 @@
 //! The narrow phase: tests the shapes of the pairs whose boxes overlap, and writes down what it finds.
 //!
 //! Most pairs are two simple shapes with nothing special about them, and are settled here by a closed
-//! form. The rest go to the `general` test, those with `trees` by way of a cheaper one. In a large world the time goes
+//! form. The rest go to the `general` test, those with posed `trees` by way of a cheaper one. In a large world the time goes
 //! on waiting for memory, so a batch of pairs goes through short loops, in each of which the processor can wait for
 //! many at once.
 
@@ -9,8 +9,10 @@ mod cover;
 mod explain;
 mod general;
 mod trees;
+mod watched;
 
 use crate::broad::{self, BATCH, BroadPhase, PairTester, Sink};
+use crate::encounter::Armed;
 use crate::geometry::{Verdict, quick_overlap_at_offsets, quick_slide};
 use crate::handle::{Pair, VolumeSlot};
 use crate::rules::Obstacles;
@@ -21,7 +23,6 @@ use trees::TreePairs;
 
 pub use explain::Explanation;
 
-pub(crate) use cover::Cover;
 pub(crate) use explain::explain;
 
 #[derive(Clone, Copy)]
@@ -31,6 +32,7 @@ pub(crate) struct NarrowPhase<'a> {
     pub touches: &'a Touches,
     /// The solids that rapier pushed apart in this step, in order. They touch wherever they are now.
     pub resolved: &'a [Pair],
+    pub armed: &'a Armed,
 }
 
 /// What one thread has found, and the pairs that it has yet to test.
@@ -63,12 +65,18 @@ impl NarrowPhase<'_> {
         scratch.findings.clear();
         broad.find_pairs(self.view, search, scratch, &self);
         self.resolved.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, scratch));
-        self.apply_cover(&mut scratch.findings);
+        if !self.armed.volumes.is_empty() {
+            self.note_watched_findings(&mut scratch.findings);
+        }
+        if scratch.findings.minds_walls {
+            self.apply_cover(broad, &mut scratch.findings);
+        }
         scratch.findings.finish();
     }
 
     fn test_batch(self, pairs: &[Pair], Scratch { findings, trees }: &mut Scratch) {
         self.prefetch(pairs.as_flattened());
+        let has_watched = !self.armed.volumes.is_empty();
         let mut met = [([VolumeSlot::NONE; 2], Verdict::default()); BATCH];
         for (place, &pair) in met.iter_mut().zip(pairs) {
             let obstacles = self.view.obstacles(pair);
@@ -78,9 +86,13 @@ impl NarrowPhase<'_> {
                 continue;
             }
             findings.tests += 1;
-            match if reported { self.quick_verdict(pair) } else { None } {
+            if has_watched {
+                self.note_if_unswept(pair, findings);
+            }
+            match if reported { self.quick_verdict(pair, &mut findings.minds_walls) } else { None } {
                 // Field by field: a copy of the whole would wait for the stores of its two flags.
                 Some(Verdict { meets, lasts, from, until }) => *place = (pair, Verdict { meets, lasts, from, until }),
+                None if self.follows_clip(pair) => self.test_exactly(pair, reported, None, findings),
                 None if trees.defer(self.view.store, pair, reported) => {}
                 None => self.test_shapes(pair, reported, findings),
             }
@@ -117,7 +129,7 @@ impl NarrowPhase<'_> {
 
     /// What becomes of a pair with no contact, skin, stop or edit to mind, where a closed form tells.
     #[inline(always)]
-    fn quick_verdict(self, pair: Pair) -> Option<Verdict> {
+    fn quick_verdict(self, pair: Pair, minds_walls: &mut bool) -> Option<Verdict> {
         let View { store, poses, rules } = self.view;
         let (a, b) = (store.volume(pair[0]), store.volume(pair[1]));
         let is_plain = a.is_undisturbed()
@@ -129,6 +141,7 @@ impl NarrowPhase<'_> {
         } else if !a.is_swept() && !b.is_swept() {
             self.quick_overlap(pair, 0.0).map(Verdict::at_end)
         } else if self.stops(pair) == [false; 2] {
+            *minds_walls |= !(a.stopped_by() | b.stopped_by()).is_empty();
             quick_slide(&poses.slide(store, pair[0])?, &poses.slide(store, pair[1])?)
         } else {
             None
@@ -141,9 +154,21 @@ impl NarrowPhase<'_> {
         let View { store, poses, .. } = self.view;
         let posed = |volume: VolumeSlot| {
             let row = store.volume(volume);
-            Some((row.shape()?.rounded()?, &poses.span(row.actor()).end, poses.offset(volume)))
+            Some((row.shape()?.rounded()?, poses.span(row.actor()).known_end()?, poses.offset(volume)))
         };
         quick_overlap_at_offsets(posed(pair[0])?, posed(pair[1])?, margin)
+    }
+
+    #[inline]
+    fn follows_clip(self, pair: Pair) -> bool {
+        pair.iter().any(|&volume| self.view.poses.follows_clip(self.view.store, volume))
+    }
+
+    /// The span of the step in which a pair is swept, if it is at all.
+    #[inline]
+    fn swept_span(self, pair: Pair) -> Option<[f32; 2]> {
+        let spans = pair.into_iter().filter_map(|volume| self.armed.swept_span(self.view.store, volume));
+        spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
     /// For each volume of a pair, whether the other is of a group that stops it.

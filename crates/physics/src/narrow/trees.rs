@@ -1,8 +1,8 @@
-//! The pairs with a volume tree in them.
+//! The pairs with a volume tree in them, unless a clip moves either side.
 //! They wait until all are known, so that each tree is composed once for all of its pairs.
 
 use super::NarrowPhase;
-use super::general::Shortlist;
+use super::general::Culled;
 use crate::geometry::{Chance, Probe, RoughVolume};
 use crate::handle::{Pair, VolumeSlot};
 use crate::store::Store;
@@ -53,7 +53,7 @@ impl TreePairs {
         waiting.sort_unstable();
         waiting.dedup();
         for pairs in waiting.chunk_by(|a, b| a.tree == b.tree) {
-            self.find_near(narrow.view, pairs);
+            self.find_near(narrow, pairs);
             self.test_near(narrow, pairs, findings);
         }
         waiting.clear();
@@ -61,15 +61,16 @@ impl TreePairs {
     }
 
     /// For the pairs of one tree.
-    fn find_near(&mut self, View { store, poses, .. }: View<'_>, pairs: &[Waiting]) {
+    fn find_near(&mut self, narrow: NarrowPhase<'_>, pairs: &[Waiting]) {
+        let View { store, poses, .. } = narrow.view;
         let Self { probes, sources, near, .. } = self;
-        let is_swept = |pair: &Waiting| store.volume(pair.tree).is_swept() || store.volume(pair.other).is_swept();
+        let is_swept = |pair: &Waiting| narrow.swept_span([pair.tree, pair.other]).is_some();
         let tree: RoughVolume<'_> = poses.rough(store, pairs[0].tree, pairs.iter().any(is_swept));
         probes.clear();
         sources.clear();
         near.clear();
         for (pair, place) in pairs.iter().zip(0..) {
-            poses.rough(store, pair.other, is_swept(pair)).probes(&tree, |number, probe| {
+            poses.rough(store, pair.other, is_swept(pair)).probes(&tree.path, || tree.as_one_shape(), |number, probe| {
                 probes.push(probe);
                 sources.push([place, number]);
             });
@@ -96,7 +97,7 @@ impl TreePairs {
             let [in_step, at_end] = self.shortlists.each_ref().map(|[of_tree, of_other]| {
                 if tree < other { [&of_tree[..], &of_other[..]] } else { [&of_other[..], &of_tree[..]] }
             });
-            narrow.test_exactly(tree.paired_with(other), reported, Shortlist { in_step, at_end }, findings);
+            narrow.test_exactly(tree.paired_with(other), reported, Some(Culled { in_step, at_end }), findings);
         }
     }
 }

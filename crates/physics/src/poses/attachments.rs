@@ -3,7 +3,8 @@
 use glamx::Pose3;
 use smallvec::SmallVec;
 
-use super::{Jump, Placed, Poses, Span};
+use super::release::Release;
+use super::{Placed, Poses, Span};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::geometry::RoughPath;
@@ -41,12 +42,14 @@ pub(super) struct Attachment {
 pub(super) struct Member {
     attachment: Option<Attachment>,
     attached: Children,
+    /// If it has been let go since the last step.
+    release: Option<Box<Release>>,
 }
 
 impl Member {
     /// Whether its actor is no longer attached or a carrier. That is the same as having no member at all.
     fn is_blank(&self) -> bool {
-        self.attachment.is_none() && self.attached.as_slice().is_empty()
+        self.attachment.is_none() && self.release.is_none() && self.attached.as_slice().is_empty()
     }
 }
 
@@ -69,6 +72,24 @@ impl Attachments {
         self.members.value(actor)?.attachment.as_ref()
     }
 
+    #[inline]
+    pub fn release_of(&self, actor: ActorSlot) -> Option<&Release> {
+        self.members.value(actor)?.release.as_deref()
+    }
+
+    /// Whether it is attached, or has been in this step.
+    #[inline]
+    pub fn is_carried(&self, actor: ActorSlot) -> bool {
+        self.members.value(actor).is_some_and(|member| member.attachment.is_some() || member.release.is_some())
+    }
+
+    fn set_release(&mut self, actor: ActorSlot, release: Option<Release>) {
+        if let Some(member) = self.members.value_mut(actor) {
+            member.release = release.map(Box::new);
+            self.shadow.note(actor);
+        }
+    }
+
     pub fn is_thrown(&self, actor: ActorSlot) -> bool {
         self.of(actor).is_some_and(|attachment| attachment.thrown)
     }
@@ -83,6 +104,9 @@ impl Attachments {
     pub fn end_step(&mut self, actor: ActorSlot) {
         if let Some(attachment) = self.of_mut(actor) {
             (attachment.start_offset, attachment.path) = (attachment.offset, None);
+        }
+        if self.release_of(actor).is_some() {
+            self.set_release(actor, None);
         }
     }
 
@@ -160,7 +184,7 @@ impl Summed for Attachment {
 
 impl Summed for Member {
     fn add_to(&self, sum: &mut Checksum) {
-        sum.add(self.attachment.as_ref());
+        sum.add(self.attachment.as_ref()).add(self.release.as_deref());
     }
 }
 
@@ -205,9 +229,12 @@ impl Poses {
 
     /// The actors that are attached to the bones of a volume.
     pub fn attached_to_bones(&self, store: &Store, volume: VolumeSlot) -> Vec<ActorSlot> {
-        let held_by = |actor: ActorSlot| Some(self.attachments.of(actor)?.mount.bone?.0);
         let attached = store.volume(volume).tree().map_or(&[][..], |_| self.attached_to(store.volume(volume).actor()));
-        attached.iter().copied().filter(|&actor| held_by(actor) == Some(volume)).collect()
+        attached.iter().copied().filter(|&actor| self.tree_that_holds(actor) == Some(volume)).collect()
+    }
+
+    pub(super) fn tree_that_holds(&self, actor: ActorSlot) -> Option<VolumeSlot> {
+        Some(self.attachments.of(actor)?.mount.bone?.0)
     }
 
     /// The actor's offset, if it is attached to this mount.
@@ -239,7 +266,8 @@ impl Poses {
         self.attachments.link(actor, mount, offset, thrown);
         self.statuses[actor].placed = Placed::Nothing;
         self.spins.take(actor);
-        self.mark_jumped(actor, Jump::PickedUp);
+        self.attachments.set_release(actor, None);
+        self.mark_jumped(actor);
         self.renew_restarts(store, actor);
         true
     }
@@ -247,16 +275,16 @@ impl Poses {
     /// Leaves an attached actor where its carrier has it now.
     pub fn detach(&mut self, store: &Store, actor: ActorSlot) {
         let chain = self.chain(store, actor);
-        let (span, links) = (Span { start: chain.start(), end: chain.end() }, chain.len());
+        let span = Span { start: chain.start(), end: chain.end() };
+        let release = Release::new([span.start, span.end], &self.carried_path(&chain));
         // If it has been carried somewhere in this step, its velocity acts only from the next.
-        let was_carried = chain.moves() || (self.has_jumped(actor) && span.end != self.spans[actor].start);
+        let was_carried = release.is_some() || (self.has_jumped(actor) && span.end != self.spans[actor].start);
         drop(chain);
-        self.shorten_restarts(store, actor, links);
+        self.shorten_restarts(store, actor);
         self.attachments.unlink(actor);
+        self.attachments.set_release(actor, release);
         self.spans[actor] = span;
-        let status = &mut self.statuses[actor];
-        status.placed = if was_carried { Placed::Pose } else { Placed::Nothing };
-        status.jump = status.jump.min(Jump::Teleported);
+        self.statuses[actor].placed = if was_carried { Placed::Pose } else { Placed::Nothing };
         self.mark_moved(actor);
     }
 }

@@ -3,55 +3,84 @@
 use glamx::Pose3;
 use smallvec::SmallVec;
 
-use super::{Jump, Poses};
+use super::Poses;
+use crate::animation::ClipSpan;
 use crate::geometry::product;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
 use crate::store::Store;
 
-/// One frame's pose relative to the frame above it, at the two ends of the step.
+/// How one frame moves relative to the frame above it, as the poses hold that.
 #[derive(Clone, Copy)]
-pub(super) struct Link<'a> {
-    pub start: &'a Pose3,
-    pub end: &'a Pose3,
+pub(super) enum Hinge<'a> {
+    /// From its pose at the start of the step to that at the end.
+    Posed([&'a Pose3; 2]),
+    /// It is a node of a tree that plays a clip. It stands for all the bones from that tree's root down.
+    Played(&'a ClipSpan, NodeId),
 }
 
-impl<'a> Link<'a> {
-    /// The link moves from `start`, unless it `stands` at its end for the whole step.
-    pub fn new(start: &'a Pose3, end: &'a Pose3, stands: bool) -> Self {
-        Self { start: if stands { end } else { start }, end }
+/// A frame's two poses. One that `stands` is at its end for the whole step.
+#[inline(always)]
+pub(super) fn ends<'a>(start: &'a Pose3, end: &'a Pose3, stands: bool) -> [&'a Pose3; 2] {
+    [if stands { end } else { start }, end]
+}
+
+impl Hinge<'_> {
+    /// The pose at the start of the step, as side 0, or at its end. A played one has none of its own.
+    #[inline]
+    pub fn given(&self, side: usize) -> &Pose3 {
+        if let Self::Posed(ends) = self { ends[side] } else { &Pose3::IDENTITY }
     }
 }
 
 /// The frames whose product is an actor's pose.
 pub(super) struct Chain<'a> {
-    upwards: SmallVec<[Link<'a>; 16]>,
+    upwards: SmallVec<[Hinge<'a>; 16]>,
     pub top: ActorSlot,
-    /// Whether some actor in it was just picked up, so that all above that one stands still.
-    pub picked_up: bool,
+    /// Whether a clip moves any of them.
+    pub is_played: bool,
 }
 
 impl<'a> Chain<'a> {
     /// First its top carrier, and last its own offset.
     #[inline]
-    pub fn links(&self) -> impl Iterator<Item = Link<'a>> + Clone {
-        self.upwards.iter().rev().copied()
+    pub fn hinges(&self) -> impl Iterator<Item = &Hinge<'a>> + Clone {
+        self.upwards.iter().rev()
     }
 
     pub fn len(&self) -> usize {
         self.upwards.len()
     }
 
-    pub fn moves(&self) -> bool {
-        self.links().any(|link| link.start != link.end)
-    }
-
     pub fn start(&self) -> Pose3 {
-        product(self.links().map(|link| link.start))
+        self.pose(0)
     }
 
     #[inline]
     pub fn end(&self) -> Pose3 {
-        product(self.links().map(|link| link.end))
+        self.pose(1)
+    }
+
+    /// The product with these poses for its frames. Those that a clip moves are as the step starts.
+    pub fn pose_from(&self, starts: &[Pose3]) -> Pose3 {
+        self.with_bones(starts, 0.0)
+    }
+
+    #[inline]
+    fn pose(&self, side: usize) -> Pose3 {
+        let given = self.hinges().map(|hinge| hinge.given(side));
+        if self.is_played { self.with_bones(given, side as f32) } else { product(given) }
+    }
+
+    #[inline(never)]
+    fn with_bones<'p>(&self, given: impl IntoIterator<Item = &'p Pose3>, fraction: f32) -> Pose3 {
+        let mut frames = SmallVec::<[Pose3; 24]>::new();
+        for (hinge, given) in self.hinges().zip(given) {
+            match *hinge {
+                Hinge::Posed(_) => frames.push(*given),
+                Hinge::Played(clip, node) => clip.sampler([fraction; 2]).add_chain(node, &mut frames, |[_, end]| end),
+            }
+        }
+        product(&frames)
     }
 }
 
@@ -75,42 +104,30 @@ impl Poses {
         self.chain(store, actor).end()
     }
 
-    /// Each tree that an actor hangs from, with the place of its first bone among the chain's links and its last bone.
-    pub(super) fn bones_in_chain(
-        &self,
-        store: &Store,
-        actor: ActorSlot,
-    ) -> impl Iterator<Item = (VolumeSlot, usize, NodeId)> {
-        let mounts = self.carriers(actor).filter_map(|below| Some(self.attachments.of(below)?.mount));
-        // The tree's own offset comes between its actor's chain and its bones.
-        mounts
-            .filter_map(|mount| mount.bone.map(|(tree, node)| (tree, self.chain(store, mount.carrier).len() + 1, node)))
-    }
-
     /// The chain of an actor, or of one of its bones.
     #[inline(always)]
     fn chain_to(&self, store: &Store, mut actor: ActorSlot, mut bone: Option<Bone>) -> Chain<'_> {
-        let mut upwards = SmallVec::new();
-        let mut picked_up = false;
+        let (mut upwards, mut is_played) = (SmallVec::new(), false);
         loop {
-            let jump = self.statuses[actor].jump;
-            let stands = picked_up || jump != Jump::None;
+            let stands = self.has_jumped(actor);
             if let Some((volume, node)) = bone
                 && let Some((tree, bones)) = store.volume(volume).tree().zip(self.bones(volume))
             {
-                let (start, end) = (bones.start(), bones.end());
-                let start = if stands { end } else { start };
-                let link = |node: NodeId| Link { start: &start[node.index()], end: &end[node.index()] };
-                upwards.extend(tree.with_ancestors(node).map(link));
-                upwards.push(self.offset_link(volume, stands));
+                if let Some(clip) = bones.clip() {
+                    upwards.push(Hinge::Played(clip, node));
+                    is_played = true;
+                } else {
+                    let (start, end) = (if stands { bones.end() } else { bones.start() }, bones.end());
+                    upwards.extend(tree.with_ancestors(node).map(|it| Hinge::Posed([&start[it.index()], &end[it.index()]])));
+                }
+                upwards.push(Hinge::Posed(self.offset_ends(volume, stands)));
             }
             let Some(attachment) = self.attachments.of(actor) else { break };
-            upwards.push(Link::new(&attachment.start_offset, &attachment.offset, stands));
-            picked_up |= jump == Jump::PickedUp;
+            upwards.push(Hinge::Posed(ends(&attachment.start_offset, &attachment.offset, stands)));
             (actor, bone) = (attachment.mount.carrier, attachment.mount.bone);
         }
         let span = &self.spans[actor];
-        upwards.push(Link::new(&span.start, &span.end, picked_up));
-        Chain { upwards, top: actor, picked_up }
+        upwards.push(Hinge::Posed([&span.start, &span.end]));
+        Chain { upwards, top: actor, is_played }
     }
 }

@@ -2,17 +2,20 @@
 //!
 //! Each actor has a start pose and an end pose, and a [`Driver`] that decides the end. An attached
 //! actor's poses come from its `chain` of carriers, bones and offsets. A volume adds its offset and,
-//! if it is a tree, its bones. `paths` puts all that together for a sweep.
+//! if it is a tree, its `bones`, which the game poses or one of the `clips` moves. `paths` puts all that together
+//! for a sweep.
 //!
 //! Moves only record what the game has asked for, so their order matters only where one replaces another.
 
 mod attachments;
+mod bones;
 mod chain;
-mod keys;
+mod clips;
 mod moves;
 mod paths;
+mod release;
+mod restarts;
 mod saved;
-mod track;
 #[cfg(feature = "validate")]
 mod validate;
 mod volumes;
@@ -27,11 +30,9 @@ use saved::{SavedActor, SavedVolume};
 use volumes::VolumeMotion;
 
 pub(crate) use attachments::Mount;
-pub(crate) use keys::Keys;
+pub(crate) use bones::Bones;
 pub(crate) use moves::BodyMove;
 pub(crate) use saved::SavedPoses;
-pub(crate) use track::{Track, pose_between};
-pub(crate) use volumes::Bones;
 
 /// What decides where an actor ends the coming step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +57,21 @@ pub(crate) struct Span {
     pub end: Pose3,
 }
 
+impl Span {
+    /// Stands in for the poses of an actor that hangs from a clip, which are sampled only when they are asked for.
+    /// It is marked by a NaN, and not by a flag, so that the hottest loops need read nothing else.
+    const UNSAMPLED: Self = {
+        let pose = Pose3 { translation: Vec3::NAN, ..Pose3::IDENTITY };
+        Self { start: pose, end: pose }
+    };
+
+    /// The end pose, if it is stored.
+    #[inline(always)]
+    pub fn known_end(&self) -> Option<&Pose3> {
+        (!self.end.translation.x.is_nan()).then_some(&self.end)
+    }
+}
+
 /// How much of its end pose the game has given an actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Placed {
@@ -65,22 +81,12 @@ enum Placed {
     Pose,
 }
 
-/// What an actor has done since the last step that is not to be swept.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Jump {
-    #[default]
-    None,
-    /// It or a carrier was teleported, so its bones and offsets stand at their end poses.
-    Teleported,
-    /// It was attached, so it does not share its carrier's motion either.
-    PickedUp,
-}
-
 /// What has happened to an actor since the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Status {
     placed: Placed,
-    jump: Jump,
+    /// It or a carrier was teleported or attached, so its offsets and the bones that the game poses stand at their ends.
+    has_jumped: bool,
     /// Whether it is in the list of that name.
     moved: bool,
 }
@@ -112,6 +118,8 @@ pub(crate) struct Poses {
     held: Vec<ActorSlot>,
     /// The kinematic actors that have a constant velocity, or had one in the last step.
     drifting: Vec<ActorSlot>,
+    /// The trees whose clips are running, or were in the last step.
+    playing: Vec<VolumeSlot>,
     /// The volumes that have a start of their own in this step.
     moved_volumes: Vec<VolumeSlot>,
     /// Whether the spans of attached actors are up to date, as they are from rapier's step to the end of ours.
@@ -156,7 +164,10 @@ impl Poses {
     #[inline]
     pub fn end(&self, store: &Store, actor: ActorSlot) -> Pose3 {
         let is_stale = !self.carried_are_current && self.statuses[actor].moved && self.is_attached(actor);
-        if is_stale { self.end_of_chain(store, actor) } else { self.spans[actor].end }
+        match self.spans[actor].known_end() {
+            Some(end) if !is_stale => *end,
+            _ => self.end_of_chain(store, actor),
+        }
     }
 
     /// Where an actor's sweep starts, with every edit so far.
@@ -164,7 +175,8 @@ impl Poses {
         self.chain(store, actor).start()
     }
 
-    /// The stored poses. For an attached actor the end is right only after [`take_moves`](Self::take_moves).
+    /// The stored poses. An attached actor's end is right only after [`take_moves`](Self::take_moves), if it is
+    /// [known](Span::known_end).
     #[inline]
     pub fn span(&self, actor: ActorSlot) -> &Span {
         &self.spans[actor]
@@ -187,7 +199,7 @@ impl Poses {
 
     /// Whether the actor, or a carrier of it, has been teleported or attached since the last step.
     pub fn has_jumped(&self, actor: ActorSlot) -> bool {
-        self.statuses[actor].jump != Jump::None
+        self.statuses[actor].has_jumped
     }
 
     pub fn moved(&self) -> &[ActorSlot] {

@@ -2,7 +2,7 @@
 
 use glamx::{Pose3, Quat, Vec3};
 
-use super::{Driver, Jump, Placed, Poses, Span, Status};
+use super::{Driver, Placed, Poses, Span, Status};
 use crate::geometry::RoughPath;
 use crate::handle::ActorSlot;
 use crate::model::Target;
@@ -95,7 +95,7 @@ impl Poses {
         if target.gives_position {
             self.statuses[actor].placed = Placed::Nothing;
         }
-        self.mark_jumped(actor, Jump::Teleported);
+        self.mark_jumped(actor);
         self.teleport_restarts(store, actor, target);
     }
 
@@ -132,7 +132,7 @@ impl Poses {
     }
 
     /// Takes in rapier's step. Every end pose is then final, so this is where attached actors follow their carriers.
-    pub fn take_moves(&mut self, store: &Store, moves: &[BodyMove]) {
+    pub fn take_moves(&mut self, store: &Store, moves: &[BodyMove], has_body: impl Fn(ActorSlot) -> bool) {
         for &BodyMove { actor, pose, velocity } in moves {
             if !self.attachments.is_thrown(actor) {
                 self.store_velocity(actor, velocity);
@@ -144,29 +144,35 @@ impl Poses {
         }
         for place in 0..if self.attachments.is_empty() { 0 } else { self.moved.len() } {
             if self.is_attached(self.moved[place]) {
-                self.follow_carrier(store, self.moved[place]);
+                self.follow_carrier(store, self.moved[place], &has_body);
             }
         }
         self.carried_are_current = true;
     }
 
     /// A swept actor's rough path is kept as well, so that its chain is composed only once in the step.
-    fn follow_carrier(&mut self, store: &Store, actor: ActorSlot) {
-        if store.living_volumes(actor).any(|volume| store.volume(volume).is_swept()) {
-            let path: RoughPath = self.carried_path(store, actor);
-            self.spans[actor].end = path.end();
+    fn follow_carrier(&mut self, store: &Store, actor: ActorSlot, has_body: impl Fn(ActorSlot) -> bool) {
+        if self.hangs_from_clip(actor) && !has_body(actor) {
+            self.spans[actor] = Span::UNSAMPLED;
+            return;
+        }
+        let chain = self.chain(store, actor);
+        // The path of one that was just let go is composed of other frames, and so ends with other rounding.
+        let keeps_path = !chain.is_played
+            && self.attachments.release_of(chain.top).is_none()
+            && store.living_volumes(actor).any(|volume| store.volume(volume).needs_path());
+        let path: Option<RoughPath> = keeps_path.then(|| self.carried_path(&chain));
+        let end = path.as_ref().map_or_else(|| chain.end(), RoughPath::end);
+        drop(chain);
+        self.spans[actor].end = end;
+        if let Some(path) = path {
             self.attachments.keep_path(actor, path);
-        } else {
-            self.spans[actor].end = self.end_of_chain(store, actor);
         }
     }
 
-    /// Marks an actor with this jump, and all that it carries as teleported.
-    pub(super) fn mark_jumped(&mut self, actor: ActorSlot, jump: Jump) {
-        self.statuses[actor].jump = jump;
-        for below in self.with_attached(actor) {
-            self.statuses[below].jump = self.statuses[below].jump.max(Jump::Teleported);
-        }
+    /// Marks an actor, and all that it carries, as having jumped.
+    pub(super) fn mark_jumped(&mut self, actor: ActorSlot) {
+        self.with_attached(actor).into_iter().for_each(|below| self.statuses[below].has_jumped = true);
     }
 
     #[inline]

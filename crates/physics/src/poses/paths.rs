@@ -3,17 +3,18 @@
 use glamx::{DPose3, Pose3, Vec3};
 
 use super::attachments::Attachment;
-use super::chain::Chain;
-use super::volumes::Restart;
+use super::chain::{Chain, Hinge};
+use super::restarts::Restart;
 use super::{Bones, Poses, Span};
-use crate::geometry::{Path, PosedTree, RoughPath, RoughVolume, Slide, Sweep, VolumePath, VolumeShape, product};
-use crate::handle::{ActorSlot, VolumeSlot};
+use crate::animation::ClipSpan;
+use crate::geometry::{Bounds, PosedTree, RoughPath, RoughVolume, Slide, VolumeShape};
+use crate::handle::{ActorSlot, NodeId, VolumeSlot};
 use crate::store::{Geometry, Store};
+use crate::tracks::{Frames, Link, Links, Track};
 
-/// A chain of moving frames, exact or rough, that is built from the world inwards.
-pub(super) trait Frames: Sized {
-    fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self;
-    fn then(&mut self, start: &Pose3, end: &Pose3);
+/// What a volume's chain can be traced into: a track's links, or at once into a rough path.
+pub(super) trait Traced<'a>: Frames {
+    fn then_bone(&mut self, clip: &'a ClipSpan, node: NodeId);
 
     /// An attached actor's path, if it is known already.
     fn kept_in(_: &Attachment) -> Option<Self> {
@@ -21,31 +22,16 @@ pub(super) trait Frames: Sized {
     }
 }
 
-impl Frames for Path {
-    fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
-        let Some(spin) = spin else { return Self::new(Sweep::between(start, end)) };
-        let [spun, rest] = Sweep::spinning(start, end, spin.as_dvec3());
-        let mut path = Self::new(spun);
-        path.push(rest);
-        path
-    }
-
-    fn then(&mut self, start: &Pose3, end: &Pose3) {
-        if *start != Pose3::IDENTITY || *end != Pose3::IDENTITY {
-            self.push(Sweep::between(start, end));
-        }
+impl<'a> Traced<'a> for Links<'a> {
+    #[inline]
+    fn then_bone(&mut self, clip: &'a ClipSpan, node: NodeId) {
+        self.links.push(Link::Bone(clip, node));
     }
 }
 
-impl Frames for RoughPath {
-    #[inline]
-    fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
-        Self::new(start, end, spin)
-    }
-
-    #[inline(always)]
-    fn then(&mut self, start: &Pose3, end: &Pose3) {
-        self.push(start, end);
+impl Traced<'_> for RoughPath {
+    fn then_bone(&mut self, _: &ClipSpan, _: NodeId) {
+        unreachable!("what follows a clip takes more than one arc, and so has a track");
     }
 
     #[inline]
@@ -55,29 +41,39 @@ impl Frames for RoughPath {
 }
 
 impl Poses {
-    /// The volume, standing at its end pose.
-    #[inline]
-    pub fn at_end<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> VolumePath<'a> {
-        let sweep = Sweep::standing(self.end_of_volume(store, volume));
-        VolumePath { shape: self.shape(store, volume, true), path: Path::new(sweep) }
-    }
-
     /// The volume's pose in the world at the end of the step, with every edit so far.
     #[inline]
     pub fn end_of_volume(&self, store: &Store, volume: VolumeSlot) -> DPose3 {
         DPose3::from(self.end(store, store.volume(volume).actor())) * DPose3::from(self.offsets[volume])
     }
 
+    /// The volume, standing at its end pose.
+    #[inline]
+    pub fn at_end<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> Track<'a> {
+        let (actor, offset) = (&self.end(store, store.volume(volume).actor()), self.offset(volume));
+        let mut chain = Links::first(actor, actor, None);
+        chain.then(offset, offset);
+        Track { shape: self.shape(store, volume, true), clip: self.clip(volume), clip_stands: true, chain }
+    }
+
     /// The volume, along its motion in this step.
-    pub fn path<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> VolumePath<'a> {
+    #[inline]
+    pub fn track<'a>(&'a self, store: &'a Store, volume: VolumeSlot) -> Track<'a> {
         if !self.has_start(store, volume) {
             return self.at_end(store, volume);
         }
-        let (path, stands) = self.trace(store, volume);
-        VolumePath { shape: self.shape(store, volume, stands), path }
+        let (chain, stands) = self.trace(store, volume);
+        Track { shape: self.shape(store, volume, stands), clip: self.clip(volume), clip_stands: false, chain }
     }
 
-    /// The same as [`path`](Self::path) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion.
+    /// A box around the volume at its end pose, and along its motion if it is `swept`. No clip is sampled for it.
+    #[inline]
+    pub fn bounds(&self, store: &Store, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
+        if self.follows_clip(store, volume) { self.track(store, volume).bounds() } else { self.rough(store, volume, swept).bounds() }
+    }
+
+    /// The same as [`track`](Self::track) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion. It is
+    /// only for a volume that [follows no clip](Self::follows_clip).
     #[inline]
     pub fn rough<'a>(&'a self, store: &'a Store, volume: VolumeSlot, swept: bool) -> RoughVolume<'a> {
         if swept && self.has_start(store, volume) {
@@ -99,95 +95,90 @@ impl Poses {
         let span = &self.spans[actor];
         let turns = (span.start.rotation != span.end.rotation || self.spins.value(actor).is_some())
             && (shape.half != Vec3::ZERO || offset.translation != Vec3::ZERO);
-        let slides = row.was_active() && !turns && !self.is_attached(actor) && !self.has_own_motion(volume);
+        let slides = row.was_active() && !turns && !self.attachments.is_carried(actor) && !self.has_own_motion(volume);
         slides.then_some(Slide { shape, offset, from: span.start.translation, to: &span.end })
+    }
+
+    /// The actor whose own motion is the first frame of a volume's [`track`](Self::track), if there is one.
+    pub fn first_frame_of(&self, store: &Store, volume: VolumeSlot) -> Option<ActorSlot> {
+        let top = self.top_carrier(store.volume(volume).actor());
+        (store.volume(volume).was_active() && self.restart_of(volume).is_none() && !self.attachments.is_carried(top)).then_some(top)
     }
 
     /// False for a volume that was only just added or enabled, and so stands at its end pose.
     #[inline]
-    pub(super) fn has_start(&self, store: &Store, volume: VolumeSlot) -> bool {
+    fn has_start(&self, store: &Store, volume: VolumeSlot) -> bool {
         store.volume(volume).was_active() || self.restart_of(volume).is_some()
     }
 
     /// The frames from the world down to a volume, and whether its bones stand still.
     #[inline]
-    pub(super) fn trace<P: Frames>(&self, store: &Store, volume: VolumeSlot) -> (P, bool) {
-        let (row, restart) = (store.volume(volume), self.restart_of(volume));
+    fn trace<'a, P: Traced<'a>>(&'a self, store: &Store, volume: VolumeSlot) -> (P, bool) {
+        let (actor, restart) = (store.volume(volume).actor(), self.restart_of(volume));
         let mut path: P = match restart {
-            None => match (self.attachments.of(row.actor()), &self.spans[row.actor()]) {
-                (None, Span { start, end }) => P::first(start, end, self.spins.value(row.actor()).copied()),
-                (Some(attachment), _) => {
-                    P::kept_in(attachment).unwrap_or_else(|| self.carried_path(store, row.actor()))
-                }
+            None => match (self.attachments.of(actor), &self.spans[actor]) {
+                (None, Span { start, end }) => self.top_frames(actor, [start, end]),
+                (Some(attachment), _) => P::kept_in(attachment).unwrap_or_else(|| self.carried_path(&self.chain(store, actor))),
             },
-            Some(restart) => self.restarted_path(store, row.actor(), restart),
+            Some(restart) => self.restarted_path(store, actor, restart),
         };
-        let stands = restart.is_none() && self.has_jumped(row.actor());
-        let offset = self.offset_link(volume, stands);
-        path.then(offset.start, offset.end);
+        let stands = restart.is_none() && self.has_jumped(actor);
+        let [start, end] = self.offset_ends(volume, stands);
+        path.then(start, end);
         (path, stands)
     }
 
     /// The path of an attached actor.
     #[inline(never)]
-    pub(super) fn carried_path<P: Frames>(&self, store: &Store, actor: ActorSlot) -> P {
-        let chain = self.chain(store, actor);
+    pub(super) fn carried_path<'a, P: Traced<'a>>(&self, chain: &Chain<'a>) -> P {
+        let starts = chain.hinges().map(|hinge| hinge.given(0));
         // The start poses are a step old. Reading them all at once waits for memory once, and not at each link.
-        std::hint::black_box(chain.links().fold(0, |sum, link| sum ^ link.start.translation.x.to_bits()));
-        self.along(&chain, chain.links().map(|link| link.start), !chain.picked_up)
+        std::hint::black_box(starts.clone().fold(0, |sum, start| sum ^ start.translation.x.to_bits()));
+        self.along(chain, starts)
     }
 
     #[inline(never)]
-    fn restarted_path<P: Frames>(&self, store: &Store, actor: ActorSlot, restart: &Restart) -> P {
-        let chain = self.chain(store, actor);
+    fn restarted_path<'a, P: Traced<'a>>(&'a self, store: &Store, actor: ActorSlot, restart: &Restart) -> P {
         match restart {
-            Restart::Links(starts) => self.along(&chain, starts, true),
-            Restart::Pose(from) => self.along_from(&chain, from),
+            Restart::Links(starts) => self.along(&self.chain(store, actor), starts),
+            Restart::Pose(from) => P::first(from, &self.end(store, actor), None),
         }
     }
 
-    /// The path of a chain whose links begin the step at `starts`. With `spins`, its top carrier's spin counts.
+    /// The path of a chain whose frames begin the step at `starts`.
     #[inline(always)]
-    fn along<'a, P: Frames>(&self, chain: &Chain<'_>, starts: impl IntoIterator<Item = &'a Pose3>, spins: bool) -> P {
-        let mut links = starts.into_iter().zip(chain.links().map(|link| link.end));
-        let (start, end) = links.next().unwrap_or((&Pose3::IDENTITY, &Pose3::IDENTITY));
-        let mut path = P::first(start, end, self.spins.value(chain.top).copied().filter(|_| spins));
-        for (start, end) in links {
-            path.then(start, end);
+    fn along<'a, 's, P: Traced<'a>>(&self, chain: &Chain<'a>, starts: impl IntoIterator<Item = &'s Pose3>) -> P {
+        let mut hinges = starts.into_iter().zip(chain.hinges());
+        let top = hinges.next().map_or([&Pose3::IDENTITY; 2], |(start, hinge)| [start, hinge.given(1)]);
+        let mut path: P = self.top_frames(chain.top, top);
+        for (start, hinge) in hinges {
+            match *hinge {
+                Hinge::Posed([_, end]) => path.then(start, end),
+                Hinge::Played(clip, node) => path.then_bone(clip, node),
+            }
         }
         path
     }
 
-    /// The path of a chain whose last frame begins the step at `from`, in the world.
-    ///
-    /// The frames above it move as they do in this step, and its own offset makes up the difference.
-    /// If `from` is nearer to where it ends than to where it began, they stand still instead: the
-    /// offset would have to undo most of their motion, and the two together would swing wide.
-    fn along_from<P: Frames>(&self, chain: &Chain<'_>, from: &Pose3) -> P {
-        let miss = |pose: Pose3| pose.translation.distance(from.translation) - pose.rotation.dot(from.rotation).abs();
-        let follows = miss(chain.start()) <= miss(chain.end());
-        let above = chain.links().take(chain.len() - 1).map(|link| if follows { link.start } else { link.end });
-        let offset = product(above.clone()).inv_mul(from);
-        self.along(chain, above.chain([&offset]), follows && !chain.picked_up)
+    /// The path between two poses of an actor that is not attached.
+    #[inline(always)]
+    fn top_frames<P: Frames>(&self, actor: ActorSlot, [start, end]: [&Pose3; 2]) -> P {
+        let spin = self.spins.value(actor).copied();
+        match self.attachments.release_of(actor).filter(|it| spin.is_none() && it.ends == [*start, *end]) {
+            Some(release) => release.frames(),
+            None => P::first(start, end, spin),
+        }
     }
 
     #[inline]
-    pub(super) fn shape<'a>(&'a self, store: &'a Store, volume: VolumeSlot, stands: bool) -> VolumeShape<'a> {
+    fn shape<'a>(&'a self, store: &'a Store, volume: VolumeSlot, stands: bool) -> VolumeShape<'a> {
         match store.volume(volume).geometry() {
             Geometry::Shape(shape) => VolumeShape::Plain(shape),
             Geometry::Tree(switched) => {
-                let rest = switched.tree.rest_poses();
-                let (start, end) = self.bones(volume).map_or((rest, rest), |bones| (bones.start(), bones.end()));
-                let start = if stands { end } else { start };
-                let stretch = self.bones(volume).and_then(Bones::stretch);
-                VolumeShape::Tree(PosedTree {
-                    tree: &switched.tree,
-                    off: &switched.off,
-                    start,
-                    end,
-                    stretch,
-                    only: None,
-                })
+                let (tree, off, bones) = (&switched.tree, &switched.off[..], self.bones(volume));
+                let (start, end) = bones.map_or((tree.rest_poses(), tree.rest_poses()), |it| (it.start(), it.end()));
+                let (start, stretch) = (if stands { end } else { start }, bones.and_then(Bones::stretch));
+                VolumeShape::Tree(PosedTree { tree, off, start, end, stretch, only: None })
             }
         }
     }

@@ -17,6 +17,7 @@ pub(crate) struct SavedPoses {
     moved: Vec<ActorSlot>,
     held: Vec<ActorSlot>,
     drifting: Vec<ActorSlot>,
+    playing: Vec<VolumeSlot>,
     moved_volumes: Vec<VolumeSlot>,
 }
 
@@ -52,6 +53,7 @@ impl Poses {
             moved: self.moved.clone(),
             held: self.held.clone(),
             drifting: self.drifting.clone(),
+            playing: self.playing.clone(),
             moved_volumes: self.moved_volumes.clone(),
         }
     }
@@ -76,6 +78,7 @@ impl Poses {
         self.moved.clone_from(&saved.moved);
         self.held.clone_from(&saved.held);
         self.drifting.clone_from(&saved.drifting);
+        self.playing.clone_from(&saved.playing);
         self.moved_volumes.clone_from(&saved.moved_volumes);
         self.carried_are_current = false;
         self.repeats.end_watch();
@@ -121,9 +124,9 @@ impl Summed for SavedActor {
         if self.is_alive {
             // A placement matters only where it keeps something else from moving the actor.
             let holds = self.is_simulated || self.velocity.value != Vec3::ZERO;
-            // An attached actor's end follows from its carriers, and the stored one may lag behind them.
-            sum.add(self.start).add((!self.is_attached).then_some(self.end)).add(self.velocity.value);
-            sum.add([u8::from(holds) * self.status.placed as u8, self.status.jump as u8]).add(self.spin);
+            // An attached actor's poses follow from its carriers, and the stored ones may lag behind them.
+            sum.add((!self.is_attached).then_some([self.start, self.end])).add(self.velocity.value);
+            sum.add([u8::from(holds) * self.status.placed as u8, self.status.has_jumped.into()]).add(self.spin);
         }
     }
 }
@@ -140,7 +143,7 @@ impl SavedRow for SavedActor {
     #[cfg(feature = "validate")]
     fn add_every_field_to(&self, sum: &mut Checksum) {
         let Self { start, end, status, velocity, spin, is_alive, is_simulated, is_attached } = *self;
-        sum.add([start, end]).add([status.placed as u8, status.jump as u8]).add(velocity.value).add(spin);
+        sum.add([start, end]).add([status.placed as u8, status.has_jumped.into()]).add(velocity.value).add(spin);
         sum.add([status.moved, velocity.listed, is_alive, is_simulated, is_attached]);
     }
 }

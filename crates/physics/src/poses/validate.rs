@@ -2,7 +2,7 @@
 
 use glamx::Vec3;
 
-use super::{Driver, Poses};
+use super::{Bones, Driver, Poses};
 use crate::model::{BodyKind, is_clean};
 use crate::store::Store;
 
@@ -17,7 +17,7 @@ impl Poses {
             assert!(self.is_untouched(actor), "{actor:?} missed a step's end");
             assert!(store.actor(actor).kind() != BodyKind::Fixed || velocity == Vec3::ZERO, "{actor:?} is fixed");
             match self.driver(store, actor) {
-                // Offsets that are each finite can add up to a pose that is not.
+                // It hangs from a clip, or offsets that are each finite add up to a pose that is not.
                 Driver::Carrier if !span.end.is_finite() => continue,
                 Driver::Carrier => assert_eq!(span.end, self.chain(store, actor).end(), "{actor:?} lags"),
                 Driver::Velocity => assert!(self.velocities[actor].listed, "{actor:?} has a velocity, and stands"),
@@ -26,7 +26,10 @@ impl Poses {
             assert!(span.start == span.end && is_clean(&span.end), "{actor:?} is at {:?}", span.end);
             for volume in store.living_volumes(actor) {
                 let nodes = store.volume(volume).tree().map(|tree| tree.nodes().len());
-                assert_eq!(self.bones(volume).map(|bones| bones.end().len()), nodes, "{volume:?} has the wrong bones");
+                let count = |bones: &Bones| bones.clip().map_or(bones.end().len(), |clip| clip.tree().nodes().len());
+                let is_running = self.bones(volume).and_then(Bones::playhead).is_some_and(|it| it.is_running());
+                assert!(!is_running || self.playing.contains(&volume), "{volume:?} has a clip, and stands");
+                assert_eq!(self.bones(volume).map(count), nodes, "{volume:?} has the wrong bones");
                 assert!(!self.has_own_motion(volume), "{volume:?} missed a step's end");
             }
         }

@@ -1,15 +1,15 @@
 //! A query whose numbers have been checked, and its test against one volume.
 
 use glamx::{Pose3, Vec3};
-use smallvec::SmallVec;
 
 use super::QueryHit;
 use super::target::Target;
 use crate::geometry::{
-    Corridor, Detail, Path, Probe, Ray, RayHit, RoughPath, RoughVolume, Sweep, VolumePath, VolumeShape, first_touch,
-    fraction_of, last_clear,
+    Corridor, Detail, Path, Probe, Ray, RayHit, RoughPath, RoughVolume, Sweep, VolumePath, VolumeShape, Window,
+    first_time, first_touch, fraction_of, last_clear,
 };
 use crate::model::Shape;
+use crate::tracks::{Segment, Shortlist};
 
 pub(super) enum Checked<'a> {
     /// With its length.
@@ -24,9 +24,6 @@ pub(super) struct Cast<'a> {
     pub sweep: Sweep,
 }
 
-/// Parts of a tree, by their numbers among its items.
-type Shortlist = SmallVec<[u32; 32]>;
-
 impl<'a> Cast<'a> {
     pub fn new(shape: &'a Shape, ends: [Pose3; 2]) -> Self {
         Self { shape, ends, sweep: Sweep::between(&ends[0], &ends[1]) }
@@ -34,6 +31,11 @@ impl<'a> Cast<'a> {
 
     fn path(&self) -> VolumePath<'_> {
         VolumePath { shape: VolumeShape::Plain(self.shape), path: Path::new(self.sweep) }
+    }
+
+    /// All of its way, or only its end if neither it nor its target moves.
+    fn window(&self, target: &VolumePath<'_>) -> Window {
+        Window { from: if !self.sweep.moves() && target.is_still() { 1.0 } else { 0.0 }, until: 1.0, margin: 0.0 }
     }
 }
 
@@ -43,6 +45,14 @@ impl Checked<'_> {
         match self {
             Self::Ray(ray, length) => ray.corridor(*length),
             Self::Shape(cast) => Corridor::around(cast.shape, &cast.sweep),
+        }
+    }
+
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        match self {
+            Self::Ray(ray, _) => ray.origin.as_vec3(),
+            Self::Shape(cast) => cast.ends[0].translation,
         }
     }
 
@@ -57,8 +67,7 @@ impl Checked<'_> {
 
     pub fn touches(&self, target: &impl Target) -> bool {
         let Self::Shape(cast) = self else { return self.hit(target, 1.0).is_some() };
-        let mut parts = Shortlist::new();
-        self.culled(target, &mut parts).is_some_and(|it| first_touch(&cast.path(), &it, 0.0, false).is_some())
+        self.test_culled(target, |it| first_time([&cast.path(), it], cast.window(it))).is_some()
     }
 
     /// Its hit on a volume, which for a ray must stand still. One beyond the fraction `wanted` may be left out.
@@ -66,46 +75,46 @@ impl Checked<'_> {
     pub fn hit(&self, target: &impl Target, wanted: f64) -> Option<QueryHit> {
         let (fraction, distance, contact, parts) = match *self {
             Self::Ray(ray, length) => {
-                let RayHit { distance, contact, parts } = match target.shape() {
-                    Some(shape) => ray.hit_shape(shape, &target.pose(), length, wanted * length)?,
-                    None => ray.hit_tree(&self.culled(target, &mut Shortlist::new())?, length)?,
+                let RayHit { distance, contact, parts } = match target.plain() {
+                    Some((shape, pose)) => ray.hit_shape(shape, &pose, length, wanted * length)?,
+                    None => self.test_culled(target, |tree| ray.hit_tree(tree, length))?,
                 };
                 (fraction_of(distance, length), distance as f32, contact, parts)
             }
-            Self::Shape(ref cast) => {
-                let mut shortlist = Shortlist::new();
-                let (mover, target) = (&cast.path(), &self.culled(target, &mut shortlist)?);
-                let (mut fraction, Detail { parts: [_, parts], contact }) = first_touch(mover, target, 0.0, true)?;
+            Self::Shape(ref cast) => self.test_culled(target, |target| {
+                let (pair, window) = ([&cast.path(), target], cast.window(target));
+                let (mut time, Detail { parts: [_, parts], contact }) = first_touch(pair, window, true)?;
                 let mut contact = contact?;
-                if !cast.sweep.moves() && target.is_still() {
-                    fraction = 0.0;
-                } else if fraction > 0.0 {
-                    (fraction, contact.depth) = (last_clear(mover, target, fraction, &contact), 0.0);
+                if window.from == window.until {
+                    time = 0.0;
+                } else if time > 0.0 {
+                    (time, contact.depth) = (last_clear(pair, time, &contact), 0.0);
                 }
-                (fraction, fraction * self.travel().length(), contact, parts)
-            }
+                Some((time as f32, time as f32 * self.travel().length(), contact, parts))
+            })?,
         };
-        let (side, travel) = (target.side(parts), self.travel());
-        Some(QueryHit { side, fraction, distance, contact, is_gone: false, travel, times: None })
+        let (side, contact, origin, travel) = (target.side(parts), contact.on_near_side(), self.origin(), self.travel());
+        Some(QueryHit { side, fraction, distance, contact, is_gone: false, origin, travel, times: None })
     }
 
-    /// The volume. A tree has only the parts that may be hit, and is `None` if none may.
+    /// Runs a test on the volume. A tree has only the parts that may be hit, and is not tested if none may.
     #[inline(never)]
-    fn culled<'a>(&self, target: &'a impl Target, parts: &'a mut Shortlist) -> Option<VolumePath<'a>> {
-        if target.shape().is_none() {
-            let tree = target.rough();
-            let mut cull = |probe: Probe| tree.cull(&[probe], |_, part, _| parts.push(part));
+    fn test_culled<T>(&self, target: &impl Target, test: impl FnOnce(&VolumePath<'_>) -> Option<T>) -> Option<T> {
+        let (track, span) = target.track();
+        let (mut segment, mut parts) = (Segment::new(&track), Shortlist::new());
+        segment.cut(span);
+        if track.tree().is_some() {
+            let (frame, mut probe) = (segment.pose_for_cull().frame(), None);
             match self {
-                Self::Ray(ray, length) => cull(Probe::of_ray(ray, *length, &tree)?),
+                Self::Ray(ray, length) => probe = Probe::of_ray(ray, *length, segment.bounds(&frame)?, &frame),
                 Self::Shape(Cast { shape, ends: [start, end], .. }) => {
-                    let path = RoughPath::new(start, end, None);
-                    RoughVolume { shape: VolumeShape::Plain(shape), path, moves: true }.probes(&tree, |_, it| cull(it));
+                    let cast = RoughVolume { shape: VolumeShape::Plain(shape), path: RoughPath::new(start, end, None), moves: true };
+                    cast.probes(&frame, || None, |_, it| probe = Some(it));
                 }
             }
+            segment.cull(&frame, &[probe?], &mut parts, |_| ());
             parts.first()?;
         }
-        let mut path = target.path();
-        path.keep_only(parts);
-        Some(path)
+        test(&segment.path(Some(&parts)))
     }
 }

@@ -13,12 +13,14 @@ use crate::event::{Contact, Side};
 use crate::geometry::Ray;
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
-use crate::model::{Placement, Shape, checked_pose, checked_size, checked_vector};
+use crate::model::{Part, Placement, Shape, checked_pose, checked_size, checked_vector};
 use checked::{Cast, Checked};
 
-pub(crate) use recall::recall_hit;
 pub(crate) use recent::Recent;
 pub use search::Search;
+
+/// Parts that a query meets within this many metres of each other are met at once.
+const AT_ONCE: f32 = 1e-4;
 
 /// A ray ends here at the latest, in metres.
 const LONGEST_RAY: f32 = 1e7;
@@ -132,7 +134,8 @@ pub struct QueryHit {
     /// Whether its actor had been removed by the time that the query was asked. That can happen only in a query of the
     /// [`Past`](crate::Past).
     pub is_gone: bool,
-    /// How far the query went in all.
+    /// Where the query started, and how far it went in all.
+    origin: Vec3,
     travel: Vec3,
     /// For a hit on the history, the times at which the query started and ended.
     times: Option<[f64; 2]>,
@@ -147,13 +150,20 @@ impl PartialEq for QueryHit {
 }
 
 impl QueryHit {
-    /// The point of contact, carried on along the query's path to this fraction.
-    pub(crate) fn point_at(&self, fraction: f32) -> Vec3 {
-        self.contact.point + self.travel * (fraction - self.fraction)
+    /// Where the query started.
+    pub fn origin(&self) -> Vec3 {
+        self.origin
     }
 
-    pub(crate) fn is_past(&self) -> bool {
-        self.times.is_some()
+    /// The parts that are hit first: one, unless several are met at once.
+    pub fn first_parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let first = self.side.parts.iter().next().map_or(0.0, |part| part.fraction);
+        self.side.parts.iter().take_while(move |part| (part.fraction - first) * self.travel.length().max(1.0) <= AT_ONCE)
+    }
+
+    /// For a hit on the history, its time in steps.
+    pub(crate) fn past_time(&self) -> Option<f64> {
+        self.times.map(|[from, until]| from + (until - from) * f64::from(self.fraction))
     }
 
     /// Nearer hits come first. Ties go by the volume, so the order does not depend on how they were found.

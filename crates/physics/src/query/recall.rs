@@ -6,11 +6,11 @@ use super::target::Recalled;
 use super::{Query, QueryHit};
 use crate::error::{Error, Result};
 use crate::event::Side;
-use crate::geometry::Visitor;
+use crate::geometry::{Visitor, pose_between};
 use crate::handle::{ActorId, VolumeSlot};
-use crate::history::{History, Instant, Record};
-use crate::poses::{Track, pose_between};
+use crate::history::{History, Record};
 use crate::tables::Slot;
+use crate::tracks::{KeptTrack, Track};
 
 /// The times, in steps, at which a query starts and ends. The history can answer for both. They may be the same.
 #[derive(Clone, Copy)]
@@ -19,18 +19,9 @@ pub(super) struct Period<'a> {
     pub times: [f64; 2],
 }
 
-/// The part of a period that lies in one step.
+/// A record, as one stretch of a query's path meets it.
 #[derive(Clone, Copy)]
-struct Leg {
-    step: u64,
-    /// Its fractions of that step, and of the query's path.
-    of_step: [f32; 2],
-    of_path: [f32; 2],
-}
-
-/// A record, as one leg of a query meets it.
-#[derive(Clone, Copy)]
-pub(super) struct Encounter<'a> {
+pub(super) struct PastTarget<'a> {
     recalled: Recalled<'a>,
     of_path: [f32; 2],
     times: [f64; 2],
@@ -60,49 +51,62 @@ impl Period<'_> {
         keep: &mut dyn FnMut(&Side) -> bool,
         test: &mut dyn FnMut(&Checked<'_>, Candidate<'_>, f64) -> f64,
     ) -> f64 {
-        let (corridor, mut track, mut limit) = (checked.corridor(), Track::default(), 1.0);
-        for leg in self.legs() {
-            let ignored = query.ignored.map(|actor| self.root_owner(scene, actor, leg.step));
-            let mut meet = |record: &Record, limit: f64| {
-                let side = record.side();
-                let is_wanted = f64::from(leg.of_path[0]) <= limit
-                    && side.groups.intersects(query.groups)
-                    && ignored != Some(side.root_owner)
-                    && keep(side);
-                if !is_wanted {
-                    return limit;
+        let (corridor, mut track, mut limit) = (checked.corridor(), KeptTrack::default(), 1.0);
+        let last = self.history.instant(self.times[1]).step;
+        let first = if self.is_instant() { last } else { self.times[0] as u64 + 1 };
+        let ignored = query.ignored.map(|actor| (actor, self.root_owner(scene, actor, first)));
+        // The record holds from one step to another. It moves only in its own, and in the rest it is met at once.
+        let mut meet = |record: &Record, [from, until]: [u64; 2], mut limit: f64| {
+            let (side, [from, until]) = (record.side(), [from.max(first), until.min(last)]);
+            let is_ignored = ignored.is_some_and(|(actor, root)| side.actor == actor || side.root_owner == root);
+            if from > until || !side.groups.intersects(query.groups) || is_ignored || !keep(side) {
+                return limit;
+            }
+            let is_gone = scene.view.store.find_actor(side.actor).is_err();
+            let asked = self.fractions_in([from, until]);
+            let span = record.recall(from, asked, &mut track);
+            let edges = if span[0] < span[1] { Track::edges(&[&track.track()]) } else { span.as_slice().into() };
+            for &[start, end] in edges.array_windows() {
+                let cut = [start.max(span[0]), end.min(span[1])];
+                if cut[0] < cut[1] || span[0] == span[1] {
+                    let of_path = self.of_path([from, until], if span[0] < span[1] { cut } else { asked });
+                    let recalled = Recalled { record, track: &track, span: cut };
+                    let target = PastTarget { recalled, of_path, times: self.times, is_gone };
+                    limit = if f64::from(of_path[0]) <= limit { test(checked, Candidate::Past(target), limit) } else { limit };
                 }
-                record.recall(leg.step, leg.of_step, &mut track);
-                let (recalled, is_gone) =
-                    (Recalled { record, track: &track }, scene.view.store.find_actor(side.actor).is_err());
-                let encounter = Encounter { recalled, of_path: leg.of_path, times: self.times, is_gone };
-                test(checked, Candidate::Past(encounter), limit)
-            };
-            for shelf in self.history.shelves(leg.step) {
-                let record = |place: u32| Some(&shelf.records()[place as usize]).filter(|it| it.holds_in(leg.step));
-                shelf.find_in(&corridor, &mut Finder { record, meet: &mut meet, limit: &mut limit });
             }
-            if self.history.has_resting() {
-                let record = |slot: u32| self.history.resting(VolumeSlot::new(slot as usize), leg.step);
-                let finder = &mut Finder { record, meet: &mut meet, limit: &mut limit };
-                scene.broad.find_in(scene.view.store, &corridor, query.groups, finder);
-            }
+            limit
+        };
+        for (records, until) in self.history.changed_since(first, last) {
+            let record = |place: u32| records.records().get(place as usize).map(|it| (it, [until.min(it.step() + 1), until]));
+            records.find_in(&corridor, &mut Finder { record, meet: &mut meet, limit: &mut limit });
+        }
+        if self.history.has_resting() {
+            let record = |slot: u32| self.history.resting(VolumeSlot::new(slot as usize), last).map(|it| (it, [it.step() + 1, last]));
+            let finder = &mut Finder { record, meet: &mut meet, limit: &mut limit };
+            scene.broad.find_in(scene.view.store, &corridor, query.groups, finder);
         }
         limit
     }
 
-    fn legs(self) -> impl Iterator<Item = Leg> {
-        let ([from, until], last) = (self.times, self.history.instant(self.times[1]));
-        let first = if self.is_instant() { last.step } else { from as u64 + 1 };
-        (first..=last.step).map(move |step| {
-            if self.is_instant() {
-                return Leg { step, of_step: [last.fraction; 2], of_path: [0.0, 1.0] };
-            }
-            let start = (step - 1) as f64;
-            let times = [from.max(start), until.min(start + 1.0)];
-            let of_path = times.map(|time| ((time - from) / (until - from)) as f32);
-            Leg { step, of_step: times.map(|time| (time - start) as f32), of_path }
-        })
+    /// The fraction of one step at which the period enters it, and that of another at which it leaves.
+    fn fractions_in(self, [first, last]: [u64; 2]) -> [f32; 2] {
+        if self.is_instant() {
+            return [self.history.instant(self.times[1]).fraction; 2];
+        }
+        [(self.times[0] - (first - 1) as f64).max(0.0) as f32, (self.times[1] - (last - 1) as f64).min(1.0) as f32]
+    }
+
+    /// The fractions of the query's path for a fraction of each of two steps.
+    fn of_path(self, steps: [u64; 2], fractions: [f32; 2]) -> [f32; 2] {
+        let [from, until] = self.times;
+        let of_path = |end: usize| {
+            let (step, edge) = ((steps[end] - 1) as f64, self.times[end]);
+            // The period's own ends must not be rounded by way of a fraction.
+            let time = if (edge - step) as f32 == fractions[end] { edge } else { step + f64::from(fractions[end]) };
+            ((time - from) / (until - from)).clamp(0.0, 1.0) as f32
+        };
+        if self.is_instant() { [0.0, 1.0] } else { [of_path(0), of_path(1)] }
     }
 
     /// An actor's root owner in a step, if a volume of it has a record there.
@@ -124,19 +128,19 @@ struct Finder<'a, R, M> {
     limit: &'a mut f64,
 }
 
-impl<'r, R: Fn(u32) -> Option<&'r Record>, M: FnMut(&Record, f64) -> f64> Visitor<u32> for Finder<'_, R, M> {
+impl<'r, R: Fn(u32) -> Option<(&'r Record, [u64; 2])>, M: FnMut(&Record, [u64; 2], f64) -> f64> Visitor<u32> for Finder<'_, R, M> {
     fn limit(&self) -> f64 {
         *self.limit
     }
 
     fn visit(&mut self, number: u32) {
-        if let Some(record) = (self.record)(number) {
-            *self.limit = (self.meet)(record, *self.limit);
+        if let Some((record, steps)) = (self.record)(number) {
+            *self.limit = (self.meet)(record, steps, *self.limit);
         }
     }
 }
 
-impl Encounter<'_> {
+impl PastTarget<'_> {
     pub fn touches(&self, checked: &Checked<'_>) -> bool {
         self.leg_of(checked).as_ref().unwrap_or(checked).touches(&self.recalled)
     }
@@ -149,8 +153,8 @@ impl Encounter<'_> {
         let ([from, until], mut hit) = (self.of_path, leg.hit(&self.recalled, 1.0)?);
         let (of_path, travel) = (|fraction: f32| (from + fraction * (until - from)).min(until), checked.travel());
         hit.side.parts.map_fractions(of_path);
-        (hit.fraction, hit.distance, hit.travel) =
-            (of_path(hit.fraction), of_path(hit.fraction) * travel.length(), travel);
+        (hit.fraction, hit.distance) = (of_path(hit.fraction), of_path(hit.fraction) * travel.length());
+        (hit.origin, hit.travel) = (checked.origin(), travel);
         Some(self.dated(hit))
     }
 
@@ -158,22 +162,10 @@ impl Encounter<'_> {
         QueryHit { is_gone: self.is_gone, times: Some(self.times), ..hit }
     }
 
-    /// `None` if the leg is the whole path.
+    /// `None` if its stretch is the whole path.
     fn leg_of<'a>(&self, checked: &Checked<'a>) -> Option<Checked<'a>> {
         let Checked::Shape(Cast { shape, ends, .. }) = checked else { return None };
         (self.of_path != [0.0, 1.0])
             .then(|| Checked::Shape(Cast::new(shape, self.of_path.map(|it| pose_between(ends, it)))))
     }
-}
-
-/// Fills a track with a hit's volume as it stood when the query was at this fraction.
-/// `None` if the history has lost that time.
-pub(crate) fn recall_hit(history: &History, hit: &QueryHit, fraction: f32, track: &mut Track) -> Option<()> {
-    let [from, until] = hit.times?;
-    let time = Some(from + (until - from) * f64::from(fraction));
-    let Instant { step, fraction } =
-        history.instant(time.filter(|&time| history.earliest().is_some_and(|it| it as f64 <= time))?);
-    let record = history.find(hit.side.volume.slot, step).filter(|record| record.side().volume == hit.side.volume)?;
-    record.recall(step, [fraction; 2], track);
-    Some(())
 }

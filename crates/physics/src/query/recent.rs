@@ -123,7 +123,7 @@ fn last_end(ends: &[usize]) -> usize {
 }
 
 fn boxed(View { store, poses, .. }: View<'_>, volume: VolumeSlot) -> Option<AabbItem> {
-    Some(AabbItem::new(volume.index() as u32, poses.rough(store, volume, false).bounds()?.into()))
+    Some(AabbItem::new(volume.index() as u32, poses.bounds(store, volume, false)?.into()))
 }
 
 fn visit_if_met(boxes: impl IntoIterator<Item = AabbItem>, corridor: &Corridor, visitor: &mut impl Visitor<u32>) {

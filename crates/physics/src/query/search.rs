@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::recall::{Encounter, Period};
+use super::recall::{PastTarget, Period};
 use super::recent::Recent;
 use super::target::Present;
 use super::{Checked, Query, QueryHit};
@@ -43,7 +43,7 @@ pub(super) struct Scene<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Candidate<'a> {
     Present(Present<'a>),
-    Past(Encounter<'a>),
+    Past(PastTarget<'a>),
 }
 
 impl Candidate<'_> {
@@ -51,14 +51,14 @@ impl Candidate<'_> {
     fn hit(&self, checked: &Checked<'_>, wanted: f64) -> Option<QueryHit> {
         match self {
             Self::Present(volume) => checked.hit(volume, wanted),
-            Self::Past(encounter) => encounter.hit(checked, wanted),
+            Self::Past(target) => target.hit(checked, wanted),
         }
     }
 
     fn touches(&self, checked: &Checked<'_>) -> bool {
         match self {
             Self::Present(volume) => checked.touches(volume),
-            Self::Past(encounter) => encounter.touches(checked),
+            Self::Past(target) => target.touches(checked),
         }
     }
 }

@@ -3,20 +3,17 @@
 use glamx::DPose3;
 
 use crate::event::Side;
-use crate::geometry::{RoughVolume, VolumePath};
 use crate::handle::VolumeSlot;
 use crate::history::Record;
 use crate::model::{Parts, Shape};
-use crate::poses::Track;
+use crate::tracks::{KeptTrack, Segment, Track};
 use crate::view::View;
 
 pub(super) trait Target {
-    /// `None` for a tree.
-    fn shape(&self) -> Option<&Shape>;
-    /// Where one that stands is.
-    fn pose(&self) -> DPose3;
-    fn rough(&self) -> RoughVolume<'_>;
-    fn path(&self) -> VolumePath<'_>;
+    /// The shape and where it stands, unless it is a tree.
+    fn plain(&self) -> Option<(&Shape, DPose3)>;
+    /// Its track, and the fractions of that between which the query meets it. They have no bend between them.
+    fn track(&self) -> (Track<'_>, [f32; 2]);
     fn side(&self, parts: Parts) -> Side;
 }
 
@@ -29,21 +26,14 @@ pub(super) struct Present<'a> {
 
 impl Target for Present<'_> {
     #[inline(always)]
-    fn shape(&self) -> Option<&Shape> {
-        self.view.store.volume(self.volume).shape()
+    fn plain(&self) -> Option<(&Shape, DPose3)> {
+        let View { store, poses, .. } = self.view;
+        Some((store.volume(self.volume).shape()?, poses.end_of_volume(store, self.volume)))
     }
 
-    #[inline(always)]
-    fn pose(&self) -> DPose3 {
-        self.view.poses.end_of_volume(self.view.store, self.volume)
-    }
-
-    fn rough(&self) -> RoughVolume<'_> {
-        self.view.poses.rough(self.view.store, self.volume, false)
-    }
-
-    fn path(&self) -> VolumePath<'_> {
-        self.view.poses.at_end(self.view.store, self.volume)
+    #[inline]
+    fn track(&self) -> (Track<'_>, [f32; 2]) {
+        (self.view.poses.at_end(self.view.store, self.volume), [1.0; 2])
     }
 
     #[inline(always)]
@@ -52,28 +42,22 @@ impl Target for Present<'_> {
     }
 }
 
-/// A record, and a track that it has filled.
+/// A record, a track that it has filled, and a segment of that.
 #[derive(Clone, Copy)]
 pub(super) struct Recalled<'a> {
     pub record: &'a Record,
-    pub track: &'a Track,
+    pub track: &'a KeptTrack,
+    pub span: [f32; 2],
 }
 
 impl Target for Recalled<'_> {
-    fn shape(&self) -> Option<&Shape> {
-        self.track.shape()
+    fn plain(&self) -> Option<(&Shape, DPose3)> {
+        Some((self.record.shape()?, Segment::new(&self.track.track()).cut(self.span).end()))
     }
 
-    fn pose(&self) -> DPose3 {
-        self.track.end()
-    }
-
-    fn rough(&self) -> RoughVolume<'_> {
-        self.track.rough()
-    }
-
-    fn path(&self) -> VolumePath<'_> {
-        self.track.path()
+    #[inline]
+    fn track(&self) -> (Track<'_>, [f32; 2]) {
+        (self.track.track(), self.span)
     }
 
     fn side(&self, parts: Parts) -> Side {

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use super::Loaded;
-use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
+use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot, Weapon};
 use crate::model::VolumeTree;
 use crate::stored_as;
 use crate::tables::Slot;
@@ -53,5 +53,30 @@ impl StoredNodeId {
             return Err(format!("a node's index must be below {}, but is {}", VolumeTree::MAX_NODES, self.0).into());
         }
         Ok(NodeId(self.0))
+    }
+}
+
+stored_as!(Weapon: StoredWeapon);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Weapon", rename_all = "snake_case")]
+enum StoredWeapon {
+    Actor(ActorId),
+    Volume(VolumeId),
+}
+
+impl StoredWeapon {
+    fn of(weapon: &Weapon) -> Self {
+        match *weapon {
+            Weapon::Actor(actor) => Self::Actor(actor),
+            Weapon::Volume(volume) => Self::Volume(volume),
+        }
+    }
+
+    fn load(self) -> Loaded<Weapon> {
+        Ok(match self {
+            Self::Actor(actor) => Weapon::Actor(actor),
+            Self::Volume(volume) => Weapon::Volume(volume),
+        })
     }
 }

@@ -1,19 +1,19 @@
 //! The state in a snapshot, and its checksum.
 //!
-//! Each table with a row for every actor or volume is saved through its [`Shadow`](crate::store::Shadow), so only the
+//! Each table with a row for every actor or volume is saved through its [`Shadow`](crate::tables::Shadow), so only the
 //! rows that have changed are copied, hashed or put back. All else is copied whole.
 
 use super::State;
 use crate::broad::SavedBroadPhase;
 use crate::bus::Clock;
 use crate::checksum::Checksum;
+use crate::encounter::Arming;
 use crate::handle::ActorSlot;
 use crate::history::History;
 use crate::poses::SavedPoses;
 use crate::rules::Rules;
 use crate::solids::SavedSolids;
 use crate::store::SavedStore;
-use crate::strokes::Planned;
 use crate::touches::SavedTouches;
 
 pub(crate) struct SavedState {
@@ -26,13 +26,13 @@ pub(crate) struct SavedState {
     solids: SavedSolids,
     broad: SavedBroadPhase,
     touches: SavedTouches,
-    planned: Planned,
+    arming: Arming,
     history: History,
 }
 
 impl State {
     pub fn save(&self) -> SavedState {
-        let Self { clock, fingerprints, rules, rules_changed, store, poses, solids, broad, touches, planned, history } =
+        let Self { clock, fingerprints, rules, rules_changed, store, poses, solids, broad, touches, arming, history } =
             self;
         SavedState {
             clock: *clock,
@@ -44,7 +44,7 @@ impl State {
             solids: solids.save(),
             broad: broad.save(),
             touches: touches.save(),
-            planned: planned.clone(),
+            arming: arming.clone(),
             history: history.clone(),
         }
     }
@@ -61,7 +61,7 @@ impl State {
             solids,
             broad,
             touches,
-            planned,
+            arming,
             history,
         } = saved;
         (self.clock, self.fingerprints, self.rules_changed) = (*clock, *fingerprints, *rules_changed);
@@ -70,7 +70,7 @@ impl State {
         self.poses.restore(poses, &self.store);
         self.solids.restore(solids);
         self.broad.restore(broad, self.store.slot_counts().1);
-        self.planned.clone_from(planned);
+        self.arming.clone_from(arming);
         self.history.clone_from(history);
         let touching = self.touches.restore(touches);
         // Saving checks every live row against its shadow, which is now the snapshot's table.
@@ -81,10 +81,10 @@ impl State {
 
     /// It equals the [checksum](SavedState::checksum) of a saved state, and copies neither rapier nor the touches.
     pub fn checksum(&self) -> u64 {
-        let Self { clock, rules, store, poses, solids, touches, planned, .. } = self;
+        let Self { clock, rules, store, poses, solids, touches, arming, .. } = self;
         let (store, poses) = (store.save(), poses.save(store));
         Checksum::of(|sum| {
-            sum.add(clock.step).add(clock.time).add(rules).add(&store).add(poses).add(touches).add(planned);
+            sum.add(clock.step).add(clock.time).add(rules).add(&store).add(poses).add(touches).add(arming);
             solids.add_to(&store, sum);
         })
     }
@@ -92,9 +92,9 @@ impl State {
 
 impl SavedState {
     pub fn checksum(&self) -> u64 {
-        let Self { clock, rules, store, poses, solids, touches, planned, .. } = self;
+        let Self { clock, rules, store, poses, solids, touches, arming, .. } = self;
         Checksum::of(|sum| {
-            sum.add(clock.step).add(clock.time).add(rules).add(store).add(poses).add(touches).add(planned);
+            sum.add(clock.step).add(clock.time).add(rules).add(store).add(poses).add(touches).add(arming);
             solids.add_to(store, sum);
         })
     }

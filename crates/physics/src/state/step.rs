@@ -6,12 +6,11 @@ use super::{State, view};
 use crate::broad;
 use crate::bus::Publisher;
 use crate::edit::ActorEdit;
+use crate::encounter::{Armed, KeptStep, LastStep};
 use crate::handle::ActorSlot;
 use crate::history::Recorder;
-use crate::last_step::LastStep;
 use crate::narrow::{self, NarrowPhase};
 use crate::solids::{Callbacks, Stepped};
-use crate::strokes::{Strokes, Sweeper};
 
 /// Memory that steps reuse. No later step depends on what is in it.
 #[derive(Default)]
@@ -20,25 +19,20 @@ pub(crate) struct Scratch {
     stepped: Stepped,
     broad: broad::Scratch<narrow::Scratch>,
     narrow: narrow::Scratch,
-    sweeper: Sweeper,
-    last_step: LastStep,
+    armed: Armed,
+    kept: KeptStep,
     recorder: Recorder,
     changed_volumes: usize,
 }
 
 impl Scratch {
-    pub fn strokes(&self) -> &Strokes {
-        &self.sweeper.found
-    }
-
-    pub fn last_step(&self) -> &LastStep {
-        &self.last_step
+    pub fn last_step<'a>(&'a self, state: &'a State) -> LastStep<'a> {
+        LastStep { state, kept: &self.kept, armed: &self.armed }
     }
 
     /// Drops what it keeps of the last step, for a world that has gone back to a snapshot.
     pub fn forget_last_step(&mut self) {
-        self.sweeper.clear();
-        self.last_step.clear();
+        self.kept.clear();
     }
 
     /// How many volumes had changed in the last step, and how many pairs it tested.
@@ -52,10 +46,11 @@ impl State {
         self.clock.step += 1;
         self.clock.time += f64::from(dt);
         let _span = debug_span!("step", step = self.clock.step, dt).entered();
+        self.arming.begin_step(&mut self.store, &mut scratch.armed);
         debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, scratch));
         if self.history.is_on() {
             debug_span!("history")
-                .in_scope(|| self.history.record(view!(self), self.clock.step, &mut scratch.recorder));
+                .in_scope(|| self.history.record(view!(self), self.clock, dt, &mut scratch.recorder));
         }
         self.detect_and_publish(dt, scratch, publisher);
         let earlier = self.fingerprints[1];
@@ -66,6 +61,7 @@ impl State {
     /// Removes every actor and all that is in rapier, and publishes every `Lost`.
     pub fn clear(&mut self, scratch: &mut Scratch, publisher: &mut Publisher) {
         self.solids.clear();
+        (self.arming, scratch.armed) = Default::default();
         let tops: Vec<ActorSlot> = self.store.actors().filter(|&actor| !self.poses.is_attached(actor)).collect();
         tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
         self.detect_and_publish(0.0, scratch, publisher);
@@ -87,9 +83,10 @@ impl State {
         self.solids.multibody_jumps(view!(self)).into_iter().for_each(|edit| self.edit(edit));
 
         self.poses.apply_velocities(&self.store, dt);
+        self.poses.advance_clips(&self.store, dt);
         self.solids.step(view!(self), dt, callbacks, stepped);
         stepped.quarantined.iter().for_each(|&actor| self.read_user_edits(actor));
-        self.poses.take_moves(&self.store, &stepped.moves);
+        self.poses.take_moves(&self.store, &stepped.moves, |actor| self.solids.body_handle(actor).is_some());
         self.solids.end_step(view!(self), stepped);
         for &actor in stepped.retest.iter().filter(|&&actor| !self.poses.has_moved(actor)) {
             self.store.mark_edited(actor);
@@ -103,11 +100,10 @@ impl State {
         }
         let view = view!(self);
         debug_span!("detect").in_scope(|| {
-            self.broad.update(view, &mut scratch.broad);
-            let narrow = NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved() };
+            self.broad.update(view, &scratch.armed.volumes, &mut scratch.broad);
+            let narrow = NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved(), armed: &scratch.armed };
             narrow.run(&self.broad, &mut scratch.broad, &mut scratch.narrow);
-            scratch.sweeper.run(view, &self.broad, &self.planned, dt);
-            scratch.last_step.keep(view, &self.touches, &scratch.narrow.findings, dt);
+            scratch.kept.keep(narrow, &mut scratch.narrow.findings, dt);
         });
         scratch.changed_volumes = self.broad.changed_volumes();
 
@@ -121,10 +117,14 @@ impl State {
             },
         );
         findings.stopped.keys().for_each(|&volume| self.store.stop(volume));
+        scratch.armed.end_step(&mut self.store);
         self.store.end_step();
         self.poses.end_step();
-        self.planned.clear();
-        #[cfg(feature = "validate")]
+        #[cfg(all(feature = "validate", not(test)))]
         self.validate(publisher);
+        #[cfg(all(feature = "validate", test))]
+        crate::animation::tests::uncounted(|| self.validate(publisher));
+        findings.retest.sort_unstable();
+        findings.retest.iter().for_each(|&actor| self.store.mark_edited(actor));
     }
 }

@@ -374,6 +374,29 @@ impl Store {
         self.volume_shadow.note(volume);
     }
 
+    /// Marks a volume as armed for the running step. An `eager` one is swept even if it was only just enabled.
+    pub fn arm(&mut self, volume: VolumeSlot, eager: bool) {
+        let row = &mut self.volumes[volume];
+        row.flags.insert(VolumeFlags::ARMED);
+        if eager && row.is_active() {
+            row.flags.insert(VolumeFlags::WAS_ACTIVE);
+        }
+    }
+
+    /// Marks a volume as watched for the running step, and tells whether it was not yet.
+    pub fn watch(&mut self, volume: VolumeSlot) -> bool {
+        // A stopped volume has no touches to show what it rests in, so its pairs are tested again.
+        if self.volumes[volume].is_stopped() {
+            self.mark_edited(self.volumes[volume].actor);
+        }
+        let flags = &mut self.volumes[volume].flags;
+        !std::mem::replace(flags, *flags | VolumeFlags::WATCHED).contains(VolumeFlags::WATCHED)
+    }
+
+    pub fn disarm(&mut self, volume: VolumeSlot) {
+        self.volumes[volume].flags.remove(VolumeFlags::ARMED | VolumeFlags::WATCHED);
+    }
+
     fn set_flag(&mut self, volume: VolumeSlot, flag: VolumeFlags, on: bool) {
         if self.volumes[volume].flags.contains(flag) != on {
             self.edit_volume(volume).flags.set(flag, on);

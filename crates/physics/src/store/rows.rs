@@ -78,6 +78,9 @@ bitflags::bitflags! {
         const RESTARTED = 1 << 7;
         /// It has been given groups since the last step, though they may be the old ones again.
         const REGROUPED = 1 << 8;
+        /// These two are set only while a step runs. It is swept for a stroke, and its encounters are kept.
+        const ARMED = 1 << 9;
+        const WATCHED = 1 << 10;
     }
 }
 
@@ -217,8 +220,30 @@ impl VolumeRow {
     }
 
     #[inline]
+    pub fn is_armed(&self) -> bool {
+        self.flags.contains(VolumeFlags::ARMED)
+    }
+
+    /// An armed volume is watched too.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.flags.contains(VolumeFlags::WATCHED)
+    }
+
+    /// Whether its whole motion matters in this step, and not only where it ends.
+    #[inline]
+    pub fn needs_path(&self) -> bool {
+        self.flags.intersects(VolumeFlags::SWEPT | VolumeFlags::WATCHED)
+    }
+
+    #[inline]
     pub fn is_restarted(&self) -> bool {
         self.flags.contains(VolumeFlags::RESTARTED)
+    }
+
+    #[inline]
+    pub fn is_regrouped(&self) -> bool {
+        self.flags.contains(VolumeFlags::REGROUPED)
     }
 
     /// Whether it has met a group that stops it, and has not been restarted, teleported or enabled anew since.
@@ -228,10 +253,10 @@ impl VolumeRow {
     }
 
     /// Whether its touches begin and end by where it is, and by nothing else: it is not stopped,
-    /// restarted or regrouped.
+    /// restarted, regrouped or armed.
     #[inline]
     pub fn is_undisturbed(&self) -> bool {
-        !self.flags.intersects(VolumeFlags::STOPPED | VolumeFlags::RESTARTED | VolumeFlags::REGROUPED)
+        !self.flags.intersects(VolumeFlags::STOPPED | VolumeFlags::RESTARTED | VolumeFlags::REGROUPED | VolumeFlags::ARMED)
     }
 
     /// The groups that stop it. Only a swept volume has any.

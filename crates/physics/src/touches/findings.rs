@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{TouchSlot, key};
 use crate::geometry::Detail;
-use crate::handle::{Pair, VolumeSlot};
+use crate::handle::{ActorSlot, Pair, VolumeSlot};
 
 /// A pair that was not touching, and has met.
 pub(crate) struct Meeting {
@@ -38,6 +38,12 @@ pub(crate) struct Findings {
     pub stops: Vec<Stopping>,
     /// When each volume that was stopped in this step was. Filled by [`finish`](Self::finish).
     pub stopped: FxHashMap<VolumeSlot, f32>,
+    /// The pairs in which a watched volume may have touched, each with the span in which it may. Some come twice.
+    pub watched: Vec<(Pair, [f32; 2])>,
+    /// Whether a volume that walls stop was in a pair that is reported, so that cover may matter.
+    pub minds_walls: bool,
+    /// The actors that the next step must test again even if they do not change, since their cover may have.
+    pub retest: Vec<ActorSlot>,
     /// How many pairs had an exact test.
     pub tests: usize,
 }
@@ -51,7 +57,9 @@ impl Findings {
         self.partings.clear();
         self.stops.clear();
         self.stopped.clear();
-        self.tests = 0;
+        self.watched.clear();
+        self.retest.clear();
+        (self.tests, self.minds_walls) = (0, false);
     }
 
     #[cfg(feature = "parallel")]
@@ -64,6 +72,9 @@ impl Findings {
         self.details.append(&mut other.details);
         self.partings.append(&mut other.partings);
         self.stops.append(&mut other.stops);
+        self.watched.append(&mut other.watched);
+        self.retest.append(&mut other.retest);
+        self.minds_walls |= std::mem::take(&mut other.minds_walls);
         self.tests += std::mem::take(&mut other.tests);
     }
 

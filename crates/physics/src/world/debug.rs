@@ -3,16 +3,16 @@
 use glamx::{Pose3, Vec3};
 
 use super::HitWorld;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::event::{Event, Side};
-use crate::geometry::{PosedTree, VolumeShape, product};
+use crate::geometry::{PosedTree, VolumeShape};
 use crate::group::Groups;
-use crate::handle::{ActorId, NodeId, VolumeId};
+use crate::handle::{ActorId, NodeId, VolumeId, Weapon};
 use crate::model::{Parts, Shape};
 use crate::narrow::{Explanation, explain};
-use crate::poses::Track;
 use crate::state::State;
 use crate::store::VolumeRow;
+use crate::tracks::{Segment, Track};
 
 /// What a volume, or a part of a tree, is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,31 +87,22 @@ impl HitWorld {
         }
     }
 
-    /// Why two actors touch or do not. Of their pairs of volumes, it answers for the one that is closest to touching.
+    /// Why two actors or volumes touch or do not. Of an actor's volumes, it answers for the closest to touching.
     ///
     /// # Errors
     ///
     /// If either has been removed.
-    pub fn explain(&self, a: ActorId, b: ActorId) -> Result<Explanation> {
-        let State { store, touches, .. } = &self.state;
-        store.find_actor(a).and(store.find_actor(b))?;
-        let pairs = store
-            .living_volumes(a.slot)
-            .flat_map(|mine| store.living_volumes(b.slot).map(move |theirs| [mine, theirs]));
-        let answers = pairs.map(|pair| explain(self.state.view(), touches, pair));
+    pub fn explain(&self, a: impl Into<Weapon>, b: impl Into<Weapon>) -> Result<Explanation> {
+        let volumes_of = |side: Weapon| {
+            let actor = self.actor_of_weapon(side)?;
+            let all = self.volumes(actor).filter(|&volume| side == actor.into() || side == volume.into());
+            Ok::<_, Error>((actor, all.map(|volume| volume.slot).collect::<Vec<_>>()))
+        };
+        let ((a, mine), (b, theirs)) = (volumes_of(a.into())?, volumes_of(b.into())?);
+        let pairs = mine.iter().flat_map(|&mine| theirs.iter().map(move |&theirs| [mine, theirs]));
+        let answers = pairs.map(|pair| explain(self.state.view(), &self.state.touches, pair));
         let nearest = answers.reduce(|best, next| if next.remoteness() < best.remoteness() { next } else { best });
-        Ok(nearest.unwrap_or_else(|| Explanation::NoVolume(if self.volumes(a).next().is_none() { a } else { b })))
-    }
-
-    /// Why two volumes touch or do not.
-    ///
-    /// # Errors
-    ///
-    /// If either has been removed.
-    pub fn explain_volumes(&self, a: VolumeId, b: VolumeId) -> Result<Explanation> {
-        let State { store, touches, .. } = &self.state;
-        store.find_volume(a).and(store.find_volume(b))?;
-        Ok(explain(self.state.view(), touches, [a.slot, b.slot]))
+        Ok(nearest.unwrap_or(Explanation::NoVolume(if mine.is_empty() { a } else { b })))
     }
 
     /// Calls `draw` with each line of a wire drawing of every volume.
@@ -120,31 +111,32 @@ impl HitWorld {
     }
 
     pub(super) fn draw_volumes(&self, keep: impl Fn(&VolumeRow) -> bool, draw: &mut dyn FnMut(&DebugLine)) {
-        let (State { store, poses, touches, .. }, mut track) = (&self.state, Track::default());
+        let State { store, poses, touches, .. } = &self.state;
         for volume in store.actors().flat_map(|actor| store.living_volumes(actor)).filter(|&it| keep(store.volume(it)))
         {
             let (row, side) = (store.volume(volume), &store.side(volume, Parts::default()));
             let touching: Vec<&Side> =
                 touches.of(row.actor()).map(|touch| touch.mine()).filter(|it| it.volume == side.volume).collect();
-            poses.standing_track(store, volume, &mut track);
-            Drawn { side, track: &track, is_solid: row.is_solid(), is_active: row.is_active(), touching: &touching }
+            let track = poses.at_end(store, volume);
+            Drawn { side, track: &track, fraction: 1.0, is_solid: row.is_solid(), is_active: row.is_active(), touching: &touching }
                 .draw(draw);
         }
     }
 }
 
 /// A volume that is to be drawn.
-pub(super) struct Drawn<'a> {
+pub(super) struct Drawn<'a, 't> {
     pub side: &'a Side,
-    /// It stands still.
-    pub track: &'a Track,
+    /// It is drawn as it is at this fraction of its track.
+    pub track: &'a Track<'t>,
+    pub fraction: f32,
     pub is_solid: bool,
     pub is_active: bool,
     /// Its sides of its touches.
     pub touching: &'a [&'a Side],
 }
 
-impl Drawn<'_> {
+impl Drawn<'_, '_> {
     pub fn draw(&self, draw: &mut dyn FnMut(&DebugLine)) {
         let (&Side { actor, volume, groups, .. }, solid) = (self.side, self.is_solid);
         let mut outline = |shape: &Shape, pose: Pose3, node: Option<NodeId>, gate: bool, off: bool| {
@@ -160,8 +152,9 @@ impl Drawn<'_> {
                 draw(&DebugLine { from, to, actor, volume, node, groups, state, solid, gate })
             });
         };
-        let origin = product(self.track.links().iter().map(|[_, end]| end));
-        match self.track.volume_shape() {
+        let mut segment = Segment::new(self.track);
+        let origin = segment.cut([self.fraction; 2]).pose_bones(None).frame().end();
+        match segment.shape(None) {
             VolumeShape::Plain(shape) => outline(shape, origin, None, false, false),
             VolumeShape::Tree(PosedTree { tree, off, end: bones, .. }) => {
                 let (gates, parts) = (tree.gates().map(|item| (item, true)), tree.parts().map(|item| (item, false)));

@@ -2,7 +2,7 @@
 
 mod actors;
 mod debug;
-mod for_combat;
+mod encounters;
 mod moves;
 mod past;
 mod rapier;

@@ -5,8 +5,8 @@ use super::debug::{DebugLine, Drawn};
 use crate::error::{Error, Result};
 use crate::group::IntoGroups;
 use crate::history::Instant;
-use crate::poses::Track;
 use crate::query::{Query, QueryHit, Search};
+use crate::tracks::KeptTrack;
 
 /// The world as it was at a past time, or between two, from [`HitWorld::past`].
 ///
@@ -90,6 +90,12 @@ impl<'a> Past<'a> {
         self.times()[0]
     }
 
+    /// The same in the world's simulated seconds.
+    pub fn seconds(&self) -> f64 {
+        let history = &self.world.state.history;
+        history.seconds_at(history.instant(self.time())).unwrap_or(self.world.time())
+    }
+
     /// Whether the time that was asked for is before the history, so that the earliest one stands in for it.
     ///
     /// In a world with no history, the earliest time is now.
@@ -117,11 +123,11 @@ impl<'a> Past<'a> {
     /// As [`HitWorld::debug_lines`], for what a query at its [`time`](Self::time) can meet. Nothing recorded is shown
     /// as touching.
     pub fn debug_lines(&self, mut draw: impl FnMut(&DebugLine)) {
-        let (history, mut track) = (&self.world.state.history, Track::default());
+        let (history, mut track) = (&self.world.state.history, KeptTrack::default());
         let Instant { step, fraction } = history.instant(self.time());
         for record in history.all(step) {
-            record.recall(step, [fraction; 2], &mut track);
-            Drawn { side: record.side(), track: &track, is_solid: record.is_solid(), is_active: true, touching: &[] }
+            let [fraction, _] = record.recall(step, [fraction; 2], &mut track);
+            Drawn { side: record.side(), track: &track.track(), fraction, is_solid: record.is_solid(), is_active: true, touching: &[] }
                 .draw(&mut draw);
         }
         self.world.draw_volumes(|row| row.is_active() && !row.groups().intersects(history.groups()), &mut draw);

@@ -5,6 +5,7 @@ use rapier3d::prelude::{EventHandler, PhysicsHooks};
 use super::HitWorld;
 use crate::error::Result;
 use crate::model::checked_size;
+use crate::solids::Callbacks;
 
 impl HitWorld {
     /// Advances by `dt` seconds, and reports the touches of the poses at the end, and those of swept volumes on the
@@ -39,7 +40,7 @@ impl HitWorld {
     ///
     /// As for [`step`](Self::step).
     pub fn step_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
-        self.step_no_wait_with(dt, hooks, events)?;
+        self.begin_step(dt, (hooks, events))?;
         self.wait();
         Ok(())
     }
@@ -53,16 +54,11 @@ impl HitWorld {
     ///
     /// As for [`step`](Self::step).
     pub fn step_no_wait(&mut self, dt: f32) -> Result<()> {
-        self.step_no_wait_with(dt, &(), &())
+        self.begin_step(dt, (&(), &()))
     }
 
-    /// Like [`step_no_wait`](Self::step_no_wait), with your own hooks and event handler for rapier.
-    ///
-    /// # Errors
-    ///
-    /// As for [`step`](Self::step).
-    pub fn step_no_wait_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
-        self.state.step(checked_size(dt, "the time step")?, (hooks, events), &mut self.scratch, &mut self.publisher);
+    fn begin_step(&mut self, dt: f32, callbacks: Callbacks<'_>) -> Result<()> {
+        self.state.step(checked_size(dt, "the time step")?, callbacks, &mut self.scratch, &mut self.publisher);
         Ok(())
     }
 

@@ -1,8 +1,9 @@
-//! Posing volume trees, and switching their parts.
+//! Posing volume trees, playing clips on them, and switching their parts.
 
 use glamx::Pose3;
 
 use super::HitWorld;
+use crate::animation::Playback;
 use crate::error::{Error, Result};
 use crate::handle::{NodeId, VolumeId};
 use crate::model::{Placement, VolumeTree, checked_pose, scaled_pose};
@@ -21,6 +22,28 @@ impl HitWorld {
         Some(self.state.poses.node_pose(&self.state.store, volume.slot, node))
     }
 
+    /// Has a tree play a [`Clip`](crate::Clip) as the world steps, from a cut to its first pose. It loops, unless it
+    /// came from [`once`](crate::Clip::once). A [`Playback`] sets its speed, its start and its end.
+    ///
+    /// Sweeps, queries and the history follow it from key to key, so its hurtboxes are exact at any step rate. While
+    /// nothing is near the tree, it is not sampled. It plays until the tree is given another clip, or a pose.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::ClipDoesNotFit`] if the clip was made for a tree with other nodes.
+    /// - [`Error::BadNumber`] if a number of the playback is negative or not finite, or it ends before it starts.
+    /// - [`Error::StaleVolume`] or [`Error::NotATree`].
+    #[doc(alias = "animate")]
+    pub fn play<'a>(&mut self, volume: VolumeId, playback: impl Into<Playback<'a>>) -> Result<()> {
+        self.state.store.find_volume(volume)?;
+        self.state.poses.play(&self.state.store, volume.slot, playback.into())
+    }
+
+    /// How many seconds into its clip a tree is, to draw it by. `None` if it plays none.
+    pub fn clip_time(&self, volume: VolumeId) -> Option<f32> {
+        Some(self.volume(volume).and_then(|_| self.state.poses.bones(volume.slot))?.playhead()?.time())
+    }
+
     /// Sets where a node is, relative to its parent, at the end of the next step.
     ///
     /// # Errors
@@ -30,7 +53,7 @@ impl HitWorld {
         let tree = self.find_tree(volume)?;
         let scale = tree.check(node).map(|()| tree.scale())?;
         let State { store, poses, .. } = &mut self.state;
-        let current = poses.bones(volume.slot).ok_or(Error::NotATree(volume))?.end()[node.index()];
+        let current = poses.bones(volume.slot).ok_or(Error::NotATree(volume))?.pose(node);
         let unscaled = scaled_pose(&current, scale.recip());
         let given = place.applied_to(&unscaled);
         // A position that stays must not be rounded by scaling it there and back.
@@ -42,6 +65,8 @@ impl HitWorld {
     }
 
     /// Sets every node's pose relative to its parent, by [`NodeId::index`], for the end of the next step.
+    ///
+    /// It ends any clip that the tree was [playing](Self::play), and sweeps from where that had got to.
     ///
     /// # Errors
     ///
@@ -87,6 +112,11 @@ impl HitWorld {
             return Ok(());
         }
         let (tree, bones) = (old.at_scale(scale)?, self.state.poses.bones(volume.slot).ok_or(Error::NotATree(volume))?);
+        if bones.playhead().is_some() {
+            self.state.store.rescale(volume.slot, tree);
+            self.state.poses.rescale_clip(&self.state.store, volume.slot, scale);
+            return Ok(());
+        }
         let mut poses: Vec<Pose3> = bones.end().iter().map(|pose| scaled_pose(pose, old.scale().recip())).collect();
         Bones::make_fit(&tree, &mut poses)?;
         self.state.rescale(volume.slot, tree, &poses);

@@ -4,10 +4,10 @@ use glamx::Pose3;
 
 use super::HitWorld;
 use crate::edit::VolumeEdit;
+use crate::encounter::Stop;
 use crate::error::{Error, Result};
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
-use crate::last_step::Stop;
 use crate::model::{Placement, Shape, Target, Volume, VolumeTree};
 use crate::poses::Bones;
 use crate::solids::solid_shapes;
@@ -154,7 +154,8 @@ impl HitWorld {
     ///
     /// It sweeps from where it would be with its actor at `from`, and with its nodes as they are now. The actor itself
     /// is not moved. The touches are lost as `Disabled`. If the actor is then teleported, the sweep's start is shifted
-    /// with it.
+    /// with it. An attached actor follows its carriers and bones if `from` is where it is now or where it began the
+    /// step, and from anywhere else goes in a line.
     ///
     /// # Errors
     ///
@@ -208,7 +209,7 @@ impl HitWorld {
     /// ```
     #[doc(alias = "ricochet")]
     pub fn stops(&self) -> impl Iterator<Item = Stop> {
-        self.scratch.last_step().stops()
+        self.last_step().kept.stops()
     }
 
     pub(super) fn volume(&self, volume: VolumeId) -> Option<&VolumeRow> {

@@ -1,10 +1,10 @@
-//! The stored forms of an attack, its damage and its weapon.
+//! The stored forms of an attack and its damage.
 
 use hitmask_physics::serde::{Loaded, Versioned};
-use hitmask_physics::{ActorId, Groups, VolumeId, stored_as};
+use hitmask_physics::{Groups, stored_as};
 use serde::{Deserialize, Serialize};
 
-use crate::combat::{Attack, Weapon};
+use crate::combat::Attack;
 use crate::damage::Damage;
 
 stored_as!(Damage: StoredDamage as Versioned);
@@ -59,6 +59,7 @@ struct StoredAttack {
     tag: u64,
     #[serde(default)]
     priority: i32,
+    /// Version 1 has this option, which is now the rule. It is read, and has no effect.
     #[serde(default)]
     first_part_decides: bool,
     interruptible: Option<f32>,
@@ -67,7 +68,7 @@ struct StoredAttack {
 
 impl StoredAttack {
     fn of(attack: &Attack) -> Self {
-        let Attack { damage, against, max_targets, rehit, tag, priority, first_part_decides, trade, point } = *attack;
+        let Attack { damage, against, max_targets, rehit, tag, priority, trade, point } = *attack;
         Self {
             damage,
             against: (against != Groups::all()).then_some(against),
@@ -75,7 +76,7 @@ impl StoredAttack {
             rehit_every: rehit,
             tag,
             priority,
-            first_part_decides,
+            first_part_decides: true,
             interruptible: trade,
             from_point: point.map(Into::into),
         }
@@ -89,36 +90,10 @@ impl StoredAttack {
             rehit: self.rehit_every,
             tag: self.tag,
             priority: self.priority,
-            first_part_decides: self.first_part_decides,
             trade: self.interruptible,
             point: self.from_point.map(Into::into),
         };
         attack.check()?;
         Ok(attack)
-    }
-}
-
-stored_as!(Weapon: StoredWeapon);
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Weapon", rename_all = "snake_case")]
-enum StoredWeapon {
-    Actor(ActorId),
-    Volume(VolumeId),
-}
-
-impl StoredWeapon {
-    fn of(weapon: &Weapon) -> Self {
-        match *weapon {
-            Weapon::Actor(actor) => Self::Actor(actor),
-            Weapon::Volume(volume) => Self::Volume(volume),
-        }
-    }
-
-    fn load(self) -> Loaded<Weapon> {
-        Ok(match self {
-            Self::Actor(actor) => Weapon::Actor(actor),
-            Self::Volume(volume) => Weapon::Volume(volume),
-        })
     }
 }

@@ -1,11 +1,11 @@
 //! The stored forms of a move, and of how far one has got.
 
 use hitmask_physics::serde::{Loaded, Versioned};
-use hitmask_physics::stored_as;
+use hitmask_physics::{Weapon, stored_as};
 use serde::{Deserialize, Serialize};
 
 use crate::combat::moves::{PlannedStrike, Window};
-use crate::combat::{Attack, Move, MoveProgress, Weapon};
+use crate::combat::{Attack, Move, MoveProgress};
 use crate::error::checked_amount;
 
 stored_as!(Move: StoredMove as Versioned);
@@ -21,13 +21,13 @@ struct StoredMove {
 }
 
 impl StoredMove {
-    fn of(&Move { duration, tag, ref windows }: &Move) -> Self {
+    fn of(&Move { duration, tag, ref windows, clip: _ }: &Move) -> Self {
         Self { duration, tag, windows: windows.iter().map(StoredWindow::of).collect() }
     }
 
     fn load(self) -> Loaded<Move> {
         let windows = self.windows.into_iter().map(StoredWindow::load).collect::<Loaded<_>>()?;
-        let loaded = Move { duration: self.duration, tag: self.tag, windows };
+        let loaded = Move { duration: self.duration, tag: self.tag, windows, clip: None };
         loaded.check_numbers()?;
         Ok(loaded)
     }

@@ -67,8 +67,13 @@ impl Convex<'_> {
 
     #[inline]
     fn at_both(&self, times: [f64; 2]) -> [Posed<'_>; 2] {
-        let [first, second] = self.motion.at_both(times);
-        [Posed { core: &self.core, pose: first * self.offset }, Posed { core: &self.core, pose: second * self.offset }]
+        self.motion.at_both(times).map(|frame| {
+            // A rotation that was single precision is 10⁻⁷ off unit length, which moves the face of a 1 km box by more
+            // than the tolerance. The gap and the separation would then disagree, and time could not advance.
+            let DPose3 { translation, rotation, .. } = frame * self.offset;
+            let rotation = rotation * (1.5 - 0.5 * rotation.length_squared());
+            Posed { core: &self.core, pose: DPose3::from_parts(translation, rotation) }
+        })
     }
 
     pub fn any_point(&self, time: f64) -> DVec3 {

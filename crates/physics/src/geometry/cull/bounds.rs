@@ -27,6 +27,9 @@ impl Bounds {
 
     const EVERYTHING: Self = Self { min: Vec3A::splat(-Self::FAR), max: Vec3A::splat(Self::FAR) };
 
+    /// Holds nothing, and changes no box that it is merged with.
+    pub const EMPTY: Self = Self { min: Vec3A::splat(Self::FAR), max: Vec3A::splat(-Self::FAR) };
+
     /// Padding covers the rounding here, in the index and in the exact tests.
     #[inline(always)]
     fn padding(magnitude: Vec3A) -> Vec3A {
@@ -89,7 +92,7 @@ impl Bounds {
     }
 
     /// Around every place that a shape takes during the step.
-    pub fn along(shape: &Shape, offset: &DPose3, motion: &Motion<'_>) -> Self {
+    pub(in crate::geometry) fn along(shape: &Shape, offset: &DPose3, motion: &Motion<'_>) -> Self {
         let Envelope { offset: centre, rounded, .. } = Envelope::new(shape, &Pose3::IDENTITY);
         if rounded.radius == f32::INFINITY {
             return Self::EVERYTHING;
@@ -113,6 +116,12 @@ impl Bounds {
     #[inline]
     pub fn grown(self, by: f32) -> Self {
         Self { min: (self.min - by).max(Self::EVERYTHING.min), max: (self.max + by).min(Self::EVERYTHING.max) }
+    }
+
+    /// So many times as large, about the origin.
+    #[inline]
+    pub fn scaled(self, by: f32) -> Self {
+        Self::clamped(self.min * by, self.max * by)
     }
 
     #[inline]

@@ -5,9 +5,11 @@
 //! 2. The probe as a capsule, against that ball.
 //! 3. The two rounded boxes, along the directions that part them at the start and at the end.
 //!
+//! A tree that plays a clip has a stage before these, in `baked`, for which nothing is composed.
 //! A limb is first tested as the ball that it can reach, and is composed only if that may touch.
 //! A stage only ever says no when a comparison holds, so a NaN rules nothing out.
 
+pub(super) mod baked;
 pub(super) mod bounds;
 pub(super) mod corridor;
 pub(super) mod rough;
@@ -15,6 +17,7 @@ pub(super) mod rough_volume;
 
 use glamx::{Pose3, Quat, Vec3A};
 
+use self::baked::LocalProbe;
 use self::bounds::Bounds;
 use self::rough::{RoughMotion, RoughPath, RoughShape};
 use self::rough_volume::RoughVolume;
@@ -56,8 +59,7 @@ impl Probe {
     }
 
     /// The stretch of a ray that lies in the target's box, if any does.
-    pub fn of_ray(ray: &Ray, length: f64, target: &RoughVolume<'_>) -> Option<Self> {
-        let Bounds { min, max } = target.bounds()?;
+    pub fn of_ray(ray: &Ray, length: f64, Bounds { min, max }: Bounds, target: &RoughPath) -> Option<Self> {
         let (enter, leave) = ray.corridor(length).crossing(min.as_dvec3(), max.as_dvec3())?;
         let half_length = ((leave - enter) * length / 2.0) as f32;
         let rotation = Quat::from_rotation_arc(glamx::Vec3::Y, ray.direction.as_vec3()).normalize();
@@ -65,7 +67,23 @@ impl Probe {
         // Near the poles that rotation is off by up to a thousandth.
         let rounded = Rounded { half: glamx::Vec3::Y * half_length, radius: 2e-3 * half_length };
         let segment = Envelope { rounded, ..Envelope::of_ball(half_length + rounded.radius) };
-        Some(Self::new(path.motion.shape(&segment), &path, &target.path))
+        Some(Self::new(path.motion.shape(&segment), &path, target))
+    }
+
+    /// The probe in the space of its target, whose own frame has this path.
+    #[inline]
+    pub fn seen_from(&self, target: &RoughPath) -> LocalProbe {
+        let (frames, ends) = (&target.motion.ends, &self.shape.ends);
+        let apart = [ends[0].position - frames[0].position, ends[1].position - frames[1].position];
+        let inwards = |end: usize, way: Vec3A| rotate(frames[end].rotation.conjugate(), way);
+        // Sums of coordinates bound the lengths, at less cost.
+        let distance = (apart[0].abs().max(apart[1].abs()) + self.arms[0].abs().max(self.arms[1].abs())).element_sum();
+        let shift = ((apart[1] - apart[0]).abs() + (self.arms[1] - self.arms[0]).abs()).element_sum();
+        LocalProbe {
+            centres: [inwards(0, apart[0]), inwards(1, apart[1])],
+            arms: [inwards(0, self.arms[0]), inwards(1, self.arms[1])],
+            radius: self.girth + self.shape.stray + target.motion.stray_seen_within(distance, shift),
+        }
     }
 
     /// Against a shape that is fixed in a frame of the target.
@@ -114,10 +132,10 @@ impl Probe {
 
 impl RoughVolume<'_> {
     /// Gives its shapes as probes of a target, each with its number among its tree's items.
-    /// Some that are far are left out.
+    /// A tree leaves out some that are far from the one shape `around` the target, if there is one.
     #[inline]
-    pub fn probes(&self, target: &RoughVolume<'_>, mut take: impl FnMut(u32, Probe)) {
-        let probe = |shape: RoughShape| Probe::new(shape, &self.path, &target.path);
+    pub fn probes(&self, target: &RoughPath, around: impl FnOnce() -> Option<RoughShape>, mut take: impl FnMut(u32, Probe)) {
+        let probe = |shape: RoughShape| Probe::new(shape, &self.path, target);
         let VolumeShape::Tree(posed) = self.shape else {
             if let Some(whole) = self.as_one_shape() {
                 take(0, probe(whole));
@@ -125,7 +143,7 @@ impl RoughVolume<'_> {
             return;
         };
         let stretch = posed.known_or_measured_stretch();
-        let around_target = target.as_one_shape().map(|whole| Probe::new(whole, &target.path, &self.path));
+        let around_target = around().map(|whole| Probe::new(whole, target, &self.path));
         self.compose(1, &mut |number, item, motion, _| {
             let is_near =
                 around_target.as_ref().is_none_or(|it| it.chance_with(motion, item, stretch) != Chance::Never);

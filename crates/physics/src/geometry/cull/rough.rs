@@ -105,6 +105,18 @@ impl RoughMotion {
         1e-6 * by_turning + if by_turning < across_ball { by_turning } else { across_ball }
     }
 
+    /// How far a unit direction in the frame strays, with its rounding.
+    pub fn direction_stray(&self) -> f32 {
+        (self.turn * self.turn / 8.0).min(2.0) + self.error
+    }
+
+    /// How far a point seems to stray from within this frame because the frame turns, with the rounding. It stays
+    /// within `distance` of the origin, and moves by `shift` relative to it.
+    #[inline(always)]
+    pub fn stray_seen_within(&self, distance: f32, shift: f32) -> f32 {
+        self.stray_within(0.0) + self.turn * (self.turn * distance + 2.0 * shift) / 8.0 + self.error_within(distance)
+    }
+
     /// The rounding of the points within `reach` of the origin.
     #[inline(always)]
     pub fn error_within(&self, reach: f32) -> f32 {

@@ -117,6 +117,10 @@ impl PosedTree<'_> {
         let (items, mut motion) = (&self.tree.items()[..left.end], *motion);
         while let Some(item) = items.get(left.start) {
             let within = left.start + 1..left.start + 1 + item.within;
+            if self.only.is_some_and(|only| !has_any(only, left.start..within.end)) {
+                left.start = within.end;
+                continue;
+            }
             // The last item's contents are taken on in this call, so a limb costs one call and not one for each joint.
             let is_last = within.end == left.end;
             let number = std::mem::replace(&mut left.start, if is_last { within.start } else { within.end });
@@ -141,4 +145,10 @@ impl PosedTree<'_> {
             }
         }
     }
+}
+
+/// Whether some of these items, which are in order, are in a range.
+#[inline(always)]
+fn has_any(items: &[u32], range: std::ops::Range<usize>) -> bool {
+    items.get(items.partition_point(|&item| (item as usize) < range.start)).is_some_and(|&item| (item as usize) < range.end)
 }

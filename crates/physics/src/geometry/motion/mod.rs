@@ -3,6 +3,7 @@
 //! A [`Sweep`] is one frame's motion relative to its parent. A [`Path`] is a whole chain of them, from
 //! the world down to a volume. A [`Motion`] borrows such a chain, so that a walk can add a bone without copying it.
 
+pub(super) mod blend;
 pub(super) mod pose_x2;
 pub(super) mod rotate;
 

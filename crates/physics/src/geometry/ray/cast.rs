@@ -52,6 +52,7 @@ impl Ray {
             }
             false
         });
+        parts.settle();
         first.map(|first| RayHit { parts, ..first })
     }
 

@@ -10,12 +10,12 @@ use crate::model::VolumeTree;
 /// its tree; and, with the node's number in W, the position of each joint that is not where it rests. Clips mostly just
 /// turn joints.
 #[derive(Clone, PartialEq)]
-pub(super) struct Stance(Arc<[Vec4]>);
+pub(super) struct PackedPose(Arc<[Vec4]>);
 
 /// A tree, and each of its nodes relative to its parent.
 pub(super) type Bones<'a> = (&'a VolumeTree, &'a [Pose3]);
 
-impl Stance {
+impl PackedPose {
     /// It shares the memory of `like`, if that is the same. `rows` is scratch memory.
     pub fn new<'a>(
         links: impl Iterator<Item = &'a Pose3>,
@@ -35,6 +35,11 @@ impl Stance {
 
     pub fn link(&self, number: usize) -> Pose3 {
         Pose3::from_parts(self.0[2 * number + 1].truncate(), Quat::from_vec4(self.0[2 * number]))
+    }
+
+    /// For two that have so many links each.
+    pub fn has_same_bones(&self, other: &Self, links: usize) -> bool {
+        self.0[2 * links..] == other.0[2 * links..]
     }
 
     /// Lists the nodes' poses, given how many links come before them. A node that leads to no shape is at rest.

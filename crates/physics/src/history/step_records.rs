@@ -5,13 +5,13 @@ use crate::bvh::AabbTree;
 use crate::geometry::{Corridor, Visitor};
 use crate::handle::VolumeSlot;
 
-pub(crate) struct Shelf {
+pub(crate) struct StepRecords {
     /// In the order of their slots.
     records: Box<[Record]>,
     tree: AabbTree,
 }
 
-impl Shelf {
+impl StepRecords {
     pub(super) fn new(mut records: Vec<Record>) -> Self {
         records.sort_unstable_by_key(|record| record.side().volume.slot);
         let tree =

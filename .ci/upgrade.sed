@@ -1,0 +1,6 @@
+# The upgrade steps of CHANGELOG.md, for a program that was written for the last release: sed -i -f upgrade.sed FILE.rs
+s/\.first_part_decides()//g
+s/\.explain_volumes(/.explain(/g
+s/\.step_no_wait_with(/.step_with(/g
+s/\.is_attacking(/.clone().end_attack(/g
+s/\.update_with(\([^,]*\), |\([^|]*\)| \(.*\))\([?;]\|\.unwrap()\)/.update_judged(\1, |\2| if \3 { hitmask::Verdict::Land } else { hitmask::Verdict::Ignore })\4/

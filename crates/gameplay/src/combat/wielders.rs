@@ -1,0 +1,59 @@
+//! Who wields a weapon, and what his stun or his death ends.
+
+use hitmask_physics::{ActorId, HitWorld};
+
+use super::Combat;
+use super::action::{Action, ActionId};
+use super::edges::INSTANT;
+use crate::hit_state::HitPhase;
+
+/// An actor, its carrier, and so on upwards.
+pub(super) fn carriers(world: &HitWorld, actor: ActorId) -> impl Iterator<Item = ActorId> {
+    std::iter::successors(Some(actor), |&below| world.carrier(below))
+}
+
+impl Combat {
+    /// Who holds an action's weapon: the actor that plays the move, or else the nearest of the weapon's actor and its
+    /// carriers that is a victim or the weapon's owner.
+    pub(super) fn holder(&self, world: &HitWorld, action: ActionId) -> Option<ActorId> {
+        let actor = match action {
+            ActionId::Move(actor) => return Some(actor),
+            ActionId::Attack(weapon) => world.actor_of_weapon(weapon).ok()?,
+        };
+        carriers(world, actor).find(|&it| self.victims.get(it).is_some() || world.owner(actor) == Some(it))
+    }
+
+    /// The victim whose fall can end an action. For an interruptible attack that nobody holds, it is the nearest owner.
+    pub(super) fn wielder(&self, world: &HitWorld, id: ActionId, action: &Action) -> Option<ActorId> {
+        self.holder(world, id).filter(|&holder| self.victims.get(holder).is_some()).or_else(|| {
+            let ActionId::Attack(weapon) = id else { return None };
+            let mut owners = std::iter::successors(world.actor_of_weapon(weapon).ok(), |&below| world.owner(below));
+            action.is_interruptible().then(|| owners.find(|&actor| self.victims.get(actor).is_some()))?
+        })
+    }
+
+    /// Ends an action whose wielder is stunned or dead between two steps. It gets no last instant to trade in.
+    pub(super) fn interrupt_if_fallen(&self, world: &HitWorld, id: ActionId, action: &mut Action) {
+        let phase = self.wielder(world, id, action).and_then(|wielder| self.state(wielder)).map(|state| state.phase());
+        let is_reaction = action.playing.as_ref().is_some_and(|playing| playing.reacts_to == phase);
+        if phase.is_some_and(|phase| action.is_ended_by(phase)) && !is_reaction {
+            action.interrupted_at.get_or_insert(self.time - 2.0 * INSTANT);
+        }
+    }
+
+    /// The same for every action.
+    pub(super) fn interrupt_the_fallen(&mut self, world: &HitWorld) {
+        if self.victims.has_fallen() {
+            let mut actions = std::mem::take(&mut self.actions);
+            actions.iter_mut().for_each(|(&id, action)| self.interrupt_if_fallen(world, id, action));
+            self.actions = actions;
+        }
+    }
+}
+
+impl Action {
+    /// Whether it ends when its wielder comes into this phase.
+    pub(super) fn is_ended_by(&self, phase: HitPhase) -> bool {
+        phase == HitPhase::Dead || (phase == HitPhase::Hit && (self.playing.is_some() || self.is_interruptible()))
+    }
+}

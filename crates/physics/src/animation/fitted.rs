@@ -1,0 +1,149 @@
+//! A clip on one tree, with boxes around where everything goes. They are worked out once, and spare most sampling.
+//!
+//! The clip is cut into equal *slices* of time. Each slice has a box around the whole figure and one around each part,
+//! in the volume's own space. A bone that carries something gets bounds on its frame when they are first asked for.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glamx::Pose3;
+
+use super::keys::{Keys, Sampler};
+use crate::geometry::{Bounds, BoundsX4, FrameBounds, PosedTree, RoughPath, RoughVolume, VolumeShape};
+use crate::handle::NodeId;
+use crate::model::{Role, VolumeTree};
+
+const SLICES_PER_SECOND: f32 = 60.0;
+
+/// A long clip on a large tree gets longer slices, so that its parts have no more boxes than this: 6 MB.
+const MOST_BOXES: usize = 1 << 18;
+
+pub(super) struct FittedClip {
+    pub keys: Arc<Keys>,
+    /// It is not scaled.
+    pub tree: VolumeTree,
+    slices: Slices,
+    /// The tree's parts, by their numbers among its items.
+    pub parts: Box<[u32]>,
+    /// By slice, and then by four parts at a time.
+    part_bounds: Box<[BoundsX4]>,
+    /// By slice. Empty for a tree with no shapes.
+    whole: Box<[Bounds]>,
+    /// By node, and then by slice.
+    frames: Box<[OnceLock<Box<[FrameBounds]>>]>,
+}
+
+#[derive(Clone, Copy)]
+struct Slices {
+    count: usize,
+    per_second: f64,
+}
+
+impl FittedClip {
+    /// The clip must fit the tree.
+    pub fn new(keys: Arc<Keys>, tree: VolumeTree) -> Self {
+        let numbered = tree.items().iter().zip(0..);
+        let parts: Box<[u32]> = numbered.filter(|(item, _)| matches!(item.role, Role::Part(..))).map(|it| it.1).collect();
+        let wanted = (keys.duration * SLICES_PER_SECOND).ceil() as usize;
+        let count = wanted.min(MOST_BOXES / parts.len().max(16)).max(1);
+        let slices = Slices { count, per_second: count as f64 / f64::from(keys.duration.max(f32::MIN_POSITIVE)) };
+        let frames = tree.nodes().map(|_| OnceLock::new()).collect();
+        let mut fitted = Self { keys, tree, slices, parts, part_bounds: [].into(), whole: [].into(), frames };
+        if !fitted.parts.is_empty() {
+            (fitted.whole, fitted.part_bounds) = fitted.measure_shapes();
+        }
+        fitted
+    }
+
+    /// One of the tree's nodes at the sampler's two times.
+    #[inline(always)]
+    pub fn poses(&self, sampler: &mut Sampler<'_>, node: NodeId) -> [Pose3; 2] {
+        match self.tree.sources() {
+            None => sampler.poses(node.index()),
+            Some(_) if node.index() == 0 => [Pose3::IDENTITY; 2],
+            Some(sources) => sampler.poses(sources[node.index()].index()),
+        }
+    }
+
+    /// The slices that hold two times of the clip, and those between.
+    #[inline]
+    pub fn slices(&self, times: [f64; 2]) -> Range<usize> {
+        let [first, last] = times.map(|time| ((time * self.slices.per_second) as usize).min(self.slices.count - 1));
+        first..last + 1
+    }
+
+    /// Around all of the figure. `None` for a tree with no shapes.
+    #[inline]
+    pub fn bounds(&self, slices: Range<usize>) -> Option<Bounds> {
+        self.whole.get(slices)?.iter().copied().reduce(Bounds::merged)
+    }
+
+    /// Around each of the four parts from the one at `4 * group` on.
+    #[inline(always)]
+    pub fn part_bounds(&self, slices: Range<usize>, group: usize) -> BoundsX4 {
+        let of = |slice: usize| self.part_bounds[slice * self.parts.len().div_ceil(4) + group];
+        (slices.start + 1..slices.end).map(of).fold(of(slices.start), BoundsX4::merged)
+    }
+
+    #[inline]
+    pub fn frame_bounds(&self, slices: Range<usize>, node: NodeId) -> FrameBounds {
+        let by_slice = &self.frames[node.index()].get_or_init(|| self.measure_frame(node))[slices];
+        by_slice[1..].iter().copied().fold(by_slice[0], FrameBounds::merged)
+    }
+
+    fn measure_shapes(&self) -> (Box<[Bounds]>, Box<[BoundsX4]>) {
+        let (tree, origin) = (&self.tree, RoughPath::standing(&Pose3::IDENTITY));
+        let (mut whole, mut part_bounds) = (Vec::new(), Vec::new());
+        let [mut start, mut end] = [(); 2].map(|()| tree.rest_poses().to_vec());
+        let mut by_item = vec![Bounds::EMPTY; tree.items().len()];
+        for slice in 0..self.slices.count {
+            by_item.fill(Bounds::EMPTY);
+            for mut sampler in self.arcs(slice) {
+                tree.joints().for_each(|node| [start[node], end[node]] = self.poses(&mut sampler, NodeId(node as u16)));
+                let posed = PosedTree { tree, off: &[], start: &start, end: &end, stretch: None, only: None };
+                let volume = RoughVolume { shape: VolumeShape::Tree(posed), path: origin, moves: true };
+                volume.compose(1, &mut |number, item, motion, _| {
+                    if !matches!(item.role, Role::Joint) {
+                        by_item[number] = by_item[number].merged(origin.bounds_of(&motion.shape(&item.envelope)));
+                    }
+                    1
+                });
+            }
+            whole.push(by_item.iter().copied().fold(Bounds::EMPTY, Bounds::merged));
+            let fours = self.parts.chunks(4);
+            part_bounds.extend(fours.map(|four| BoundsX4::new(four.iter().map(|&part| by_item[part as usize]))));
+        }
+        (whole.into(), part_bounds.into())
+    }
+
+    #[cold]
+    fn measure_frame(&self, node: NodeId) -> Box<[FrameBounds]> {
+        let chain: Vec<NodeId> = self.tree.with_ancestors(node).collect();
+        let of_arc = |mut sampler: Sampler<'_>| {
+            let mut path = RoughPath::standing(&Pose3::IDENTITY);
+            for [start, end] in chain.iter().rev().map(|&node| self.poses(&mut sampler, node)) {
+                path.push(&start, &end);
+            }
+            FrameBounds::of(&path)
+        };
+        let of_slice = |slice| self.arcs(slice).map(of_arc).fold(FrameBounds::EMPTY, FrameBounds::merged);
+        (0..self.slices.count).map(of_slice).collect()
+    }
+
+    /// A slice, cut into stretches in which each bone takes one arc. It is also cut in the middle, for tighter boxes.
+    fn arcs(&self, slice: usize) -> impl Iterator<Item = Sampler<'_>> {
+        let Keys { times, duration, .. } = &*self.keys;
+        let edge = |share: f64| ((slice as f64 + share) / self.slices.per_second).min((*duration).into());
+        // Slices overlap by a hair, so that a time is in its slice whichever way it rounds.
+        let [from, until] = [edge(-1e-3).max(0.0), edge(1.001)];
+        let within = times[times.partition_point(|&time| f64::from(time) <= from)..].iter().map(|&time| f64::from(time));
+        let mut edges: Vec<f64> = within.take_while(|&time| time < until).chain([from, edge(0.5), until]).collect();
+        edges.sort_unstable_by(f64::total_cmp);
+        // The last is an instant, for the pose after a cut at the very end.
+        edges.push(until);
+        (1..edges.len()).map(move |end| {
+            let times = [edges[end - 1], edges[end]];
+            Sampler::within(&self.keys, times[0].midpoint(times[1]), times)
+        })
+    }
+}

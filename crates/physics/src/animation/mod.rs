@@ -1,0 +1,30 @@
+//! Clips, and how far a tree has got in playing one.
+//!
+//! Between two keys every bone goes in a line and by the shortest arc, which is just what a sweep follows. So a step
+//! that is cut at a clip's keys is exact at any rate.
+//!
+//! ```text
+//! Clip ── keys ──┐
+//!                ├── FittedClip ── ClipSpan ── Playhead
+//! VolumeTree ────┘   boxes, made    the stretch  speed, delay and end:
+//!                    once and       that one     what a volume keeps
+//!                    shared         step plays   from step to step
+//! ```
+
+mod builder;
+mod clip;
+mod extras;
+mod fitted;
+mod keys;
+mod playback;
+mod span;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use builder::ClipBuilder;
+pub use clip::Clip;
+pub use extras::{Extra, Extras};
+pub use playback::Playback;
+
+pub(crate) use playback::Playhead;
+pub(crate) use span::{Bends, ClipSpan};

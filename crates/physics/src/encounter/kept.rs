@@ -1,0 +1,133 @@
+//! The motion of some volumes in the last step, kept so that a hit or a stop can be worked out if it is asked for.
+//!
+//! They are the volumes that were stopped or watched, and those that they may have met.
+
+use rustc_hash::FxHashMap;
+
+use crate::event::Side;
+use crate::group::Groups;
+use crate::handle::{ActorId, VolumeId, VolumeSlot};
+use crate::model::Parts;
+use crate::narrow::NarrowPhase;
+use crate::touches::Findings;
+use crate::tracks::{KeptTrack, WHOLE_STEP};
+use crate::view::View;
+
+#[derive(Default)]
+pub(crate) struct KeptStep {
+    pub(super) dt: f32,
+    pub(super) volumes: Vec<KeptVolume>,
+    /// Beside `volumes`. Those beyond it are spare.
+    pub(super) tracks: Vec<KeptTrack>,
+    places: FxHashMap<VolumeId, u32>,
+    /// For each actor at the top of a kept chain, a place whose track starts with its motion.
+    tops: FxHashMap<ActorId, u32>,
+    pub(super) encounters: Vec<KeptEncounter>,
+    /// Each time that a volume met a wall, by volume and then earliest first. The first of each volume stopped it.
+    pub(super) stops: Vec<KeptStop>,
+}
+
+pub(super) struct KeptVolume {
+    /// It names no parts.
+    pub side: Side,
+    pub stopped_by: Groups,
+    /// Whether it began the step stopped, and when it was stopped in the step.
+    pub was_stopped: bool,
+    pub stopped_at: Option<f32>,
+}
+
+pub(super) struct KeptEncounter {
+    /// The places of the watched volume and of the other.
+    pub places: [u32; 2],
+    /// They do not touch outside these fractions.
+    pub span: [f32; 2],
+    pub margin: f32,
+    /// If not, the other can only stop the watched one.
+    pub is_reported: bool,
+    /// Rapier has pushed them apart, so they touch at the step's end wherever they are.
+    pub is_resolved: bool,
+}
+
+pub(super) struct KeptStop {
+    /// The places of the volume and of the wall.
+    pub places: [u32; 2],
+    pub fraction: f32,
+}
+
+impl KeptStep {
+    pub fn clear(&mut self) {
+        // A spare track must not keep a mesh, a tree or a clip in memory.
+        self.tracks[..self.volumes.len()].iter_mut().for_each(KeptTrack::release);
+        self.volumes.clear();
+        self.places.clear();
+        self.tops.clear();
+        self.encounters.clear();
+        self.stops.clear();
+    }
+
+    /// Call it with a step's findings, before they are compared with the touches.
+    pub fn keep(&mut self, NarrowPhase { view, touches, resolved, armed }: NarrowPhase<'_>, findings: &mut Findings, dt: f32) {
+        self.clear();
+        self.dt = dt;
+        let is_real = |by: VolumeSlot, fraction: f32| findings.stopped.get(&by).is_none_or(|&own| own >= fraction);
+        for stop in findings.stops.iter().filter(|stop| is_real(stop.by, stop.fraction)) {
+            let places = [stop.volume, stop.by].map(|volume| self.keep_volume(view, findings, volume));
+            self.stops.push(KeptStop { places, fraction: stop.fraction });
+        }
+        self.stops.sort_by_key(|stop| stop.places[0]);
+
+        let mut pairs = std::mem::take(&mut findings.watched);
+        // What has not changed was not tested, and still touches.
+        for actor in armed.volumes.chunk_by(|&a, &b| view.store.volume(a).actor() == view.store.volume(b).actor()) {
+            let actor = view.store.volume(actor[0]).actor();
+            let resting = (!view.has_changed(actor)).then(|| touches.of(actor)).into_iter().flatten();
+            let resting = resting.filter(|touch| !view.has_changed(touch.other().actor.slot));
+            pairs.extend(resting.map(|it| (it.mine().volume.slot.paired_with(it.other().volume.slot), WHOLE_STEP)));
+        }
+        pairs.sort_unstable_by_key(|&(pair, _)| pair);
+        for same in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let (pair, spans) = (same[0].0, same.iter().map(|it| it.1));
+            let span = spans.fold([1.0f32, 0.0f32], |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
+            for directed in [pair, [pair[1], pair[0]]].into_iter().filter(|it| view.store.volume(it[0]).is_watched()) {
+                let places = directed.map(|volume| self.keep_volume(view, findings, volume));
+                self.encounters.push(KeptEncounter {
+                    places,
+                    span,
+                    margin: view.margin(pair, touches.find(pair).is_some()),
+                    is_reported: view.obstacles(pair).is_empty(),
+                    is_resolved: resolved.binary_search(&pair).is_ok(),
+                });
+            }
+        }
+        findings.watched = pairs;
+    }
+
+    pub(super) fn track_of(&self, volume: VolumeId) -> Option<&KeptTrack> {
+        Some(&self.tracks[*self.places.get(&volume)? as usize])
+    }
+
+    /// A track whose first frame is this actor.
+    pub(super) fn track_under(&self, actor: ActorId) -> Option<&KeptTrack> {
+        Some(&self.tracks[*self.tops.get(&actor)? as usize])
+    }
+
+    fn keep_volume(&mut self, View { store, poses, .. }: View<'_>, findings: &Findings, volume: VolumeSlot) -> u32 {
+        let next = self.volumes.len();
+        let place = *self.places.entry(store.volume_id(volume)).or_insert(next as u32);
+        if place as usize == next {
+            let row = store.volume(volume);
+            self.tracks.resize_with(self.tracks.len().max(next + 1), KeptTrack::default);
+            self.tracks[next].fill(&poses.track(store, volume));
+            self.volumes.push(KeptVolume {
+                side: store.side(volume, Parts::default()),
+                stopped_by: row.stopped_by(),
+                was_stopped: row.is_stopped(),
+                stopped_at: findings.stopped.get(&volume).copied(),
+            });
+            if let Some(top) = poses.first_frame_of(store, volume) {
+                self.tops.insert(store.actor_id(top), place);
+            }
+        }
+        place
+    }
+}

@@ -1,0 +1,138 @@
+//! A copy of a track, which outlasts its step.
+
+use glamx::{Pose3, Vec3};
+use smallvec::SmallVec;
+
+use super::{Link, Links, Track};
+use crate::animation::ClipSpan;
+use crate::geometry::{PosedTree, VolumeShape};
+use crate::handle::NodeId;
+use crate::model::{Shape, VolumeTree};
+use crate::store::Geometry;
+
+/// Its memory is reused when it is filled again.
+#[derive(Default)]
+pub(crate) struct KeptTrack {
+    /// It has one of these two.
+    shape: Option<Shape>,
+    tree: Option<VolumeTree>,
+    /// The tree's nodes that are switched off.
+    off: Vec<NodeId>,
+    /// The poses that the game gave its nodes for the start and for the end. The first is empty if they stand.
+    bones: [Vec<Pose3>; 2],
+    stretch: Option<f32>,
+    /// The links that are arcs.
+    arcs: Vec<[Pose3; 2]>,
+    spin: Option<Vec3>,
+    clips: KeptClips,
+}
+
+/// All of a track that clips move.
+#[derive(Clone, Default)]
+pub(crate) struct KeptClips {
+    own: Option<ClipSpan>,
+    own_stands: bool,
+    /// The links that are bones, each with its place among all the links.
+    bones: SmallVec<[(usize, ClipSpan, NodeId); 1]>,
+}
+
+impl KeptClips {
+    #[inline]
+    pub fn of(track: &Track<'_>) -> Self {
+        let mut bones = SmallVec::new();
+        for (place, link) in track.chain.links.iter().enumerate() {
+            if let &Link::Bone(clip, node) = link {
+                bones.push((place, clip.clone(), node));
+            }
+        }
+        Self { own: track.clip.cloned(), own_stands: track.clip_stands, bones }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.own.is_none() && self.bones.is_empty()
+    }
+
+    pub fn poses_own_tree(&self) -> bool {
+        self.own.is_some()
+    }
+
+    /// Whether they only hold the poses in which earlier ones have left the volume.
+    pub fn rest_at(&self, last: &Self) -> bool {
+        let same_bone = |(now, last): (&(usize, ClipSpan, NodeId), &(usize, ClipSpan, NodeId))| {
+            (now.0, now.2) == (last.0, last.2) && now.1.rests_at(&last.1)
+        };
+        (self.own.is_some(), self.bones.len()) == (last.own.is_some(), last.bones.len())
+            && self.own.iter().zip(&last.own).all(|(now, last)| now.rests_at(last))
+            && self.bones.iter().zip(&last.bones).all(same_bone)
+    }
+}
+
+impl Links<'_> {
+    pub fn arcs(&self) -> impl Iterator<Item = &[Pose3; 2]> + Clone {
+        self.links.iter().filter_map(|link| if let Link::Arc(ends) = link { Some(ends) } else { None })
+    }
+}
+
+impl KeptTrack {
+    pub fn fill(&mut self, track: &Track<'_>) {
+        self.arcs.clear();
+        self.arcs.extend(track.chain.arcs());
+        (self.spin, self.clips) = (track.chain.spin, KeptClips::of(track));
+        match track.shape {
+            VolumeShape::Plain(shape) => (self.shape, self.tree) = (Some(shape.clone()), None),
+            VolumeShape::Tree(PosedTree { tree, off, start, end, stretch, .. }) => {
+                (self.shape, self.tree, self.stretch) = (None, Some(tree.clone()), stretch);
+                off.clone_into(&mut self.off);
+                if std::ptr::eq(start, end) { &[] } else { start }.clone_into(&mut self.bones[0]);
+                end.clone_into(&mut self.bones[1]);
+            }
+        }
+    }
+
+    /// Fills it from its parts. `list_bones` is given a tree that plays no clip, and the two lists for its poses.
+    pub fn refill(
+        &mut self,
+        geometry: &Geometry,
+        (arcs, spin): (impl Iterator<Item = [Pose3; 2]>, Option<Vec3>),
+        clips: KeptClips,
+        list_bones: impl FnOnce(&VolumeTree, &mut [Vec<Pose3>; 2]),
+    ) {
+        self.arcs.clear();
+        self.arcs.extend(arcs);
+        (self.spin, self.clips, self.stretch) = (spin, clips, None);
+        match geometry {
+            Geometry::Shape(shape) => (self.shape, self.tree) = (Some(shape.clone()), None),
+            Geometry::Tree(switched) => {
+                (self.shape, self.tree) = (None, Some(switched.tree.clone()));
+                switched.off.clone_into(&mut self.off);
+                self.bones.iter_mut().for_each(Vec::clear);
+                if !self.clips.poses_own_tree() {
+                    list_bones(&switched.tree, &mut self.bones);
+                }
+            }
+        }
+    }
+
+    /// Lets go of its shape and its clips, until it is filled again.
+    pub fn release(&mut self) {
+        (self.shape, self.tree, self.clips) = (None, None, KeptClips::default());
+    }
+
+    pub fn tree(&self) -> Option<&VolumeTree> {
+        self.tree.as_ref()
+    }
+
+    pub fn track(&self) -> Track<'_> {
+        let mut links: SmallVec<_> = self.arcs.iter().map(|&ends| Link::Arc(ends)).collect();
+        self.clips.bones.iter().for_each(|(place, clip, node)| links.insert(*place, Link::Bone(clip, *node)));
+        let ([start, end], off, stretch) = (&self.bones, &self.off[..], self.stretch);
+        let start = if start.is_empty() { end } else { start };
+        let shape = match (&self.shape, &self.tree) {
+            (_, Some(tree)) => VolumeShape::Tree(PosedTree { tree, off, start, end, stretch, only: None }),
+            (Some(shape), None) => VolumeShape::Plain(shape),
+            (None, None) => unreachable!("a track is filled before it is read"),
+        };
+        let chain = Links { links, spin: self.spin };
+        Track { shape, clip: self.clips.own.as_ref(), clip_stands: self.clips.own_stands, chain }
+    }
+}
