@@ -14,7 +14,7 @@ use hitmask::import::{Fit, Importer, Model};
 /// The volumes of a model file, for a [`HitModel`](crate::HitModel).
 ///
 /// The asset server loads it from a `.glb` or a `.gltf` file, and logs the importer's warnings. The volumes are the
-/// model's proxies. A skinned model with none is [fitted](Fit::tight), and any other's meshes are hit as they are.
+/// model's proxies. A skinned model with none is [fitted](Fit::new), and any other's meshes are hit as they are.
 ///
 /// For other options, import the model yourself, and add it to `Assets<HitModelAsset>` with `.into()`.
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -58,7 +58,7 @@ impl AssetLoader for HitModelLoader {
         }
         // A fit can take a second, in which the threads that read files must go on loading the game's other assets.
         let name = context.path().to_string();
-        let import = async move { Importer::new().fit_with(Fit::tight()).load_with_files(&name, &bytes, &files) };
+        let import = async move { Importer::new().fit(Fit::new()).load_with_files(&name, &bytes, &files) };
         let model = AsyncComputeTaskPool::get_or_init(TaskPool::default).spawn(import).await?;
         for warning in model.warnings() {
             tracing::warn!("{}: {warning}", context.path());

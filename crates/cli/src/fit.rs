@@ -19,19 +19,16 @@ pub struct Arguments {
     /// Replaces the output if it exists, even if it is the model itself.
     #[arg(long)]
     force: bool,
-    /// Encloses every vertex. Without this, the fit is tight.
-    #[arg(long, conflicts_with = "tight")]
-    loose: bool,
     #[command(flatten)]
     options: FitOptions,
 }
 
-pub fn fit(Arguments { model, output, force, loose, options }: Arguments) -> crate::Outcome {
+pub fn fit(Arguments { model, output, force, options }: Arguments) -> crate::Outcome {
     let shown = output.display();
     if !output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glb")) {
         return Err(format!("{shown}: the output is a binary glTF file, so its name must end in .glb").into());
     }
-    let file = FittedFile::new(&model, &FitOptions { tight: !loose, ..options }.fit())?;
+    let file = FittedFile::new(&model, &options.fit())?;
     save(&output, file.bytes(), force).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => format!("{shown}: the file exists. To overwrite it, use --force"),
         _ => format!("{shown}: cannot write the model: {error}"),

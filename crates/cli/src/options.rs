@@ -10,9 +10,9 @@ pub const ENGINES: [(&str, CollisionNames); 2] = [("godot", CollisionNames::Godo
 /// How a model is fitted, if it is.
 #[derive(clap::Args)]
 pub struct FitOptions {
-    /// Fits by shots at the figure, where a plain fit encloses every vertex.
+    /// Encloses every vertex of the skin. Without this, the fit is tight.
     #[arg(long)]
-    pub tight: bool,
+    pub enclosing: bool,
     /// Gives no volume to this bone or mesh, or to any under it. Can be repeated.
     #[arg(long, value_name = "NAME")]
     pub skip: Vec<String>,
@@ -26,7 +26,7 @@ pub struct FitOptions {
 
 impl FitOptions {
     pub fn fit(&self) -> Fit {
-        let fit = if self.tight { Fit::tight() } else { Fit::enclosing() };
+        let fit = if self.enclosing { Fit::enclosing() } else { Fit::new() };
         self.skip.iter().fold(fit, Fit::skip).rigid_meshes(self.rigid).keep_proxies(self.keep_proxies)
     }
 }

@@ -31,7 +31,7 @@ impl FittedFile {
             return Err(fault(Problem::new(ProblemKind::Unsupported, "a fit can be saved only in a glTF model")));
         };
         let graph = gltf::read(&name, &file, Beside::Folder(folder_of(path))).map_err(fault)?;
-        let model = Importer::new().fit_with(fit.clone()).import(&graph)?;
+        let model = Importer::new().fit(fit.clone()).import(&graph)?;
         let rests = rig::rest_pose(&graph, 1.0).map_err(fault)?;
         let stretches: HashMap<_, _> =
             rests.iter().enumerate().map(|(node, rest)| (graph.file_index(node), rest.stretch)).collect();

@@ -22,7 +22,7 @@ use crate::{assemble, limits};
 /// groups! { ENEMY = 0 }
 ///
 /// // A figure that was made in centimetres, and has no proxies.
-/// let knight = Importer::new().scale(0.01).fit_with(Fit::tight()).load("knight.glb")?;
+/// let knight = Importer::new().scale(0.01).fit(Fit::new()).load("knight.glb")?;
 /// knight.warnings().iter().for_each(|warning| eprintln!("{warning}"));
 /// HitWorld::new().spawn(Actor::kinematic().volume(Volume::tree(knight.tree(), ENEMY)))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -53,13 +53,9 @@ impl Importer {
     }
 
     /// Fits a capsule or a box to each bone that carries enough of the skin, if the model has no bound of its own.
-    pub fn fit(mut self, fit: bool) -> Self {
-        self.options.fit = fit.then(Fit::enclosing);
-        self
-    }
-
-    /// Fits with options: tightly, with rigid meshes, or beside proxies. With `None`, fits nothing.
-    pub fn fit_with(mut self, fit: impl Into<Option<Fit>>) -> Self {
+    ///
+    /// [`Fit::new`] suits hurtboxes. With `None`, nothing is fitted.
+    pub fn fit(mut self, fit: impl Into<Option<Fit>>) -> Self {
         self.options.fit = fit.into();
         self
     }

@@ -60,7 +60,7 @@ pub fn inspect(arguments: &Arguments) -> crate::Outcome {
         return Err(format!("--time must be finite, but is {}", arguments.time).into());
     }
     let fit = arguments.fit.then(|| arguments.fit_options.fit());
-    let model = Importer::new().scale(arguments.scale).fit_with(fit).names(arguments.names).load(&arguments.model)?;
+    let model = Importer::new().scale(arguments.scale).fit(fit).names(arguments.names).load(&arguments.model)?;
     let borrowed = arguments.clips.as_ref().map(|path| model.borrow_clips(&Model::load(path)?)).transpose()?;
     let mut report = Report::new(&arguments.model, &model, borrowed.as_ref());
     if let Some(name) = &arguments.clip {

@@ -9,7 +9,7 @@ use super::models::{Models, checked};
 pub(super) const SHAPE_KEYS: &[&str] = &["sphere", "capsule", "box", "lozenge", "half_space", "hull", "mesh", "model"];
 /// The keys that go with a model. A `mesh` can be `filled` too.
 pub(super) const MODEL_KEYS: &[&str] =
-    &["scale", "clip", "clips", "names", "fit", "tight", "skip", "rigid", "keep_proxies", "filled"];
+    &["scale", "clip", "clips", "names", "fit", "enclosing", "tight", "skip", "rigid", "keep_proxies", "filled"];
 
 /// Whether a table has a shape key, or one that goes with a model.
 pub(super) fn is_given(table: &Table) -> bool {

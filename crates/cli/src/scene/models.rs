@@ -10,7 +10,7 @@ use hitmask::{Actor, Groups, HitWorld, Shape, ShapeView, Volume, VolumeTree};
 use super::field::{Field, Result, Table};
 use crate::options::{ENGINES, FitOptions, mismatches};
 
-const FIT_KEYS: [&str; 4] = ["tight", "skip", "rigid", "keep_proxies"];
+const FIT_KEYS: [&str; 5] = ["enclosing", "tight", "skip", "rigid", "keep_proxies"];
 
 pub(super) struct Models {
     folder: PathBuf,
@@ -103,12 +103,8 @@ fn load<'a>(
         Entry::Vacant(new) => new,
     };
     let Request { path, fit, names, .. } = new.key();
-    let model = Importer::new()
-        .scale(scale)
-        .fit_with(fit.clone())
-        .names(*names)
-        .load(path)
-        .map_err(|error| field.fault(error))?;
+    let model =
+        Importer::new().scale(scale).fit(fit.clone()).names(*names).load(path).map_err(|error| field.fault(error))?;
     let mut held_warnings = Vec::new();
     for warning in model.warnings() {
         let line = format!("{}: {warning}", path.display());
@@ -133,8 +129,18 @@ fn read_fit(table: &Table) -> Result<Option<Fit>> {
         return option.map_or(Ok(None), |option| Err(option.fault("this needs `fit = true`")));
     }
     let skip = table.optional("skip", |names| names.list()?.map(|name| name.name().map(str::to_owned)).collect())?;
-    let (tight, rigid, keep_proxies) = (flag("tight")?, flag("rigid")?, flag("keep_proxies")?);
-    Ok(Some(FitOptions { tight, skip: skip.unwrap_or_default(), rigid, keep_proxies }.fit()))
+    let (enclosing, rigid, keep_proxies) = (read_enclosing(table)?, flag("rigid")?, flag("keep_proxies")?);
+    Ok(Some(FitOptions { enclosing, skip: skip.unwrap_or_default(), rigid, keep_proxies }.fit()))
+}
+
+/// Stored scenes may have `tight`, which says the opposite.
+fn read_enclosing(table: &Table) -> Result<bool> {
+    match (table.get("enclosing"), table.get("tight")) {
+        (Some(_), Some(tight)) => Err(tight.fault("`enclosing` takes its place, so give only that")),
+        (Some(enclosing), None) => enclosing.flag(),
+        (None, Some(tight)) => Ok(!tight.flag()?),
+        (None, None) => Ok(false),
+    }
 }
 
 /// Asks a world whether it takes the shape, since it asks more of a solid than of a trigger.

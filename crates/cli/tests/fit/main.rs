@@ -49,11 +49,11 @@ fn files(folder: &Path) -> usize {
 #[test]
 fn the_written_model_has_the_volumes_that_inspect_shows() {
     let studio = studio();
-    for (name, fit, inspect) in [("tight", "", " --tight"), ("loose", " --loose --skip Thigh.L", " --skip Thigh.L")] {
-        let said = hitmask(studio.path(), &format!("fit bare.glb -o {name}.glb{fit}")).unwrap();
+    for (name, options) in [("tight", ""), ("enclosing", " --enclosing --skip Thigh.L")] {
+        let said = hitmask(studio.path(), &format!("fit bare.glb -o {name}.glb{options}")).unwrap();
         let written = volumes(studio.path(), &format!("{name}.glb"));
         assert_eq!(said, format!("{name}.glb: added {} boxes\n", written.len()));
-        assert_eq!(written, volumes(studio.path(), &format!("bare.glb --fit{inspect}")));
+        assert_eq!(written, volumes(studio.path(), &format!("bare.glb --fit{options}")));
     }
 }
 
@@ -62,9 +62,9 @@ fn no_file_is_overwritten_unless_that_is_asked_for() {
     let studio = studio();
     let contents = || std::fs::read(studio.path().join("bare.glb")).unwrap();
     let before = contents();
-    assert!(hitmask(studio.path(), "fit bare.glb -o ./bare.glb --loose").unwrap_err().contains("--force"));
+    assert!(hitmask(studio.path(), "fit bare.glb -o ./bare.glb --enclosing").unwrap_err().contains("--force"));
     assert!(contents() == before && files(studio.path()) == 1);
-    hitmask(studio.path(), "fit bare.glb -o bare.glb --loose --force").unwrap();
+    hitmask(studio.path(), "fit bare.glb -o bare.glb --enclosing --force").unwrap();
     assert_eq!((volumes(studio.path(), "bare.glb").len(), files(studio.path())), (15, 1));
     assert!(hitmask(studio.path(), "fit bare.glb -o again.glb").unwrap_err().contains("--keep-proxies"));
 }
@@ -76,8 +76,8 @@ fn bad_input_names_its_cause_and_writes_nothing() {
         ("fit bare.glb -o out.gltf", "must end in .glb"),
         ("fit missing.glb -o out.glb", "missing.glb"),
         ("fit bare.glb -o out.glb --skip Tail", "\"Tail\""),
-        ("fit bare.glb -o nowhere/out.glb --loose", "nowhere/out.glb: cannot write"),
-        ("inspect bare.glb --tight", "--fit"),
+        ("fit bare.glb -o nowhere/out.glb --enclosing", "nowhere/out.glb: cannot write"),
+        ("inspect bare.glb --enclosing", "--fit"),
     ];
     for (line, cause) in cases {
         let error = hitmask(studio.path(), line).unwrap_err();
@@ -100,8 +100,26 @@ fn a_scene_takes_the_same_options() {
         .unwrap();
         hitmask(studio.path(), "run scene.toml")
     };
-    let skipping = play("fit = true, tight = true, skip = ['Head']").unwrap();
+    let skipping = play("fit = true, skip = ['Head']").unwrap();
     assert!(skipping.contains("Foot.L") && !skipping.contains("Head") && !skipping.contains("_BV"), "{skipping}");
     assert!(play("fit = true, rigid = true").unwrap().contains("_BV"));
-    assert!(play("tight = true").unwrap_err().contains("`tight`: this needs `fit = true`"));
+    assert!(play("enclosing = true").unwrap_err().contains("`enclosing`: this needs `fit = true`"));
+}
+
+#[test]
+fn a_fit_is_tight_unless_the_enclosing_one_is_named_and_stored_scenes_may_say_tight() {
+    let studio = studio();
+    let shoot = |keys: &str| {
+        let volume = format!("{{ name = 'body', groups = ['A'], model = 'bare.glb', fit = true{keys} }}");
+        let shot = "{ name = 'shot', step = 1, from = [0, 1.3, 5], to = [0, 1.3, 0], groups = ['A'] }";
+        let scene =
+            format!("steps = 1\ngroups = ['A']\nshot = [{shot}]\nactor = [{{ name = 'a', volume = [{volume}] }}]");
+        std::fs::write(studio.path().join("scene.toml"), scene).unwrap();
+        let line: Value = hitmask(studio.path(), "run --json scene.toml")?.parse().unwrap();
+        Ok::<_, String>(line["distance"].as_f64().unwrap())
+    };
+    let (tight, enclosing) = (shoot("").unwrap(), shoot(", enclosing = true").unwrap());
+    assert!(enclosing < tight, "the shot meets the larger volume sooner: {enclosing}, {tight}");
+    assert_eq!([shoot(", tight = true"), shoot(", tight = false")], [Ok(tight), Ok(enclosing)]);
+    assert!(shoot(", tight = true, enclosing = true").unwrap_err().contains("give only that"));
 }

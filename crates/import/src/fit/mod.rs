@@ -1,13 +1,13 @@
 //! Fits a capsule or a box to each bone of a skinned model, and to its unskinned meshes if asked.
 //!
 //! Each vertex goes to the bone that carries most of it, and `parts` decides which bones get a volume.
-//! Then `loose` encloses each part's vertices, or `tight` searches for the shapes that agree best with shots.
+//! Then `tight` searches for the shapes that agree best with shots, or `enclosing` wraps each part's vertices.
 
 mod anatomy;
 #[cfg(feature = "gltf")]
 mod boxes;
 mod enclose;
-mod loose;
+mod enclosing;
 mod options;
 mod parts;
 mod resting;
@@ -41,7 +41,7 @@ pub(crate) fn add_bounds(fit: &Fit, layout: &Layout, model: &Model, drafts: &mut
     let parts = Parts::of_skin(layout, &skins, drafts, &skipped, fit.is_tight);
     let fitted = match fit.is_tight {
         true => tight::fit(layout, &skins, &parts, drafts, &tight::poses(model)),
-        false => loose::fit(layout, &skins, &parts),
+        false => enclosing::fit(layout, &skins, &parts),
     };
     adopt(fitted, drafts);
     if !fit.rigid_meshes {
@@ -55,7 +55,7 @@ pub(crate) fn add_bounds(fit: &Fit, layout: &Layout, model: &Model, drafts: &mut
     for (rank, (_, mesh)) in rigid.iter().enumerate() {
         let fitted = match fit.is_tight && rank < TIGHT_RIGID_MESHES {
             true => tight::fit(layout, slice::from_ref(mesh), &parts, &[], slice::from_ref(&frames)),
-            false => loose::fit(layout, slice::from_ref(mesh), &parts),
+            false => enclosing::fit(layout, slice::from_ref(mesh), &parts),
         };
         adopt(fitted, drafts);
     }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-/// How [`Importer::fit_with`](crate::Importer::fit_with) makes hit volumes for a model's bones.
+/// How [`Importer::fit`](crate::Importer::fit) makes hit volumes for a model's bones.
 ///
 /// ```
 /// use hitmask_import::{Fit, Importer};
 ///
-/// let importer = Importer::new().fit_with(Fit::tight().skip("Tail").rigid_meshes(true));
+/// let importer = Importer::new().fit(Fit::new().skip("Tail").rigid_meshes(true));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "hitbox", alias = "hurtbox")]
@@ -19,17 +19,23 @@ pub struct Fit {
     pub(super) skipped: BTreeSet<String>,
 }
 
-impl Fit {
-    /// Volumes that enclose every vertex of the skin. This is what `Importer::fit(true)` makes.
-    pub fn enclosing() -> Self {
-        Self { is_tight: false, rigid_meshes: false, keep_proxies: false, skipped: BTreeSet::new() }
+impl Default for Fit {
+    fn default() -> Self {
+        Self { is_tight: true, rigid_meshes: false, keep_proxies: false, skipped: BTreeSet::new() }
     }
+}
 
-    /// Volumes that agree best with shots at the figure: few hits land on air, and the right part is named.
+impl Fit {
+    /// Tight volumes, which agree best with shots at the figure: few hits land on air, and the right part is named.
     ///
     /// Left and right match, and fingers, hair and cloth get none of their own.
-    pub fn tight() -> Self {
-        Self { is_tight: true, ..Self::enclosing() }
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Larger volumes, which enclose every vertex of the skin at rest. About a third of their hits land on air.
+    pub fn enclosing() -> Self {
+        Self { is_tight: false, ..Self::new() }
     }
 
     /// Leaves out the nodes of this name and all under them, with their skin. The import fails if there is none.

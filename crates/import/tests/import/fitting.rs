@@ -4,6 +4,8 @@ use glamx::{Mat4, Quat};
 use hitmask_import::{BoundOrigin, Interpolation, Track};
 use hitmask_physics::Propagation;
 
+use hitmask_import::Fit;
+
 use super::*;
 
 /// A tube of radius 0.1 along X, in centimetres under a scale of 0.01: a metre for each of two bones, and a stub.
@@ -31,7 +33,7 @@ fn arm() -> SceneGraph {
 
 #[test]
 fn each_bone_with_enough_skin_gets_a_snug_shape_flagged_c() {
-    let model = Importer::new().fit(true).import(&arm()).unwrap();
+    let model = Importer::new().fit(Fit::enclosing()).import(&arm()).unwrap();
     let bound = |name| model.bound(model.tree().find(name).unwrap()).map(|bound| (bound.flag, bound.origin));
     let fitted = Some((Propagation::Continue, BoundOrigin::Fitted));
     assert_eq!(["Armature", "Upper", "Lower", "Nail"].map(bound), [None, fitted, fitted, None]);
@@ -52,7 +54,7 @@ fn each_bone_with_enough_skin_gets_a_snug_shape_flagged_c() {
 fn a_model_with_proxies_is_not_fitted() {
     let mut graph = arm();
     graph.add(1, cube("ABV SnN", Vec3::ONE));
-    let model = Importer::new().fit(true).import(&graph).unwrap();
+    let model = Importer::new().fit(Fit::enclosing()).import(&graph).unwrap();
     let origins: Vec<_> = model.tree().nodes().filter_map(|node| Some(model.bound(node)?.origin)).collect();
     assert_eq!(origins, [BoundOrigin::Proxy]);
 }
@@ -62,7 +64,7 @@ fn a_rigid_mesh_on_a_fitted_bone_is_warned_of_and_skinning_it_mends_that() {
     let fit = |ring: SceneNode| {
         let mut graph = arm();
         graph.add(2, ring);
-        Importer::new().fit(true).import(&graph).unwrap()
+        Importer::new().fit(Fit::enclosing()).import(&graph).unwrap()
     };
     let (ring, inside) = (box_mesh([40.0, 10.0, -5.0], [50.0, 30.0, 5.0]), [1.45, 0.28, 0.0]);
 

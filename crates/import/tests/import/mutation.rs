@@ -29,10 +29,10 @@ fn for_each_seed(what: &str, usual: u64, case: impl Fn(&mut Rng) -> bool) {
 
 fn survives(bytes: &[u8], rng: &mut Rng) -> bool {
     // A tight fit is slow, so it is rare.
-    let fit = if rng.u8(..40) == 0 { Fit::tight() } else { Fit::enclosing() };
+    let fit = if rng.u8(..40) == 0 { Fit::new() } else { Fit::enclosing() };
     let fit = rng.bool().then(|| fit.keep_proxies(rng.bool()).rigid_meshes(rng.u8(..4) == 0));
     let names = rng.choice([None, None, Some(CollisionNames::Godot), Some(CollisionNames::Unreal)]).unwrap();
-    let model = match Importer::new().fit_with(fit).names(names).load_bytes("mutant", bytes) {
+    let model = match Importer::new().fit(fit).names(names).load_bytes("mutant", bytes) {
         Ok(model) => model,
         Err(error) => {
             assert!(error.to_string().starts_with("mutant: "));

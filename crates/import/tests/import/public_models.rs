@@ -38,7 +38,7 @@ fn fitted_volumes_hold_95_percent_of_the_skin_at_rest_and_90_through_a_clip() {
         ("khronos-fox/Fox.gltf", 3, ["Survey", "Walk", "Run"]),
     ];
     for (file, clips, played) in figures {
-        let model = Importer::new().fit(true).load(public(file)).unwrap();
+        let model = Importer::new().fit(Fit::enclosing()).load(public(file)).unwrap();
         assert_eq!(model.clips().len(), clips);
         let at_rest = coverage(&model, model.tree().rest_poses());
         assert!(at_rest >= 0.95, "{file}: {at_rest}");
@@ -67,7 +67,7 @@ fn a_tight_fit_of_real_rigs_agrees_with_shots_and_covers_the_joints() {
     let mut all = Vec::new();
     for (file, clip) in figures {
         let [enclosing, model] =
-            [Fit::enclosing(), Fit::tight()].map(|fit| Importer::new().fit_with(fit).load(public(file)).unwrap());
+            [Fit::enclosing(), Fit::new()].map(|fit| Importer::new().fit(fit).load(public(file)).unwrap());
         let (clip, mut poses) = (model.clip(clip).unwrap(), Vec::new());
         clip.sample(clip.duration() / 3.0, &mut poses);
         let scores = [Score::of(&model, &[]), Score::of(&model, &poses)];

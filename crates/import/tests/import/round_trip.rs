@@ -35,17 +35,17 @@ fn reloaded(file: &FittedFile) -> Model {
 fn the_boxes_give_the_fitted_volumes_again_under_any_scale() {
     let folder = tempfile::tempdir().unwrap();
     for (scale, fit) in [
-        ([1.0; 3], Fit::tight()),
+        ([1.0; 3], Fit::new()),
         ([0.01; 3], Fit::enclosing()),
         ([-2.0, 2.0, 2.0], Fit::enclosing()),
-        ([1.0, 3.0, 0.5], Fit::tight()),
+        ([1.0, 3.0, 0.5], Fit::new()),
     ] {
         let (mut document, binary) = bare_soldier();
         let root = document["scenes"][0]["nodes"][0].as_u64().unwrap() as usize;
         document["nodes"][root]["scale"] = json!(scale);
         let path = saved(folder.path(), "soldier.glb", glb(&document, &binary));
         let (fitted, file) =
-            (Importer::new().fit_with(fit.clone()).load(&path).unwrap(), FittedFile::new(&path, &fit).unwrap());
+            (Importer::new().fit(fit.clone()).load(&path).unwrap(), FittedFile::new(&path, &fit).unwrap());
         let back = reloaded(&file);
         assert_eq!((file.boxes(), back.proxies().len(), warned(&back)), (15, 15, vec![]));
         assert!(back.proxies().iter().any(|proxy| proxy.name.ends_with("nC Head")));
@@ -128,13 +128,13 @@ fn a_box_that_the_artist_deleted_is_fitted_again_beside_the_others() {
     let folder = tempfile::tempdir().unwrap();
     let fit =
         |document: &Value, fit: Fit| FittedFile::new(saved(folder.path(), "soldier.glb", glb(document, &binary)), &fit);
-    assert!(fit(&document, Fit::tight()).unwrap_err().to_string().contains("it has proxies already"));
-    assert!(fit(&document, Fit::tight().keep_proxies(true)).unwrap_err().to_string().contains("every bone"));
+    assert!(fit(&document, Fit::new()).unwrap_err().to_string().contains("it has proxies already"));
+    assert!(fit(&document, Fit::new().keep_proxies(true)).unwrap_err().to_string().contains("every bone"));
 
     let nodes = document["nodes"].as_array_mut().unwrap();
     let proxy = nodes.iter().find(|node| node["name"] == "Head").unwrap()["children"][0].as_u64().unwrap();
     nodes[proxy as usize] = json!({ "name": "Socket" });
-    let file = fit(&document, Fit::tight().keep_proxies(true)).unwrap();
+    let file = fit(&document, Fit::new().keep_proxies(true)).unwrap();
     let back = reloaded(&file);
     assert_eq!((file.boxes(), back.proxies().len()), (1, 16));
     assert_eq!(Target::of(&back).parts([0.0, 1.7, 0.0]), ["Head"]);
