@@ -1,9 +1,9 @@
 //! What a bone's name says that it is. Rigs agree on few words, so only those few are used.
 
-const HAIR_AND_CLOTH: [&str; 16] = [
-    "hair", "ponytail", "braid", "bangs", "beard", "cloth", "cape", "cloak", "skirt", "dress", "robe", "coat", "scarf",
-    "ribbon", "sleeve", "tassel",
-];
+const HAIR: [&str; 5] = ["hair", "ponytail", "braid", "bangs", "beard"];
+
+const CLOTH: [&str; 11] =
+    ["cloth", "cape", "cloak", "skirt", "dress", "robe", "coat", "scarf", "ribbon", "sleeve", "tassel"];
 
 const FINGERS: [&str; 5] = ["finger", "thumb", "index", "pinky", "digit"];
 
@@ -23,14 +23,16 @@ fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
-/// Whether a name has one of these words, perhaps in the plural, or after a side as in `LHand`.
-fn is(name: &str, kinds: &[&str]) -> bool {
-    words(name).iter().any(|word| {
-        [Some(word.as_str()), word.strip_suffix('s'), word.strip_prefix(['l', 'r'])]
-            .iter()
-            .flatten()
-            .any(|it| kinds.contains(it))
+/// Which of these words a name has, perhaps in the plural, or after a side as in `LHand`.
+fn which(name: &str, kinds: &[&'static str]) -> Option<&'static str> {
+    words(name).iter().find_map(|word| {
+        let forms = [Some(word.as_str()), word.strip_suffix('s'), word.strip_prefix(['l', 'r'])];
+        kinds.iter().copied().find(|&kind| forms.contains(&Some(kind)))
     })
+}
+
+fn is(name: &str, kinds: &[&'static str]) -> bool {
+    which(name, kinds).is_some()
 }
 
 pub(super) fn is_head(name: &str) -> bool {
@@ -41,8 +43,13 @@ pub(super) fn is_hand(name: &str) -> bool {
     is(name, &["hand", "wrist"])
 }
 
-pub(super) fn is_hair_or_cloth(name: &str) -> bool {
-    is(name, &HAIR_AND_CLOTH)
+pub(super) fn is_hair(name: &str) -> bool {
+    is(name, &HAIR)
+}
+
+/// The word in a name that makes it hair or cloth.
+pub(super) fn hair_or_cloth(name: &str) -> Option<&'static str> {
+    which(name, &HAIR).or_else(|| which(name, &CLOTH))
 }
 
 pub(super) fn is_finger(name: &str, is_under_hand: bool) -> bool {

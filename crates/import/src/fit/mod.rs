@@ -11,6 +11,7 @@ mod enclosing;
 mod options;
 mod parts;
 mod resting;
+mod thickness;
 mod tight;
 
 use std::collections::HashSet;

@@ -1,11 +1,12 @@
 //! Decides which bones become parts, and which part holds each bone's skin.
 //!
 //! A bone with too little of the skin hands it up to its parent, and so does one that must have no volume.
+//! A name can make a bone a finger, hair or cloth, but only where the skin on and under it is no limb's.
 
 use hitmask_physics::Propagation;
 
-use super::anatomy;
 use super::resting::RestingMesh;
+use super::{anatomy, thickness};
 use crate::bounds::Draft;
 use crate::layout::Layout;
 
@@ -15,6 +16,9 @@ const ENOUGH_SKIN: f64 = 0.005;
 /// Whatever their names, this many chains on one bone, each with less than this share, are fingers or the like.
 const FINGER_COUNT: usize = 3;
 const FINGER_SKIN: f64 = 0.015;
+
+/// A chain of bones with this share of the skin is too large for a finger. If that skin is thick, it is a limb.
+const LIMB_SKIN: f64 = 0.02;
 
 /// A bone with this share of the skin on or under it stands for the whole figure.
 const WHOLE_SKIN: f64 = 0.9;
@@ -60,15 +64,27 @@ impl Parts {
                 bones.filter(|&bone| !skipped[bone]).for_each(|bone| areas[bone] += area);
             }
         }
-        let shares = shares_with_children(layout, &areas);
+        let total: f64 = areas.iter().sum();
+        let shares = with_children(layout, areas.iter().map(|area| area / total).collect());
         // Some rigs name their root after the character, so the name of a bone over nearly all the skin says nothing.
         let named =
             |test: &dyn Fn(usize) -> bool| layout.on_or_under(|place| shares[place] < WHOLE_SKIN && test(place));
-        let [is_head, is_loose, is_in_hand] = [anatomy::is_head, anatomy::is_hair_or_cloth, anatomy::is_hand]
-            .map(|test| named(&|place| test(layout.name(place))));
+        let [is_head, is_in_hand] =
+            [anatomy::is_head, anatomy::is_hand].map(|test| named(&|place| test(layout.name(place))));
+        let is_limb = limbs(layout, skins, &areas);
+        let is_loose = named(&|place| {
+            let (name, parent) = (layout.name(place), layout.parent(place));
+            // A word that was wrong about a bone is wrong about the rest of its chain, as from `Sleeve1` to `Sleeve2`.
+            let is_new = |word| parent.is_none_or(|parent| anatomy::hair_or_cloth(layout.name(parent)) != Some(word));
+            // However thick it is, hair on a head is no limb.
+            let is_on_head = anatomy::is_hair(name) && parent.is_some_and(|parent| is_head[parent]);
+            is_on_head || (anatomy::hair_or_cloth(name).is_some_and(is_new) && !is_limb[place])
+        });
         let is_one_of_many = one_of_many_small(layout, &areas, &shares);
-        let is_finger =
-            named(&|place| is_one_of_many[place] || anatomy::is_finger(layout.name(place), is_in_hand[place]));
+        let is_finger = named(&|place| {
+            let is_named_so = anatomy::is_finger(layout.name(place), is_in_hand[place]);
+            is_one_of_many[place] || (is_named_so && shares[place] < LIMB_SKIN)
+        });
         let stops =
             |place: usize| authored[place].as_ref().is_some_and(|it| it.flag == Propagation::None && !it.own_mesh_only);
         let is_stopped = layout.on_or_under(|place| layout.parent(place).is_some_and(stops));
@@ -94,14 +110,21 @@ impl Parts {
     }
 }
 
-/// Each bone's share of the skin, with that of all the bones under it.
-fn shares_with_children(layout: &Layout, areas: &[f64]) -> Vec<f64> {
-    let total: f64 = areas.iter().sum();
-    let mut shares: Vec<_> = areas.iter().map(|area| area / total).collect();
-    for (place, parent) in (0..areas.len()).rev().filter_map(|place| Some((place, layout.parent(place)?))) {
-        shares[parent] += shares[place];
+/// For each bone that has the name of hair or cloth, whether the thick skin on and under it is enough for a limb.
+fn limbs(layout: &Layout, skins: &[RestingMesh], areas: &[f64]) -> Vec<bool> {
+    let in_doubt = layout.on_or_under(|place| anatomy::hair_or_cloth(layout.name(place)).is_some());
+    let is_thick = thickness::thick_bones(skins, &in_doubt);
+    let thick_areas = areas.iter().zip(is_thick).map(|(&area, is_thick)| if is_thick { area } else { 0.0 });
+    let enough = LIMB_SKIN * areas.iter().sum::<f64>();
+    with_children(layout, thick_areas.collect()).into_iter().map(|area| area >= enough).collect()
+}
+
+/// Adds to each bone's amount those of all the bones under it.
+fn with_children(layout: &Layout, mut amounts: Vec<f64>) -> Vec<f64> {
+    for (place, parent) in (0..amounts.len()).rev().filter_map(|place| Some((place, layout.parent(place)?))) {
+        amounts[parent] += amounts[place];
     }
-    shares
+    amounts
 }
 
 /// Whether each bone starts one of several small chains on a bone with skin, as a finger does.

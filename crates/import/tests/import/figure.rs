@@ -19,9 +19,7 @@ pub struct Figure {
 impl Figure {
     /// `right_arm` scales the thickness of that arm. The root is node 0, and has this pose.
     pub fn new(root: Pose3, right_arm: f32) -> Self {
-        let graph = graph([(None, SceneNode::new("Rig").at(root))]);
-        let bones = vec![("Rig".to_owned(), Vec3::ZERO)];
-        let mut figure = Self { graph, bones, vertices: Vec::new(), triangles: Vec::new(), weights: Vec::new() };
+        let mut figure = Self::empty(root);
         figure.limb("Rig", "Hips", [0.0, 0.9, 0.0], [0.0, 1.1, 0.0], [0.16, 0.11], 12);
         figure.limb("Hips", "Chest", [0.0, 1.1, 0.0], [0.0, 1.52, 0.0], [0.26, 0.17], 4);
         figure.limb("Chest", "Head", [0.0, 1.52, 0.0], [0.0, 1.78, 0.02], [0.1, 0.11], 12);
@@ -52,10 +50,7 @@ impl Figure {
             figure.limb("Hips", &name("Thigh"), [0.09 * x, 0.92, 0.0], [0.11 * x, 0.5, 0.02], [0.08; 2], 10);
             figure.limb(&name("Thigh"), &name("Shin"), [0.11 * x, 0.5, 0.02], [0.12 * x, 0.0, 0.0], [0.06; 2], 10);
         }
-        let joints =
-            figure.bones.iter().enumerate().map(|(node, (_, at))| (node, Mat4::from_translation(-*at).to_cols_array()));
-        let mesh = SceneMesh::new(figure.vertices.clone(), figure.triangles.clone()).weights(figure.weights.clone());
-        figure.graph.add(0, SceneNode::new("Body").mesh(mesh).skin(joints));
+        figure.add_skin();
         figure.graph.add(figure.node("Head"), cube("Helmet", [0.12, 0.05, 0.13]).at(Vec3::Y * 0.3));
         let bend = |bone: &str, turn| {
             Track::rotation(figure.node(bone), Interpolation::Linear, &[0.0, 1.0], &[Quat::IDENTITY, turn])
@@ -65,12 +60,49 @@ impl Figure {
         figure
     }
 
+    /// Only a chest and a head, with what `dress` adds to them by [`limb`](Self::limb) and [`sheet`](Self::sheet).
+    pub fn bust(dress: impl FnOnce(&mut Self)) -> Self {
+        let mut figure = Self::empty(Pose3::IDENTITY);
+        figure.limb("Rig", "Chest", [0.0, 0.5, 0.0], [0.0, 1.52, 0.0], [0.2, 0.15], 12);
+        figure.limb("Chest", "Head", [0.0, 1.52, 0.0], [0.0, 1.78, 0.02], [0.1, 0.11], 12);
+        dress(&mut figure);
+        figure.add_skin();
+        figure
+    }
+
+    fn empty(root: Pose3) -> Self {
+        let graph = graph([(None, SceneNode::new("Rig").at(root))]);
+        let bones = vec![("Rig".to_owned(), Vec3::ZERO)];
+        Self { graph, bones, vertices: Vec::new(), triangles: Vec::new(), weights: Vec::new() }
+    }
+
+    fn add_skin(&mut self) {
+        let joints =
+            self.bones.iter().enumerate().map(|(node, (_, at))| (node, Mat4::from_translation(-*at).to_cols_array()));
+        let mesh = SceneMesh::new(self.vertices.clone(), self.triangles.clone()).weights(self.weights.clone());
+        self.graph.add(0, SceneNode::new("Body").mesh(mesh).skin(joints));
+    }
+
+    /// Adds a bone on the chest, and one layer of cloth that curves half way round the back.
+    pub fn sheet(&mut self, name: &str) {
+        let (at, chest) = (Vec3::Y * 1.5, self.node("Chest"));
+        let bone = self.graph.add(chest, SceneNode::new(name).at(at - self.bones[chest].1));
+        self.bones.push((name.to_owned(), at));
+        let first = self.vertices.len() as u32;
+        for step in 0..=8_u8 {
+            let (sin, cos) = (TAU * f32::from(step) / 16.0).sin_cos();
+            self.vertices.extend([1.5, 0.6].map(|y| Vec3::new(0.25 * cos, y, -0.25 * sin)));
+        }
+        self.triangles.extend((first..first + 16).map(|corner| [corner, corner + 1, corner + 2]));
+        self.weights.resize(self.vertices.len(), [(bone as u16, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)]);
+    }
+
     pub fn node(&self, name: &str) -> usize {
         self.bones.iter().position(|(known, _)| known == name).unwrap()
     }
 
     /// Adds a bone, and a closed tube of this many sides around it.
-    fn limb(&mut self, parent: &str, name: &str, from: [f32; 3], to: [f32; 3], radii: [f32; 2], sides: u32) {
+    pub fn limb(&mut self, parent: &str, name: &str, from: [f32; 3], to: [f32; 3], radii: [f32; 2], sides: u32) {
         let (from, to, parent) = (Vec3::from(from), Vec3::from(to), self.node(parent));
         let bone = self.graph.add(parent, SceneNode::new(name).at(from - self.bones[parent].1));
         self.bones.push((name.to_owned(), from));

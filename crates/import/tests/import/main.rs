@@ -1,5 +1,6 @@
 //! Importing, through the public API.
 
+mod bone_names;
 mod borrowed_clips;
 mod clips;
 mod figure;

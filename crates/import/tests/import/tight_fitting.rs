@@ -7,7 +7,7 @@ use super::figure::Figure;
 use super::shots::Score;
 use super::*;
 
-fn fitted(figure: &Figure, fit: Fit) -> Model {
+pub fn fitted(figure: &Figure, fit: Fit) -> Model {
     Importer::new().fit(fit).import(&figure.graph).unwrap()
 }
 
@@ -15,7 +15,7 @@ fn usual() -> Figure {
     Figure::new(Pose3::IDENTITY, 1.0)
 }
 
-fn part_names(model: &Model) -> Vec<&str> {
+pub fn part_names(model: &Model) -> Vec<&str> {
     model.tree().parts().filter_map(|(node, ..)| model.tree().name(node)).collect()
 }
 
