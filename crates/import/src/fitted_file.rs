@@ -7,11 +7,15 @@ use crate::error::{ImportError, Problem, ProblemKind};
 use crate::file::{Beside, folder_of, read_file};
 use crate::fit::{Fit, fitted_boxes};
 use crate::format::Format;
+use crate::gltf::export::Additions;
 use crate::importer::Importer;
 use crate::warning::Warning;
 use crate::{gltf, limits, rig};
 
-/// A glTF model as one `.glb`, with an `ABV` box on each bone that was fitted. All else in it is as it was.
+/// A glTF model as one `.glb`, with an `ABV` box on each bone that was fitted.
+///
+/// So that Blender can open it and keep all that it says, meshopt compression is unpacked, and attack windows that only
+/// a clip's property has are marked by empties too. All else in it is as it was.
 #[derive(Clone, Debug)]
 pub struct FittedFile {
     bytes: Vec<u8>,
@@ -44,8 +48,12 @@ impl FittedFile {
             };
             return Err(fault(Problem::new(ProblemKind::BadOption, format_args!("there is nothing to fit: {why}"))));
         }
-        let (bytes, textures) = gltf::export::with_boxes(&file, folder_of(path), &boxes).map_err(fault)?;
-        Ok(Self { bytes, boxes: boxes.len(), warnings: [model.warnings, textures].concat() })
+        let figure = (0..graph.nodes.len()).find(|&node| graph.file_index(node) == boxes[0].parent);
+        let root = std::iter::successors(figure, |&node| graph.nodes[node].parent).last().unwrap_or_default();
+        let markers = gltf::attacks::missing_markers(&graph);
+        let additions = Additions { boxes, markers, root: graph.file_index(root) };
+        let (bytes, textures) = gltf::export::with(&additions, &file, folder_of(path)).map_err(fault)?;
+        Ok(Self { bytes, boxes: additions.boxes.len(), warnings: [model.warnings, textures].concat() })
     }
 
     /// The contents of the new `.glb`.

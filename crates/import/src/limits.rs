@@ -2,7 +2,7 @@
 
 use hitmask_physics::VolumeTree;
 
-/// The most bytes in a model's file and its buffers together: 1 GiB.
+/// The most bytes in a model's file, its buffers and all that is unpacked from them, together: 1 GiB.
 pub const FILE_BYTES: usize = 1 << 30;
 
 /// The most nodes in a model, proxies included.

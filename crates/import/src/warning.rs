@@ -45,10 +45,12 @@ pub enum WarningKind {
     LooseProxy,
     /// A node has one of Godot's or Unreal's collision names, which is not read, or cannot be followed.
     EngineName,
-    /// A clip's `hitmask_attack` property cannot be read, and is ignored.
+    /// An `ATTACK` empty or a clip's `hitmask_attack` property cannot be followed, and is ignored.
     BadAttackWindows,
     /// A texture could not be put into the file that a fit is written to.
     LinkedTexture,
+    /// A clip stands still before its first key, as one that was cut from a long take does.
+    LateClip,
 }
 
 /// Something in a model that loaded, but deserves a look. It displays without its [`mend`](Self::mend).
@@ -122,7 +124,10 @@ impl Warning {
             WarningKind::LooseProxy => "Use a plain box, or leave the proxy's rotation unapplied.",
             WarningKind::LinkedTexture => "Keep the new file in the model's folder, so that the link still holds.",
             WarningKind::EngineName => "Check the node's name.",
-            WarningKind::BadAttackWindows => "Give seconds, not frames, in order, as in \"0.2-0.35, 0.6-0.8\".",
+            WarningKind::BadAttackWindows => {
+                "Give seconds, not frames, as in an empty named \"ATTACK 0.2-0.35 Punch\"."
+            }
+            WarningKind::LateClip => "Trim the clip in code, or export it with its first key at time 0.",
         })
     }
 }

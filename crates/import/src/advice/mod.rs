@@ -2,6 +2,7 @@
 
 mod gates;
 mod keys;
+mod late;
 mod survey;
 mod untested;
 
@@ -13,6 +14,7 @@ use survey::Survey;
 
 pub(crate) fn check(layout: &Layout, drafts: &[Option<Draft>], model: &Model, warnings: &mut Vec<Warning>) {
     keys::ignored(layout, warnings);
+    late::clips(layout.graph, warnings);
     untested::excluded_meshes(layout, warnings);
     let has_root = layout.graph.nodes.iter().any(|node| node.is_collision_root);
     let place = if has_root { " under its RootCollisionNode" } else { "" };

@@ -1,14 +1,15 @@
 //! Gives bounds to the nodes that carry Godot's or Unreal's collision names.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
 
 use glamx::{DAffine3, DVec3};
 use hitmask_physics::Propagation;
 
 use super::bound::{BoundOrigin, Draft};
-use super::engine_names::{Collider, CollisionNames, Meaning, without_number};
+use super::engine_names::{Collider, CollisionNames, Meaning};
 use super::hull;
 use super::name::Primitive;
+use super::owners::Owners;
 use super::piece::Piece;
 use super::proxy_box::ProxyBox;
 use super::roles::{Exclusion, Found, Role};
@@ -25,12 +26,13 @@ struct EngineReader<'a> {
     warnings: &'a mut Vec<Warning>,
 }
 
-/// The name that counts for a node: an exporter may have moved its mesh to a child with no name of its own.
+/// What a node's name says, or else its mesh's. An exporter may have moved a mesh to a child with no name of its own.
 fn meaning(graph: &SceneGraph, node: usize, names: CollisionNames) -> Option<Meaning<'_>> {
     let node = &graph.nodes[node];
     let parent =
         node.parent.map(|parent| &graph.nodes[parent]).filter(|parent| node.is_holder && parent.mesh.is_none());
-    names.meaning(&node.name).or_else(|| names.meaning(&parent?.name))
+    let of_mesh = || names.meaning_of_mesh(node.mesh.as_ref()?.name.as_deref()?);
+    names.meaning(&node.name).or_else(|| names.meaning(&parent?.name)).or_else(of_mesh)
 }
 
 /// Warns of meshes that have an engine's collision names, for an import that was not asked to read them.
@@ -62,9 +64,7 @@ pub(super) fn add(
         is_claimed.push(found.drafts[index].is_some() || above(&is_claimed));
         is_left_out.push(names.meaning(&node.name) == Some(Meaning::LeftOut) || above(&is_left_out));
     }
-    // The first of a name wins, as in `VolumeTree::find`.
-    let by_name: HashMap<&str, usize> =
-        graph.nodes.iter().map(|node| node.name.as_str()).zip(0..rests.len()).rev().collect();
+    let owners = LazyCell::new(|| Owners::new(graph, rests));
     let mut reader = EngineReader { graph, rests, found, warnings };
     let is_rigid_mesh = |&node: &usize| graph.nodes[node].mesh.is_some() && graph.nodes[node].skin.is_none();
     let mut unnamed = Vec::new();
@@ -84,7 +84,7 @@ pub(super) fn add(
             }
             Some(Meaning::StandsFor(collider, mesh_name)) => {
                 reader.found.roles[node] = Role::Collider;
-                let owner = reader.owner(node, mesh_name, &by_name);
+                let owner = reader.owner(node, mesh_name, &owners);
                 reader.collider(node, collider, owner);
             }
             None if is_claimed[node] => {}
@@ -106,9 +106,8 @@ pub(super) fn add(
 
 impl EngineReader<'_> {
     /// The node that an Unreal collider stands for. One that names none stands for itself.
-    fn owner(&mut self, node: usize, mesh_name: &str, by_name: &HashMap<&str, usize>) -> usize {
-        let mut names = std::iter::successors(Some(mesh_name), |name| without_number(name));
-        names.find_map(|name| by_name.get(name).copied()).unwrap_or_else(|| {
+    fn owner(&mut self, node: usize, mesh_name: &str, owners: &Owners) -> usize {
+        owners.of(node, mesh_name).unwrap_or_else(|| {
             let message = format!("no node is called {}, so the collider is a part of its own", Quoted(mesh_name));
             let mend = "Put the mesh's exact name after the prefix, as in \"UCX_Crate_00\" for \"Crate\".";
             self.warn(WarningKind::EngineName, node, message, mend);

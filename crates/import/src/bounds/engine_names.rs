@@ -6,7 +6,7 @@ use super::name::Primitive;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CollisionNames {
-    /// Suffixes such as `-col`, `-colonly` and `-convcolonly`. A mesh with none does not collide.
+    /// Suffixes such as `-col`, `-colonly` and `-convcolonly`, on a node or its mesh. A mesh with none does not collide.
     Godot,
     /// The prefixes `UBX_`, `USP_`, `UCP_` and `UCX_`. A mesh with no such collider collides by its triangles.
     Unreal,
@@ -34,16 +34,21 @@ pub(super) enum Meaning<'a> {
     LeftOut,
 }
 
+/// Of several that a name has, the first counts. So `$colonly` is not taken for `$col`.
 const GODOT: [(&str, Meaning); 8] = [
-    ("col", Meaning::Triangles { is_hidden: false }),
+    ("noimp", Meaning::LeftOut),
     ("colonly", Meaning::Triangles { is_hidden: true }),
-    ("convcol", Meaning::Hull { is_hidden: false }),
     ("convcolonly", Meaning::Hull { is_hidden: true }),
     ("rigid", Meaning::Hull { is_hidden: false }),
+    GODOT_MESH[0],
+    GODOT_MESH[1],
     ("navmesh", Meaning::NoCollision),
     ("occonly", Meaning::NoCollision),
-    ("noimp", Meaning::LeftOut),
 ];
+
+/// The suffixes that count in the name of a mesh too.
+const GODOT_MESH: [(&str, Meaning); 2] =
+    [("col", Meaning::Triangles { is_hidden: false }), ("convcol", Meaning::Hull { is_hidden: false })];
 
 const UNREAL: [(&str, Collider); 4] = [
     ("UBX", Collider::Primitive(Primitive::Box)),
@@ -55,12 +60,7 @@ const UNREAL: [(&str, Collider); 4] = [
 impl CollisionNames {
     pub(super) fn meaning(self, name: &str) -> Option<Meaning<'_>> {
         match self {
-            Self::Godot => {
-                // Blender numbers a copy after its suffix, as in "Wall-col.001".
-                let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ".contains(c));
-                let (_, suffix) = name.rsplit_once(['-', '_', '$'])?;
-                GODOT.iter().find(|(known, _)| suffix.eq_ignore_ascii_case(known)).map(|&(_, meaning)| meaning)
-            }
+            Self::Godot => godot_suffix(name, &GODOT),
             Self::Unreal => {
                 let (prefix, mesh_name) = name.split_once('_')?;
                 let &(_, collider) = UNREAL.iter().find(|(known, _)| prefix.eq_ignore_ascii_case(known))?;
@@ -68,6 +68,23 @@ impl CollisionNames {
             }
         }
     }
+
+    /// The same for the name of a node's mesh.
+    pub(super) fn meaning_of_mesh(self, name: &str) -> Option<Meaning<'static>> {
+        godot_suffix(name, &GODOT_MESH).filter(|_| self == Self::Godot)
+    }
+}
+
+/// A suffix ends a name after `-` or `_`, or stands anywhere in it after `$`.
+fn godot_suffix(name: &str, known: &[(&str, Meaning<'static>)]) -> Option<Meaning<'static>> {
+    // Blender numbers a copy after its suffix, as in "Wall-col.001".
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ".contains(c));
+    let has = |suffix: &str| {
+        let is_suffix = |text: &str| text.eq_ignore_ascii_case(suffix);
+        name.rsplit_once(['-', '_']).is_some_and(|(_, last)| is_suffix(last))
+            || name.split('$').skip(1).any(|rest| rest.get(..suffix.len()).is_some_and(is_suffix))
+    };
+    known.iter().find(|(suffix, _)| has(suffix)).map(|&(_, meaning)| meaning)
 }
 
 /// A name without its last `_00` or `.001`, if it has one.

@@ -5,6 +5,7 @@ mod engine;
 mod engine_names;
 mod hull;
 mod name;
+mod owners;
 mod piece;
 mod proxies;
 mod proxy_box;

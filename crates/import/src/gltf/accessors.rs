@@ -10,12 +10,17 @@ use gltf::json::validation::Checked;
 
 use super::buffers::{Buffers, size};
 use super::document::{Document, entry};
+use super::draco::{self, Unpacked};
+use super::primitive::{Draco, Primitive};
 use crate::error::{Problem, ProblemKind, Result};
 
 /// Accessors may overlap and be used many times, so that a small file could ask for any amount of work.
 /// It is granted this many numbers, and `NUMBERS_PER_BYTE` more for each of its bytes.
 const FREE_NUMBERS: usize = 4_000_000;
 const NUMBERS_PER_BYTE: usize = 16;
+
+/// Unpacked bytes earn fewer, since a small file can have very many of them.
+const NUMBERS_PER_UNPACKED_BYTE: usize = 2;
 
 /// Where the elements of an accessor lie in a buffer view.
 #[derive(Clone, Copy)]
@@ -30,22 +35,27 @@ struct Run {
 /// An accessor's numbers, and the first element that is not finite.
 type Decoded = (Arc<[f32]>, Option<usize>);
 
+/// Each accessor and each Draco stream is decoded once, however many meshes and clips share it.
 pub(super) struct Accessors<'a> {
     document: &'a Document,
     buffers: Buffers<'a>,
     decoded: HashMap<(usize, usize), Decoded>,
+    indices: HashMap<usize, Arc<[u32]>>,
+    streams: HashMap<&'a Draco, Arc<Unpacked>>,
     spent: usize,
 }
 
 impl<'a> Accessors<'a> {
     pub fn new(document: &'a Document, buffers: Buffers<'a>) -> Self {
-        Self { document, buffers, decoded: HashMap::new(), spent: 0 }
+        Self { document, buffers, decoded: HashMap::new(), indices: HashMap::new(), streams: HashMap::new(), spent: 0 }
     }
 
     /// Counts work against what a file of this size can need.
     pub fn spend(&mut self, numbers: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(numbers);
-        if self.spent > self.buffers.bytes_read.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS) {
+        let for_read = self.buffers.bytes_read.saturating_mul(NUMBERS_PER_BYTE);
+        let for_unpacked = self.buffers.bytes_unpacked * NUMBERS_PER_UNPACKED_BYTE;
+        if self.spent > for_read.saturating_add(for_unpacked + FREE_NUMBERS) {
             return Err(Problem::new(ProblemKind::OverLimit, "its accessors count far more data than the file holds"));
         }
         Ok(())
@@ -74,9 +84,23 @@ impl<'a> Accessors<'a> {
         Ok((numbers, first_bad))
     }
 
-    /// An accessor of vertex or joint indices.
-    pub fn integers(&mut self, index: usize, width: usize) -> Result<Vec<u32>> {
-        self.read(index, width, integer)
+    /// An accessor of vertex indices.
+    pub fn indices(&mut self, index: usize) -> Result<Arc<[u32]>> {
+        if !self.indices.contains_key(&index) {
+            let indices = self.read(index, 1, integer)?;
+            self.indices.insert(index, indices.into());
+        }
+        Ok(self.indices[&index].clone())
+    }
+
+    /// What a primitive's Draco stream holds, if it has one.
+    pub fn draco(&mut self, primitive: &'a Primitive) -> Result<Option<Arc<Unpacked>>> {
+        let Some(stream) = &primitive.extensions.draco else { return Ok(None) };
+        if !self.streams.contains_key(stream) {
+            let unpacked = draco::unpack(self.document, primitive, stream, &mut self.buffers)?;
+            self.streams.insert(stream, unpacked.into());
+        }
+        Ok(Some(self.streams[stream].clone()))
     }
 
     fn read<T: Copy + Default>(

@@ -1,6 +1,7 @@
 //! Fetches buffers when they are first needed: from the binary chunk, from a data URI, or from beside the model.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Component, Path};
 
 use base64::Engine;
@@ -22,27 +23,58 @@ pub(super) struct Buffers<'a> {
     binary: Option<&'a [u8]>,
     beside: Beside<'a>,
     fetched: Vec<Option<Cow<'a, [u8]>>>,
+    /// The views that were compressed, by their indices.
+    unpacked: HashMap<usize, Vec<u8>>,
     /// The size of the model's file and of the others that have been read.
     pub bytes_read: usize,
+    /// The size of all that compressed data has been unpacked to.
+    pub bytes_unpacked: usize,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, binary: Option<&'a [u8]>, beside: Beside<'a>, file_size: usize) -> Self {
-        Self { document, binary, beside, fetched: vec![None; document.buffers.len()], bytes_read: file_size }
+        let (fetched, unpacked) = (vec![None; document.buffers.len()], HashMap::new());
+        Self { document, binary, beside, fetched, unpacked, bytes_read: file_size, bytes_unpacked: 0 }
     }
 
-    /// The bytes of a buffer view, and its stride if it has one.
+    /// How many more bytes the model may have.
+    pub fn room(&self) -> usize {
+        limits::FILE_BYTES.saturating_sub(self.bytes_read + self.bytes_unpacked)
+    }
+
+    /// Counts bytes that are about to be unpacked toward the limit on the model's size.
+    pub fn count_unpacked(&mut self, bytes: usize) -> Result<()> {
+        if bytes > self.room() {
+            return Err(Problem::over_limit("the model's unpacked size in bytes", limits::FILE_BYTES));
+        }
+        self.bytes_unpacked += bytes;
+        Ok(())
+    }
+
+    /// The bytes of a buffer view, unpacked if they are compressed, and its stride if it has one.
     pub fn view(&mut self, index: usize) -> Result<(&[u8], Option<usize>)> {
         let view = entry(&self.document.views, index, "buffer view")?;
-        let buffer = self.buffer(view.buffer.value())?;
-        let start = size(view.byte_offset.map_or(0, |offset| offset.0));
-        let bytes = buffer.get(start..).and_then(|rest| rest.get(..size(view.byte_length.0))).ok_or_else(|| {
-            let (number, length) = (view.buffer.value(), buffer.len());
-            Problem::malformed(format_args!(
-                "buffer view {index} runs past the end of buffer {number}, at byte {length}"
-            ))
-        })?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+        let Some(meshopt) = &view.extensions.meshopt else {
+            let bytes = self.slice(index, view.buffer, view.byte_offset.unwrap_or(0), view.byte_length)?;
+            return Ok((bytes, view.byte_stride));
+        };
+        if !self.unpacked.contains_key(&index) {
+            self.count_unpacked(meshopt.unpacked_size())?;
+            let stream = self.slice(index, meshopt.buffer, meshopt.byte_offset, meshopt.byte_length)?;
+            let fault = |what| Problem::malformed(format_args!("the meshopt stream of buffer view {index} {what}"));
+            let bytes = meshopt.unpack(stream).map_err(fault)?;
+            self.unpacked.insert(index, bytes);
+        }
+        Ok((&self.unpacked[&index], view.byte_stride))
+    }
+
+    /// The part of a buffer that a view names.
+    fn slice(&mut self, view: usize, buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
+        let bytes = self.buffer(buffer)?;
+        bytes.get(size(offset)..).and_then(|rest| rest.get(..size(length))).ok_or_else(|| {
+            let end = bytes.len();
+            Problem::malformed(format_args!("buffer view {view} runs past the end of buffer {buffer}, at byte {end}"))
+        })
     }
 
     pub fn buffer(&mut self, index: usize) -> Result<&[u8]> {
@@ -53,7 +85,7 @@ impl<'a> Buffers<'a> {
                 (None, Some(binary)) if index == 0 => Cow::Borrowed(binary),
                 (None, _) => return Err(Problem::malformed(format_args!("buffer {index} has no data"))),
             };
-            let (stated, length) = (buffer.byte_length.0, bytes.len());
+            let (stated, length) = (buffer.byte_length, bytes.len());
             if length < size(stated) {
                 let name = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
                 let name = name.map_or_else(|| index.to_string(), |uri| Quoted(uri).to_string());
@@ -79,8 +111,11 @@ impl<'a> Buffers<'a> {
             Beside::Folder(folder) => folder,
             Beside::Given(files) => {
                 let bytes = files.get(&relative).ok_or_else(|| refused("it was not given with the model"))?;
+                if bytes.len() > self.room() {
+                    return Err(too_large());
+                }
                 self.bytes_read += bytes.len();
-                return if self.bytes_read > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes.clone()) };
+                return Ok(bytes.clone());
             }
         };
         let unreadable = |error| Problem::new(ProblemKind::Unreadable, format_args!("cannot read {what}: {error}"));
@@ -90,7 +125,7 @@ impl<'a> Buffers<'a> {
         if !path.starts_with(&folder) {
             return Err(outside());
         }
-        let bytes = read_file(&path, limits::FILE_BYTES.saturating_sub(self.bytes_read), &what)?;
+        let bytes = read_file(&path, self.room(), &what)?;
         self.bytes_read += bytes.len();
         Ok(bytes)
     }

@@ -21,13 +21,6 @@ pub(super) fn read(
         let name = animation.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("clip {index}"));
         let mut clip = SceneClip { name, extras: extras::read(&animation.extras), ..SceneClip::default() };
         add_tracks(&mut clip, animation, hierarchy, accessors, graph)?;
-        match extras::attack_windows(&clip.extras, clip.duration()) {
-            Ok(windows) => clip.attack_windows = windows,
-            Err(fault) => {
-                let message = format!("the attack windows of clip {} are ignored: {fault}", Quoted(&clip.name));
-                graph.warnings.push(Warning::on_model(WarningKind::BadAttackWindows, message));
-            }
-        }
         graph.clips.push(clip);
     }
     Ok(())
@@ -45,7 +38,7 @@ fn add_tracks(
         let Some((node, path)) = animated_node(&channel.target) else {
             // A pointer to a material or a light moves nothing, but the clip lasts as long as its keys.
             if channel.target.extensions.pointer.is_some() {
-                clip.outlast(&accessors.floats(sampler()?.input.value(), 1)?);
+                clip.add_other_keys(&accessors.floats(sampler()?.input.value(), 1)?);
             }
             continue;
         };
@@ -100,7 +93,7 @@ fn add_track(
             let numbers = accessors.floats(sampler.output.value(), width)?;
             clip.tracks.push(Track { node, property, interpolation, times, numbers });
         }
-        None => clip.outlast(&times),
+        None => clip.add_other_keys(&times),
     }
     Ok(())
 }

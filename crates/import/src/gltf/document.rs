@@ -11,6 +11,8 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::json::TopLevel;
+use super::meshopt::Meshopt;
+use super::primitive::Mesh;
 use crate::error::{Problem, ProblemKind, Quoted, Result};
 use crate::limits;
 
@@ -23,12 +25,12 @@ pub(super) struct Document {
     pub scene: Option<usize>,
     pub scenes: Vec<RootList>,
     pub nodes: Vec<Node>,
-    pub meshes: Vec<json::Mesh>,
+    pub meshes: Vec<Mesh>,
     pub skins: Vec<json::Skin>,
     pub animations: Vec<Animation>,
     pub accessors: Vec<json::Accessor>,
-    pub views: Vec<json::buffer::View>,
-    pub buffers: Vec<json::Buffer>,
+    pub views: Vec<View>,
+    pub buffers: Vec<Buffer>,
 }
 
 // The gltf crate's own types for these drop extensions, and refuse valid files: a scene with no nodes, and a channel
@@ -61,6 +63,51 @@ pub(super) struct NodeExtensions {
 pub(super) struct Instancing {
     /// Accessors, by what they hold for each instance.
     pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct View {
+    pub buffer: usize,
+    pub byte_offset: Option<u64>,
+    pub byte_length: u64,
+    pub byte_stride: Option<usize>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub extensions: MeshoptExtension<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Buffer {
+    pub uri: Option<String>,
+    pub byte_length: u64,
+    #[serde(default, deserialize_with = "or_default")]
+    extensions: MeshoptExtension<Fallback>,
+}
+
+impl Buffer {
+    /// Whether it only repeats what compressed views hold. Such a buffer may have no data, or may not be shipped.
+    pub fn is_fallback(&self) -> bool {
+        self.extensions.meshopt.as_ref().is_some_and(|it| it.fallback)
+    }
+}
+
+#[derive(Deserialize)]
+struct Fallback {
+    #[serde(default)]
+    fallback: bool,
+}
+
+#[derive(Deserialize)]
+pub(super) struct MeshoptExtension<T> {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<T>,
+}
+
+impl<T> Default for MeshoptExtension<T> {
+    fn default() -> Self {
+        Self { meshopt: None }
+    }
 }
 
 /// A scene.
@@ -106,7 +153,9 @@ pub(super) struct Pointer {
 }
 
 /// Some exporters write `null` for what they leave out.
-fn or_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
+pub(super) fn or_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
@@ -120,15 +169,6 @@ impl Document {
     /// A node's name, or its number if it has none.
     pub fn node_name(&self, index: usize) -> String {
         self.nodes[index].name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node {index}"))
-    }
-
-    /// Whether a buffer or a mesh's positions have no bytes, as when only a compressed form of them is stored.
-    pub fn lacks_plain_data(&self) -> bool {
-        let primitives = self.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        let mut accessors =
-            primitives.flat_map(|it| it.attributes.values()).filter_map(|it| self.accessors.get(it.value()));
-        accessors.any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none())
-            || self.buffers.iter().skip(1).any(|buffer| buffer.uri.is_none())
     }
 
     /// `text` lies within `file`.

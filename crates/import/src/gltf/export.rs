@@ -1,7 +1,8 @@
 //! Writes a glTF file again as one `.glb`, with a proxy box for each fitted bound.
 //!
 //! Entries are copied as raw text, and new ones are appended. So every index in the file keeps its meaning, and what
-//! this crate does not read comes through as it was.
+//! this crate does not read comes through as it was. Only meshopt's views are unpacked, since Blender 4 cannot read
+//! them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,8 +11,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::buffers::Buffers;
-use super::container;
-use super::document::Document;
+use super::document::{Buffer, Document};
+use super::{container, meshopt};
 use crate::error::{Problem, Quoted, Result};
 use crate::file::Beside;
 use crate::fit::FittedBox;
@@ -56,8 +57,17 @@ struct Writer {
     binary: Vec<u8>,
 }
 
+/// What is added to a file.
+pub(crate) struct Additions {
+    pub boxes: Vec<FittedBox>,
+    /// The names of the empties that mark attack windows.
+    pub markers: Vec<String>,
+    /// The node that those go under, by its number in the file.
+    pub root: usize,
+}
+
 /// The new file, and a warning for each texture that could not be put into it.
-pub(crate) fn with_boxes(file: &[u8], folder: &Path, boxes: &[FittedBox]) -> Result<(Vec<u8>, Vec<Warning>)> {
+pub(crate) fn with(additions: &Additions, file: &[u8], folder: &Path) -> Result<(Vec<u8>, Vec<Warning>)> {
     let (text, binary) = container::split(file)?;
     let document = &Document::parse(file, text)?;
     let mut buffers = Buffers::new(document, binary, Beside::Folder(folder), file.len());
@@ -73,10 +83,16 @@ pub(crate) fn with_boxes(file: &[u8], folder: &Path, boxes: &[FittedBox]) -> Res
     writer.join_buffers(document, &mut buffers)?;
     let mut images: Vec<RawObject> = top.get("images")?;
     let warnings = writer.embed_images(&mut images, &mut buffers)?;
-    writer.add_boxes(document, boxes);
+    writer.add_boxes(&additions.boxes)?;
+    let markers: Vec<_> = additions.markers.iter().map(|name| json!({ "name": name })).collect();
+    writer.add_nodes(additions.root, markers)?;
+    forget_meshopt(&mut top, document);
 
     let mut buffer = top.get::<Vec<RawObject>>("buffers")?.into_iter().next().unwrap_or_default();
     buffer.0.remove("uri");
+    if document.buffers.first().is_some_and(Buffer::is_fallback) {
+        buffer.0.remove("extensions");
+    }
     buffer.set("byteLength", writer.binary.len());
     let Writer { views, accessors, materials, meshes, nodes, binary } = writer;
     let lists = [
@@ -90,6 +106,16 @@ pub(crate) fn with_boxes(file: &[u8], folder: &Path, boxes: &[FittedBox]) -> Res
     ];
     lists.into_iter().filter(|(_, list)| !list.is_empty()).for_each(|(key, list)| top.set(key, list));
     Ok((container::join(serde_json::to_vec(&top).map_err(Problem::malformed)?, binary)?, warnings))
+}
+
+/// Takes meshopt out of the lists of extensions.
+fn forget_meshopt(top: &mut RawObject, document: &Document) {
+    let is_meshopt = |name: &String| meshopt::EXTENSIONS.contains(&name.as_str());
+    let lists = [("extensionsUsed", &document.extensions_used), ("extensionsRequired", &document.extensions_required)];
+    for (key, names) in lists.into_iter().filter(|(_, names)| names.iter().any(is_meshopt)) {
+        let others: Vec<_> = names.iter().filter(|name| !is_meshopt(name)).collect();
+        if others.is_empty() { drop(top.0.remove(key)) } else { top.set(key, others) }
+    }
 }
 
 /// Appends an entry, and gives its index.
@@ -116,25 +142,32 @@ impl Writer {
 
     /// A `.glb` holds one buffer. The first keeps its place, and views of the others follow them into it.
     fn join_buffers(&mut self, document: &Document, buffers: &mut Buffers) -> Result<()> {
-        let offsets = (0..document.buffers.len()).map(|index| Ok(self.append(buffers.buffer(index)?) as u64));
-        let offsets = offsets.collect::<Result<Vec<_>>>()?;
-        let rebase = |place: &mut RawObject| {
-            // glTF lets these integers be written with a point.
-            let (buffer, offset) = (place.get::<f64>("buffer")? as usize, place.get::<f64>("byteOffset")? as u64);
-            if let Some(start) = offsets.get(buffer).filter(|_| buffer > 0) {
-                place.set("buffer", 0);
-                place.set("byteOffset", start.saturating_add(offset));
-            }
-            Ok::<_, Problem>(())
-        };
-        for view in &mut self.views {
-            rebase(view)?;
-            // A compressed copy of a view names its own buffer.
-            let mut extensions: BTreeMap<String, RawObject> = view.get("extensions")?;
-            if !extensions.is_empty() {
-                extensions.values_mut().try_for_each(rebase)?;
-                view.set("extensions", extensions);
-            }
+        let mut starts = Vec::new();
+        for (index, buffer) in document.buffers.iter().enumerate() {
+            // A buffer after the first that has no URI is a fallback too, whether or not it says so.
+            let is_needed = !buffer.is_fallback() && (index == 0 || buffer.uri.is_some());
+            starts.push(if is_needed { Some(self.append(buffers.buffer(index)?) as u64) } else { None });
+        }
+        for (index, view) in document.views.iter().enumerate() {
+            let offset = if view.extensions.meshopt.is_some() {
+                let mut extensions: RawObject = self.views[index].get("extensions")?;
+                extensions.0.retain(|name, _| !meshopt::EXTENSIONS.contains(&name.as_str()));
+                match extensions.0.is_empty() {
+                    true => drop(self.views[index].0.remove("extensions")),
+                    false => self.views[index].set("extensions", extensions),
+                }
+                let (bytes, _) = buffers.view(index)?;
+                self.views[index].set("byteLength", bytes.len());
+                self.append(bytes) as u64
+            } else if view.buffer == 0 && starts.first() == Some(&Some(0)) {
+                continue;
+            } else {
+                let lacking = || Problem::malformed(format_args!("buffer view {index} has no data"));
+                let start = starts.get(view.buffer).copied().flatten().ok_or_else(lacking)?;
+                start.saturating_add(view.byte_offset.unwrap_or(0))
+            };
+            self.views[index].set("buffer", 0);
+            self.views[index].set("byteOffset", offset);
         }
         Ok(())
     }
@@ -167,7 +200,7 @@ impl Writer {
         Ok(warnings)
     }
 
-    fn add_boxes(&mut self, document: &Document, boxes: &[FittedBox]) {
+    fn add_boxes(&mut self, boxes: &[FittedBox]) -> Result<()> {
         // The figure shows through its boxes.
         let colour = json!({ "baseColorFactor": [0.0, 0.45, 0.7, 0.3], "metallicFactor": 0.0 });
         let material =
@@ -187,12 +220,18 @@ impl Writer {
                 json!({ "attributes": { "POSITION": positions }, "indices": indices, "material": material });
             let mesh = push(&mut self.meshes, json!({ "name": name, "primitives": [primitive] }));
             let (translation, rotation) = (pose.translation.to_array(), pose.rotation.to_array());
-            let node = push(
-                &mut self.nodes,
-                json!({ "name": name, "mesh": mesh, "translation": translation, "rotation": rotation }),
-            );
-            let children = document.nodes[*parent].children.iter().flatten().copied().chain([node]);
-            self.nodes[*parent].set("children", children.collect::<Vec<_>>());
+            let node = json!({ "name": name, "mesh": mesh, "translation": translation, "rotation": rotation });
+            self.add_nodes(*parent, vec![node])?;
         }
+        Ok(())
+    }
+
+    fn add_nodes(&mut self, parent: usize, nodes: Vec<Value>) -> Result<()> {
+        if !nodes.is_empty() {
+            let mut children: Vec<Value> = self.nodes[parent].get("children")?;
+            children.extend(nodes.into_iter().map(|node| Value::from(push(&mut self.nodes, node))));
+            self.nodes[parent].set("children", children);
+        }
+        Ok(())
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::document::Document;
+use super::{draco, meshopt};
 use crate::error::{Problem, ProblemKind, Quoted, Result};
 use crate::warning::{Warning, WarningKind};
 
 /// An extension with one of these in its name has no bearing on geometry, or is read.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: [&str; 17] = [
     "material",
     "texture",
     "light",
@@ -15,6 +16,10 @@ const HARMLESS: [&str; 13] = [
     "technique",
     "audio",
     "xmp",
+    draco::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+    "GODOT_single_root",
     "EXT_mesh_gpu_instancing",
     "KHR_animation_pointer",
     "KHR_mesh_quantization",
@@ -34,32 +39,12 @@ fn is_harmless(name: &str) -> bool {
     HARMLESS.iter().any(|word| name.contains(word))
 }
 
-/// The usual name of the compression that an extension stands for.
-fn compression(name: &str) -> Option<&'static str> {
-    [("draco", "Draco"), ("meshopt", "meshopt")].into_iter().find(|(word, _)| name.contains(word)).map(|(_, it)| it)
-}
-
 fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().map(|name| Quoted(name).to_string()).collect::<Vec<_>>().join(", ")
 }
 
-fn refuse_compressed<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<()> {
-    let Some((name, kind)) = names.into_iter().find_map(|name| Some((name, compression(name)?))) else { return Ok(()) };
-    let message = format!(
-        "the model is compressed with {kind} ({}), which is not read: export it without compression, \
-         or unpack it with `gltf-transform copy IN.glb OUT.glb`",
-        Quoted(name)
-    );
-    Err(Problem::new(ProblemKind::Unsupported, message))
-}
-
 /// Refuses a file that cannot be read without some extension. Otherwise warns of those that are left unread.
 pub(super) fn check(document: &Document) -> Result<Vec<Warning>> {
-    refuse_compressed(&document.extensions_required)?;
-    // A file that does not require its compression should hold the plain data too.
-    if document.lacks_plain_data() {
-        refuse_compressed(&document.extensions_used)?;
-    }
     let required: Vec<_> = document.extensions_required.iter().filter(|name| !is_harmless(name)).collect();
     if !required.is_empty() {
         let names = listed(required.into_iter().map(String::as_str));
@@ -68,7 +53,7 @@ pub(super) fn check(document: &Document) -> Result<Vec<Warning>> {
     }
     let on_nodes = document.nodes.iter().flat_map(|node| node.extensions.others.keys());
     let used: BTreeSet<&str> = document.extensions_used.iter().chain(on_nodes).map(String::as_str).collect();
-    let unread = used.into_iter().filter(|name| !is_harmless(name) && compression(name).is_none());
+    let unread = used.into_iter().filter(|name| !is_harmless(name));
     let (colliders, others): (Vec<_>, Vec<_>) = unread.partition(|name| describes_colliders(name));
     let warning = |names: Vec<&str>, what: &str| {
         (!names.is_empty())

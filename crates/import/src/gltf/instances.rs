@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glamx::{Affine3A, Quat, Vec3};
 
 use super::accessors::Accessors;
-use super::buffers::size;
-use super::document::{Document, Instancing, entry};
+use super::document::{Document, Instancing};
+use super::primitive;
 use crate::error::{Problem, Result};
 
 /// How many instances there are, by the accessors' own counts. Nothing is decoded.
 pub(super) fn count(document: &Document, instancing: &Instancing) -> Result<usize> {
-    let count_of = |&accessor: &usize| Ok(size(entry(&document.accessors, accessor, "accessor")?.count.0));
+    let count_of = |&accessor: &usize| primitive::count(document, accessor);
     let counts = instancing.attributes.values().map(count_of).collect::<Result<Vec<_>>>()?;
     match counts.split_first() {
         Some((first, rest)) if rest.iter().all(|count| count == first) => Ok(*first),

@@ -1,10 +1,12 @@
 //! Reads `.glb` and `.gltf` files into a scene graph.
 
 mod accessors;
+pub(crate) mod attacks;
 mod buffers;
 mod clips;
 mod container;
 mod document;
+mod draco;
 pub(crate) mod export;
 mod extensions;
 mod extras;
@@ -12,7 +14,9 @@ mod hierarchy;
 mod instances;
 mod json;
 mod mesh;
+mod meshopt;
 mod nodes;
+mod primitive;
 
 use self::accessors::Accessors;
 use self::buffers::Buffers;
@@ -31,6 +35,7 @@ pub(crate) fn read(name: &str, file: &[u8], beside: Beside<'_>) -> Result<SceneG
     let mut accessors = Accessors::new(document, Buffers::new(document, binary, beside, file.len()));
     nodes::read(document, hierarchy, &mut accessors, &mut graph)?;
     clips::read(document, hierarchy, &mut accessors, &mut graph)?;
+    attacks::read(&mut graph);
     Ok(graph)
 }
 
@@ -39,5 +44,6 @@ pub(crate) fn read(name: &str, file: &[u8], beside: Beside<'_>) -> Result<SceneG
 pub(crate) fn buffer_files(file: &[u8]) -> Vec<String> {
     let document = container::split(file).and_then(|(text, _)| Document::parse(file, text));
     let buffers = document.map(|document| document.buffers).unwrap_or_default();
-    buffers.iter().filter_map(|buffer| buffers::relative_path(buffer.uri.as_deref()?)).collect()
+    let needed = buffers.iter().filter(|buffer| !buffer.is_fallback());
+    needed.filter_map(|buffer| buffers::relative_path(buffer.uri.as_deref()?)).collect()
 }

@@ -6,9 +6,10 @@ use glamx::{Mat4, Quat, Vec3};
 use gltf::json;
 
 use super::accessors::Accessors;
-use super::document::{Document, entry};
+use super::document::{Document, Instancing, Node, entry};
 use super::hierarchy::Hierarchy;
 use super::mesh::{self, ReadMesh};
+use super::primitive::{Mesh, Topology};
 use super::{extras, instances};
 use crate::error::{Problem, Result};
 use crate::graph::{SceneGraph, SceneMesh, SceneNode, Skin};
@@ -16,10 +17,12 @@ use crate::limits;
 use crate::warning::{Warning, WarningKind};
 
 struct NodeReader<'a, 'f> {
-    document: &'a Document,
+    document: &'f Document,
     hierarchy: &'a Hierarchy,
     accessors: &'a mut Accessors<'f>,
-    /// By the mesh's index, and the node's if that has morph weights of its own.
+    /// For each mesh, the first one that has the same geometry.
+    originals: Vec<usize>,
+    /// By the original's index, and the node's if that has morph weights of its own.
     meshes: HashMap<(usize, Option<usize>), ReadMesh>,
     skins: HashMap<usize, Skin>,
     /// The triangles and the vertices so far, counting each instance.
@@ -27,14 +30,16 @@ struct NodeReader<'a, 'f> {
     warnings: Vec<Warning>,
 }
 
-pub(super) fn read(
-    document: &Document,
+pub(super) fn read<'f>(
+    document: &'f Document,
     hierarchy: &Hierarchy,
-    accessors: &mut Accessors,
+    accessors: &mut Accessors<'f>,
     graph: &mut SceneGraph,
 ) -> Result<()> {
-    let (meshes, skins) = (HashMap::new(), HashMap::new());
-    let mut reader = NodeReader { document, hierarchy, accessors, meshes, skins, totals: [0; 2], warnings: Vec::new() };
+    check_stated_triangles(document, hierarchy)?;
+    let (originals, meshes, skins) = (originals(document), HashMap::new(), HashMap::new());
+    let mut reader =
+        NodeReader { document, hierarchy, accessors, originals, meshes, skins, totals: [0; 2], warnings: Vec::new() };
     for &index in &hierarchy.order {
         let node = reader.node(index).map_err(|problem| problem.in_node(&document.node_name(index)))?;
         graph.add(hierarchy.parents[index].and_then(|parent| hierarchy.places[parent]), node);
@@ -48,6 +53,40 @@ pub(super) fn read(
         graph.warnings.push(warning.mended_by("If it should be hit, move it into the scene that the file opens with."));
     }
     Ok(())
+}
+
+/// Refuses a scene whose accessors state too many triangles, before any of them is read or unpacked.
+fn check_stated_triangles(document: &Document, hierarchy: &Hierarchy) -> Result<()> {
+    // A strip's count is not known until it is read, and a fault in a primitive is reported when that is.
+    let of_mesh = |mesh: &Mesh| {
+        let exact = mesh.primitives.iter().filter(|primitive| primitive.topology() != Ok(Topology::Strip));
+        exact.filter_map(|primitive| primitive.most_triangles(document).ok()).fold(0, usize::saturating_add)
+    };
+    let (stated, mut total): (Vec<_>, _) = (document.meshes.iter().map(of_mesh).collect(), 0_usize);
+    for &index in &hierarchy.order {
+        let node = &document.nodes[index];
+        let Some(triangles) = node.mesh.and_then(|mesh| stated.get(mesh)) else { continue };
+        let copies = instancing(node).and_then(|instancing| instances::count(document, instancing).ok());
+        total = total.saturating_add(triangles.saturating_mul(copies.unwrap_or(1).max(1)));
+        if total > limits::TRIANGLES {
+            let problem = Problem::over_limit("the number of triangles", limits::TRIANGLES);
+            return Err(problem.in_node(&document.node_name(index)));
+        }
+    }
+    Ok(())
+}
+
+/// The extension does not define instances of a skinned mesh.
+fn instancing(node: &Node) -> Option<&Instancing> {
+    node.extensions.instancing.as_ref().filter(|_| node.skin.is_none())
+}
+
+/// Exporters write a mesh again for each name or material that it has, with the same accessors.
+fn originals(document: &Document) -> Vec<usize> {
+    let mut firsts = HashMap::new();
+    let meshes = document.meshes.iter().enumerate();
+    let bits = |weights: &[f32]| weights.iter().map(|weight| weight.to_bits()).collect::<Vec<_>>();
+    meshes.map(|(index, mesh)| *firsts.entry((&mesh.primitives, bits(&mesh.weights))).or_insert(index)).collect()
 }
 
 impl NodeReader<'_, '_> {
@@ -65,10 +104,9 @@ impl NodeReader<'_, '_> {
         node.extras = extras::read(&source.extras);
         if let Some(mesh) = source.mesh {
             let ReadMesh { mesh, has_bad_weights } = self.mesh(mesh, index)?;
-            // The extension does not define instances of a skinned mesh.
-            let instancing = source.extensions.instancing.as_ref().filter(|_| source.skin.is_none());
+            let instancing = instancing(source);
             let count = instancing.map_or(Ok(1), |instancing| instances::count(self.document, instancing))?;
-            self.count_toward_limits(&mesh, count)?;
+            self.count_toward_limits(&mesh, count.max(1))?;
             node.instances = instancing.map(|it| instances::read(it, count, self.accessors)).transpose()?;
             node.mesh = Some(mesh);
             node.skin = source.skin.map(|skin| self.skin(skin)).transpose()?;
@@ -96,15 +134,18 @@ impl NodeReader<'_, '_> {
     }
 
     fn mesh(&mut self, index: usize, node: usize) -> Result<ReadMesh> {
+        let source = entry(&self.document.meshes, index, "mesh")?;
         let own_morph = self.document.nodes[node].weights.as_deref();
-        let key = (index, own_morph.map(|_| node));
+        let key = (self.originals[index], own_morph.map(|_| node));
         if !self.meshes.contains_key(&key) {
-            let mesh: &json::Mesh = entry(&self.document.meshes, index, "mesh")?;
-            let morph = own_morph.or(mesh.weights.as_deref()).unwrap_or_default();
-            self.accessors.spend(mesh.primitives.len())?;
-            self.meshes.insert(key, mesh::read(mesh, morph, self.accessors)?);
+            let (morph, room) = (own_morph.unwrap_or(&source.weights), limits::TRIANGLES - self.totals[1]);
+            self.accessors.spend(source.primitives.len())?;
+            self.meshes.insert(key, mesh::read(self.document, &source.primitives, morph, room, self.accessors)?);
         }
-        Ok(self.meshes[&key].clone())
+        let mut read = self.meshes[&key].clone();
+        // The name is read for each node that shows the mesh, so a long one is left out.
+        read.mesh.name = source.name.as_deref().filter(|name| name.len() <= limits::NAME_BYTES).map(Into::into);
+        Ok(read)
     }
 
     fn skin(&mut self, index: usize) -> Result<Skin> {

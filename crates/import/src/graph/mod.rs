@@ -55,21 +55,25 @@ impl SceneGraph {
 pub(crate) struct SceneClip {
     pub name: String,
     pub tracks: Vec<Track>,
-    /// The time of the last key that is in no track, such as a shape key's.
-    pub last_other_key: f32,
+    /// From the first to the last of the keys that are in no track, such as a shape key's.
+    pub other_keys: Option<Range<f32>>,
     pub extras: Extras,
     pub attack_windows: Vec<Range<f32>>,
 }
 
 impl SceneClip {
     pub fn duration(&self) -> f32 {
-        self.tracks.iter().filter_map(|track| track.times.last().copied()).fold(self.last_other_key, f32::max)
+        let ends = self.tracks.iter().filter_map(|track| track.times.last().copied());
+        ends.chain(self.other_keys.as_ref().map(|keys| keys.end)).fold(0.0, f32::max)
     }
 
-    /// Makes the clip last at least until the last of these times.
+    /// Notes the times of keys that move no node. The clip lasts at least until the last of them.
     #[cfg(feature = "gltf")]
-    pub fn outlast(&mut self, times: &[f32]) {
-        self.last_other_key = self.last_other_key.max(times.last().copied().unwrap_or(0.0));
+    pub fn add_other_keys(&mut self, times: &[f32]) {
+        if let Some((&first, &last)) = times.first().zip(times.last()) {
+            let keys = self.other_keys.get_or_insert(first..last);
+            *keys = keys.start.min(first)..keys.end.max(last);
+        }
     }
 }
 
@@ -195,12 +199,19 @@ pub struct SceneMesh {
     pub(crate) triangles: Arc<[[u32; 3]]>,
     /// Empty, or one for each vertex.
     pub(crate) weights: Arc<[[(u16, f32); 4]]>,
+    pub(crate) name: Option<Arc<str>>,
 }
 
 impl SceneMesh {
     /// A mesh with no weights. A proxy's mesh needs no triangles, since only its vertices' bounds count.
     pub fn new(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
-        Self { vertices: vertices.into(), triangles: triangles.into(), weights: Arc::new([]) }
+        Self { vertices: vertices.into(), triangles: triangles.into(), weights: Arc::new([]), name: None }
+    }
+
+    /// Gives the mesh a name of its own. Only [`CollisionNames::Godot`](crate::CollisionNames::Godot) reads it.
+    pub fn name(mut self, name: &str) -> Self {
+        self.name = Some(name.into());
+        self
     }
 
     /// Gives each vertex four joints, by their place in the node's [`skin`](SceneNode::skin), with their weights.
@@ -208,6 +219,13 @@ impl SceneMesh {
         self.weights = weights.into();
         self
     }
+}
+
+/// Splits off the number that Blender gives a copy, if a name has one: `Crate.001` gives `Crate` and `.001`.
+pub(crate) fn split_copy_number(name: &str) -> (&str, &str) {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = stem.strip_suffix('.').filter(|_| name.len() - stem.len() >= 3);
+    name.split_at(stem.unwrap_or(name).len())
 }
 
 /// The triangles of a strip, all wound one way, without the degenerate ones that join its runs.

@@ -9,10 +9,11 @@ use super::*;
 #[test]
 fn a_file_that_lies_gets_an_error_with_the_cause_and_the_node_or_byte() {
     let cases = [
-        ("/accessors/0/count", json!(4_000_000_000_000_u64), "node \"Square\": accessor 0 counts"),
+        ("/accessors/0/count", json!(4_000_000), "node \"Square\": accessor 0 counts"),
+        ("/accessors/0/count", json!(4_000_000_000_000_u64), "node \"Square\": the number of vertices is over"),
         ("/accessors/0/type", json!("VEC2"), "node \"Square\": accessor 0 has 2 numbers"),
         ("/accessors/0/count", json!(-1), "byte "),
-        ("/accessors/0", json!({ "componentType": 5126, "count": 900_000_000, "type": "VEC3" }), "far more data"),
+        ("/accessors/0", json!({ "componentType": 5126, "count": 9_000_000, "type": "VEC3" }), "far more data"),
         ("/bufferViews/0/byteLength", json!(u64::MAX), "runs past the end of buffer 0"),
         ("/buffers/0/byteLength", json!(65), "ends at byte 64 of 65"),
         ("/nodes/0/mesh", json!(3), "node \"Square\": there is no mesh 3"),
@@ -38,7 +39,7 @@ fn a_vertex_that_is_not_finite_is_an_error() {
 
 #[test]
 fn a_required_extension_that_changes_geometry_is_refused_by_name() {
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_physics_rigid_bodies"] {
+    for name in ["VENDOR_mesh_compression", "KHR_physics_rigid_bodies"] {
         let error = edited(|document| document["extensionsRequired"] = json!([name])).unwrap_err();
         assert!(error.to_string().contains(name), "{error}");
     }

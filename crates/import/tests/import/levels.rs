@@ -7,7 +7,7 @@ use hitmask_physics::rapier3d::geometry::SharedShape;
 use super::*;
 
 /// Cubes of side 1 with these names, two metres apart along X.
-fn row(names: &[&str]) -> SceneGraph {
+pub fn row(names: &[&str]) -> SceneGraph {
     graph(
         names
             .iter()
@@ -16,12 +16,12 @@ fn row(names: &[&str]) -> SceneGraph {
     )
 }
 
-fn read(graph: &SceneGraph, names: CollisionNames) -> Model {
+pub fn read(graph: &SceneGraph, names: CollisionNames) -> Model {
     Importer::new().names(names).import(graph).unwrap()
 }
 
 /// How the cube at each of `count` places of a row collides: `h`ollow, `f`illed or `-`.
-fn collisions(target: &Target, count: u8) -> String {
+pub fn collisions(target: &Target, count: u8) -> String {
     let kind = |at: Vec3| match (target.holds(at + Vec3::Y * 0.5), target.holds(at)) {
         (_, true) => 'f',
         (true, false) => 'h',

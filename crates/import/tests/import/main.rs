@@ -1,14 +1,20 @@
 //! Importing, through the public API.
 
+#[cfg(feature = "gltf")]
+mod attack_markers;
 mod bone_names;
 mod borrowed_clips;
 mod clips;
+#[cfg(feature = "gltf")]
+mod compression;
+mod engine_names;
 mod figure;
 mod fitting;
 #[cfg(feature = "gltf")]
 mod gltf;
 #[cfg(feature = "gltf")]
 mod gltf_faults;
+mod late_clips;
 mod levels;
 #[cfg(feature = "gltf")]
 mod misreads;
@@ -25,6 +31,8 @@ mod proxies;
 mod public_models;
 #[cfg(feature = "gltf")]
 mod round_trip;
+#[cfg(feature = "gltf")]
+mod sharing;
 mod shots;
 mod tight_fitting;
 mod turned_boxes;

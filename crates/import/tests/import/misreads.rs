@@ -112,25 +112,6 @@ fn an_unread_extension_is_warned_of_unless_it_cannot_bear_on_geometry() {
 }
 
 #[test]
-fn compression_is_refused_with_how_to_unpack_it_unless_the_plain_data_is_there_too() {
-    for (name, word) in [("KHR_draco_mesh_compression", "Draco"), ("EXT_meshopt_compression", "meshopt")] {
-        let required = edited(|document| document["extensionsRequired"] = json!([name]));
-        let dataless = edited(|document| {
-            document["extensionsUsed"] = json!([name]);
-            document["accessors"][0].as_object_mut().unwrap().remove("bufferView");
-        });
-        for error in [required.unwrap_err().to_string(), dataless.unwrap_err().to_string()] {
-            assert!(
-                error.contains(&format!("compressed with {word}")) && error.contains("without compression"),
-                "{error}"
-            );
-        }
-        let plain = edited(|document| document["extensionsUsed"] = json!([name])).unwrap();
-        assert_eq!(warned(&plain), [(WarningKind::AllTriangles, "")]);
-    }
-}
-
-#[test]
 fn another_format_is_told_what_it_is_and_how_to_convert_it() {
     for (start, what) in
         [("Kaydara FBX Binary  \0", "FBX"), ("\u{feff}; FBX 7.4.0 project file", "FBX"), ("BLENDER-v304", ".blend")]

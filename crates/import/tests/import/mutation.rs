@@ -146,6 +146,19 @@ fn no_damage_to_a_gltf_file_panics() {
 }
 
 #[test]
+fn no_damage_to_a_compressed_stream_panics() {
+    let read = |name| unpacked(&std::fs::read(sample("faults").join(name)).unwrap());
+    let models = ["draco.glb", "meshopt.glb", "draco-sequential.glb", "draco-valence.glb"].map(read);
+    for_each_seed("streams", 4_000, |rng| {
+        let (document, mut binary) = models[rng.usize(..models.len())].clone();
+        let length = binary.len();
+        damage_bytes(&mut binary, rng);
+        binary.resize(length, 0);
+        Importer::new().load_bytes("mutant", &glb(&document, &binary)).is_ok()
+    });
+}
+
+#[test]
 fn no_name_panics_and_exactly_those_of_the_grammar_are_proxies() {
     let alphabet: Vec<_> = "ABVabv _SCLHUsclhuNTOnto.1éſK\u{212a}İ\0\n\u{1b}\u{202e}𐐀".chars().collect();
     for_each_seed("names", 10_000, |rng| {
