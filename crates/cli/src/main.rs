@@ -2,6 +2,7 @@
 
 mod fit;
 mod inspect;
+mod lookalikes;
 mod options;
 mod run;
 mod scene;

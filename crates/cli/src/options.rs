@@ -1,6 +1,6 @@
 //! The options of an import that the commands and scenes share.
 
-use hitmask::import::{BorrowedClips, CollisionNames, Fit};
+use hitmask::import::{BorrowedClips, CollisionNames, Fit, Model, Warning, WarningKind};
 
 use crate::spelling::quoted;
 
@@ -29,6 +29,11 @@ impl FitOptions {
         let fit = if self.enclosing { Fit::enclosing() } else { Fit::new() };
         self.skip.iter().fold(fit, Fit::skip).rigid_meshes(self.rigid).keep_proxies(self.keep_proxies)
     }
+}
+
+/// The warnings that matter of a file that only lends its clips.
+pub fn clip_warnings(lender: &Model) -> impl Iterator<Item = &Warning> {
+    lender.warnings().iter().filter(|it| matches!(it.kind(), WarningKind::LateClip | WarningKind::BadAttackWindows))
 }
 
 /// A line for each list of bones that did not match, if it has any.

@@ -1,5 +1,6 @@
 //! Quotes a user's words in an error, and suggests the name that was meant.
 
+use crate::lookalikes;
 use crate::terminal::Safe;
 
 /// An error shows at most this many characters of a name or a line.
@@ -29,13 +30,16 @@ pub fn not_among<'n>(noun: &str, name: &str, known: impl IntoIterator<Item = &'n
     let compared = |name: &str| name.chars().take(COMPARED_CHARS).collect::<String>().to_lowercase();
     let wanted = compared(name);
     let likenesses = known.iter().rev().map(|known| (strsim::jaro(&wanted, &compared(known)), known));
+    let remark = |name: &str| lookalikes::first_in(name).map(|odd| format!(", which has {}", odd.name));
     let help = match likenesses.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, near)) if likeness > 0.75 => format!("; did you mean {}?", quoted(near)),
+        Some((likeness, near)) if likeness > 0.75 => {
+            format!("; did you mean {}{}?", quoted(near), remark(near).unwrap_or_default())
+        }
         Some(_) if known.len() <= LISTED_CHOICES => {
             format!("; the choices are {}", known.iter().map(|known| quoted(known)).collect::<Vec<_>>().join(", "))
         }
         Some(_) => String::new(),
         None => "; there are none".to_owned(),
     };
-    format!("unknown {noun} {}{help}", quoted(name))
+    format!("unknown {noun} {}{}{help}", quoted(name), remark(name).unwrap_or_default())
 }

@@ -20,9 +20,22 @@ impl Display for Safe<'_> {
 }
 
 /// Controls, line and paragraph separators, and the marks that set the direction of text.
-pub fn steers_the_terminal(c: char) -> bool {
+fn steers_the_terminal(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Writes a value as one line of JSON, with all that steers a terminal as escapes.
+pub fn write_json(out: &mut impl io::Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let json = serde_json::to_string(value)?;
+    // JSON itself escapes only the lowest controls. The others can stand only inside strings, where this is harmless.
+    for piece in json.split_inclusive(steers_the_terminal) {
+        match piece.char_indices().next_back().filter(|&(_, c)| steers_the_terminal(c)) {
+            Some((end, c)) => write!(out, "{}\\u{:04x}", &piece[..end], u32::from(c)),
+            None => out.write_all(piece.as_bytes()),
+        }?;
+    }
+    writeln!(out)
 }
 
 /// Writes an error, which may have several lines, to standard error.

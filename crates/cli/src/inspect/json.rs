@@ -7,7 +7,7 @@ use hitmask::{Pose3, Shape, ShapeView};
 use serde_json::{Value, json};
 
 use super::report::{ActsAs, Node, Report, hull_corners, letter, origin};
-use crate::terminal::steers_the_terminal;
+use crate::terminal::write_json;
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let model = report.model;
@@ -22,13 +22,9 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         "clips": report.clips.iter().map(clip).collect::<Value>(),
         "unmatched_bones": report.borrowed.map(|it| it.unmatched()),
         "unmoved_bones": report.borrowed.map(|it| it.unmoved()),
-        "warnings": model.warnings().iter().map(warning).collect::<Value>(),
+        "warnings": report.warnings.iter().copied().map(warning).collect::<Value>(),
     });
-    // JSON itself escapes only the lowest controls. The others can stand only inside strings, where this is harmless.
-    for c in whole.to_string().chars() {
-        if steers_the_terminal(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }?;
-    }
-    writeln!(out)
+    write_json(out, &whole)
 }
 
 fn node<'a>(report: &Report<'a>, node: &Node<'a>) -> Value {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hitmask::import::{Clip, CollisionNames, Importer, Model};
 
-use crate::options::{ENGINES, FitOptions};
+use crate::options::{ENGINES, FitOptions, clip_warnings};
 use crate::spelling::not_among;
 use report::Report;
 
@@ -61,8 +61,10 @@ pub fn inspect(arguments: &Arguments) -> crate::Outcome {
     }
     let fit = arguments.fit.then(|| arguments.fit_options.fit());
     let model = Importer::new().scale(arguments.scale).fit(fit).names(arguments.names).load(&arguments.model)?;
-    let borrowed = arguments.clips.as_ref().map(|path| model.borrow_clips(&Model::load(path)?)).transpose()?;
+    let lender = arguments.clips.as_ref().map(Model::load).transpose()?;
+    let borrowed = lender.as_ref().map(|lender| model.borrow_clips(lender)).transpose()?;
     let mut report = Report::new(&arguments.model, &model, borrowed.as_ref());
+    report.warnings.extend(lender.iter().flat_map(clip_warnings));
     if let Some(name) = &arguments.clip {
         let file = arguments.clips.as_ref().unwrap_or(&arguments.model);
         report.pose(find_clip(report.clips, name, file)?, arguments.time);

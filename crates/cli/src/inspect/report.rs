@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hitmask::import::{BorrowedClips, Bound, BoundOrigin, Clip, Model, ModelMesh};
+use hitmask::import::{BorrowedClips, Bound, BoundOrigin, Clip, Model, ModelMesh, Warning};
 use hitmask::{NodeId, Pose3, Propagation, Shape, ShapeView, Vec3};
 
 /// What the flags around a bound make of it.
@@ -30,6 +30,8 @@ pub struct Report<'a> {
     /// The model's own, or those that it borrows.
     pub clips: &'a [Clip],
     pub borrowed: Option<&'a BorrowedClips>,
+    /// The model's, and any about the clips that it borrows.
+    pub warnings: Vec<&'a Warning>,
     pub moment: Option<(&'a Clip, f32)>,
     /// Each node's pose in the model.
     pub frames: Vec<Pose3>,
@@ -41,7 +43,8 @@ impl<'a> Report<'a> {
     /// The model at rest.
     pub fn new(file: &'a Path, model: &'a Model, borrowed: Option<&'a BorrowedClips>) -> Self {
         let clips = borrowed.map_or(model.clips(), BorrowedClips::clips);
-        Self { file, model, clips, borrowed, moment: None, frames: model.frames(&[]), nodes: nodes(model) }
+        let warnings = model.warnings().iter().collect();
+        Self { file, model, clips, borrowed, warnings, moment: None, frames: model.frames(&[]), nodes: nodes(model) }
     }
 
     pub fn pose(&mut self, clip: &'a Clip, time: f32) {

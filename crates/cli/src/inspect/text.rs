@@ -28,8 +28,8 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     }?;
     tree(out, report)?;
     clips(out, report)?;
-    writeln!(out, "\n{}", if model.warnings().is_empty() { "No warnings" } else { "Warnings" })?;
-    for warning in model.warnings() {
+    writeln!(out, "\n{}", if report.warnings.is_empty() { "No warnings" } else { "Warnings" })?;
+    for warning in &report.warnings {
         writeln!(out, "  warning: {}\n     mend: {}", Safe(&warning.to_string()), warning.mend())?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::stage::Stage;
 use crate::scene::GroupNames;
-use crate::terminal::Safe;
+use crate::terminal::{Safe, write_json};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -137,8 +137,7 @@ impl<W: Write> Printer<W> {
 
     pub fn print(&mut self, step: u64, line: &Line) -> io::Result<()> {
         if self.json {
-            serde_json::to_writer(&mut self.out, &Stamped { step, line })?;
-            return writeln!(self.out);
+            return write_json(&mut self.out, &Stamped { step, line });
         }
         self.found += u64::from(matches!(line, Line::Found { .. }));
         self.lost += u64::from(matches!(line, Line::Lost { .. }));

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use hitmask::import::{BorrowedClips, Clip, CollisionNames, Fit, Importer, Model, WarningKind};
+use hitmask::import::{BorrowedClips, Clip, CollisionNames, Fit, ImportError, Importer, Model, WarningKind};
 use hitmask::{Actor, Groups, HitWorld, Shape, ShapeView, Volume, VolumeTree};
 
-use super::field::{Field, Result, Table};
-use crate::options::{ENGINES, FitOptions, mismatches};
+use super::field::{Fault, Field, Result, Table};
+use crate::lookalikes;
+use crate::options::{ENGINES, FitOptions, clip_warnings, mismatches};
 
 const FIT_KEYS: [&str; 5] = ["enclosing", "tight", "skip", "rigid", "keep_proxies"];
 
@@ -75,9 +76,10 @@ impl Models {
             table.get("clip").ok_or_else(|| field.fault("this needs a `clip` to play"))?;
             let source = self.folder.join(field.path()?);
             if !borrowed.contains_key(&source) {
-                let theirs =
-                    Model::load(&source).and_then(|it| model.borrow_clips(&it)).map_err(|error| field.fault(error))?;
-                self.warnings.extend(mismatches(&theirs).iter().map(|line| format!("{}: {line}", source.display())));
+                let lender = Model::load(&source).map_err(|error| unloadable(&field, &source, &error))?;
+                let theirs = model.borrow_clips(&lender).map_err(|error| field.fault(error))?;
+                let lines = mismatches(&theirs).into_iter().chain(clip_warnings(&lender).map(ToString::to_string));
+                self.warnings.extend(lines.map(|line| format!("{}: {line}", source.display())));
                 borrowed.insert(source.clone(), theirs);
             }
             clips = borrowed[&source].clips();
@@ -103,8 +105,12 @@ fn load<'a>(
         Entry::Vacant(new) => new,
     };
     let Request { path, fit, names, .. } = new.key();
-    let model =
-        Importer::new().scale(scale).fit(fit.clone()).names(*names).load(path).map_err(|error| field.fault(error))?;
+    let model = Importer::new()
+        .scale(scale)
+        .fit(fit.clone())
+        .names(*names)
+        .load(path)
+        .map_err(|error| unloadable(field, path, &error))?;
     let mut held_warnings = Vec::new();
     for warning in model.warnings() {
         let line = format!("{}: {warning}", path.display());
@@ -115,6 +121,14 @@ fn load<'a>(
         }
     }
     Ok(new.insert(Loaded { model, rigid: [None, None], borrowed: HashMap::new(), held_warnings }))
+}
+
+fn unloadable(field: &Field, path: &Path, error: &ImportError) -> Fault {
+    let stated = field.path().unwrap_or_default();
+    match lookalikes::first_in(&stated).filter(|_| !path.exists()) {
+        Some(odd) => field.fault(format_args!("{error}. The path has {}", odd.name)),
+        None => field.fault(error),
+    }
 }
 
 fn read_scale(field: &Field) -> Result<f32> {

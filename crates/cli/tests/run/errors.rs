@@ -114,3 +114,24 @@ fn a_file_that_is_no_scene_is_refused() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("no-such-scene.toml"));
 }
+
+#[test]
+fn a_character_that_was_pasted_from_a_web_page_is_named() {
+    let space = "a no-break space (U+00A0)";
+    refused("groups = []\nsteps\u{a0}= 1", &["line 2", "column 6", space, "plain space"]);
+    refused("groups = []\nsteps =\u{a0}1", &["line 2", "column 8", space]);
+    refused("groups = []\nsteps = 1\n\u{a0}\n", &["line 3", space]);
+    refused("steps = 1\ngroups = [\n\u{a0}\u{a0}'A',\n]", &["line 3", "column 1", space]);
+    refused("steps = 1\ngroups = [\u{201c}A\u{201d}]", &["a curly quote (U+201C)"]);
+    refused("steps = 1\ngroups = []\ngravity = [0, \u{2212}9, 0]", &["a typographic minus (U+2212)"]);
+    refused("steps = 1\ngroups = ['A B']\nreport = [['A B', 'A\u{a0}B']]", &["unknown group", space]);
+    refused("steps = 1\ngroups = ['A\u{a0}B']\nreport = [['A B', 'A B']]", &["did you mean", space]);
+    refused(with_volume("groups = []\nmodel = 'my\u{a0}hero.glb'"), &["cannot read", space]);
+}
+
+#[test]
+fn such_a_character_in_quotes_or_in_a_comment_is_not_blamed() {
+    let output = run_text("# a\u{a0}note\ngroups = ['A\u{a0}B' 'C']\nsteps = 1", &[]);
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(error.contains("line 2") && !error.contains("U+00A0"), "{error}");
+}

@@ -114,3 +114,11 @@ fn a_filled_model_touches_what_is_wholly_inside_it() {
     assert_eq!(inside("filled = true"), ["1 found figure probe"]);
     assert_eq!(inside("solid = true"), [""; 0]);
 }
+
+#[test]
+fn a_late_clip_is_warned_of_when_it_comes_from_another_file() {
+    let late = model_key("faults/late-keys.gltf").replacen("model", "clips", 1);
+    let keys = format!("{}, fit = true, {late}, clip = 'Punch'", model_key("faults/sleeve-shoulder.gltf"));
+    let warnings = String::from_utf8(run_text(scene("steps = 1", "", &keys, "sphere = 1"), &[]).stderr).unwrap();
+    assert!(warnings.contains("late-keys.gltf: clip \"Punch\" stands still for 9 s"), "{warnings}");
+}

@@ -43,3 +43,11 @@ fn a_reader_that_closes_the_pipe_ends_the_run_quietly() {
         assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()), (Some(0), ""));
     }
 }
+
+#[test]
+fn json_escapes_all_that_can_steer_a_terminal_and_keeps_the_name() {
+    let scene = format!("steps = 1{ZONE}{}", ball(r"é\u0085\u202e\u007f\u009b\u2028\u001b", ""));
+    let text = printed(run_text(scene, &["--json"]));
+    assert!(text.chars().all(|c| matches!(c, ' '..='~' | 'é' | '\n')), "{text:?}");
+    assert_eq!(crate::json_lines(&text).last().unwrap()["actor"], "é\u{85}\u{202e}\u{7f}\u{9b}\u{2028}\u{1b}");
+}
