@@ -3,30 +3,21 @@
 //! A level has many copies of one mesh. They share a name, or Blender numbers them: `Crate`, `Crate.001`. It numbers
 //! their colliders too, but not always alike, so the hierarchy and the positions decide which belongs to which.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glamx::DVec3;
+use glamx::{DVec3, Vec3};
+use hitmask_physics::rapier3d::parry::bounding_volume::Aabb;
+use hitmask_physics::rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::engine_names::without_number;
 use crate::graph::{SceneGraph, split_copy_number};
+use crate::limits;
 use crate::math::extent;
 use crate::rig::Rest;
 
-/// A mesh holds a point that is within this share of its diagonal from its bounds. A floor has no thickness.
+/// A mesh's bounds are grown by this share of their diagonal, since a floor has no thickness.
 const MARGIN: f64 = 0.02;
-
-/// How strong a copy's claim to a collider is. Each field counts only where those before it are equal.
-#[derive(PartialEq, PartialOrd)]
-struct Claim {
-    has_mesh: bool,
-    /// Whether it has the collider's number, and whether the collider lies in it. The surer of the two comes first.
-    evidence: [bool; 2],
-    distance: Option<Reverse<f64>>,
-    /// How far apart the file lists the two.
-    gap: Reverse<usize>,
-}
 
 pub(super) struct Owners<'a> {
     graph: &'a SceneGraph,
@@ -36,8 +27,10 @@ pub(super) struct Owners<'a> {
     by_name: HashMap<&'a str, Vec<usize>>,
     /// The same by the name without Blender's number.
     copies: HashMap<&'a str, Vec<usize>>,
-    /// The corners of the bounds of each node's mesh, in the model.
-    bounds: Vec<Option<(DVec3, DVec3)>>,
+    /// The middle of each node's mesh, in the model.
+    middles: Vec<Option<Vec3>>,
+    /// The bounds of the meshes, by their nodes.
+    bounds: Bvh,
 }
 
 impl<'a> Owners<'a> {
@@ -51,7 +44,11 @@ impl<'a> Owners<'a> {
             by_name.entry(name).or_default().push(node);
             copies.entry(split_copy_number(name).0).or_default().push(node);
         }
-        Self { graph, subtrees, by_name, copies, bounds: bounds(graph, rests) }
+        let bounds = bounds(graph, rests);
+        let middles = bounds.iter().map(|aabb| aabb.map(|aabb| aabb.center())).collect();
+        let leaves = bounds.iter().enumerate().filter_map(|(node, aabb)| Some((node, (*aabb)?)));
+        let bounds = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        Self { graph, subtrees, by_name, copies, middles, bounds }
     }
 
     /// The node that a collider stands for. `name` is the collider's own, after its prefix.
@@ -61,25 +58,31 @@ impl<'a> Owners<'a> {
         let (stem, copies) = stems.find_map(|stem| Some((stem, self.copies.get(split_copy_number(stem).0)?)))?;
         // `UCX_Crate_00.001` suggests `Crate.001`.
         let suggested = format!("{stem}{number}");
-        let middle = self.bounds[collider].map_or(DVec3::ZERO, |(min, max)| min.midpoint(max));
-        let best = |candidates: &[usize]| {
-            let claim = |&node: &usize| {
-                let (holds, is_suggested) = (self.holds(node, middle), self.graph.nodes[node].name == suggested);
-                // The artist chose a name with no number, and Blender any other.
-                let evidence = if number.is_empty() { [is_suggested, holds] } else { [holds, is_suggested] };
-                let distance = self.bounds[node].map(|(min, max)| min.midpoint(max).distance_squared(middle));
-                let (distance, gap) = (distance.map(Reverse), Reverse(node.abs_diff(collider)));
-                (Claim { has_mesh: distance.is_some(), evidence, distance, gap }, node)
-            };
-            let claims = self.nearest_kin(collider, candidates).iter().map(claim);
-            claims.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, node)| node)
+        let is_suggested = |node: &usize| self.graph.nodes[*node].name == suggested;
+        let named = self.by_name.get(suggested.as_str()).map_or(&[][..], |named| self.nearest_kin(collider, named));
+
+        let kin = self.nearest_kin(collider, copies);
+        let place = |node: &usize| self.subtrees[*node].start;
+        let is_kin = |node: &usize| kin.binary_search_by_key(&place(node), place).is_ok();
+        let middle = self.middles[collider].unwrap_or_default();
+        let point = Aabb::new(middle, middle);
+        let around = self.bounds.intersect_aabb(&point).map(|node| node as usize);
+        let (suggested_around, others_around): (Vec<_>, Vec<_>) = around.filter(is_kin).partition(is_suggested);
+
+        let named_is_kin = named.iter().any(|node| self.middles[*node].is_some() && is_kin(node));
+        // Blender chose any number. Without one the name is the artist's, and `Cube.001` may be no copy of `Cube`.
+        let choices: [&[usize]; 4] = match (number.is_empty(), named_is_kin) {
+            (true, true) => [&suggested_around, named, &others_around, kin],
+            (true, false) | (false, true) => [&suggested_around, &others_around, named, kin],
+            (false, false) => [&suggested_around, &others_around, kin, named],
         };
-        let copy = best(copies)?;
-        match self.by_name.get(suggested.as_str()) {
-            // `Cube` and `Cube.001` may be different things, so a chosen name gives way only to a mesh around it.
-            Some(named) if number.is_empty() && !self.holds(copy, middle) => best(named),
-            _ => Some(copy),
-        }
+        // Of those that are equally near, the one that the file lists nearest to the collider wins.
+        let remoteness = |node: &usize| {
+            // The bits of numbers that are not negative are in the order of those numbers.
+            let distance = self.middles[*node].map_or(f32::INFINITY, |it| it.distance_squared(middle)).to_bits();
+            (distance, node.abs_diff(collider), *node)
+        };
+        choices.into_iter().find_map(|nodes| nodes.iter().copied().min_by_key(remoteness))
     }
 
     /// The candidates that are on or under the lowest of a node's ancestors that has any.
@@ -91,12 +94,6 @@ impl<'a> Owners<'a> {
         };
         let parent = |&node: &usize| self.graph.nodes[node].parent;
         std::iter::successors(parent(&node), parent).find_map(under).unwrap_or(candidates)
-    }
-
-    fn holds(&self, node: usize, point: DVec3) -> bool {
-        self.bounds[node].is_some_and(|(min, max)| {
-            point.max(min).min(max).distance_squared(point) <= MARGIN * MARGIN * min.distance_squared(max)
-        })
     }
 }
 
@@ -117,11 +114,17 @@ fn subtrees(graph: &SceneGraph) -> Vec<Range<usize>> {
     (0..count).map(subtree).collect()
 }
 
-fn bounds(graph: &SceneGraph, rests: &[Rest]) -> Vec<Option<(DVec3, DVec3)>> {
+fn bounds(graph: &SceneGraph, rests: &[Rest]) -> Vec<Option<Aabb>> {
     let mut bounds = Vec::with_capacity(rests.len());
     for (node, rest) in graph.nodes.iter().zip(rests) {
         let transforms = node.instances().map(|instance| rest.transform() * instance);
         let own = extent(transforms.flat_map(|it| node.points().map(move |point| it.transform_point3(point))));
+        let own = own.filter(|(min, max)| min.is_finite() && max.is_finite()).map(|(min, max)| {
+            // A mesh that is beyond the limit is refused later.
+            let within_limit = |corner: DVec3| corner.map(|it| it.clamp(-limits::METRES, limits::METRES)).as_vec3();
+            let margin = MARGIN * min.distance(max);
+            Aabb::new(within_limit(min - margin), within_limit(max + margin))
+        });
         bounds.push(own);
         // An exporter may have moved a node's mesh to a child.
         if let Some(parent) = node.parent.filter(|_| node.is_holder) {

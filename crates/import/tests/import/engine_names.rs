@@ -115,3 +115,11 @@ fn a_gltf_file_gives_its_meshes_names_and_godots_own_extension_no_warning() {
     let model = Importer::new().names(CollisionNames::Godot).load_bytes("floor.glb", &file).unwrap();
     assert!(model.solid().is_some() && model.warnings().is_empty(), "{:?}", model.warnings());
 }
+
+#[test]
+fn each_of_thousands_of_copies_gets_its_own_collider() {
+    let row = |name: &'static str| (0..3_000_u16).map(move |copy| (None, at(name, 2.0 * f32::from(copy))));
+    let model = read(&graph(row("Crate").chain(row("UBX_Crate_00").rev())), CollisionNames::Unreal);
+    assert_eq!(model.tree().parts().count(), 3_000);
+    assert!(model.tree().parts().all(|(_, offset, _)| offset.translation.length() < 0.01));
+}
