@@ -4,3 +4,11 @@ s/\.explain_volumes(/.explain(/g
 s/\.step_no_wait_with(/.step_with(/g
 s/\.is_attacking(/.clone().end_attack(/g
 s/\.update_with(\([^,]*\), |\([^|]*\)| \(.*\))\([?;]\|\.unwrap()\)/.update_judged(\1, |\2| if \3 { hitmask::Verdict::Land } else { hitmask::Verdict::Ignore })\4/
+# Importer::fit takes a Fit, which is tight unless it is Fit::enclosing().
+s/\.fit(true)/.fit(hitmask::import::Fit::new())/g
+s/\.fit(false)/.fit(None)/g
+s/\bfit_with\b/fit/g
+s/\bFit::tight\b/Fit::new/g
+# The tool's fit is tight too, and the enclosing one has one name.
+/hitmask/s/ --tight\b//g
+/hitmask/s/ --loose\b/ --enclosing/g

@@ -3,11 +3,11 @@
 //! A move starts only between steps, so up to one step late. No outcome here hangs on less than 0.2 s.
 
 use hitmask::prelude::*;
-use hitmask::{Cue, Error, Hit, HitOutcome, Move, Propagation, Shape, TreeNode, Verdict, VolumeTree};
+use hitmask::{Clip, Error, Hit, HitOutcome, Move, Propagation, Shape, TreeNode, Verdict, VolumeTree};
 
 groups! { BLADE = 0, BODY = 1 }
 
-// The clips. Each move carries its clip's number as its tag.
+// The moves. Each carries its number as its tag.
 const PARRY: u64 = 0;
 const SLASH: u64 = 1;
 const BACKSLASH: u64 = 2;
@@ -19,9 +19,9 @@ const POISE: f32 = 25.0;
 
 struct Fighter {
     actor: ActorId,
-    sword: ActorId,
+    moves: [Move; 4],
     poise: f32,
-    /// Stands in for a player's input: the clips that he has yet to play.
+    /// Stands in for a player's input: the moves that he has yet to play.
     plan: &'static [u64],
 }
 
@@ -30,7 +30,8 @@ fn spawn(world: &mut HitWorld, combat: &mut Combat, place: Pose3, plan: &'static
     let torso = nodes.add(None, TreeNode::new("Torso").bound(Shape::capsule(0.3, 0.2), Propagation::Continue));
     nodes.add(torso, TreeNode::new("Head").at(Vec3::Y * 0.65).bound(Shape::sphere(0.15), Propagation::None));
     let hand = nodes.add(torso, TreeNode::new("Hand"));
-    let (actor, [body]) = world.spawn_with(Actor::kinematic().at(place), [Volume::tree(&nodes.build()?, BODY)])?;
+    let tree = nodes.build()?;
+    let (actor, [body]) = world.spawn_with(Actor::kinematic().at(place), [Volume::tree(&tree, BODY)])?;
 
     let blade = Volume::cuboid(Vec3::new(0.02, 0.02, 0.5), BLADE);
     let sword = world.spawn(Actor::kinematic().owner(actor).volume(blade))?;
@@ -38,31 +39,22 @@ fn spawn(world: &mut HitWorld, combat: &mut Combat, place: Pose3, plan: &'static
 
     let state = HitState::new().with_health(100.0)?.with_stun(0.4)?;
     combat.add_victim(world, actor, Victim::new(state).part("Head", PartRule::multiplier(2.0)))?;
-    Ok(Fighter { actor, sword, poise: POISE, plan })
-}
 
-fn move_for(clip: u64, sword: ActorId) -> Move {
-    // A stun ends the move at once: `interruptible` leaves no time to trade blows.
-    let attack = |damage: f32| Attack::new(damage).interruptible(0.0);
-    match clip {
-        PARRY => Move::new(0.6),
-        CHOP => Move::new(1.2).window(0.7..0.9, sword, attack(30.0)),
-        _ => Move::new(0.9).window(0.2..0.4, sword, attack(15.0)),
-    }
-    .tag(clip)
-}
-
-/// Gives the poses of the torso, the head and the hand. With a model, sample the cue's clip at the cue's time.
-fn animate(cue: Cue, poses: &mut Vec<Pose3>) {
-    let progress = |start: f32| ((cue.time - start) / 0.2).clamp(0.0, 1.0);
-    let arm = match cue.tag {
-        SLASH => Quat::from_rotation_y(3.0 * progress(0.2) - 1.5),
-        BACKSLASH => Quat::from_rotation_y(1.5 - 3.0 * progress(0.2)),
-        CHOP => Quat::from_rotation_x(1.8 * progress(0.7) - 1.8),
-        _ => Quat::from_rotation_x(-1.2),
+    // With a model, these clips come from its file. Here the arm swings from one angle to another in 0.2 s.
+    let swing = |seconds: f32, at: f32, axis: Vec3, [from, to]: [f32; 2]| {
+        let keys = (0..=12u8).map(|key| f32::from(key) / 12.0).map(|share| {
+            let arm = Quat::from_axis_angle(axis, from + (to - from) * share);
+            (at + 0.2 * share, Pose3::from_parts(Vec3::Y * 0.2 + arm * Vec3::Z * 0.5, arm))
+        });
+        Clip::builder(&tree).keys(hand, keys).duration(seconds).build().map(|clip| Move::of(&clip))
     };
-    let hand = Pose3::from_parts(Vec3::Y * 0.2 + arm * Vec3::Z * 0.5, arm);
-    poses.extend([Pose3::IDENTITY, Pose3::from_translation(Vec3::Y * 0.65), hand]);
+    let moves = [
+        swing(0.6, 0.0, Vec3::X, [-1.2, -1.2])?.tag(PARRY),
+        swing(0.9, 0.2, Vec3::Y, [-1.5, 1.5])?.tag(SLASH).window(0.2..0.4, sword, Attack::new(15.0)),
+        swing(0.9, 0.2, Vec3::Y, [1.5, -1.5])?.tag(BACKSLASH).window(0.2..0.4, sword, Attack::new(15.0)),
+        swing(1.2, 0.7, Vec3::X, [-1.8, 0.0])?.tag(CHOP).window(0.7..0.9, sword, Attack::new(30.0)),
+    ];
+    Ok(Fighter { actor, moves, poise: POISE, plan })
 }
 
 /// The game's own rules: a parry turns blows aside for half a second, and a hit stuns only if it breaks
@@ -96,14 +88,12 @@ fn fight(rate: u16) -> Result<Vec<String>, Error> {
         for fighter in &mut fighters {
             if combat.move_time_left(fighter.actor).is_none()
                 && combat.state(fighter.actor).is_some_and(|state| state.phase() == HitPhase::Idle)
-                && let Some(&clip) = fighter.plan.split_off_first()
+                && let Some(&next) = fighter.plan.split_off_first()
             {
-                combat.play(&world, fighter.actor, &move_for(clip, fighter.sword), 1.0)?;
+                combat.play(&world, fighter.actor, &fighter.moves[next as usize], 1.0)?;
             }
         }
-        combat.prepare(&mut world, dt, animate)?;
-        world.step(dt)?;
-        for hit in combat.update_judged(&world, |hit| judge(hit, &mut fighters[side(hit.victim)]))? {
+        for hit in combat.step(&mut world, dt, |hit| judge(hit, &mut fighters[side(hit.victim)]))? {
             // Both freeze for a moment, which gives the blow its weight.
             combat.hit_stop(&world, hit.owner, 0.08)?;
             combat.hit_stop(&world, hit.victim, 0.08)?;

@@ -70,7 +70,10 @@ fn bench(options: &Options, out: &mut impl Write) -> Result<Vec<String>> {
         table::footing(out, &rows)?;
         if options.figure.is_some() {
             let ms = report::figure(figure.sampling_ms(DUELLISTS));
-            writeln!(out, "\nSampling the clips of {DUELLISTS} figures takes {ms} ms a frame, which no row includes.")?;
+            writeln!(
+                out,
+                "\nSampling the clips of {DUELLISTS} figures takes {ms} ms a frame, which only the duels include."
+            )?;
         }
     }
     run_growth(options, !rows.is_empty(), out)?;

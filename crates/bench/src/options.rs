@@ -35,13 +35,17 @@ pub struct Options {
     #[arg(long, value_name = "TIMES")]
     pub shrink: Option<NonZeroUsize>,
 
-    /// Run `melee`, `melee-apart` and `rewind` with this model, its volumes fitted, playing its own attack clips.
+    /// Run the set `swords` and `rewind` with this model, its volumes fitted, playing its own attack clips.
     #[arg(long, value_name = "FILE")]
     pub figure: Option<PathBuf>,
 
     /// The node of that model that holds the sword, with the blade along its Y.
     #[arg(long, value_name = "NODE", default_value = "handslot.r", requires = "figure")]
     pub hand: String,
+
+    /// The clip of that model that `duel` and `duel-30` play. The default is a horizontal attack, if it has one.
+    #[arg(long, value_name = "NAME", requires = "figure")]
+    pub clip: Option<String>,
 
     /// Print a JSON object a line, in place of the table.
     #[arg(long)]
@@ -111,7 +115,8 @@ impl Options {
 
     /// The figure that duels in the melee.
     pub fn figure(&self) -> Result<Figure> {
-        self.figure.as_ref().map_or_else(|| Ok(Figure::generated()), |path| Figure::load(path, &self.hand))
+        let load = |path: &PathBuf| Figure::load(path, &self.hand, self.clip.as_deref());
+        self.figure.as_ref().map_or_else(|| Ok(Figure::generated()), load)
     }
 
     pub fn growth_cases(&self) -> Vec<growth::Case> {

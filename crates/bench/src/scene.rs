@@ -1,10 +1,11 @@
 //! A workload as every engine is given it: actors, reported pairs, and a script of what each frame changes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use hitmask::{BodyKind, Groups, NodeId, Pose3, Vec3, VolumeTree, groups};
+use hitmask::{BodyKind, Clip, Groups, NodeId, Pose3, Vec3, VolumeTree, groups};
 
-/// The seconds that a frame simulates.
+/// The seconds that a frame simulates, unless a scene has [`Slashes`].
 pub const DT: f32 = 1.0 / 60.0;
 
 /// In a scene with combat: what each figure starts with, which no run uses up, and what a hit takes.
@@ -133,6 +134,22 @@ pub enum Netcode {
     Rewinds(f64),
 }
 
+/// What the figures play as a move whenever their swords start a swing. The engines sample the clips themselves.
+#[derive(Clone)]
+pub struct Slashes {
+    /// By figure.
+    pub clips: Vec<Clip>,
+    /// The seconds that a frame simulates.
+    pub dt: f32,
+}
+
+impl Slashes {
+    /// The seconds of a clip in which the sword strikes.
+    pub fn window(clip: &Clip) -> Range<f32> {
+        0.15 * clip.duration()..0.5 * clip.duration()
+    }
+}
+
 #[derive(Default)]
 pub struct Scene {
     pub kits: Vec<Kit>,
@@ -142,6 +159,8 @@ pub struct Scene {
     pub askers: Groups,
     /// Whether touches have contacts, figures are victims, and swings hit them.
     pub combat: bool,
+    /// With these, only hits are counted, and touches are not.
+    pub slashes: Option<Slashes>,
     /// Whether hitmask is given each move by `move_to`, in place of all of them by `move_all`.
     pub moves_singly: bool,
     pub netcode: Netcode,

@@ -6,7 +6,8 @@ use std::process::{Command, Output};
 use serde_json::Value;
 
 fn bench(arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_hitmask-bench")).args(arguments).output().unwrap()
+    // The workspace's tests turn the validator on, which would be timed and counted here.
+    Command::new(env!("CARGO_BIN_EXE_hitmask-bench")).env("HITMASK_NO_VALIDATOR", "1").args(arguments).output().unwrap()
 }
 
 fn printed(arguments: &[&str]) -> String {
@@ -52,7 +53,7 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
 #[test]
 fn sampled_blades_find_nearly_what_swept_ones_do_and_nothing_when_apart() {
     let rows = rows(&["swords", "--shrink", "2", "--frames", "60"]);
-    assert_eq!(rows.len(), 6);
+    assert_eq!(rows.len(), 12);
     for row in rows {
         assert!(row["events_checked"] == true && (row["events"] == 0) == (row["workload"] == "melee-apart"), "{row}");
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use hitmask::import::{BoundOrigin, Clip, ImportError, Importer, Model, ModelMesh};
+use hitmask::import::{BoundOrigin, Clip, Fit, ImportError, Importer, Model, ModelMesh};
 use hitmask::{Pose3, Vec3};
 
 /// A model whose longest side is outside this range is scaled to [`USUAL_SIZE`], or it could not be fought.
@@ -30,11 +30,11 @@ impl Figure {
 
     pub fn load(path: &Path) -> Result<Self, ImportError> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().escape_debug().to_string();
-        let mut model = Importer::new().fit(true).load(path)?;
+        let mut model = Importer::new().fit(Fit::new()).load(path)?;
         let size = extent(&model).map(|[min, max]| (max - min).max_element());
         let odd_size = size.filter(|size| size.is_normal() && !PLAYABLE_SIZES.contains(size));
         if let Some(size) = odd_size {
-            model = Importer::new().fit(true).scale(USUAL_SIZE / size).load(path)?;
+            model = Importer::new().fit(Fit::new()).scale(USUAL_SIZE / size).load(path)?;
         }
 
         let mut figure = Self::new(name, model);

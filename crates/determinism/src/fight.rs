@@ -47,8 +47,8 @@ impl Fight {
         let ground = Shape::mesh(corners, [[0, 2, 1], [0, 3, 2]]);
         world.spawn(Actor::fixed().volume(Volume::new(ground, GROUND).solid()))?;
 
-        let enclosed = Importer::new().fit_with(Fit::enclosing()).load_bytes("dummy.glb", DUMMY)?;
-        let tight = Importer::new().scale(1.1).fit_with(Fit::tight()).load_bytes("dummy.glb", DUMMY)?;
+        let enclosed = Importer::new().fit(Fit::enclosing()).load_bytes("dummy.glb", DUMMY)?;
+        let tight = Importer::new().scale(1.1).fit(Fit::new()).load_bytes("dummy.glb", DUMMY)?;
         let opposite = Pose3::from_parts(Vec3::Z * 0.8, Quat::from_rotation_y(PI - 0.2));
         let fighters = vec![
             Fighter::spawn(&mut world, &mut combat, &enclosed, Pose3::IDENTITY, 1.0)?,

@@ -43,10 +43,11 @@ pub use hitmask_gameplay::{
 #[cfg(feature = "import")]
 pub use hitmask_import as import;
 pub use hitmask_physics::{
-    Actor, ActorFilter, ActorId, BodyKind, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event, Explanation, Extra, Extras, Filter, Groups,
-    HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Playback, Pose3, Propagation, Quat,
-    Query, QueryHit, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop, Subscription, Touch, TouchView,
-    TreeBuilder, TreeNode, Vec3, Volume, VolumeId, VolumeState, VolumeTree, blend_poses, encounter, groups, rapier3d,
+    Actor, ActorFilter, ActorId, BodyKind, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event, Explanation,
+    Extra, Extras, Filter, Groups, HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past,
+    Placement, Playback, Pose3, Propagation, Quat, Query, QueryHit, Search, Shape, ShapeView, Side, Snapshot,
+    StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder, TreeNode, Vec3, Volume, VolumeId, VolumeState,
+    VolumeTree, blend_poses, encounter, groups, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

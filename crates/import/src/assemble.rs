@@ -32,11 +32,15 @@ pub(crate) fn model(graph: &SceneGraph, options: &Options) -> Result<Model, Vec<
         meshes.iter_mut().for_each(|mesh| mesh.collides = mesh.is_solid);
     }
     let mut model = finish(&layout, &drafts, meshes).map_err(one)?;
-    model.clips = make_clips(&layout, &model).map_err(one)?;
+    (model.clips, model.tracks) = make_clips(&layout, &model).map_err(one)?;
     if let Some(fit) = options.fit.as_ref().filter(|fit| fit.keep_proxies || !is_authored) {
         fit::add_bounds(fit, &layout, &model, &mut drafts).map_err(one)?;
         if drafts.iter().any(Option::is_some) {
-            model = Model { clips: model.clips, ..finish(&layout, &drafts, model.meshes).map_err(one)? };
+            model = Model {
+                clips: model.clips,
+                tracks: model.tracks,
+                ..finish(&layout, &drafts, model.meshes).map_err(one)?
+            };
         }
     }
     advice::check(&layout, &drafts, &model, &mut warnings);
@@ -69,6 +73,7 @@ fn finish(layout: &Layout, drafts: &[Option<Draft>], meshes: Vec<ModelMesh>) -> 
         proxies: (0..graph.nodes.len()).filter(|&node| layout.roles[node] != Role::Plain).map(proxy).collect(),
         meshes,
         clips: Vec::new(),
+        tracks: Vec::new(),
         warnings: Vec::new(),
     })
 }

@@ -26,7 +26,6 @@ mod advice;
 mod assemble;
 mod bounds;
 mod error;
-mod extras;
 mod file;
 mod fit;
 #[cfg(feature = "gltf")]
@@ -45,17 +44,16 @@ mod model;
 mod nif;
 mod portable;
 mod rig;
-mod slerp;
 mod warning;
 
 pub use bounds::{Bound, BoundOrigin, CollisionNames};
 pub use error::{ImportError, Problem, ProblemKind};
-pub use extras::Extras;
 pub use fit::Fit;
 #[cfg(feature = "gltf")]
 pub use fitted_file::FittedFile;
 pub use graph::{Interpolation, SceneGraph, SceneMesh, SceneNode, Track};
+pub use hitmask_physics::{Clip, Extras};
 pub use importer::Importer;
 pub use level::Level;
-pub use model::{BorrowedClips, Clip, Model, ModelMesh, ModelObject, Proxy};
+pub use model::{BorrowedClips, Model, ModelMesh, ModelObject, Proxy};
 pub use warning::{Warning, WarningKind};

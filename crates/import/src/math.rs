@@ -1,6 +1,6 @@
 //! Splitting scaled, mirrored and sheared transforms into a rotation and the rest.
 
-use glamx::{Affine3A, BVec3, DAffine3, DMat3, DPose3, DQuat, DVec3, Pose3};
+use glamx::{Affine3A, BVec3, DAffine3, DMat3, DPose3, DQuat, DVec3, Pose3, Quat};
 
 use crate::portable::cbrt;
 
@@ -85,4 +85,10 @@ pub(crate) fn is_uniform(matrix: &DMat3) -> bool {
     let products = matrix.transpose() * *matrix;
     let square = products.x_axis.x;
     products.abs_diff_eq(DMat3::IDENTITY * square, square * 1e-3)
+}
+
+/// The rotation at a share of the way along the shortest arc between two. Unlike glam's, it is exact to rounding.
+pub(crate) fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
+    let [from, to] = [from, to].map(|it| it.as_dquat().normalize());
+    from.slerp(to, share.into()).as_quat()
 }

@@ -27,8 +27,6 @@ pub enum WarningKind {
     AlmostProxy,
     /// A bound has no size, and is ignored.
     ZeroSized,
-    /// A clip scales a node, which is ignored.
-    AnimatedScale,
     /// A NIF bound is stored in a form that lacks some of its numbers, and is ignored.
     ShortBound,
     /// The model has no bound, so its triangles are tested.
@@ -104,7 +102,6 @@ impl Warning {
             WarningKind::AnimatedProxy => "Link the proxy to a bone or an empty, and animate that.",
             WarningKind::AlmostProxy => "Put three letters after ABV, as in \"ABV BnN\", or choose another name.",
             WarningKind::ZeroSized => "Give the box a size, check that nothing above it has scale 0, or delete it.",
-            WarningKind::AnimatedScale => "Remove the scale keys, or make the box large enough for the whole clip.",
             WarningKind::ShortBound => "Export as version 4.2.1.0 or later, or replace the bound with a proxy box.",
             WarningKind::AllTriangles => {
                 "That suits scenery. Otherwise link ABV boxes to the model, or import a skinned figure with fitting."

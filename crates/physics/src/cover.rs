@@ -63,7 +63,8 @@ impl Cover<'_> {
         target.each_part(time, |node, shape| {
             touched.extend(node.is_none_or(|node| wanted.binary_search(&node).is_ok()).then_some((node, shape)));
         });
-        let walls = self.walls_before(touched.iter().map(|it| it.1.bounds()).fold(Bounds::EMPTY, Bounds::merged), counts);
+        let walls =
+            self.walls_before(touched.iter().map(|it| it.1.bounds()).fold(Bounds::EMPTY, Bounds::merged), counts);
         if walls.is_empty() {
             return true;
         }

@@ -4,6 +4,9 @@
 //! of each blade between the last frame's and this one's. A part is rejected by its sphere before its shape is tested,
 //! the first part that is touched ends the search, and a new touch takes one contact.
 //!
+//! In a duel it also samples each figure's clip once a frame, tests a blade only inside its window, and skips the
+//! victims that the swing has hit.
+//!
 //! It does less than hitmask: victims stand at their end pose, and a graze between two poses of a blade is missed.
 
 use std::hint::black_box;
@@ -18,7 +21,7 @@ use smallvec::SmallVec;
 
 use super::{Engine, Outcome};
 use crate::Result;
-use crate::scene::{DAMAGE, Form, HEALTH, Input, Scene};
+use crate::scene::{DAMAGE, Form, HEALTH, Input, Scene, Slashes};
 
 /// How far through the frame each tested pose of a blade is.
 const SAMPLES: [f32; 4] = [0.25, 0.5, 0.75, 1.0];
@@ -51,11 +54,16 @@ struct Fighter {
     /// Those whom this swing has hit. `None` before its first swing.
     struck: Option<Victims>,
     health: f32,
+    /// In a duel: the seconds of its slash that it has played, once it has begun one.
+    time: Option<f32>,
 }
 
 pub struct ByHand {
     rig: Rig,
     fighters: Vec<Fighter>,
+    slashes: Option<Slashes>,
+    /// The figure's clip as it was last sampled.
+    sampled: Vec<Pose3>,
     /// The nodes of the figure that is being composed, in the world.
     nodes: Vec<Pose3>,
     /// The parts in the world, one figure after another.
@@ -131,19 +139,32 @@ impl ByHand {
             return Err("parry-by-hand runs only figures with swords".into());
         };
         let rig = Rig::new(tree, hand, sword.pose, Capsule::new_y(half_length, radius))?;
-        let fighter =
-            |pose: Pose3| Fighter { blade: [pose; 2], touching: Victims::new(), struck: None, health: HEALTH };
+        let fighter = |pose: Pose3| Fighter {
+            blade: [pose; 2],
+            touching: Victims::new(),
+            struck: None,
+            health: HEALTH,
+            time: None,
+        };
         let fighters = scene.actors.iter().step_by(2).map(|body| fighter(body.pose)).collect();
         let (nodes, parts, bounds) = (vec![Pose3::IDENTITY; rig.parents.len()], Vec::new(), Vec::new());
-        Ok(Self { rig, fighters, nodes, parts, bounds, events: 0 })
+        Ok(Self { rig, fighters, slashes: scene.slashes.clone(), sampled: Vec::new(), nodes, parts, bounds, events: 0 })
     }
 
     /// Puts every part and blade in the world, and a box around each figure.
     fn compose(&mut self, input: &Input) {
-        let Self { rig, fighters, nodes, parts, bounds, .. } = self;
+        let Self { rig, fighters, slashes, sampled, nodes, parts, bounds, .. } = self;
         parts.clear();
         bounds.clear();
-        for ((fighter, root), joints) in fighters.iter_mut().zip(&input.poses).zip(input.joints.chunks(nodes.len())) {
+        for (number, (fighter, root)) in fighters.iter_mut().zip(&input.poses).enumerate() {
+            let joints = match slashes {
+                Some(Slashes { clips, dt }) => {
+                    fighter.time = fighter.time.map(|time| time + *dt);
+                    clips[number].sample(fighter.time.unwrap_or(0.0), sampled);
+                    &sampled[..]
+                }
+                None => &input.joints[number * nodes.len()..][..nodes.len()],
+            };
             for (node, (parent, joint)) in rig.parents.iter().zip(joints).enumerate() {
                 nodes[node] = *parent.map_or(root, |parent| &nodes[parent]) * *joint;
             }
@@ -193,14 +214,41 @@ impl ByHand {
         *events += ended as u64;
         fighters[attacker].touching = touching;
     }
+
+    /// Lands the hits of one fighter's slash, if this frame has some of its window.
+    fn slash(&mut self, attacker: usize, figures: &Bvh) {
+        let Self { rig, fighters, slashes: Some(Slashes { clips, dt }), parts, events, .. } = self else { return };
+        let (Some(time), window) = (fighters[attacker].time, Slashes::window(&clips[attacker])) else { return };
+        // The part of the frame that is in the window.
+        let [from, to] = [window.start, window.end].map(|edge| (1.0 - (time - edge) / *dt).clamp(0.0, 1.0));
+        if from >= to {
+            return;
+        }
+        let samples = SAMPLES.map(|fraction| rig.sample(&fighters[attacker].blade, from + (to - from) * fraction));
+        let swept = Aabb::from_points(samples.iter().flat_map(|sample| sample.ends)).loosened(rig.blade.radius);
+        for victim in figures.intersect_aabb(&swept).filter(|&victim| victim as usize != attacker) {
+            let Some(struck) = fighters[attacker].struck.as_mut().filter(|it| !it.contains(&victim)) else { continue };
+            let poses = &parts[victim as usize * rig.parts.len()..][..rig.parts.len()];
+            let touched = samples.iter().find_map(|sample| Some((sample, rig.first_part(sample, poses)?)));
+            let Some((sample, (part, pose))) = touched else { continue };
+            black_box(contact(&sample.pose, &rig.blade, pose, &*part.shape, 0.0).ok());
+            struck.push(victim);
+            fighters[victim as usize].health -= DAMAGE;
+            *events += 1;
+        }
+    }
 }
 
 impl Engine for ByHand {
     fn frame(&mut self, input: &Input) -> Result<()> {
-        input.swings.iter().for_each(|sword| self.fighters[sword / 2].struck = Some(Victims::new()));
+        for sword in &input.swings {
+            let fighter = &mut self.fighters[sword / 2];
+            (fighter.struck, fighter.time) = (Some(Victims::new()), Some(0.0));
+        }
         self.compose(input);
         let figures = Bvh::from_leaves(BvhBuildStrategy::Binned, &self.bounds);
-        (0..self.fighters.len()).for_each(|attacker| self.swing(attacker, &figures));
+        let strike = if self.slashes.is_some() { Self::slash } else { Self::swing };
+        (0..self.fighters.len()).for_each(|attacker| strike(self, attacker, &figures));
         Ok(())
     }
 

@@ -5,13 +5,13 @@ use std::hint::black_box;
 
 use hitmask::rapier3d::prelude::RigidBodyActivation;
 use hitmask::{
-    Actor, ActorId, Attack, BodyKind, Combat, Event, Frame, Groups, HitState, HitWorld, Poller, Pose3, Query, Shape,
-    Volume, VolumeId,
+    Actor, ActorId, Attack, BodyKind, Combat, Event, Frame, Groups, HitState, HitWorld, Move, Poller, Pose3, Query,
+    Shape, Verdict, Volume, VolumeId,
 };
 
 use super::{Engine, Outcome};
 use crate::Result;
-use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RED, Scene, VolumeSpec};
+use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RED, Scene, Slashes, VolumeSpec};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
@@ -32,6 +32,9 @@ pub struct Hitmask {
     moves_singly: bool,
     netcode: Netcode,
     combat: Option<Combat>,
+    /// By figure, if the scene has slashes.
+    slashes: Vec<Move>,
+    dt: f32,
     /// What the rays and the swings have hit since the last reading, as it counts in an [`Outcome`].
     hits: u64,
 }
@@ -56,7 +59,7 @@ impl Hitmask {
     pub fn new(scene: &Scene, delivery: Delivery) -> Result<Self> {
         let mut world = if delivery == Delivery::Inline { HitWorld::inline() } else { HitWorld::new() };
         for &(a, b) in &scene.reported {
-            if scene.combat { world.report_contacts(a, b) } else { world.report(a, b) }
+            if scene.combat && scene.slashes.is_none() { world.report_contacts(a, b) } else { world.report(a, b) }
         }
         if let Netcode::Rewinds(_) = scene.netcode {
             world.record_history(RED, DT.recip().round() as u32);
@@ -86,7 +89,11 @@ impl Hitmask {
                 *body.activation_mut() = RigidBodyActivation::cannot_sleep();
             }
         }
+        let slash = |(clip, sword)| Move::of(clip).window(Slashes::window(clip), sword, Attack::new(DAMAGE));
+        let swords = ids.iter().copied().skip(1).step_by(2);
         Ok(Self {
+            slashes: scene.slashes.iter().flat_map(|slashes| &slashes.clips).zip(swords).map(slash).collect(),
+            dt: scene.slashes.as_ref().map_or(DT, |slashes| slashes.dt),
             world,
             poller,
             ids,
@@ -105,6 +112,25 @@ impl Hitmask {
 
     pub fn poll(&mut self) -> &Frame {
         self.poller.poll()
+    }
+
+    /// Starts these swords' swings, and steps.
+    fn step(&mut self, swings: &[usize]) -> Result<()> {
+        let Some(combat) = &mut self.combat else { return Ok(self.world.step(self.dt)?) };
+        let hits = if self.slashes.is_empty() {
+            for &sword in swings {
+                combat.start_attack(&self.world, self.ids[sword], Attack::new(DAMAGE))?;
+            }
+            self.world.step(self.dt)?;
+            combat.update(&self.world)?
+        } else {
+            for &sword in swings {
+                combat.play(&self.world, self.ids[sword - 1], &self.slashes[sword / 2], 1.0)?;
+            }
+            combat.step(&mut self.world, self.dt, |_| Verdict::Land)?
+        };
+        self.hits += hits.len() as u64;
+        Ok(())
     }
 
     fn pose_trees(&mut self, mut joints: &[Pose3]) -> Result<()> {
@@ -147,15 +173,7 @@ impl Engine for Hitmask {
             self.world.move_all(moves)?;
         }
         self.pose_trees(&input.joints)?;
-        if let Some(combat) = &mut self.combat {
-            for &sword in &input.swings {
-                combat.start_attack(&self.world, self.ids[sword], Attack::new(DAMAGE))?;
-            }
-        }
-        self.world.step(DT)?;
-        if let Some(combat) = &mut self.combat {
-            self.hits += combat.update(&self.world)?.len() as u64;
-        }
+        self.step(&input.swings)?;
         for ray in &input.rays {
             let query = Query::ray(ray.origin, ray.direction, ray.length, Groups::all());
             let hit = match self.netcode {
@@ -171,7 +189,8 @@ impl Engine for Hitmask {
 
     fn read(&mut self) -> Outcome {
         self.poll();
-        let events = self.world.events().len() as u64 + std::mem::take(&mut self.hits);
+        let touches = if self.slashes.is_empty() { self.world.events().len() as u64 } else { 0 };
+        let events = touches + std::mem::take(&mut self.hits);
         Outcome { events, digest: Some(digest(self.world.events())) }
     }
 }

@@ -204,7 +204,12 @@ fn swords(figure: &Figure) -> Vec<Workload> {
             .run(move |size| scene(size, &figure), &[HITMASK, &[peer]])
             .aim(Target::Takes { peer: peer.name(), times })
     };
-    vec![melee("melee", melee::melee, 2.0), melee("melee-apart", melee::apart, 1.0)]
+    vec![
+        melee("duel", |size, figure| melee::duel(size, figure, 1.0 / 60.0), 1.0),
+        melee("duel-30", |size, figure| melee::duel(size, figure, 1.0 / 30.0), 1.5),
+        melee("melee", melee::melee, 1.7),
+        melee("melee-apart", melee::apart, 1.0),
+    ]
 }
 
 fn guns() -> Vec<Workload> {

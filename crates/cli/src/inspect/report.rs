@@ -35,6 +35,8 @@ pub struct Report<'a> {
     pub moment: Option<(&'a Clip, f32)>,
     /// Each node's pose in the model.
     pub frames: Vec<Pose3>,
+    /// Each node's bound in the model, at its size in the clip.
+    bounds: Vec<Option<(Pose3, Shape)>>,
     /// Depth first.
     pub nodes: Vec<Node<'a>>,
 }
@@ -44,28 +46,43 @@ impl<'a> Report<'a> {
     pub fn new(file: &'a Path, model: &'a Model, borrowed: Option<&'a BorrowedClips>) -> Self {
         let clips = borrowed.map_or(model.clips(), BorrowedClips::clips);
         let warnings = model.warnings().iter().collect();
-        Self { file, model, clips, borrowed, warnings, moment: None, frames: model.frames(&[]), nodes: nodes(model) }
+        let frames = model.frames(&[]);
+        let bounds = placed_bounds(model, &frames, &[]);
+        Self { file, model, clips, borrowed, warnings, moment: None, frames, bounds, nodes: nodes(model) }
     }
 
     pub fn pose(&mut self, clip: &'a Clip, time: f32) {
-        let mut poses = Vec::new();
+        let (mut poses, mut sizes) = (Vec::new(), Vec::new());
         clip.sample(time, &mut poses);
+        clip.sample_sizes(time, &mut sizes);
         (self.moment, self.frames) = (Some((clip, time)), self.model.frames(&poses));
+        self.bounds = placed_bounds(self.model, &self.frames, &sizes);
     }
 
     /// The shapes of a node's bound, each with its pose in the model.
-    pub fn shapes(&self, node: &Node<'a>) -> Vec<(Pose3, &'a Shape)> {
-        let Some(bound) = node.bound else { return Vec::new() };
-        let pose = self.frames[node.id.index()] * bound.offset;
-        match bound.shape.view() {
+    pub fn shapes(&self, node: &Node<'a>) -> Vec<(Pose3, &Shape)> {
+        let &Some((pose, ref bound)) = &self.bounds[node.id.index()] else { return Vec::new() };
+        match bound.view() {
             ShapeView::Union(members) => members.iter().map(|(offset, shape)| (pose * *offset, shape)).collect(),
-            _ => vec![(pose, &bound.shape)],
+            _ => vec![(pose, bound)],
         }
     }
 
     pub fn triangles(&self) -> usize {
         self.model.meshes().iter().map(|mesh| mesh.triangles().len()).sum()
     }
+}
+
+/// Any node that has no size in the list has its own.
+fn placed_bounds(model: &Model, frames: &[Pose3], sizes: &[Vec3]) -> Vec<Option<(Pose3, Shape)>> {
+    let place = |node: NodeId| {
+        let Bound { offset, shape, .. } = model.bound(node)?;
+        let size = sizes.get(node.index()).filter(|&&size| size != Vec3::ONE);
+        let (offset, shape) =
+            size.map_or_else(|| (*offset, shape.clone()), |&size| shape.on_node_of_size(offset, size));
+        Some((frames[node.index()] * offset, shape))
+    };
+    model.tree().nodes().map(place).collect()
 }
 
 fn nodes(model: &Model) -> Vec<Node<'_>> {

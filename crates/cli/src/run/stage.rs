@@ -1,11 +1,10 @@
 //! Applies a scene's spawns and cues to a world, step by step.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::{slice, vec};
 
-use hitmask::import::Clip;
-use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Pose3, Query, QueryHit, Volume, VolumeId};
+use hitmask::{Actor, ActorId, BodyKind, Error, Groups, HitWorld, Playback, Pose3, Query, QueryHit, Volume, VolumeId};
 
 use crate::scene::{Cue, Form, Move, Scene, Shot, Target, VolumeEdit, VolumePlan};
 
@@ -33,8 +32,6 @@ pub struct Stage<'a> {
     roots: Vec<Option<ActorId>>,
     /// The names of each volume's actor and its own, kept after a removal for the `Lost` that follows.
     names: HashMap<VolumeId, [&'a str; 2]>,
-    /// The volumes that play a clip.
-    playing: BTreeMap<VolumeId, &'a Clip>,
 }
 
 impl<'a> Stage<'a> {
@@ -58,7 +55,6 @@ impl<'a> Stage<'a> {
             roots: scene.actors.iter().map(|actor| Some(anchors[&actor.family?])).collect(),
             anchors,
             names: HashMap::new(),
-            playing: BTreeMap::new(),
         })
     }
 
@@ -73,9 +69,6 @@ impl<'a> Stage<'a> {
                 pairs.iter().for_each(|&[a, b]| self.world.report(a, b));
             }
             cue.target.iter().try_for_each(|target| self.apply(target, step))?;
-        }
-        for (&volume, clip) in &self.playing {
-            self.world.pose_tree(volume, &poses_at(clip, step as f64 * self.scene.dt))?;
         }
         self.world.step(self.scene.dt as f32)
     }
@@ -104,13 +97,11 @@ impl<'a> Stage<'a> {
         if let Some(family) = plan.family {
             actor = actor.owner(self.anchors[&family]);
         }
-        let start = (step - 1) as f64 * self.scene.dt;
-        let id =
-            self.world.spawn(plan.volumes.iter().map(|volume| describe(volume, start)).fold(actor, Actor::volume))?;
+        let id = self.world.spawn(plan.volumes.iter().map(describe).fold(actor, Actor::volume))?;
         let volumes: Vec<VolumeId> = self.world.volumes(id).collect();
         for (&id, volume) in volumes.iter().zip(&plan.volumes) {
             self.names.insert(id, [&plan.name, &volume.name]);
-            self.playing.extend(volume.form.clip().map(|clip| (id, clip)));
+            self.start_clip(id, &volume.form, step)?;
         }
         self.roots[place].get_or_insert(id);
         self.living[place] = Some(Living { id, volumes, placed: 0 });
@@ -125,9 +116,6 @@ impl<'a> Stage<'a> {
         target.movement.iter().try_for_each(|movement| self.move_actor(target.actor, movement, step))?;
         target.edit.iter().try_for_each(|edit| self.edit_volumes(target.actor, edit, step))?;
         if let Some(living) = self.living[target.actor].take_if(|_| target.despawn) {
-            for volume in &living.volumes {
-                self.playing.remove(volume);
-            }
             self.world.despawn(living.id)?;
         }
         Ok(())
@@ -159,33 +147,27 @@ impl<'a> Stage<'a> {
     }
 
     fn reshape(&mut self, volume: VolumeId, form: &'a Form, step: u64) -> Result {
-        self.playing.remove(&volume);
-        self.playing.extend(form.clip().map(|clip| (volume, clip)));
         match form {
-            Form::Shape(shape) => self.world.set_shape(volume, shape.clone()),
-            Form::Tree(tree, clip) => {
-                let poses = clip.as_ref().map(|clip| poses_at(clip, (step - 1) as f64 * self.scene.dt));
-                self.world.set_tree(volume, tree, poses.as_deref())
-            }
+            Form::Shape(shape) => self.world.set_shape(volume, shape.clone())?,
+            Form::Tree(tree, _) => self.world.set_tree(volume, tree, None)?,
         }
+        self.start_clip(volume, form, step)
+    }
+
+    /// Has a volume play its clip from this step on, as far into it as if it had begun with the scene.
+    fn start_clip(&mut self, volume: VolumeId, form: &Form, step: u64) -> Result {
+        let Some(clip) = form.clip() else { return Ok(()) };
+        // Whole loops come off in double precision, so that the last of many is as exact as the first.
+        let (time, duration) = ((step - 1) as f64 * self.scene.dt, f64::from(clip.duration()));
+        self.world
+            .play(volume, Playback::from(clip).starting_at(if duration > 0.0 { (time % duration) as f32 } else { 0.0 }))
     }
 }
 
-/// The clip's poses after this many seconds.
-fn poses_at(clip: &Clip, time: f64) -> Vec<Pose3> {
-    // Whole loops come off in double precision, so that the last of many is as exact as the first.
-    let time = if clip.duration() > 0.0 { time % f64::from(clip.duration()) } else { 0.0 };
-    let mut poses = Vec::new();
-    clip.sample(time as f32, &mut poses);
-    poses
-}
-
-/// The volume as it is at this time.
-fn describe(plan: &VolumePlan, time: f64) -> Volume {
+fn describe(plan: &VolumePlan) -> Volume {
     let volume = match &plan.form {
         Form::Shape(shape) => Volume::new(shape.clone(), plan.groups),
-        Form::Tree(tree, None) => Volume::tree(tree, plan.groups),
-        Form::Tree(tree, Some(clip)) => Volume::tree(tree, plan.groups).posed(&poses_at(clip, time)),
+        Form::Tree(tree, _) => Volume::tree(tree, plan.groups),
     };
     let volume = if plan.solid { volume.solid() } else { volume };
     let volume = if plan.swept { volume.swept() } else { volume };

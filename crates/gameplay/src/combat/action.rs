@@ -70,7 +70,8 @@ impl Action {
     }
 
     pub fn playing(played: &Move, player: ActorId, playing: Playing) -> Self {
-        let swings = played.windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone())));
+        let swings =
+            played.windows.iter().map(|window| Swing::new(window.strikes_by(player), Some(window.span.clone())));
         Self::new(swings.collect(), Some(playing))
     }
 
@@ -95,7 +96,8 @@ impl Action {
         let Some((window, playing)) = swing.window.as_ref().zip(self.playing.as_ref()) else {
             return Some(Opening::throughout(step));
         };
-        Opening::of_window(window, swing.has_opened, playing.duration, playing.timeline?, step).filter(|_| !swing.is_closed_by_wall())
+        Opening::of_window(window, swing.has_opened, playing.duration, playing.timeline?, step)
+            .filter(|_| !swing.is_closed_by_wall())
     }
 
     /// The world's last time at which an attack with this time for a trade can hit, for all that has happened so far.
@@ -112,7 +114,8 @@ impl Action {
 
     /// Whether it has come to any end by then.
     pub fn is_over(&self, now: f64) -> bool {
-        self.is_cut_off(now) || self.playing.as_ref().is_some_and(|it| !it.is_new && it.time >= deadline(0.0, it.duration))
+        self.is_cut_off(now)
+            || self.playing.as_ref().is_some_and(|it| !it.is_new && it.time >= deadline(0.0, it.duration))
     }
 }
 

@@ -61,7 +61,10 @@ pub(super) struct Field<'a> {
 }
 
 /// The strikes of the volume on one side of an encounter, from a list that is in the order of the weapons.
-pub(super) fn strikes_of<'a>(open: &'a [OpenStrike], side: &hitmask_physics::Side) -> impl Iterator<Item = &'a OpenStrike> + use<'a> {
+pub(super) fn strikes_of<'a>(
+    open: &'a [OpenStrike],
+    side: &hitmask_physics::Side,
+) -> impl Iterator<Item = &'a OpenStrike> + use<'a> {
     [Weapon::Actor(side.actor()), Weapon::Volume(side.volume())].into_iter().flat_map(|weapon| {
         open[open.partition_point(|it| it.weapon < weapon)..].iter().take_while(move |it| it.weapon == weapon)
     })
@@ -88,19 +91,29 @@ impl<'a> Field<'a> {
             let other = encounter.other();
             for &mine in strikes_of(open, encounter.mine()) {
                 let mut add = |opponent, theirs| {
-                    leads.push(Lead { mine, opponent, theirs, encounter: place, searched_from: f64::INFINITY, found: None });
+                    leads.push(Lead {
+                        mine,
+                        opponent,
+                        theirs,
+                        encounter: place,
+                        searched_from: f64::INFINITY,
+                        found: None,
+                    });
                 };
                 let (_, swing, Strike { attack, .. }) = self.look_up(mine);
                 let victim = combat.victims.bearer(other.volume(), other.actor());
                 // Most encounters are of a blade in a victim that its swing has already hit.
-                if let Some(victim) = victim.filter(|&it| attack.against.intersects(other.groups()) && swing.ready_for(attack, it).is_some())
+                if let Some(victim) = victim
+                    .filter(|&it| attack.against.intersects(other.groups()) && swing.ready_for(attack, it).is_some())
                     && mine.swing.action != ActionId::Move(victim.actor)
                     && carriers(world, encounter.mine().actor()).all(|carrier| carrier != victim.actor)
                 {
                     add(Opponent::Victim(victim), None);
                 }
                 // The encounter is there from both sides, and one will do.
-                for &theirs in strikes_of(open, other).filter(|theirs| combat.reports_clashes && mine.swing < theirs.swing) {
+                for &theirs in
+                    strikes_of(open, other).filter(|theirs| combat.reports_clashes && mine.swing < theirs.swing)
+                {
                     add(Opponent::Swing(theirs.swing), Some(theirs));
                 }
             }
@@ -127,9 +140,13 @@ impl<'a> Field<'a> {
         let (_, swing, strike) = self.look_up(open);
         let of_holder = || {
             let holder = self.combat.holder(self.world, open.swing.action)?;
-            let is_weapon = |volume| swing.strikes.iter().any(|it| it.weapon == Weapon::Volume(volume) || it.weapon == holder.into());
+            let is_weapon = |volume| {
+                swing.strikes.iter().any(|it| it.weapon == Weapon::Volume(volume) || it.weapon == holder.into())
+            };
             let victim = self.combat.victims.get(holder);
-            let is_body = |volume, name: Option<&str>| !is_weapon(volume) && victim.is_none_or(|it| !it.rule(volume, name).blocks);
+            let is_body = |volume, name: Option<&str>| {
+                !is_weapon(volume) && victim.is_none_or(|it| !it.rule(volume, name).blocks)
+            };
             self.scene(fraction).middle_of(holder, encounter.other().groups(), is_body)
         };
         strike.attack.point.or_else(of_holder).unwrap_or_else(|| encounter.origin(fraction))
@@ -162,7 +179,8 @@ impl<'a> Field<'a> {
         if from < lead.searched_from || lead.found.as_ref().is_some_and(|(time, _)| *time < from) {
             (lead.found, lead.searched_from) = (self.search(lead, encounter, from), from);
         }
-        let is_open = |time: f64| [Some(lead.mine), lead.theirs].iter().flatten().all(|it| it.opening.includes_touch(time));
+        let is_open =
+            |time: f64| [Some(lead.mine), lead.theirs].iter().flatten().all(|it| it.opening.includes_touch(time));
         lead.found.as_ref().map(|(time, _)| *time).filter(|&time| time <= until && is_open(time))
     }
 
@@ -172,15 +190,21 @@ impl<'a> Field<'a> {
         let meeting = match lead.opponent {
             Opponent::Swing(_) => encounter.first_meeting(start..=end),
             Opponent::Victim(victim) => {
-                let (attack, holder) = (&self.look_up(lead.mine).2.attack, self.combat.holder(self.world, lead.mine.swing.action));
+                let (attack, holder) =
+                    (&self.look_up(lead.mine).2.attack, self.combat.holder(self.world, lead.mine.swing.action));
                 let (victim, volume) = (self.combat.victims.get(victim.actor)?, encounter.other().volume());
                 let is_hazard = holder.is_none() && attack.rehit.is_some() && attack.point.is_none();
                 let is_no_shield = |name: Option<&str>| !victim.rule(volume, name).blocks;
                 let encounter = if is_hazard { encounter.with_only(&is_no_shield) } else { encounter };
-                encounter.first_meeting_in_sight(start..=end, holder, |fraction| self.source(lead.mine, encounter, fraction))
+                encounter
+                    .first_meeting_in_sight(start..=end, holder, |fraction| self.source(lead.mine, encounter, fraction))
             }
         }?;
-        let time = if meeting.fraction > start { self.step.time_at(meeting.fraction).clamp(from, lead.mine.opening.until) } else { from };
+        let time = if meeting.fraction > start {
+            self.step.time_at(meeting.fraction).clamp(from, lead.mine.opening.until)
+        } else {
+            from
+        };
         Some((time, meeting))
     }
 }

@@ -69,7 +69,9 @@ impl Combat {
             if states.len() >= attack.max_targets as usize || first.distance > parried_at + AT_ONCE {
                 break;
             }
-            let Some((rules, is_invulnerable)) = self.victims.get(*victim).zip(self.is_invulnerable(*victim, &attack, scene)) else {
+            let Some((rules, is_invulnerable)) =
+                self.victims.get(*victim).zip(self.is_invulnerable(*victim, &attack, scene))
+            else {
                 continue;
             };
             let source = attack.point.unwrap_or(first.origin());
@@ -84,13 +86,15 @@ impl Combat {
                 place: place_of(scene, struck.hits[touched.meeting], touched, source),
                 time: self.time,
             };
-            let hit = Hit { victim_move: self.move_progress(*victim, self.time), ..blow.propose(touched.rule, &rules.state) };
+            let hit =
+                Hit { victim_move: self.move_progress(*victim, self.time), ..blow.propose(touched.rule, &rules.state) };
             let mut state = rules.state.clone();
             if is_invulnerable {
                 dealt.extend(self.reports_evasions.then(|| evade(hit, &mut judge)).flatten());
             } else if let Some(hit) = settle(hit, &mut state, &mut judge)? {
                 states.push((*victim, state));
-                parried_at = if hit.outcome == HitOutcome::Parried { parried_at.min(first.distance) } else { parried_at };
+                parried_at =
+                    if hit.outcome == HitOutcome::Parried { parried_at.min(first.distance) } else { parried_at };
                 dealt.push(hit);
             }
         }
@@ -135,7 +139,8 @@ impl Combat {
         for together in all.chunk_by_mut(|a, b| is_at_once(a.hits[0], b.hits[0])).filter(|it| it.len() > 1) {
             together.sort_by_cached_key(|struck| {
                 let (first, touched) = (struck.hits[0], self.touched_by(struck));
-                let nearness = Scene { world, moment: world.moment_of(first) }.nearness(touched, attack.point.unwrap_or(first.origin()));
+                let nearness = Scene { world, moment: world.moment_of(first) }
+                    .nearness(touched, attack.point.unwrap_or(first.origin()));
                 // A number that sorts as the float does, though that may be negative.
                 (f64::from(nearness) * 1e6) as i64
             });
@@ -146,14 +151,17 @@ impl Combat {
     fn touched_by<'a>(&self, Struck { victim, hits }: &Struck<'a>) -> AtOnce<'a> {
         let mut all = AtOnce::new();
         if let Some(rules) = self.victims.get(*victim) {
-            hits.iter().enumerate().for_each(|(place, hit)| Touched::list(rules, place, &hit.side, hit.first_parts(), &mut all));
+            hits.iter()
+                .enumerate()
+                .for_each(|(place, hit)| Touched::list(rules, place, &hit.side, hit.first_parts(), &mut all));
         }
         all
     }
 
     /// `None` for a victim that cannot be hit at all: one that is dead, or that has begun another life since.
     fn is_invulnerable(&self, victim: ActorId, attack: &Attack, scene: Scene<'_>) -> Option<bool> {
-        let (state, past) = (self.state(victim).filter(|state| state.phase() != HitPhase::Dead)?, self.victims.past(victim)?);
+        let (state, past) =
+            (self.state(victim).filter(|state| state.phase() != HitPhase::Dead)?, self.victims.past(victim)?);
         let is_invulnerable = match scene.moment.past_time() {
             Some(then) if past.had_other_life(then, state.phase()) => return None,
             Some(then) => past.was_granted(then) || state.phase() == HitPhase::Recovering,
@@ -171,7 +179,8 @@ fn is_at_once(first: &QueryHit, later: &QueryHit) -> bool {
 /// Where a query strikes one of the parts that it met first.
 fn place_of(scene: Scene<'_>, hit: &QueryHit, touched: Touched<'_>, source: Vec3) -> Option<Place> {
     // The contact that came with the hit is that of the deepest of them, which need not be this one.
-    let (is_only, near) = (hit.first_parts().nth(1).is_none(), if hit.distance > 0.0 { hit.contact.point } else { source });
+    let (is_only, near) =
+        (hit.first_parts().nth(1).is_none(), if hit.distance > 0.0 { hit.contact.point } else { source });
     let mut place = None;
     scene.moment.parts(touched.side.volume(), |part| {
         if place.is_none() && part.node.map(|(node, _)| node) == touched.part.map(|part| part.node) {

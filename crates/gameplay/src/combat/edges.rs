@@ -53,10 +53,17 @@ impl Opening {
     }
 
     /// Of a window in a move of this duration, whose time runs so. One of no length is open for one instant.
-    pub fn of_window(window: &Range<f32>, has_opened: bool, duration: f32, timeline: Timeline, step: Step) -> Option<Self> {
+    pub fn of_window(
+        window: &Range<f32>,
+        has_opened: bool,
+        duration: f32,
+        timeline: Timeline,
+        step: Step,
+    ) -> Option<Self> {
         let (before, after) = (timeline.origin, timeline.at(step.end));
         let has_reached = |time: f64, edge: f32| time >= deadline(0.0, edge);
-        let within_step = |edge: f32| (after > f64::from(edge) * (1.0 + ROUNDING)).then(|| timeline.reaches(edge.into(), step.start));
+        let within_step =
+            |edge: f32| (after > f64::from(edge) * (1.0 + ROUNDING)).then(|| timeline.reaches(edge.into(), step.start));
         if has_reached(before, window.end) {
             return (!has_opened).then_some(Self { from: step.start, until: step.start, closes: true });
         }

@@ -309,7 +309,8 @@ impl Combat {
 
     /// An error if the world went back to a snapshot from before one of these attacks was started.
     fn check_watched(&self, world: &HitWorld) -> Result<()> {
-        let is_unseen = |weapon: Weapon| !world.last_step().was_watching(weapon) && world.actor_of_weapon(weapon).is_ok();
+        let is_unseen =
+            |weapon: Weapon| !world.last_step().was_watching(weapon) && world.actor_of_weapon(weapon).is_ok();
         if self.prepared_until.is_none() && self.live_weapons().any(is_unseen) {
             return Err(Error::CombatAhead { combat: self.step, world: world.step_count() });
         }
@@ -323,7 +324,8 @@ impl Combat {
 
     fn finish(&mut self, world: &HitWorld) {
         self.run_clocks(world, Step { start: self.time, end: world.time() });
-        (self.step, self.time, self.fingerprint) = (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
+        (self.step, self.time, self.fingerprint) =
+            (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
         self.victims.forget_removed(world);
         self.live_weapons().for_each(|weapon| world.watch(weapon));
     }

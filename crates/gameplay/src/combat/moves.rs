@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hitmask_physics::{ActorId, Clip, VolumeId, Weapon};
 
-use super::swing::Strike;
 use super::Attack;
+use super::swing::Strike;
 use crate::error::{Result, checked_amount, require};
 
 /// An action such as a slash or a dodge: its animation, and the *windows* in which a weapon strikes.

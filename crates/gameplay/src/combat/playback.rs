@@ -52,7 +52,8 @@ impl Combat {
         world.actor_of_weapon(actor.into())?;
         played.check_numbers()?;
         played.windows.iter().flat_map(|window| window.strikes_by(actor)).try_for_each(|strike| strike.check(world))?;
-        let fallen = self.state(actor).map(HitState::phase).filter(|phase| matches!(phase, HitPhase::Hit | HitPhase::Dead));
+        let fallen =
+            self.state(actor).map(HitState::phase).filter(|phase| matches!(phase, HitPhase::Hit | HitPhase::Dead));
         let playing = Playing {
             tag: played.tag,
             duration: played.duration,

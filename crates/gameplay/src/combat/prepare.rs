@@ -41,7 +41,12 @@ impl Combat {
     ///
     /// If `dt` is negative or not finite, the poses are not one valid pose for each node of their tree, or the world's
     /// last step has had no [`update`](Self::update).
-    pub fn prepare(&mut self, world: &mut HitWorld, dt: f32, mut animate: impl FnMut(Cue, &mut Vec<Pose3>)) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        world: &mut HitWorld,
+        dt: f32,
+        mut animate: impl FnMut(Cue, &mut Vec<Pose3>),
+    ) -> Result<()> {
         self.check_lag(world, 0)?;
         let step = Step { start: self.time, end: self.time + f64::from(checked_amount(dt, "the time step")?) };
         // All that can fail comes first.
@@ -61,7 +66,8 @@ impl Combat {
         for (&id, action) in self.actions.iter_mut().rev() {
             let is_cut_off = action.is_cut_off(step.start);
             if let (ActionId::Move(actor), Some(playing)) = (id, &mut action.playing) {
-                let mut timeline = clocks.get(&actor).copied().unwrap_or_default().timeline(step.start, playing.time, playing.speed);
+                let mut timeline =
+                    clocks.get(&actor).copied().unwrap_or_default().timeline(step.start, playing.time, playing.speed);
                 let mut is_posed = playing.clip.is_some();
                 while let Some((_, volume, posing)) = posings.next_if(|posing| posing.0 == actor) {
                     is_posed = true;
@@ -74,7 +80,11 @@ impl Combat {
                     // The game's poses go evenly from one end of the step to the other, whenever a hit stop or the move
                     // ends in it.
                     let reached = timeline.at(step.end).min(playing.duration.into());
-                    timeline = Timeline { from: step.start, rate: (reached - playing.time) / (step.end - step.start), ..timeline };
+                    timeline = Timeline {
+                        from: step.start,
+                        rate: (reached - playing.time) / (step.end - step.start),
+                        ..timeline
+                    };
                 }
                 playing.timeline = Some(timeline);
             }
@@ -98,7 +108,8 @@ impl Playing {
     fn play_clip(&mut self, world: &mut HitWorld, timeline: Timeline, step: Step) {
         let Some((clip, trees)) = &mut self.clip else { return };
         let [from, until] = [timeline.origin, timeline.at(step.end)].map(|time| (time as f32).min(self.duration));
-        let (speed, delay) = ((timeline.rate as f32).min(f32::MAX), ((timeline.from - step.start) as f32).min(f32::MAX));
+        let (speed, delay) =
+            ((timeline.rate as f32).min(f32::MAX), ((timeline.from - step.start) as f32).min(f32::MAX));
         let playback = Playback::from(&*clip).starting_at(from).until(until).speed(speed).after(delay);
         // A tree that has been removed, or replaced by one of other nodes, is left out from then on.
         trees.retain(|tree| world.play(*tree, playback).is_ok());
@@ -113,7 +124,8 @@ impl Action {
             let span = step.fractions(opening.from, opening.until);
             // A hitbox that is switched on for its window has been in its place all along.
             let stroke = Stroke { span, is_new: !swing.has_opened, is_eager: swing.window.is_some() };
-            let volumes: SmallVec<[VolumeId; 8]> = swing.strikes.iter().flat_map(|strike| strike.volumes(world)).collect();
+            let volumes: SmallVec<[VolumeId; 8]> =
+                swing.strikes.iter().flat_map(|strike| strike.volumes(world)).collect();
             volumes.into_iter().try_for_each(|volume| world.arm(volume, stroke.clone()))?;
         }
         Ok(())
@@ -143,7 +155,12 @@ struct Asking<'a> {
 
 impl Asking<'_> {
     /// `None` for a volume that is no tree, or that the game gives no poses.
-    fn ask(&self, world: &HitWorld, volume: VolumeId, animate: &mut impl FnMut(Cue, &mut Vec<Pose3>)) -> Result<Option<Posing>> {
+    fn ask(
+        &self,
+        world: &HitWorld,
+        volume: VolumeId,
+        animate: &mut impl FnMut(Cue, &mut Vec<Pose3>),
+    ) -> Result<Option<Posing>> {
         let (Some(tree), Step { start, end }) = (world.tree(volume), self.step) else { return Ok(None) };
         let mut poses_at = |time: f64| {
             let (mut poses, time) = (Vec::new(), (self.timeline.at(time) as f32).min(self.playing.duration));
@@ -175,7 +192,8 @@ impl Asking<'_> {
         let grid = (1..=count).map(|number| ((first / interval).floor() + f64::from(number)) * interval);
         let bends = grid.chain([duration.into()]).map(|time| timeline.reaches(time, step.start)).chain([timeline.from]);
         let swings = self.action.swings.iter();
-        let openings = swings.filter_map(|it| Opening::of_window(it.window.as_ref()?, it.has_opened, duration, timeline, step));
+        let openings =
+            swings.filter_map(|it| Opening::of_window(it.window.as_ref()?, it.has_opened, duration, timeline, step));
         let is_within = |time: &f64| (1e-4..1.0 - 1e-4).contains(&step.fraction(*time));
         let edges = openings.flat_map(|opening| [opening.from, opening.until]).filter(is_within).take(MOST_EDGES);
         let mut times: Vec<f64> = bends.filter(is_within).chain(edges).collect();

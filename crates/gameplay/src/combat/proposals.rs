@@ -35,7 +35,8 @@ impl<'a> Field<'a> {
         let Opponent::Victim(victim) = leads[0].opponent else { return f32::NEG_INFINITY };
         let (due, fraction) = (self.due_within(leads, instant), self.step.fraction(instant));
         due.first().map_or(f32::INFINITY, |first| {
-            self.scene(fraction).nearness(self.touched(&due, victim), self.source(first.lead.mine, first.encounter, fraction))
+            self.scene(fraction)
+                .nearness(self.touched(&due, victim), self.source(first.lead.mine, first.encounter, fraction))
         })
     }
 
@@ -54,7 +55,8 @@ impl<'a> Field<'a> {
 
         let (rules, fraction) = (self.combat.victims.get(victim.actor)?, first.meeting.fraction);
         let source = || self.source(first.lead.mine, first.encounter, fraction);
-        let Touched { meeting, side, part, rule } = self.scene(fraction).deciding(self.touched(&due, victim), (victim.actor, rules), source)?;
+        let Touched { meeting, side, part, rule } =
+            self.scene(fraction).deciding(self.touched(&due, victim), (victim.actor, rules), source)?;
         let (Due { encounter, meeting, .. }, mine) = (due[meeting], due[meeting].encounter.mine());
         let blow = Blow {
             strike: *self.look_up(first.lead.mine).2,
@@ -72,7 +74,8 @@ impl<'a> Field<'a> {
 
     /// Each side's record of a clash that is due at this time.
     pub fn propose_clash(self, leads: &'a mut [Lead], time: f64, now: f64) -> Option<[(SwingId, Hit); 2]> {
-        let Due { lead, encounter, meeting, .. } = self.due_within(leads, time).into_iter().find(|it| it.time == time)?;
+        let Due { lead, encounter, meeting, .. } =
+            self.due_within(leads, time).into_iter().find(|it| it.time == time)?;
         let record = |open: OpenStrike, encounter: Encounter<'_>, impact: Option<Impact>| {
             let (mine, struck) = (encounter.mine(), encounter.other());
             let blow = Blow {
@@ -88,7 +91,10 @@ impl<'a> Field<'a> {
             (open.swing, blow.record(HitOutcome::Clashed))
         };
         let impact = encounter.impact(meeting, None);
-        Some([record(lead.mine, encounter, impact), record(lead.theirs?, encounter.reversed(), impact.map(Impact::reversed))])
+        Some([
+            record(lead.mine, encounter, impact),
+            record(lead.theirs?, encounter.reversed(), impact.map(Impact::reversed)),
+        ])
     }
 
     /// The leads that are due within an instant of this time.
@@ -103,7 +109,9 @@ impl<'a> Field<'a> {
 
     fn touched(self, due: &[Due<'a>], victim: Life) -> AtOnce<'a> {
         let mut all = AtOnce::new();
-        for (rules, (place, it)) in self.combat.victims.get(victim.actor).into_iter().cycle().zip(due.iter().enumerate()) {
+        for (rules, (place, it)) in
+            self.combat.victims.get(victim.actor).into_iter().cycle().zip(due.iter().enumerate())
+        {
             Touched::list(rules, place, it.encounter.other(), it.meeting.parts.iter(), &mut all);
         }
         all

@@ -75,10 +75,21 @@ impl Combat {
             return Ok(Vec::new());
         }
         let (mut scratch, hits) = (std::mem::take(&mut self.scratch), Vec::new());
-        let mut round = Round { combat: self, world, step, judge, scratch: &mut scratch, has_listed_wielders: false, now: step.start, hits };
+        let mut round = Round {
+            combat: self,
+            world,
+            step,
+            judge,
+            scratch: &mut scratch,
+            has_listed_wielders: false,
+            now: step.start,
+            hits,
+        };
         let result = round.play().map(|()| round.hits);
         for (id, old) in scratch.old_actions.drain(..) {
-            self.actions.entry(id).and_modify(|action| if result.is_ok() { action.is_saved = false } else { *action = old });
+            self.actions
+                .entry(id)
+                .and_modify(|action| if result.is_ok() { action.is_saved = false } else { *action = old });
         }
         for (actor, old) in scratch.old_states.drain(..).rev().filter(|_| result.is_err()) {
             self.victims.lend(actor, step.start).into_iter().for_each(|state| state.clone_from(&old));
@@ -138,10 +149,13 @@ impl Round<'_, '_> {
                 let free_until = field!(self).look_up(strike).1.free_until(encounter);
                 let span = self.step.fractions(strike.opening.from, strike.opening.until);
                 let stop = (free_until > strike.opening.from).then(|| encounter.stop(span.start..=span.end)).flatten();
-                if let Some(time) = stop.map(|it| self.step.time_at(it).max(strike.opening.from)).filter(|&it| it < free_until) {
+                if let Some(time) =
+                    stop.map(|it| self.step.time_at(it).max(strike.opening.from)).filter(|&it| it < free_until)
+                {
                     // Nor does a wall end anything at the very instant at which it is met.
                     let last = time + (self.step.end - self.step.start) * f64::from(f32::EPSILON);
-                    self.action_mut(strike.swing.action).swings[strike.swing.place].note_stop(encounter.mine().volume(), last);
+                    self.action_mut(strike.swing.action).swings[strike.swing.place]
+                        .note_stop(encounter.mine().volume(), last);
                 }
             }
         }
@@ -237,7 +251,9 @@ impl Round<'_, '_> {
         let Scratch { contests, leads, .. } = &*self.scratch;
         let before = |or_at: bool| {
             let wanted = Opponent::Victim(victim);
-            contests.partition_point(|it| leads[it.leads.start].opponent < wanted || (or_at && leads[it.leads.start].opponent == wanted))
+            contests.partition_point(|it| {
+                leads[it.leads.start].opponent < wanted || (or_at && leads[it.leads.start].opponent == wanted)
+            })
         };
         for contest in before(false)..before(true) {
             if self.scratch.contests[contest].due.is_none_or(|due| due > self.now + INSTANT) {
@@ -249,7 +265,8 @@ impl Round<'_, '_> {
     /// Ends what a victim's coming into this phase does.
     fn interrupt(&mut self, victim: ActorId, phase: HitPhase) {
         if !std::mem::replace(&mut self.has_listed_wielders, true) {
-            let wielded = self.combat.actions.iter().filter_map(|(&id, it)| Some((self.combat.wielder(self.world, id, it)?, id)));
+            let wielded =
+                self.combat.actions.iter().filter_map(|(&id, it)| Some((self.combat.wielder(self.world, id, it)?, id)));
             self.scratch.wielded.extend(wielded);
             self.scratch.wielded.sort_unstable();
         }

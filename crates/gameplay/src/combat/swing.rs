@@ -114,7 +114,8 @@ impl Swing {
     /// The world's last time at which walls let the weapon of an encounter hit. A wall closes a whole window, but
     /// stops only one volume of a live attack, and only until the game frees it.
     pub fn free_until(&self, encounter: Encounter<'_>) -> f64 {
-        let stops = self.stopped.iter().filter(|(volume, _)| self.window.is_some() || *volume == encounter.mine().volume());
+        let stops =
+            self.stopped.iter().filter(|(volume, _)| self.window.is_some() || *volume == encounter.mine().volume());
         let earlier = if encounter.was_stopped() { f64::NEG_INFINITY } else { f64::INFINITY };
         stops.map(|(_, time)| time.unwrap_or(earlier)).fold(f64::INFINITY, f64::min)
     }
@@ -138,7 +139,11 @@ impl Swing {
     }
 
     fn met(&self, Life { actor, number }: Life) -> Met {
-        let known = self.first_met.filter(|first| first.0 == actor).map(|first| first.1).or_else(|| self.met.get(&actor).copied());
+        let known = self
+            .first_met
+            .filter(|first| first.0 == actor)
+            .map(|first| first.1)
+            .or_else(|| self.met.get(&actor).copied());
         known.filter(|met| met.life == number).unwrap_or(Met { life: number, ..Met::default() })
     }
 

@@ -20,8 +20,19 @@ pub(super) type AtOnce<'a> = SmallVec<[Touched<'a>; 8]>;
 
 impl<'a> Touched<'a> {
     /// Each of these parts of a victim's volume. With none, it is a plain shape.
-    pub fn list(victim: &Victim, meeting: usize, side: &'a Side, parts: impl Iterator<Item = Part<'a>>, all: &mut AtOnce<'a>) {
-        let touched = |part: Option<Part<'a>>| Self { meeting, side, part, rule: victim.rule(side.volume(), part.map(|it| it.name)) };
+    pub fn list(
+        victim: &Victim,
+        meeting: usize,
+        side: &'a Side,
+        parts: impl Iterator<Item = Part<'a>>,
+        all: &mut AtOnce<'a>,
+    ) {
+        let touched = |part: Option<Part<'a>>| Self {
+            meeting,
+            side,
+            part,
+            rule: victim.rule(side.volume(), part.map(|it| it.name)),
+        };
         let before = all.len();
         all.extend(parts.map(|part| touched(Some(part))));
         if all.len() == before {
@@ -43,7 +54,12 @@ pub(super) struct Scene<'a> {
 
 impl Scene<'_> {
     /// The part that decides a hit on a victim.
-    pub fn deciding<'a>(self, mut touched: AtOnce<'a>, victim: (ActorId, &Victim), source: impl FnOnce() -> Vec3) -> Option<Touched<'a>> {
+    pub fn deciding<'a>(
+        self,
+        mut touched: AtOnce<'a>,
+        victim: (ActorId, &Victim),
+        source: impl FnOnce() -> Vec3,
+    ) -> Option<Touched<'a>> {
         if touched.len() <= 1 {
             return touched.pop();
         }
@@ -71,10 +87,17 @@ impl Scene<'_> {
 
     /// The middle of an actor's body: of the parts that `belong`, in its volumes of these groups if it has any such.
     /// For an actor with no body, its origin.
-    pub fn middle_of(self, actor: ActorId, groups: Groups, belongs: impl Fn(VolumeId, Option<&str>) -> bool) -> Option<Vec3> {
+    pub fn middle_of(
+        self,
+        actor: ActorId,
+        groups: Groups,
+        belongs: impl Fn(VolumeId, Option<&str>) -> bool,
+    ) -> Option<Vec3> {
         let middle = |wanted: Groups| {
             let mut all: Option<[Vec3; 2]> = None;
-            for volume in self.world.volumes(actor).filter(|&it| self.world.groups(it).is_some_and(|it| it.intersects(wanted))) {
+            for volume in
+                self.world.volumes(actor).filter(|&it| self.world.groups(it).is_some_and(|it| it.intersects(wanted)))
+            {
                 self.moment.parts(volume, |part| {
                     if belongs(volume, part.node.map(|(_, name)| name)) {
                         let [low, high] = part.corners();
@@ -88,7 +111,12 @@ impl Scene<'_> {
     }
 
     /// Which of the touched parts is met first by the line from the source to the middle of the victim's body.
-    fn first_on_line_to_body(self, touched: &[Touched<'_>], (actor, victim): (ActorId, &Victim), source: Vec3) -> Option<(VolumeId, Option<NodeId>)> {
+    fn first_on_line_to_body(
+        self,
+        touched: &[Touched<'_>],
+        (actor, victim): (ActorId, &Victim),
+        source: Vec3,
+    ) -> Option<(VolumeId, Option<NodeId>)> {
         let groups = touched.iter().filter(|it| !it.rule.blocks).map(|it| it.side.groups()).collect();
         let middle = self.middle_of(actor, groups, |volume, name| !victim.rule(volume, name).blocks)?;
         let along = self.measure(touched, |part| part.met_along(source, middle));

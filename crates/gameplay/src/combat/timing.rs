@@ -2,9 +2,9 @@
 
 use hitmask_physics::{ActorId, HitWorld};
 
+use super::Combat;
 use super::action::ActionId;
 use super::clock::{Clock, Timeline};
-use super::Combat;
 use super::edges::Step;
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount};
@@ -90,7 +90,8 @@ impl Combat {
     /// Moves each swing, each move and each victim on to the end of a step, and drops the actions that are over.
     pub(super) fn run_clocks(&mut self, world: &HitWorld, step @ Step { start, end }: Step) {
         let (was_prepared, Self { clocks, victims, actions, .. }) = (self.prepared_until.take() == Some(end), self);
-        victims.end_step(end, |actor| clocks.get(&actor).map_or(end, |clock| clock.timeline(start, start, 1.0).at(end)));
+        victims
+            .end_step(end, |actor| clocks.get(&actor).map_or(end, |clock| clock.timeline(start, start, 1.0).at(end)));
         actions.retain(|&id, action| {
             if let (ActionId::Move(actor), Some(playing), false) = (id, &mut action.playing, was_prepared) {
                 // Steps that were skipped had no plan, and the move has gone on through them all the same.
@@ -98,7 +99,8 @@ impl Combat {
                 playing.timeline = Some(clock.timeline(start, playing.time, playing.speed));
             }
             for place in 0..action.swings.len() {
-                let has_opened = action.swings[place].has_opened || action.opening(&action.swings[place], step).is_some();
+                let has_opened =
+                    action.swings[place].has_opened || action.opening(&action.swings[place], step).is_some();
                 action.swings[place].has_opened = has_opened;
                 action.swings[place].end_step(world);
             }

@@ -2,6 +2,7 @@
 
 mod bookkeeping;
 mod clocks;
+mod defaults;
 mod details;
 mod hit_state;
 mod moves;

@@ -1,5 +1,7 @@
 use hitmask_gameplay::{HitOutcome, HitPhase, Poller};
 
+use hitmask_gameplay::Verdict;
+
 use crate::*;
 
 #[test]
@@ -125,7 +127,10 @@ fn scenery_the_dead_the_invulnerable_and_the_vetoed_do_not_use_up_a_cap() {
     let blade = fight.blade(x(0.0), Attack::new(10.0).max_targets(1));
     fight.world.move_to(blade, x(10.0)).unwrap();
     fight.world.step(TICK).unwrap();
-    let hits = fight.combat.update_with(&fight.world, |hit| hit.victim != friend).unwrap();
+    let hits = fight
+        .combat
+        .update_judged(&fight.world, |hit| if hit.victim == friend { Verdict::Ignore } else { Verdict::Land })
+        .unwrap();
     assert_eq!((victims_of(&hits), fight.health(friend)), (vec![enemy], 100.0));
 }
 
@@ -135,7 +140,7 @@ fn a_veto_holds_for_the_rest_of_the_swing() {
     fight.enemy(x(0.0));
     fight.blast(Attack::new(10.0));
     fight.world.step(TICK).unwrap();
-    assert_eq!(fight.combat.update_with(&fight.world, |_| false).unwrap(), []);
+    assert_eq!(fight.combat.update_judged(&fight.world, |_| Verdict::Ignore).unwrap(), []);
     assert_eq!(fight.run(10, 60), []);
 }
 
@@ -177,6 +182,6 @@ fn an_ended_attack_hits_nothing() {
     let mut fight = Fight::new();
     fight.enemy(x(2.0));
     let blade = fight.blade(x(0.0), Attack::new(10.0));
-    assert!(fight.combat.end_attack(blade) && !fight.combat.is_attacking(blade));
+    assert!(fight.combat.end_attack(blade) && !fight.combat.end_attack(blade));
     assert_eq!(fight.swing_to(blade, x(2.0)), []);
 }

@@ -143,7 +143,7 @@ fn a_sword_clashes_with_an_arrow_that_is_a_live_attack() {
         fight.play(fencer, &fencer.slash([100.0, 200.0], Attack::new(10.0)));
         let hits =
             fight.fight_on(beat, 1.0, |hit| if hit.tag == 9 { Verdict::Parry } else { Verdict::Ignore }, |_, _| {});
-        assert_eq!((hits.len(), hits[0].attacker, fight.combat.is_attacking(arrow)), (1, arrow, false), "{beat:?}");
+        assert_eq!((hits.len(), hits[0].attacker, fight.combat.end_attack(arrow)), (1, arrow, false), "{beat:?}");
     }
 }
 
@@ -176,7 +176,7 @@ fn a_live_attack_ends_when_the_owner_of_its_weapon_is_hurt_by_the_game_but_not_i
         fight.step(TICK);
         fight.state(fencer.actor).hurt(damage).unwrap();
         fight.step(TICK);
-        assert_eq!(fight.combat.is_attacking(fencer.sword), !ends);
+        assert_eq!(fight.combat.end_attack(fencer.sword), !ends);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The world's own calls.
 
 use hitmask::prelude::*;
-use hitmask::{Error, Move, Placement, Query};
+use hitmask::{Clip, Error, Move, Placement, Playback, Query};
 
 use crate::values::Values;
 
@@ -37,6 +37,25 @@ impl Placement for Place {
 fn place(values: &mut Values, reach: f32) -> Place {
     let pose = values.pose(reach);
     values.pick(&[Place::Position(pose.translation), Place::Rotation(pose.rotation), Place::Pose(pose)])
+}
+
+fn size(values: &mut Values) -> Vec3 {
+    let stretched = Vec3::ONE + values.vector(0.5).clamp(Vec3::splat(-0.5), Vec3::splat(0.5));
+    values.pick(&[Vec3::ONE, Vec3::ONE, Vec3::ZERO, stretched])
+}
+
+/// A short clip, which usually fits this volume.
+fn clip(world: &HitWorld, volume: VolumeId, values: &mut Values) -> Result<Clip, Error> {
+    let tree = world.tree(volume).filter(|_| values.dice.chance(0.95)).cloned().unwrap_or_else(|| values.tree());
+    let mut clip = Clip::builder(&tree).duration(0.2);
+    for node in tree.nodes() {
+        let times = [0.0, values.dice.between(0.01, 0.19), 0.2];
+        clip = clip.keys(node, times.map(|time| (time, values.pose(1.0))));
+        if values.dice.chance(0.1) {
+            clip = clip.sizes(node, times.map(|time| (time, size(values))));
+        }
+    }
+    clip.build().map(|clip| if values.dice.chance(0.5) { clip.once() } else { clip })
 }
 
 pub const CALLS: &[Call] = &[
@@ -88,6 +107,26 @@ pub const CALLS: &[Call] = &[
             &(0..w.tree(volume).map_or(1, |it| it.nodes().len())).map(|_| v.pose(1.0)).collect::<Vec<_>>(),
         )
     }),
+    ("pose_scaled_tree", 2, |w, v| {
+        let (volume, _) = v.node(w);
+        let nodes = 0..w.tree(volume).map_or(1, |tree| tree.nodes().len());
+        let (poses, sizes): (Vec<_>, Vec<_>) = nodes.map(|_| (v.pose(1.0), size(v))).unzip();
+        w.pose_scaled_tree(volume, &poses, &sizes)
+    }),
+    ("play", 6, |w, v| {
+        let (volume, _) = v.node(w);
+        let clip = clip(w, volume, v)?;
+        let playback = Playback::from(&clip).speed(v.dice.between(-0.1, 4.0)).starting_at(v.dice.between(0.0, 0.05));
+        w.play(volume, playback.after(v.pick(&[0.0, 0.0, 0.01])))
+    }),
+    ("prepare a move of a clip", 4, |w, v| {
+        let (mut combat, (volume, _), dt) = (Combat::new(w), v.node(w), v.dt());
+        let slash =
+            Move::of(&clip(w, volume, v)?).window(v.dice.between(0.0, 0.02)..0.05, v.actor(w), Attack::new(1.0));
+        combat.play(w, w.actor_of(volume).unwrap_or(v.actor(w)), &slash, v.dice.size(0.1, 10.0))?;
+        combat.prepare(w, dt, |_, _| {})
+    }),
+    ("start an attack", 3, |w, v| Combat::new(w).start_attack(w, v.actor(w), Attack::new(1.0))),
     ("set_scale", 2, |w, v| w.set_scale(v.node(w).0, v.dice.between(-0.1, 2.0) * v.scale())),
     ("set_limb_enabled", 1, |w, v| {
         let (volume, node) = v.node(w);

@@ -187,7 +187,7 @@ impl Game {
             for &b in &volumes[place + 1..] {
                 let touches = self.open.contains(&[a, b]);
                 let may_have_bounced = [a, b].iter().all(|&volume| world.collider_handle(volume).is_some());
-                match world.explain_volumes(a, b).unwrap() {
+                match world.explain(a, b).unwrap() {
                     Explanation::Touching => assert!(touches, "{a} and {b} overlap, and were not found"),
                     Explanation::Apart(gap) => {
                         assert!(!touches || gap < 1e-3 || may_have_bounced, "{a} and {b} are apart")

@@ -58,7 +58,6 @@ fn a_stored_attack_loads() {
         .rehit_every(0.5)
         .tag(u64::MAX)
         .priority(-2)
-        
         .interruptible(0.125)
         .from_point(Vec3::new(1.0, 2.0, 3.0));
     assert_eq!(samples().map(|sample| sample.attack), [attack; 2]);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use hitmask::Move;
-use hitmask::import::{Clip, Importer, Model};
+use hitmask::import::{Clip, Fit, Importer, Model};
 use hitmask::prelude::*;
 
 use crate::support::*;
@@ -38,7 +38,7 @@ fn sliced(model: &Model, clip: &Clip, window: Range<f32>, rate: f32, phase: f32)
 #[ignore = "needs the public models in ../shared"]
 fn the_knights_slice_hits_the_same_posts_of_a_ring_at_any_rate_and_phase() {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/models/public/kaykit/Knight.glb");
-    let model = Importer::new().fit(true).load(file).unwrap();
+    let model = Importer::new().fit(Fit::new()).load(file).unwrap();
     let clip = model.clip("2H_Melee_Attack_Slice").unwrap().once();
     // The blade is at its fastest, 27° in a sixtieth of a second, from 0.37 s to 0.4 s.
     for window in [0.3..0.6, 0.35..0.42, 0.375..0.39, 0.1..1.0] {

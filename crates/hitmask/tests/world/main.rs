@@ -3,6 +3,7 @@
 mod attachments;
 mod bad_input;
 mod checksums;
+mod clips;
 mod cover;
 mod crowds;
 mod debug;
@@ -26,6 +27,7 @@ mod random_worlds;
 mod rollback;
 mod searches;
 mod shapes;
+mod sizes;
 mod snapshots;
 mod spins;
 mod support;

@@ -3,14 +3,14 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::extras::{Extras, PlainValue};
+use hitmask_physics::{Extra, Extras};
 
 pub(super) fn read(raw: &Option<Box<RawValue>>) -> Extras {
     let Some(json) = raw.as_deref().map(RawValue::get) else { return Extras::default() };
     let plain = |(key, value)| match value {
-        Value::String(text) => Some((key, PlainValue::Text(text))),
-        Value::Number(number) => Some((key, PlainValue::Number(number.as_f64()?))),
-        Value::Bool(flag) => Some((key, PlainValue::Flag(flag))),
+        Value::String(text) => Some((key, Extra::Text(text))),
+        Value::Number(number) => Some((key, Extra::Number(number.as_f64()?))),
+        Value::Bool(flag) => Some((key, Extra::Flag(flag))),
         _ => None,
     };
     // Extras may be any JSON. Only an object has properties.

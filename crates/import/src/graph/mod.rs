@@ -6,15 +6,15 @@ mod track;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glamx::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Mat4, Pose3, Quat, Vec3};
+use glamx::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Mat4, Pose3, Vec3};
 use hitmask_physics::{Placement, Propagation, Shape};
 
-use crate::extras::Extras;
+use crate::Extras;
 use crate::math::{nearest_rotation, widen_affine};
 use crate::warning::Warning;
 
+pub(crate) use track::Property;
 pub use track::{Interpolation, Track};
-pub(crate) use track::{Property, Span};
 
 /// A model as an engine's own loader sees it: nodes, meshes, skins and clips, with Y up.
 ///
@@ -182,12 +182,6 @@ impl SceneNode {
 
     pub(crate) fn rotation(&self) -> DQuat {
         self.pose.rotation.as_dquat().normalize()
-    }
-
-    /// The transform into the parent's space, were the node at this position and rotation.
-    pub(crate) fn transform_at(&self, translation: Vec3, rotation: Quat) -> DAffine3 {
-        let linear = DMat3::from_quat(rotation.as_dquat().normalize()) * self.stretch;
-        DAffine3::from_mat3_translation(linear, translation.as_dvec3())
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use glamx::{Quat, Vec3, Vec4};
+use glamx::{DMat3, Quat, Vec3, Vec4};
 
+use super::SceneNode;
 use crate::error::{Problem, Result};
-use crate::slerp::{slerp, unit};
+use crate::math::slerp;
 
 /// How a [`Track`] goes from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,15 +25,6 @@ pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
-}
-
-/// Where a time lies among the keys of a track.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Span {
-    /// Before the first key or after the last, where this one holds.
-    At(usize),
-    /// This fraction of the way from the `previous` key to the next, which is so many `seconds` later.
-    After { previous: usize, seconds: f32, fraction: f32 },
 }
 
 /// The keys of one property of one node in a clip. Times are in seconds, and never go back.
@@ -59,7 +51,7 @@ impl Track {
         Self { node, property: Property::Rotation, interpolation, times: times.into(), numbers }
     }
 
-    /// Keys for a node's scale. They are never played, but give a warning if they change it.
+    /// Keys for a node's scale, which moves the nodes under it and sizes the parts on them all.
     pub fn scale(node: usize, interpolation: Interpolation, times: &[f32], values: &[Vec3]) -> Self {
         Self { property: Property::Scale, ..Self::translation(node, interpolation, times, values) }
     }
@@ -109,33 +101,36 @@ impl Track {
         (self.interpolation != Interpolation::Cubic && self.keys().all(|key| key == first)).then_some(first)
     }
 
-    /// The value at a time, for a track that has been checked. The first and last keys hold beyond the ends.
-    pub(crate) fn sample(&self, time: f32) -> Vec4 {
-        self.value_in(self.span_at(time))
+    /// Whether any key differs from how the node rests.
+    pub(crate) fn leaves_rest(&self, node: &SceneNode) -> bool {
+        self.keys().any(|key| {
+            let vector = key.truncate().as_dvec3();
+            let slack = 1e-3 * vector.abs().max_element();
+            match self.property {
+                Property::Scale => !DMat3::from_diagonal(vector).abs_diff_eq(node.stretch, slack),
+                Property::Translation => !vector.abs_diff_eq(node.pose.translation.as_dvec3(), slack + 1e-5),
+                Property::Rotation => {
+                    Quat::from_vec4(key.normalize()).as_dquat().dot(node.rotation()).abs() < 1.0 - 1e-6
+                }
+            }
+        })
     }
 
-    pub(crate) fn span_at(&self, time: f32) -> Span {
+    /// The value at a time, for a track that has been checked. The first and last keys hold beyond the ends.
+    /// A rotation need not have unit length.
+    pub(crate) fn sample(&self, time: f32) -> Vec4 {
         let next = self.times.partition_point(|&key| key <= time);
         let previous = next.saturating_sub(1);
         if next == 0 || next == self.times.len() {
-            return Span::At(previous);
+            return self.key(previous);
         }
         let seconds = self.times[next] - self.times[previous];
-        Span::After { previous, seconds, fraction: (time - self.times[previous]) / seconds }
-    }
-
-    /// The value in a span of its times. A rotation need not have unit length.
-    #[inline(always)]
-    pub(crate) fn value_in(&self, span: Span) -> Vec4 {
-        let (previous, seconds, t) = match span {
-            Span::At(key) => return self.key(key),
-            Span::After { previous, seconds, fraction } => (previous, seconds, fraction),
-        };
+        let t = (time - self.times[previous]) / seconds;
         let (from, to) = (self.key(previous), self.key(previous + 1));
         let is_rotation = self.property == Property::Rotation;
         let value = match self.interpolation {
             Interpolation::Step => from,
-            Interpolation::Linear if is_rotation => slerp(unit(from), unit(to), t).into(),
+            Interpolation::Linear if is_rotation => slerp(Quat::from_vec4(from), Quat::from_vec4(to), t).into(),
             Interpolation::Linear => from.lerp(to, t),
             Interpolation::Cubic => {
                 let [leaving, arriving] = [2, 3].map(|tangent| self.value(3 * previous + tangent) * seconds);

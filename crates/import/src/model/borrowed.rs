@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::{Clip, Model};
+use hitmask_physics::Clip;
+
+use super::Model;
+use super::baking::Budget;
 use crate::error::{ImportError, Problem, ProblemKind, Quoted, Result};
 use crate::graph::Track;
 
@@ -52,7 +55,7 @@ impl Model {
         let refuse = |message: String| Err(Problem::new(ProblemKind::BadOption, message));
         let targets = matches(source, self);
         let mut is_animated = vec![false; targets.len()];
-        source.clips.iter().flat_map(Clip::tracks).for_each(|track| is_animated[track.node] = true);
+        source.tracks.iter().flatten().for_each(|track| is_animated[track.node] = true);
         let animated = || (0..targets.len()).filter(|&place| is_animated[place]);
         let Some(first) = animated().next() else { return refuse("it has no clip that moves a bone".to_owned()) };
         if animated().all(|place| targets[place].is_none()) {
@@ -68,16 +71,21 @@ impl Model {
                 "its bones are {ratio:.2} times as long as those of {model}: export both in the same units"
             ));
         }
-        let rebind = |clip: &Clip| {
-            let tracks =
-                clip.tracks().iter().filter_map(|track| Some(Track { node: targets[track.node]?, ..track.clone() }));
-            clip.played_on(self, tracks.collect())
+        let mut budget = Budget::default();
+        let rebind = |(clip, tracks): (&Clip, &Vec<Track>)| {
+            let tracks = tracks.iter().filter_map(|track| Some(Track { node: targets[track.node]?, ..track.clone() }));
+            let labelled = Clip::builder(&self.tree)
+                .name(clip.name())
+                .duration(clip.duration())
+                .extras(clip.extras().clone())
+                .attack_windows(clip.attack_windows());
+            self.make_clip(labelled, clip.name(), tracks.collect(), &mut budget)
         };
         let mut is_bone: Vec<_> = self.bounds.iter().map(Option::is_some).collect();
         self.meshes.iter().flat_map(|mesh| mesh.joints()).for_each(|joint| is_bone[joint] = true);
         targets.iter().flatten().for_each(|&target| is_bone[target] = false);
         Ok(BorrowedClips {
-            clips: source.clips.iter().map(rebind).collect::<Result<_>>()?,
+            clips: source.clips.iter().zip(&source.tracks).map(rebind).collect::<Result<_>>()?,
             unmatched: animated()
                 .filter(|&place| targets[place].is_none())
                 .map(|place| source.name_at(place).to_owned())

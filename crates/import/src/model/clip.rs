@@ -1,157 +1,128 @@
-//! Clips, sampled into the poses of a volume tree.
+//! Turns a file's tracks into the clips that the world plays, whose keys are joined by lines and shortest arcs.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use glamx::Pose3;
-use hitmask_physics::VolumeTree;
+use glamx::{Quat, Vec3, Vec4};
+use hitmask_physics::{Clip, ClipBuilder};
 
 use super::Model;
-use super::channels::Channels;
-use super::skeleton::Skeleton;
-use crate::error::{Quoted, Result};
-use crate::extras::Extras;
-use crate::graph::{Property, SceneClip, Track};
+use super::baking::{Budget, Keyed, bake};
+use super::skeleton::Placed;
+use crate::error::{Problem, Quoted, Result};
+use crate::graph::{Interpolation, Property, SceneClip, Track};
 use crate::layout::Layout;
 use crate::rig::check_reach;
 
-/// An animation of a [`Model`], for programs that have no engine to play it. Cloning is cheap.
-///
-/// ```
-/// # use hitmask_import::*;
-/// # use hitmask_physics::*;
-/// # groups! { BODY = 0 }
-/// # #[cfg(feature = "gltf")] {
-/// # let mut world = HitWorld::inline();
-/// # let model = Importer::new().load("tests/models/soldier.glb")?;
-/// # let (_, [body]) = world.spawn_with(Actor::kinematic(), [Volume::tree(model.tree(), BODY)])?;
-/// let walk = model.clip("Walk").ok_or("no such clip")?;
-/// let mut poses = Vec::new();
-/// for frame in 1..=60 {
-///     walk.sample(frame as f32 / 60.0, &mut poses);
-///     world.pose_tree(body, &poses)?;
-///     world.step(1.0 / 60.0)?;
-/// }
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Clip {
-    name: Arc<str>,
-    duration: f32,
-    loops: bool,
-    extras: Extras,
-    attack_windows: Arc<[Range<f32>]>,
-    /// In the order of their nodes, which are places in the tree.
-    tracks: Arc<[Track]>,
-    channels: Channels,
-    /// It keeps `skewed` only if the clip turns a node under an uneven scale.
-    skeleton: Skeleton,
-}
-
-impl Clip {
-    /// Its name. One that has none is called by its number, as in `clip 0`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The time of its last key, in seconds.
-    pub fn duration(&self) -> f32 {
-        self.duration
-    }
-
-    /// Its custom properties.
-    pub fn extras(&self) -> &Extras {
-        &self.extras
-    }
-
-    /// The spans of time in which it strikes, in seconds and in order, from its `hitmask_attack` property.
-    #[doc(alias = "active frames")]
-    pub fn attack_windows(&self) -> &[Range<f32>] {
-        &self.attack_windows
-    }
-
-    /// The same clip, but holding its last pose rather than looping.
-    #[must_use]
-    pub fn once(&self) -> Self {
-        Self { loops: false, ..self.clone() }
-    }
-
-    /// Replaces `poses` with those of the model's tree at this time, for `HitWorld::pose_tree` or `Volume::posed`.
-    ///
-    /// The clip loops, unless it came from [`once`](Self::once). A time that is not finite counts as 0.
-    pub fn sample(&self, time: f32, poses: &mut Vec<Pose3>) {
-        let time = self.time_within(time);
-        poses.clear();
-        if let Some(skewed) = &self.skeleton.skewed {
-            return skewed.sample(&self.tracks, time, poses);
-        }
-        poses.extend(self.skeleton.links.iter().map(|link| link.rest));
-        self.channels.apply(&self.skeleton.links, time, poses);
-    }
-
-    /// The same for a [`subtree`](VolumeTree::subtree) of the model's tree, whose root stays at its volume's origin.
-    pub fn sample_subtree(&self, subtree: &VolumeTree, time: f32, poses: &mut Vec<Pose3>) {
-        let mut whole = Vec::new();
-        if self.skeleton.skewed.is_some() {
-            self.sample(time, &mut whole);
-        }
-        let time = self.time_within(time);
-        poses.clear();
-        poses.extend_from_slice(subtree.rest_poses());
-        for (node, pose) in subtree.nodes().zip(poses).skip(1) {
-            let Some(place) = subtree.source(node).map(|source| source.index()) else { continue };
-            match whole.get(place) {
-                Some(sampled) => *pose = *sampled,
-                None => self.channels.apply_to_node(&self.skeleton.links, time, place, pose),
-            }
-        }
-    }
-
-    pub(crate) fn tracks(&self) -> &[Track] {
-        &self.tracks
-    }
-
-    /// The same clip with these tracks, whose nodes are places in the model's tree.
-    pub(super) fn played_on(&self, model: &Model, mut tracks: Vec<Track>) -> Result<Self> {
-        let Skeleton { links, skewed } = model.skeleton.clone();
-        tracks.sort_by_key(|track| track.node);
-        for track in tracks.iter().filter(|track| track.property == Property::Translation) {
-            let lengths = track.keys().map(|key| links[track.node].position(key.truncate()).as_dvec3().length());
-            let checked = check_reach(lengths, &format!("its position in clip {}", Quoted(&self.name)));
-            checked.map_err(|problem| problem.in_node(model.name_at(track.node)))?;
-        }
-        let is_skewed = |track: &Track| track.property == Property::Rotation && links[track.node].is_uneven();
-        let skewed = skewed.filter(|_| tracks.iter().any(is_skewed));
-        let channels = Channels::new(&tracks, &links);
-        Ok(Self { tracks: tracks.into(), channels, skeleton: Skeleton { links, skewed }, ..self.clone() })
-    }
-
-    fn time_within(&self, time: f32) -> f32 {
-        match time.is_finite() {
-            true if self.loops && self.duration > 0.0 => time.rem_euclid(self.duration),
-            true => time,
-            false => 0.0,
-        }
-    }
-}
-
-/// The graph's clips, made to pose the model.
-pub(crate) fn make_clips(layout: &Layout, model: &Model) -> Result<Vec<Clip>> {
+/// The graph's clips, made to pose the model, and the tracks of each. Their nodes are places in the model's tree.
+pub(crate) fn make_clips(layout: &Layout, model: &Model) -> Result<(Vec<Clip>, Vec<Vec<Track>>)> {
+    let mut budget = Budget::default();
     let make = |clip: &SceneClip| {
-        let still = Clip {
-            name: clip.name.as_str().into(),
-            duration: clip.duration(),
-            loops: true,
-            extras: clip.extras.clone(),
-            attack_windows: clip.attack_windows.as_slice().into(),
-            tracks: Arc::new([]),
-            channels: Channels::default(),
-            skeleton: Skeleton::default(),
-        };
-        let played = clip.tracks.iter().filter(|track| track.property != Property::Scale);
-        let placed = played.filter_map(|track| Some(Track { node: layout.places[track.node]?, ..track.clone() }));
-        still.played_on(model, placed.collect())
+        // Exporters key the scale of every bone, and most of those keys change nothing.
+        let matters =
+            |track: &&Track| track.property != Property::Scale || track.leaves_rest(&layout.graph.nodes[track.node]);
+        let placed = clip
+            .tracks
+            .iter()
+            .filter(matters)
+            .filter_map(|it| Some(Track { node: layout.places[it.node]?, ..it.clone() }));
+        let tracks: Vec<Track> = placed.collect();
+        let labelled = Clip::builder(&model.tree)
+            .name(&clip.name)
+            .duration(clip.duration().max(0.0))
+            .extras(clip.extras.clone())
+            .attack_windows(&clip.attack_windows[..]);
+        Ok((model.make_clip(labelled, &clip.name, tracks.clone(), &mut budget)?, tracks))
     };
     layout.graph.clips.iter().map(make).collect()
+}
+
+impl Model {
+    /// Adds tracks to a clip that is labelled, and builds it.
+    pub(super) fn make_clip(
+        &self,
+        mut clip: ClipBuilder,
+        name: &str,
+        mut tracks: Vec<Track>,
+        budget: &mut Budget,
+    ) -> Result<Clip> {
+        // Of two tracks for one property, the later counts.
+        tracks.reverse();
+        tracks.sort_by_key(|track| (track.node, track.property as u8));
+        tracks.dedup_by_key(|track| (track.node, track.property));
+        let (links, is_deformed) = (&self.skeleton.links, self.skeleton.deformed_by(&tracks));
+        for track in &tracks {
+            let (node, link) = (self.ids[track.node], &links[track.node]);
+            if track.property == Property::Translation {
+                let lengths = track.keys().map(|key| link.position(key.truncate()).as_dvec3().length());
+                let checked = check_reach(lengths, &format!("its position in clip {}", Quoted(name)));
+                checked.map_err(|problem| problem.in_node(self.name_at(track.node)))?;
+            }
+            clip = match track.property {
+                _ if is_deformed[track.node] => clip,
+                Property::Translation => clip.keys(node, keys_of(track, |it| link.position(it.truncate()), budget)?),
+                Property::Rotation => {
+                    clip.keys(node, keys_of(track, |it| link.rotation(Quat::from_vec4(it.normalize())), budget)?)
+                }
+                Property::Scale => clip,
+            };
+        }
+
+        let deformed: Vec<usize> = (0..links.len()).filter(|&place| is_deformed[place]).collect();
+        if !deformed.is_empty() {
+            budget.spend(tracks.iter().map(|track| track.times.len()).sum())?;
+            let mut times: Vec<f32> = tracks.iter().flat_map(|track| track.times.iter().copied()).collect();
+            times.sort_unstable_by(f32::total_cmp);
+            times.dedup();
+            let sample = |time: f32| {
+                let all = self.skeleton.sample(&tracks, time);
+                deformed.iter().map(|&place| all[place]).collect::<Vec<Placed>>()
+            };
+            let keys = bake(&times, sample, links.len(), budget)?;
+            for (number, &place) in deformed.iter().enumerate() {
+                clip = clip.keys(self.ids[place], keys.iter().map(|(time, all)| (*time, all[number].pose)));
+                clip = clip.sizes(self.ids[place], keys.iter().map(|(time, all)| (*time, all[number].size)));
+            }
+        }
+        clip.build().map_err(|cause| Problem::malformed(format!("clip {}: {cause}", Quoted(name))))
+    }
+}
+
+/// Keys that follow one track when they are joined by lines or shortest arcs.
+fn keys_of<T: Keyed + Copy>(track: &Track, convert: impl Fn(Vec4) -> T, budget: &mut Budget) -> Result<Vec<(f32, T)>> {
+    if let Some(value) = track.constant() {
+        return Ok(vec![(0.0, convert(value))]);
+    }
+    budget.spend(track.times.len())?;
+    let keys = track.times.iter().copied().zip(track.keys().map(&convert));
+    Ok(match track.interpolation {
+        Interpolation::Linear => keys.collect(),
+        Interpolation::Step => {
+            let keys: Vec<(f32, T)> = keys.collect();
+            let cuts = keys.array_windows().flat_map(|&[(_, before), (time, after)]| [(time, before), (time, after)]);
+            keys[..1].iter().copied().chain(cuts).collect()
+        }
+        Interpolation::Cubic => bake(&track.times, |time| convert(track.sample(time)), 1, budget)?,
+    })
+}
+
+impl Keyed for Vec3 {
+    fn miss(&self, from: &Self, to: &Self, share: f32) -> f32 {
+        self.distance(from.lerp(*to, share))
+    }
+}
+
+impl Keyed for Quat {
+    fn miss(&self, from: &Self, to: &Self, share: f32) -> f32 {
+        let between = crate::math::slerp(*from, *to, share);
+        2.0 * (*self - between).length().min((*self + between).length())
+    }
+}
+
+impl Keyed for Vec<Placed> {
+    fn miss(&self, from: &Self, to: &Self, share: f32) -> f32 {
+        let of_node = |((it, from), to): ((&Placed, &Placed), &Placed)| {
+            let position = it.pose.translation.miss(&from.pose.translation, &to.pose.translation, share);
+            let rotation = it.pose.rotation.miss(&from.pose.rotation, &to.pose.rotation, share);
+            position.max(rotation).max(it.size.miss(&from.size, &to.size, share) / 10.0)
+        };
+        self.iter().zip(from).zip(to).map(of_node).fold(0.0, f32::max)
+    }
 }

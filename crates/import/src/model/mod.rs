@@ -1,7 +1,7 @@
 //! What an import gives.
 
+mod baking;
 mod borrowed;
-mod channels;
 mod clip;
 mod mesh;
 mod objects;
@@ -9,14 +9,14 @@ mod skeleton;
 mod solid;
 
 use glamx::{Pose3, Quat, Vec3};
-use hitmask_physics::{NodeId, VolumeTree};
+use hitmask_physics::{Clip, NodeId, VolumeTree};
 
+use crate::Extras;
 use crate::bounds::Bound;
-use crate::extras::Extras;
+use crate::graph::Track;
 use crate::warning::Warning;
 
 pub use borrowed::BorrowedClips;
-pub use clip::Clip;
 pub(crate) use clip::make_clips;
 pub use mesh::ModelMesh;
 pub(crate) use mesh::bake_meshes;
@@ -61,6 +61,8 @@ pub struct Model {
     pub(crate) proxies: Vec<Proxy>,
     pub(crate) meshes: Vec<ModelMesh>,
     pub(crate) clips: Vec<Clip>,
+    /// Those of each clip as the file has them, for another model to borrow.
+    pub(crate) tracks: Vec<Vec<Track>>,
     pub(crate) warnings: Vec<Warning>,
 }
 

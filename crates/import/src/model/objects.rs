@@ -5,7 +5,7 @@ use hitmask_physics::{IntoGroups, NodeId, Propagation, Shape, Volume};
 
 use super::Model;
 use super::solid::Surface;
-use crate::extras::Extras;
+use crate::Extras;
 
 /// One object of a model: a mesh, a proxy's bound, or an empty such as a spawn point.
 ///

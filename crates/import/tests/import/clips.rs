@@ -124,3 +124,21 @@ fn bad_keys_are_an_error_that_names_the_clip() {
         assert!(text.contains(cause) && text.contains("\"Walk\""), "{text}");
     }
 }
+
+#[test]
+#[cfg(feature = "gltf")]
+fn a_bone_that_a_clip_stretches_takes_its_hurtboxes_with_it() {
+    for name in ["stretchy-arm.gltf", "draco.glb", "meshopt.glb"] {
+        let model = Importer::new().fit(hitmask_import::Fit::new()).load(sample(&format!("faults/{name}"))).unwrap();
+        let (mut world, body) = (HitWorld::inline(), hitmask_physics::Groups::all());
+        let (_, [figure]) = world.spawn_with(Actor::kinematic(), [Volume::tree(model.tree(), body)]).unwrap();
+        world.play(figure, model.clip("Punch").unwrap()).unwrap();
+        let reaches = |world: &HitWorld| {
+            let hits = world.query(&Query::shape(Shape::cuboid(Vec3::new(0.01, 5.0, 5.0)), Vec3::X * 1.2, body));
+            hits.unwrap().iter().any(|hit| hit.side.parts().contains("Hand.L"))
+        };
+        assert!(!reaches(&world), "{name}");
+        world.step(0.25).unwrap();
+        assert!(reaches(&world), "{name}");
+    }
+}

@@ -89,7 +89,7 @@ fn only_keys_that_change_a_scale_or_move_a_proxy_are_warned_of() {
     let slide = |node, to: f32| Track::translation(node, Interpolation::Step, &[0.0], &[Vec3::X * to]);
     graph.add_clip("Grow", [scale(0, 1.000_01), scale(2, 2.0), slide(1, 0.0), slide(3, 1.0)]);
     graph.add_clip("Grow more", [scale(2, 3.0)]);
-    assert_eq!(warned(&load(&graph)), [(WarningKind::AnimatedScale, "Child"), (WarningKind::AnimatedProxy, "ABV SnN")]);
+    assert_eq!(warned(&load(&graph)), [(WarningKind::AnimatedProxy, "ABV SnN")]);
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 
 use super::clip::Labels;
 use super::keys::{Keys, NodeKeys};
 use super::{Clip, Extras};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
-use crate::model::{Placement, Target, VolumeTree, checked_size};
+use crate::model::{Placement, Target, VolumeTree, checked_node_size, checked_size};
 
 /// No key may put a node further than this from its parent, in metres, or the way between two could overflow.
 const FARTHEST: f32 = 1e18;
@@ -38,7 +38,8 @@ impl ClipBuilder {
     /// Adds keys for one node, after any that it has. Each is a time in seconds, and a position, a rotation or both,
     /// relative to the node's parent.
     pub fn keys(mut self, node: NodeId, keys: impl IntoIterator<Item = (f32, impl Placement)>) -> Self {
-        let added = self.tree.check(node).and_then(|()| keys.into_iter().try_for_each(|(at, key)| self.add(node, at, key)));
+        let added =
+            self.tree.check(node).and_then(|()| keys.into_iter().try_for_each(|(at, key)| self.add(node, at, key)));
         Self { fault: self.fault.or(added.err()), ..self }
     }
 
@@ -48,6 +49,17 @@ impl ClipBuilder {
             nodes if nodes != poses.len() => Err(Error::WrongPoseCount { nodes, poses: poses.len() }),
             _ => self.tree.nodes().zip(poses).try_for_each(|(node, &pose)| self.add(node, time, pose)),
         };
+        Self { fault: self.fault.or(added.err()), ..self }
+    }
+
+    /// Adds keys for the size of one node's own shapes: how many times as large they are along each of its axes. At
+    /// zero they are off. The nodes under it have sizes and positions of their own.
+    pub fn sizes(mut self, node: NodeId, keys: impl IntoIterator<Item = (f32, Vec3)>) -> Self {
+        let added = self.tree.check(node).and_then(|()| {
+            let sizes = &mut self.nodes[node.index()].sizes;
+            let added = keys.into_iter().try_for_each(|(time, size)| push(sizes, time, checked_node_size(size)?));
+            added.map_err(|cause| self.in_node(node, cause))
+        });
         Self { fault: self.fault.or(added.err()), ..self }
     }
 
@@ -78,19 +90,31 @@ impl ClipBuilder {
     ///
     /// # Errors
     ///
-    /// - [`Error::InNode`] for a key whose time is not finite or is before that of the last, or that is no valid pose.
+    /// - [`Error::InNode`] for a key whose time is not finite or is before that of the last, or that is no valid pose
+    ///   or size.
     /// - [`Error::NoSuchNode`] or [`Error::WrongPoseCount`] for keys that are not for this tree.
     /// - [`Error::BadNumber`] for a duration that is negative or not finite.
     pub fn build(self) -> Result<Clip> {
         self.fault.map_or(Ok(()), Err)?;
-        let ends = self.nodes.iter().flat_map(|it| [it.positions.last().map(|key| key.0), it.rotations.last().map(|key| key.0)]);
+        let ends = self.nodes.iter().flat_map(|it| {
+            [
+                it.positions.last().map(|key| key.0),
+                it.rotations.last().map(|key| key.0),
+                it.sizes.last().map(|key| key.0),
+            ]
+        });
         let duration = self.duration.unwrap_or_else(|| ends.flatten().fold(0.0, f32::max));
-        let keys = Keys::new(self.tree, checked_size(duration, "a clip's duration")?, &self.nodes);
+        let keys = Keys::new(
+            self.tree.parents(),
+            self.tree.rest_poses(),
+            checked_size(duration, "a clip's duration")?,
+            &self.nodes,
+        );
         Ok(Clip::new(keys, self.labels))
     }
 
     fn add(&mut self, node: NodeId, time: f32, key: impl Placement) -> Result<()> {
-        let NodeKeys { positions, rotations } = &mut self.nodes[node.index()];
+        let NodeKeys { positions, rotations, .. } = &mut self.nodes[node.index()];
         let added = Target::new(key, &Pose3::IDENTITY).and_then(|Target { pose, gives_position, gives_rotation }| {
             let value = pose.translation.abs().max_element();
             if value > FARTHEST {
@@ -99,8 +123,11 @@ impl ClipBuilder {
             gives_position.then(|| push(positions, time, pose.translation)).transpose()?;
             gives_rotation.then(|| push(rotations, time, pose.rotation)).transpose().map(drop)
         });
-        let name = || self.tree.name(node).unwrap_or_default().to_owned();
-        added.map_err(|cause| Error::InNode { name: name(), cause: Box::new(cause) })
+        added.map_err(|cause| self.in_node(node, cause))
+    }
+
+    fn in_node(&self, node: NodeId, cause: Error) -> Error {
+        Error::InNode { name: self.tree.name(node).unwrap_or_default().to_owned(), cause: Box::new(cause) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 use parking_lot::Mutex;
 
 use super::fitted::FittedClip;
@@ -117,7 +117,10 @@ impl Clip {
         let is_kept = |it: &&Range<f32>| (start..end).contains(&it.start) || (it.start < start && start < it.end);
         let windows = labels.attack_windows.iter().filter(is_kept);
         let attack_windows = windows.map(|it| it.start.max(start) - start..it.end.min(end) - start).collect();
-        let trimmed = Self::new(Keys::new(keys.tree.clone(), end - start, &nodes), Labels { attack_windows, ..labels.clone() });
+        let trimmed = Self::new(
+            Keys::new(&keys.parents, &vec![Pose3::IDENTITY; nodes.len()], end - start, &nodes),
+            Labels { attack_windows, ..labels.clone() },
+        );
         Ok(Self { loops: self.loops, ..trimmed })
     }
 
@@ -130,7 +133,14 @@ impl Clip {
         poses.extend((0..self.shared.keys.node_count()).map(|node| sampler.pose(node)));
     }
 
-    /// The same for a [`subtree`](VolumeTree::subtree) of its tree, whose root stays at its volume's origin.
+    /// Replaces `sizes` with how many times as large each node's own shapes are at this time, along each of its axes.
+    pub fn sample_sizes(&self, time: f32, sizes: &mut Vec<Vec3>) {
+        let mut sampler = self.sampler(time);
+        sizes.clear();
+        sizes.extend((0..self.shared.keys.node_count()).map(|node| sampler.sizes(node)[1]));
+    }
+
+    /// As [`sample`](Self::sample), for a [`subtree`](VolumeTree::subtree) of its tree, whose root stays at its volume's origin.
     pub fn sample_subtree(&self, subtree: &VolumeTree, time: f32, poses: &mut Vec<Pose3>) {
         let (mut sampler, count) = (self.sampler(time), self.shared.keys.node_count());
         subtree.rest_poses().clone_into(poses);
@@ -148,18 +158,18 @@ impl Clip {
     ///
     /// [`Error::ClipDoesNotFit`], with the first difference.
     pub fn check_fit(&self, tree: &VolumeTree) -> Result<()> {
-        let own = &self.shared.keys.tree;
-        if own.is_same(tree) {
+        let own = &*self.shared.keys.parents;
+        if tree.sources().is_none() && own == tree.parents() {
             return Ok(());
         }
         let refuse = |cause: String| Err(Error::ClipDoesNotFit { clip: self.name().to_owned(), cause });
-        let (nodes, whole) = (own.nodes().len(), tree.source_count());
+        let (nodes, whole) = (own.len(), tree.source_count());
         if nodes != whole {
             return refuse(format!("it is for {nodes} nodes, and the tree has {whole}"));
         }
         let source = |node| tree.source(node);
         let mut nodes = tree.nodes().skip(tree.sources().is_some().into());
-        match nodes.find(|&node| tree.parent(node).and_then(source) != source(node).and_then(|it| own.parent(it))) {
+        match nodes.find(|&node| tree.parent(node).and_then(source) != source(node).and_then(|it| own[it.index()])) {
             Some(node) => refuse(format!("the node {:?} has another parent", tree.name(node).unwrap_or_default())),
             None => Ok(()),
         }

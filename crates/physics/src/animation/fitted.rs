@@ -6,12 +6,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 
 use super::keys::{Keys, Sampler};
 use crate::geometry::{Bounds, BoundsX4, FrameBounds, PosedTree, RoughPath, RoughVolume, VolumeShape};
 use crate::handle::NodeId;
-use crate::model::{Role, VolumeTree};
+use crate::model::{Role, Sizes, VolumeTree};
 
 const SLICES_PER_SECOND: f32 = 60.0;
 
@@ -29,6 +29,8 @@ pub(super) struct FittedClip {
     part_bounds: Box<[BoundsX4]>,
     /// By slice. Empty for a tree with no shapes.
     whole: Box<[Bounds]>,
+    /// By slice: the most that a shape grows or shrinks in it, in metres. Empty if the clip has no sizes.
+    growth: Box<[f32]>,
     /// By node, and then by slice.
     frames: Box<[OnceLock<Box<[FrameBounds]>>]>,
 }
@@ -43,14 +45,22 @@ impl FittedClip {
     /// The clip must fit the tree.
     pub fn new(keys: Arc<Keys>, tree: VolumeTree) -> Self {
         let numbered = tree.items().iter().zip(0..);
-        let parts: Box<[u32]> = numbered.filter(|(item, _)| matches!(item.role, Role::Part(..))).map(|it| it.1).collect();
+        let parts: Box<[u32]> =
+            numbered.filter(|(item, _)| matches!(item.role, Role::Part(..))).map(|it| it.1).collect();
         let wanted = (keys.duration * SLICES_PER_SECOND).ceil() as usize;
         let count = wanted.min(MOST_BOXES / parts.len().max(16)).max(1);
         let slices = Slices { count, per_second: count as f64 / f64::from(keys.duration.max(f32::MIN_POSITIVE)) };
         let frames = tree.nodes().map(|_| OnceLock::new()).collect();
-        let mut fitted = Self { keys, tree, slices, parts, part_bounds: [].into(), whole: [].into(), frames };
+        let mut fitted =
+            Self { keys, tree, slices, parts, part_bounds: [].into(), whole: [].into(), growth: [].into(), frames };
         if !fitted.parts.is_empty() {
             (fitted.whole, fitted.part_bounds) = fitted.measure_shapes();
+        }
+        if fitted.keys.has_sizes() {
+            let of_slice = |slice| {
+                fitted.arcs(slice).filter_map(|mut arc| Some(fitted.sizes(&mut arc)?.change(&fitted.tree))).sum()
+            };
+            fitted.growth = (0..count).map(of_slice).collect();
         }
         fitted
     }
@@ -63,6 +73,22 @@ impl FittedClip {
             Some(_) if node.index() == 0 => [Pose3::IDENTITY; 2],
             Some(sources) => sampler.poses(sources[node.index()].index()),
         }
+    }
+
+    /// The sizes of the tree's nodes at the sampler's two times, if the clip has any.
+    #[inline]
+    pub fn sizes(&self, sampler: &mut Sampler<'_>) -> Option<Sizes> {
+        self.keys.has_sizes().then(|| {
+            let sources = self.tree.nodes().filter_map(|node| self.tree.source(node));
+            let (first, last) = sources.map(|source| <(Vec3, Vec3)>::from(sampler.sizes(source.index()))).unzip();
+            Sizes([first, last])
+        })
+    }
+
+    /// The most that a shape grows and shrinks in these slices, in metres.
+    #[inline]
+    pub fn growth(&self, slices: Range<usize>) -> f32 {
+        self.growth.get(slices).map_or(0.0, |growth| growth.iter().sum())
     }
 
     /// The slices that hold two times of the clip, and those between.
@@ -100,7 +126,16 @@ impl FittedClip {
             by_item.fill(Bounds::EMPTY);
             for mut sampler in self.arcs(slice) {
                 tree.joints().for_each(|node| [start[node], end[node]] = self.poses(&mut sampler, NodeId(node as u16)));
-                let posed = PosedTree { tree, off: &[], start: &start, end: &end, stretch: None, only: None };
+                let sizes = self.sizes(&mut sampler);
+                let posed = PosedTree {
+                    tree,
+                    off: &[],
+                    start: &start,
+                    end: &end,
+                    sizes: sizes.as_ref(),
+                    stretch: None,
+                    only: None,
+                };
                 let volume = RoughVolume { shape: VolumeShape::Tree(posed), path: origin, moves: true };
                 volume.compose(1, &mut |number, item, motion, _| {
                     if !matches!(item.role, Role::Joint) {
@@ -136,7 +171,8 @@ impl FittedClip {
         let edge = |share: f64| ((slice as f64 + share) / self.slices.per_second).min((*duration).into());
         // Slices overlap by a hair, so that a time is in its slice whichever way it rounds.
         let [from, until] = [edge(-1e-3).max(0.0), edge(1.001)];
-        let within = times[times.partition_point(|&time| f64::from(time) <= from)..].iter().map(|&time| f64::from(time));
+        let within =
+            times[times.partition_point(|&time| f64::from(time) <= from)..].iter().map(|&time| f64::from(time));
         let mut edges: Vec<f64> = within.take_while(|&time| time < until).chain([from, edge(0.5), until]).collect();
         edges.sort_unstable_by(f64::total_cmp);
         // The last is an instant, for the pose after a cut at the very end.

@@ -9,24 +9,28 @@ use glamx::{Pose3, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use crate::checksum::{Checksum, Summed};
-use crate::model::VolumeTree;
+use crate::handle::NodeId;
 
 /// One node's keys as they are given: checked, and in order of time. Two at one time make a cut.
 #[derive(Clone, Debug, Default)]
 pub(super) struct NodeKeys {
     pub positions: Vec<(f32, Vec3)>,
     pub rotations: Vec<(f32, Quat)>,
+    pub sizes: Vec<(f32, Vec3)>,
 }
 
 pub(super) struct Keys {
-    /// The tree that they were made for.
-    pub tree: VolumeTree,
+    /// Those of the nodes of the tree that they were made for.
+    pub parents: Box<[Option<NodeId>]>,
     pub duration: f32,
     /// The time of every key that changes something, in order and each once.
     pub times: Box<[f32]>,
     nodes: Box<[Node]>,
+    /// By node: its first size, and its channel. Empty if every node keeps its own size.
+    sizes: Box<[(Vec3, Option<Channel>)]>,
     timelines: Box<[Box<[f32]>]>,
-    positions: Box<[Vec3]>,
+    /// The values of positions and of sizes.
+    vectors: Box<[Vec3]>,
     rotations: Box<[RotationKey]>,
     digest: OnceLock<u64>,
 }
@@ -56,13 +60,13 @@ struct RotationKey {
 }
 
 impl Keys {
-    /// `given` has an entry for each node of the tree.
-    pub fn new(tree: VolumeTree, duration: f32, given: &[NodeKeys]) -> Self {
-        let (mut timelines, mut positions, mut rotations) = (Timelines::default(), Vec::new(), Vec::new());
+    /// Each list has an entry for each node of a tree.
+    pub fn new(parents: &[Option<NodeId>], rest: &[Pose3], duration: f32, given: &[NodeKeys]) -> Self {
+        let (mut timelines, mut vectors, mut rotations) = (Timelines::default(), Vec::new(), Vec::new());
         let mut node = |(keys, rest): (&NodeKeys, &Pose3)| {
-            let position = timelines.channel(&keys.positions, positions.len());
+            let position = timelines.channel(&keys.positions, vectors.len());
             if position.is_some() {
-                positions.extend(keys.positions.iter().map(|key| key.1));
+                vectors.extend(keys.positions.iter().map(|key| key.1));
             }
             let rotation = timelines.channel(&keys.rotations, rotations.len());
             if rotation.is_some() {
@@ -74,20 +78,34 @@ impl Keys {
             );
             Node { still, position, rotation }
         };
-        let nodes = given.iter().zip(tree.rest_poses()).map(&mut node).collect();
+        let nodes = given.iter().zip(rest).map(&mut node).collect();
+        let is_sized = given.iter().flat_map(|keys| &keys.sizes).any(|key| key.1 != Vec3::ONE);
+        let size = |keys: &NodeKeys| {
+            let channel = timelines.channel(&keys.sizes, vectors.len());
+            vectors.extend(keys.sizes.iter().filter(|_| channel.is_some()).map(|key| key.1));
+            (keys.sizes.first().map_or(Vec3::ONE, |key| key.1), channel)
+        };
+        let sizes = given.iter().filter(|_| is_sized).map(size).collect();
         let mut times = timelines.list.concat();
         times.sort_unstable_by(f32::total_cmp);
         times.dedup();
         Self {
-            tree,
+            parents: parents.into(),
+            sizes,
             duration,
             times: times.into(),
             nodes,
             timelines: timelines.list.into(),
-            positions: positions.into(),
+            vectors: vectors.into(),
             rotations: rotations.into(),
             digest: OnceLock::new(),
         }
+    }
+
+    /// Whether it changes the size of any node.
+    #[inline]
+    pub fn has_sizes(&self) -> bool {
+        !self.sizes.is_empty()
     }
 
     pub fn node_count(&self) -> usize {
@@ -96,19 +114,30 @@ impl Keys {
 
     /// A node's keys between two times, with one at each of those, and with the first time as zero.
     pub fn between(&self, node: usize, [from, until]: [f32; 2]) -> NodeKeys {
-        let first = Sampler::at(self, from.into()).pose(node);
+        let mut at_start = Sampler::at(self, from.into());
         // A cut at the very end belongs to what follows.
         let before_end = f64::from(until.next_down()).midpoint(until.into()).max(from.into());
-        let [_, last] = Sampler::within(self, before_end, [until.into(); 2]).poses(node);
+        let mut at_end = Sampler::within(self, before_end, [until.into(); 2]);
+        let (first, last) = (at_start.pose(node), at_end.pose(node));
         let inner = |channel: Option<Channel>| {
             let keys = channel.into_iter().flat_map(|it| self.timelines[it.timeline as usize].iter().zip(it.first..));
             keys.filter(|&(&time, _)| from < time && time < until).map(|(time, key)| (time - from, key as usize))
         };
-        let positions = inner(self.nodes[node].position).map(|(time, key)| (time, self.positions[key]));
+        let positions = inner(self.nodes[node].position).map(|(time, key)| (time, self.vectors[key]));
         let rotations = inner(self.nodes[node].rotation).map(|(time, key)| (time, self.rotations[key].quat()));
+        let sizes = inner(self.sizes.get(node).and_then(|it| it.1)).map(|(time, key)| (time, self.vectors[key]));
         let length = until - from;
         NodeKeys {
-            positions: [(0.0, first.translation)].into_iter().chain(positions).chain([(length, last.translation)]).collect(),
+            sizes: [(0.0, at_start.sizes(node)[1])]
+                .into_iter()
+                .chain(sizes)
+                .chain([(length, at_end.sizes(node)[1])])
+                .collect(),
+            positions: [(0.0, first.translation)]
+                .into_iter()
+                .chain(positions)
+                .chain([(length, last.translation)])
+                .collect(),
             rotations: [(0.0, first.rotation)].into_iter().chain(rotations).chain([(length, last.rotation)]).collect(),
         }
     }
@@ -120,7 +149,8 @@ impl Keys {
                 sum.add(self.duration);
                 sum.add_all(self.nodes.iter().map(|it| (it.still, [it.position, it.rotation].map(channel))));
                 self.timelines.iter().for_each(|times| _ = sum.add_all(times));
-                sum.add_all(&self.positions).add_all(self.rotations.iter().map(|key| key.rotation));
+                sum.add_all(self.sizes.iter().map(|&(first, it)| (first, channel(it))));
+                sum.add_all(&self.vectors).add_all(self.rotations.iter().map(|key| key.rotation));
             })
         })
     }
@@ -143,6 +173,10 @@ impl Timelines {
     /// The channel for keys whose values will start at `first`. `None` if they never change.
     fn channel<T: PartialEq>(&mut self, keys: &[(f32, T)], first: usize) -> Option<Channel> {
         keys.iter().find(|key| key.1 != keys[0].1)?;
+        // Most have the times of the one before.
+        if self.list.last().is_some_and(|last| last.iter().eq(keys.iter().map(|key| &key.0))) {
+            return Some(Channel { timeline: self.list.len() as u32 - 1, first: first as u32 });
+        }
         let timeline = *self.places.entry(keys.iter().map(|key| key.0.to_bits()).collect()).or_insert_with(|| {
             self.list.push(keys.iter().map(|key| key.0).collect());
             self.list.len() as u32 - 1
@@ -225,9 +259,7 @@ impl<'a> Sampler<'a> {
         let Node { still, position, rotation } = &self.keys.nodes[node];
         let [mut first, mut last] = [*still; 2];
         if let &Some(channel) = position {
-            let ([from, to], shares) = self.find(channel);
-            let (from, way) = (self.keys.positions[from], self.keys.positions[to] - self.keys.positions[from]);
-            (first.translation, last.translation) = (from + way * shares.y, from + way * shares.w);
+            [first.translation, last.translation] = self.vectors(channel);
         }
         if let &Some(channel) = rotation {
             let ([from, to], shares) = self.find(channel);
@@ -238,6 +270,21 @@ impl<'a> Sampler<'a> {
             last.rotation = key.quat() * weights.z + next * weights.w;
         }
         [first, last]
+    }
+
+    pub fn sizes(&mut self, node: usize) -> [Vec3; 2] {
+        match self.keys.sizes.get(node) {
+            Some(&(_, Some(channel))) => self.vectors(channel).map(Vec3::abs),
+            Some(&(still, None)) => [still; 2],
+            None => [Vec3::ONE; 2],
+        }
+    }
+
+    #[inline(always)]
+    fn vectors(&mut self, channel: Channel) -> [Vec3; 2] {
+        let ([from, to], shares) = self.find(channel);
+        let (from, way) = (self.keys.vectors[from], self.keys.vectors[to] - self.keys.vectors[from]);
+        [from + way * shares.y, from + way * shares.w]
     }
 
     /// The places of a channel's two values, and their shares.
@@ -256,9 +303,14 @@ impl<'a> Sampler<'a> {
         if next == 0 || next == times.len() {
             return Place { timeline, keys: [next.saturating_sub(1) as u32; 2], shares: Vec4::new(1.0, 0.0, 1.0, 0.0) };
         }
-        let (from, per_second) = (f64::from(times[next - 1]), (f64::from(times[next]) - f64::from(times[next - 1])).recip());
+        let (from, per_second) =
+            (f64::from(times[next - 1]), (f64::from(times[next]) - f64::from(times[next - 1])).recip());
         // A segment can reach a hair past a key. Carrying the motion on is then nearer the truth than holding it.
         let [first, last] = self.times.map(|time| (((time - from) * per_second) as f32).clamp(-1e-3, 1.001));
-        Place { timeline, keys: [next as u32 - 1, next as u32], shares: Vec4::new(1.0 - first, first, 1.0 - last, last) }
+        Place {
+            timeline,
+            keys: [next as u32 - 1, next as u32],
+            shares: Vec4::new(1.0 - first, first, 1.0 - last, last),
+        }
     }
 }

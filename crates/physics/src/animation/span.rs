@@ -11,7 +11,7 @@ use super::keys::Sampler;
 use crate::checksum::{Checksum, Summed};
 use crate::geometry::{Bounds, LocalProbe};
 use crate::handle::NodeId;
-use crate::model::{VolumeTree, scaled_pose};
+use crate::model::{Sizes, VolumeTree, scaled_pose};
 
 /// Fractions of a step at which a motion changes its direction, or jumps.
 pub(crate) type Bends = SmallVec<[f32; 16]>;
@@ -49,9 +49,20 @@ impl SpanSampler<'_> {
         if scale == 1.0 { poses } else { [scaled_pose(&poses[0], scale), scaled_pose(&poses[1], scale)] }
     }
 
+    /// `None` if the clip changes no size.
+    #[inline]
+    pub fn sizes(&mut self) -> Option<Sizes> {
+        self.span.clip.sizes(&mut self.sampler)
+    }
+
     /// Adds what `keep` makes of the poses of each node from the tree's root down to this one.
     #[inline(always)]
-    pub fn add_chain<A: Array>(&mut self, node: NodeId, frames: &mut SmallVec<A>, keep: impl Fn([Pose3; 2]) -> A::Item) {
+    pub fn add_chain<A: Array>(
+        &mut self,
+        node: NodeId,
+        frames: &mut SmallVec<A>,
+        keep: impl Fn([Pose3; 2]) -> A::Item,
+    ) {
         let first = frames.len();
         self.span.tree().with_ancestors(node).for_each(|node| frames.push(keep(self.poses(node))));
         frames[first..].reverse();
@@ -111,6 +122,13 @@ impl ClipSpan {
     #[inline]
     pub fn bounds(&self) -> Option<Bounds> {
         self.over_step(|slices| self.clip.bounds(slices), |a, b| Some(a?.merged(b?))).map(|it| it.scaled(self.scale))
+    }
+
+    /// The most that any of the tree's shapes grows and shrinks in the step, in metres.
+    #[inline]
+    pub fn growth(&self) -> f32 {
+        let is_sized = self.clip.keys.has_sizes() && self.moves();
+        if is_sized { self.over_step(|slices| self.clip.growth(slices), |a, b| a + b) * self.scale } else { 0.0 }
     }
 
     /// Around a box that a node carries, throughout the step, in the volume's space.

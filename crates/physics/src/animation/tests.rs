@@ -28,7 +28,8 @@ fn a_figure_that_nothing_is_near_is_never_sampled_nor_is_the_sword_in_its_hand()
     let torso = nodes.add(None, TreeNode::new("Torso").bound(Shape::capsule(0.3, 0.2), Propagation::Continue));
     let hand = nodes.add(torso, TreeNode::new("Hand").at(Vec3::X * 0.5));
     let tree = nodes.build()?;
-    let spin = Clip::builder(&tree).keys(torso, (0..=3).map(|key| key as f32).map(|it| (it * 0.2, Quat::from_rotation_y(it * 2.0))));
+    let spin = Clip::builder(&tree)
+        .keys(torso, (0..=3).map(|key| key as f32).map(|it| (it * 0.2, Quat::from_rotation_y(it * 2.0))));
     let spin = spin.build()?;
 
     let mut world = HitWorld::inline();
@@ -36,7 +37,8 @@ fn a_figure_that_nothing_is_near_is_never_sampled_nor_is_the_sword_in_its_hand()
     world.record_history(BLADE | BODY, 10);
     let mut figures = Vec::new();
     for place in [Vec3::ZERO, Vec3::X * 10.0] {
-        let (figure, [body]) = world.spawn_with(Actor::kinematic().at(place).velocity(Vec3::Z), [Volume::tree(&tree, BODY)])?;
+        let (figure, [body]) =
+            world.spawn_with(Actor::kinematic().at(place).velocity(Vec3::Z), [Volume::tree(&tree, BODY)])?;
         let sword = world.spawn(Actor::kinematic().owner(figure).volume(Volume::capsule(0.4, 0.02, BLADE).swept()))?;
         world.attach_to_node(sword, body, hand, Vec3::Y * 0.4)?;
         world.play(body, &spin)?;

@@ -118,7 +118,9 @@ impl BroadPhase {
         sink: &mut S,
         tester: &impl PairTester<S>,
     ) {
-        let corridors = &|slot: u32| measure::corridor(view, VolumeSlot::new(slot as usize), self.swept_against | self.watched_against);
+        let corridors = &|slot: u32| {
+            measure::corridor(view, VolumeSlot::new(slot as usize), self.swept_against | self.watched_against)
+        };
         plan::plan(&self.index, corridors, &mut scratch.jobs);
         #[cfg(feature = "parallel")]
         if scratch.workers.search(&self.index, corridors, &scratch.jobs, sink, tester) {
@@ -160,9 +162,9 @@ impl BroadPhase {
         let mut filed = 0;
         for volume in store.actors().flat_map(|actor| store.living_volumes(actor)) {
             let row = store.volume(volume);
-            let bounds = measure::can_touch(row).then(|| {
-                Segment::new(&poses.at_end(store, volume)).cut([1.0; 2]).pose_bones(None).path(None).bounds()
-            }).flatten();
+            let bounds = measure::can_touch(row)
+                .then(|| Segment::new(&poses.at_end(store, volume)).cut([1.0; 2]).pose_bones(None).path(None).bounds())
+                .flatten();
             // A tree stays filed while all its parts are switched off, though its box has nothing to hold.
             let is_filed = measure::can_touch(row) && poses.bounds(store, volume, false).is_some();
             assert_eq!(self.index.has(volume), is_filed, "{volume:?} is filed if and only if it can touch");

@@ -67,7 +67,9 @@ impl Arming {
         weapons.dedup();
         for &weapon in &*weapons {
             match weapon {
-                Weapon::Actor(actor) if store.find_actor(actor).is_ok() => volumes.extend(store.living_volumes(actor.slot)),
+                Weapon::Actor(actor) if store.find_actor(actor).is_ok() => {
+                    volumes.extend(store.living_volumes(actor.slot))
+                }
                 Weapon::Volume(volume) if store.find_volume(volume).is_ok() => volumes.push(volume.slot),
                 _ => {}
             }

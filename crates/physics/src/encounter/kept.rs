@@ -66,7 +66,12 @@ impl KeptStep {
     }
 
     /// Call it with a step's findings, before they are compared with the touches.
-    pub fn keep(&mut self, NarrowPhase { view, touches, resolved, armed }: NarrowPhase<'_>, findings: &mut Findings, dt: f32) {
+    pub fn keep(
+        &mut self,
+        NarrowPhase { view, touches, resolved, armed }: NarrowPhase<'_>,
+        findings: &mut Findings,
+        dt: f32,
+    ) {
         self.clear();
         self.dt = dt;
         let is_real = |by: VolumeSlot, fraction: f32| findings.stopped.get(&by).is_none_or(|&own| own >= fraction);

@@ -170,7 +170,11 @@ impl<'a> Encounter<'a> {
         let met = self.with_pair(|pair| {
             pair.find(span, |segment| {
                 let time = first_time(segment.paths, segment.window)?;
-                let parts = if has_parts { parts_touching(segment.paths, time, segment.window.margin) } else { Parts::default() };
+                let parts = if has_parts {
+                    parts_touching(segment.paths, time, segment.window.margin)
+                } else {
+                    Parts::default()
+                };
                 // A very fast sweep has a wider tolerance than the test of one instant.
                 let parts = if has_parts && parts.is_empty() { segment.parts_met_first()? } else { parts };
                 Some(Meeting { fraction: segment.in_step(time), parts, segment: segment.span, time })
@@ -237,7 +241,9 @@ impl<'a> Encounter<'a> {
         let viewer = Viewer { eye, weapon: self.mine(), groups: self.volume(0).stopped_by, wielder };
         let cover = Cover { view: self.step.state.view(), broad, viewer, target: self.other().volume };
         let is_seen = self.with_pair(|pair| {
-            pair.within(meeting.segment, None, |paths| cover.keep_in_sight(paths, meeting.time, &mut meeting.parts, |_| true))
+            pair.within(meeting.segment, None, |paths| {
+                cover.keep_in_sight(paths, meeting.time, &mut meeting.parts, |_| true)
+            })
         });
         is_seen.then_some(meeting)
     }

@@ -41,7 +41,9 @@ impl<'a> Moment<'a> {
     /// At a time in steps, or else now.
     pub(crate) fn at(state: &'a State, time: Option<f64>) -> Self {
         let earliest = state.history.earliest().map(|it| it as f64);
-        let when = time.zip(earliest).map_or(When::Now, |(time, earliest)| When::Past(state.history.instant(time.max(earliest))));
+        let when = time
+            .zip(earliest)
+            .map_or(When::Now, |(time, earliest)| When::Past(state.history.instant(time.max(earliest))));
         Self { state, when }
     }
 
@@ -53,7 +55,8 @@ impl<'a> Moment<'a> {
 
     /// Where an actor's origin was.
     pub fn position(self, actor: ActorId) -> Option<Vec3> {
-        let now = || self.state.store.find_actor(actor).ok().map(|_| self.state.poses.end(&self.state.store, actor.slot));
+        let now =
+            || self.state.store.find_actor(actor).ok().map(|_| self.state.poses.end(&self.state.store, actor.slot));
         Some(self.pose_in_step(actor).or_else(now)?.translation)
     }
 

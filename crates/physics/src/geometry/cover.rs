@@ -45,7 +45,8 @@ impl<'a> Sight<'a> {
     pub fn new(mut eye: DVec3, walls: &'a [StillShape]) -> Self {
         for wall in walls {
             let Some((gap, contact)) = wall.gap_from(eye, SURFACE) else { continue };
-            let (gap, out) = way_out_of_mesh(wall, eye, &contact).map_or((gap, contact.normal.as_dvec3()), |out| (-gap.abs(), out));
+            let (gap, out) =
+                way_out_of_mesh(wall, eye, &contact).map_or((gap, contact.normal.as_dvec3()), |out| (-gap.abs(), out));
             if (-SURFACE..CLEARANCE).contains(&gap) {
                 eye += out * (2.0 * CLEARANCE - gap);
             }
@@ -59,13 +60,15 @@ impl<'a> Sight<'a> {
         if self.sees(shared) {
             return true;
         }
-        let (small, large) = if weapon.envelope().ball < part.envelope().ball { (weapon, part) } else { (part, weapon) };
+        let (small, large) =
+            if weapon.envelope().ball < part.envelope().ball { (weapon, part) } else { (part, weapon) };
         let envelope = small.envelope();
         let half = (envelope.rounded.half + envelope.rounded.radius).as_dvec3().min(DVec3::splat(1e4));
         let in_box = |unit: DVec3| small.pose.transform_point(envelope.offset.translation.as_dvec3() + half * unit);
 
         // A convex wall that hides the corners of a box hides all that is in it.
-        let corners = (0..8).map(|it| in_box(DVec3::new(f64::from(it & 1), f64::from(it >> 1 & 1), f64::from(it >> 2)) * 2.0 - 1.0));
+        let corners = (0..8)
+            .map(|it| in_box(DVec3::new(f64::from(it & 1), f64::from(it >> 1 & 1), f64::from(it >> 2)) * 2.0 - 1.0));
         let mut convex = self.walls.iter().filter(|wall| wall.shape.as_complex().is_none());
         if convex.any(|wall| corners.clone().all(|corner| self.hides(wall, corner))) {
             return false;

@@ -43,5 +43,6 @@ pub(crate) use ray::Ray;
 pub(crate) use ray::cast::{RayHit, fraction_of};
 pub(crate) use still::StillShape;
 pub(crate) use volumes::{
-    Detail, PosedTree, VolumePath, VolumeShape, distance, first_time, first_touch, last_clear, last_time, parts_touching,
+    Detail, PosedTree, VolumePath, VolumeShape, distance, first_time, first_touch, last_clear, last_time,
+    parts_touching,
 };

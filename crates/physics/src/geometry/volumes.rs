@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glamx::{DPose3, Pose3};
+use glamx::{DPose3, Pose3, Vec3};
 
 use super::contact::Nearest;
 use super::convex::advance::{TOLERANCE, Window};
@@ -15,7 +15,7 @@ use super::meshes::pieces::{self, Placed};
 use super::motion::{Motion, Path, Sweep};
 use crate::event::Contact;
 use crate::handle::NodeId;
-use crate::model::{Parts, Role, Shape, VolumeTree};
+use crate::model::{Parts, Role, Shape, Sizes, VolumeTree};
 
 /// Bounds the search for an instant at which a part and its gates all overlap.
 pub(super) const MAX_GATE_ROUNDS: usize = 64;
@@ -34,6 +34,8 @@ pub(crate) struct PosedTree<'a> {
     /// Each node's pose relative to its parent at the two ends of the step: the same slice if none moves.
     pub start: &'a [Pose3],
     pub end: &'a [Pose3],
+    /// `None` if every node has its own size.
+    pub sizes: Option<&'a Sizes>,
     /// The larger [stretch](crate::model::TreeReach::stretch) of those two, if it is known.
     pub stretch: Option<f32>,
     /// The only parts to test, by their numbers among the tree's items and in order. `None` for all.
@@ -289,6 +291,15 @@ impl<'a> PosedTree<'a> {
                 }
                 _ if self.off.binary_search(&item.node).is_ok() => {}
                 Role::Gate(offset, shape) | Role::Part(offset, shape) => {
+                    let sized;
+                    let (offset, shape) = match self.sizes.map(|sizes| sizes.of(item.node)) {
+                        None | Some(Some(Vec3::ONE)) => (offset, shape),
+                        Some(None) => continue,
+                        Some(Some(size)) => {
+                            sized = shape.on_node_of_size(offset, size);
+                            (&sized.0, &sized.1)
+                        }
+                    };
                     let (node, is_gate) = (Some(item.node), !within.is_empty());
                     let reached = Reached { shape, offset: (*offset).into(), motion, node, is_gate, gate };
                     if visit(&reached) && is_gate {

@@ -5,9 +5,9 @@
 //! nothing has changed it since, among the *latest*. The broad phase finds those last ones, since they have not moved.
 
 mod latest;
+mod packed_pose;
 mod record;
 mod step_records;
-mod packed_pose;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -97,7 +97,13 @@ impl History {
 
     /// Records the step that ends at this clock, once all its poses are known.
     #[inline(never)]
-    pub fn record(&mut self, view: View<'_>, Clock { step: number, time: end }: Clock, dt: f32, recorder: &mut Recorder) {
+    pub fn record(
+        &mut self,
+        view: View<'_>,
+        Clock { step: number, time: end }: Clock,
+        dt: f32,
+        recorder: &mut Recorder,
+    ) {
         let (is_first, mut begun, mut ended) = (self.steps.is_empty(), Vec::new(), Vec::new());
         let mut record_actor = |actor: ActorSlot| {
             for volume in view.store.volume_slots(actor) {
@@ -117,7 +123,13 @@ impl History {
         } else {
             view.changed().for_each(&mut record_actor);
         }
-        self.steps.push_back(Arc::new(Step { number, end, dt, begun: StepRecords::new(begun), ended: StepRecords::new(ended) }));
+        self.steps.push_back(Arc::new(Step {
+            number,
+            end,
+            dt,
+            begun: StepRecords::new(begun),
+            ended: StepRecords::new(ended),
+        }));
         self.drop_old_steps();
     }
 
@@ -150,13 +162,18 @@ impl History {
 
     /// The record of whatever had this slot in this step.
     pub fn find(&self, volume: VolumeSlot, step: u64) -> Option<&Record> {
-        let changed = || self.changed_since(step, step).filter_map(|(records, _)| records.get(volume)).find(|record| record.holds_in(step));
+        let changed = || {
+            self.changed_since(step, step)
+                .filter_map(|(records, _)| records.get(volume))
+                .find(|record| record.holds_in(step))
+        };
         self.resting(volume, step).or_else(changed)
     }
 
     /// The record of each volume that there was in this step.
     pub fn all(&self, step: u64) -> impl Iterator<Item = &Record> {
-        let changed = self.changed_since(step, step).flat_map(|(it, _)| it.records()).filter(move |record| record.holds_in(step));
+        let changed =
+            self.changed_since(step, step).flat_map(|(it, _)| it.records()).filter(move |record| record.holds_in(step));
         changed.chain(self.latest.records().filter(move |record| record.step() < step))
     }
 }

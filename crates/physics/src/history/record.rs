@@ -11,7 +11,7 @@ use crate::geometry::VolumeShape;
 use crate::handle::VolumeSlot;
 use crate::model::{Parts, Shape};
 use crate::store::Geometry;
-use crate::tracks::{KeptClips, KeptTrack};
+use crate::tracks::{KeptAnimation, KeptTrack};
 use crate::view::View;
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub(crate) struct Record {
     /// At the start of that step and at its end.
     poses: [PackedPose; 2],
     /// What clips moved, in place of its poses.
-    clips: Option<Arc<KeptClips>>,
+    animation: Option<Arc<KeptAnimation>>,
     /// How many arcs lead from the world down to the volume, and the first one's stated turn.
     links: usize,
     spin: Option<Vec3>,
@@ -70,9 +70,9 @@ impl Recorder {
         };
         let start = pack(0, last.map(|last| &last.poses[1]));
         let end = pack(1, Some(&start));
-        let clips = Some(KeptClips::of(&track)).filter(|clips| !clips.is_empty()).map(Arc::new);
+        let animation = Some(KeptAnimation::of(&track)).filter(|animation| !animation.is_empty()).map(Arc::new);
         let (links, spin) = (track.chain.arcs().count(), track.chain.spin);
-        Some(Record { step, traits, poses: [start, end], clips, links, spin, aabb })
+        Some(Record { step, traits, poses: [start, end], animation, links, spin, aabb })
     }
 }
 
@@ -112,7 +112,10 @@ impl Record {
         Arc::ptr_eq(&self.traits, &last.traits)
             && (self.links, self.spin) == (last.links, None)
             && self.poses.iter().all(|pose| *pose == last.poses[1])
-            && self.clips.as_ref().map_or(last.clips.is_none(), |it| last.clips.as_ref().is_some_and(|last| it.rest_at(last)))
+            && self
+                .animation
+                .as_ref()
+                .map_or(last.animation.is_none(), |it| last.animation.as_ref().is_some_and(|last| it.rest_at(last)))
     }
 
     /// Fills a track with the volume's motion in this record's step. Returns the fractions of that track for a span of
@@ -120,9 +123,10 @@ impl Record {
     pub fn recall(&self, step: u64, span: [f32; 2], track: &mut KeptTrack) -> [f32; 2] {
         let span = if step > self.step { [1.0; 2] } else { span };
         let arcs = (0..self.links).map(|number| self.poses.each_ref().map(|pose| pose.link(number)));
-        let clips = self.clips.as_deref().cloned().unwrap_or_default();
-        track.refill(&self.traits.geometry, (arcs, self.spin), clips, |tree, [starts, ends]| {
-            if span[0] < 1.0 && !self.poses[0].has_same_bones(&self.poses[1], self.links) {
+        let animation = self.animation.as_deref().cloned().unwrap_or_default();
+        let grows = animation.has_sizes();
+        track.refill(&self.traits.geometry, (arcs, self.spin), animation, |tree, [starts, ends]| {
+            if span[0] < 1.0 && (grows || !self.poses[0].has_same_bones(&self.poses[1], self.links)) {
                 self.poses[0].unpack_bones(self.links, tree, starts);
             }
             self.poses[1].unpack_bones(self.links, tree, ends);

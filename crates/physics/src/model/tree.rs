@@ -54,7 +54,7 @@ pub(super) struct Sources {
 }
 
 /// One instruction of the walk through a tree, which is a flat list in depth-first order.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub node: NodeId,
     pub role: Role,
@@ -64,7 +64,7 @@ pub(crate) struct Item {
     pub envelope: Envelope,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Role {
     /// The items within are in the node's frame.
     Joint,
@@ -175,6 +175,10 @@ impl VolumeTree {
         self.0.sources.as_ref().map_or(self.0.nodes.len(), |sources| sources.count)
     }
 
+    pub(crate) fn parents(&self) -> &[Option<NodeId>] {
+        &self.0.parents
+    }
+
     /// A node, its parent, and so on up to a root.
     #[inline]
     pub(crate) fn with_ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
@@ -241,7 +245,10 @@ impl VolumeTree {
         let Definition { nodes, parents, items, digest, .. } = &*self.0;
         *digest.get_or_init(|| {
             Checksum::of(|sum| {
-                sum.add_all(nodes.iter().map(|node| node.name.as_str())).add_all(parents).add_all(items).add(self.scale());
+                sum.add_all(nodes.iter().map(|node| node.name.as_str()))
+                    .add_all(parents)
+                    .add_all(items)
+                    .add(self.scale());
             })
         })
     }

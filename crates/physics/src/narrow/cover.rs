@@ -49,12 +49,19 @@ impl NarrowPhase<'_> {
         if row.stopped_by().is_empty() || row.is_stopped() {
             return true;
         }
-        let (tracks, weapon) = ([volume, target].map(|it| poses.track(store, it)), &store.side(volume, Parts::default()));
+        let (tracks, weapon) =
+            ([volume, target].map(|it| poses.track(store, it)), &store.side(volume, Parts::default()));
         let look = |fraction: f32, parts: &mut Parts| {
-            let viewer = Viewer { eye: tracks[0].actor_at(fraction).translation, weapon, groups: row.stopped_by(), wielder: None };
+            let viewer = Viewer {
+                eye: tracks[0].actor_at(fraction).translation,
+                weapon,
+                groups: row.stopped_by(),
+                wielder: None,
+            };
             let cover = Cover { view, broad, viewer, target: store.volume_id(target) };
             let is_across = |wall: VolumeSlot| self.overlaps_wall(&tracks[0], wall, fraction);
-            TrackPair::new(tracks.each_ref(), 0.0).at(fraction, None, |it| cover.keep_in_sight(it.paths, it.window.from, parts, is_across))
+            TrackPair::new(tracks.each_ref(), 0.0)
+                .at(fraction, None, |it| cover.keep_in_sight(it.paths, it.window.from, parts, is_across))
         };
         if parts.is_empty() {
             return look(fraction, parts);

@@ -122,8 +122,10 @@ impl PairTest<'_> {
 
     /// Writes down when one side is stopped by the other, if it is.
     fn note_stop(&self, side: usize, findings: &mut Findings) {
-        let (NarrowPhase { view, touches, armed, .. }, volume, by) = (self.narrow, self.pair[side], self.pair[1 - side]);
-        let stop = self.along_tracks(|pair| if side == 0 { pair } else { pair.reversed() }.stop(armed.stop_span(volume)));
+        let (NarrowPhase { view, touches, armed, .. }, volume, by) =
+            (self.narrow, self.pair[side], self.pair[1 - side]);
+        let stop =
+            self.along_tracks(|pair| if side == 0 { pair } else { pair.reversed() }.stop(armed.stop_span(volume)));
         findings.stops.extend(stop.map(|fraction| Stopping { fraction, volume, by }));
         // A wall that comes to a volume at rest may hide what that touches.
         let actor = view.store.volume(volume).actor();
@@ -142,17 +144,20 @@ impl PairTest<'_> {
             return (touching || is_resolved()).then(Detail::default);
         }
         let tracks = [&poses.at_end(store, self.pair[0]), &poses.at_end(store, self.pair[1])];
-        let pair = TrackPair { shortlists: self.culled.map(|culled| culled.at_end), ..TrackPair::new(tracks, self.margin) };
+        let pair =
+            TrackPair { shortlists: self.culled.map(|culled| culled.at_end), ..TrackPair::new(tracks, self.margin) };
         pair.first_touch([1.0; 2], self.wants_contact).map(|(_, detail)| detail).or_else(|| {
             // They have bounced apart, so the contact is that of their nearest points.
-            let nearest = is_resolved().then(|| self.wants_contact.then(|| pair.within([1.0; 2], None, distance)).flatten())?;
+            let nearest =
+                is_resolved().then(|| self.wants_contact.then(|| pair.within([1.0; 2], None, distance)).flatten())?;
             Some(Detail { contact: nearest.map(|(_, contact)| contact), ..Detail::default() })
         })
     }
 
     /// When the pair first touches, and what meets on the way. One that `lasts` to the end has met by then.
     fn first_touch(&self, lasts: bool) -> Option<(f32, Detail)> {
-        let sweep = |span| self.along_tracks(|pair| (!pair.is_still()).then(|| pair.first_touch(span, self.wants_contact))?);
+        let sweep =
+            |span| self.along_tracks(|pair| (!pair.is_still()).then(|| pair.first_touch(span, self.wants_contact))?);
         self.swept.and_then(sweep).or_else(|| lasts.then(|| (1.0, Detail::default())))
     }
 

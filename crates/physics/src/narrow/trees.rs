@@ -70,10 +70,14 @@ impl TreePairs {
         sources.clear();
         near.clear();
         for (pair, place) in pairs.iter().zip(0..) {
-            poses.rough(store, pair.other, is_swept(pair)).probes(&tree.path, || tree.as_one_shape(), |number, probe| {
-                probes.push(probe);
-                sources.push([place, number]);
-            });
+            poses.rough(store, pair.other, is_swept(pair)).probes(
+                &tree.path,
+                || tree.as_one_shape(),
+                |number, probe| {
+                    probes.push(probe);
+                    sources.push([place, number]);
+                },
+            );
         }
         tree.cull(probes, |probe, of_tree, chance| {
             let [pair, of_other] = sources[probe];

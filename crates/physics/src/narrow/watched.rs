@@ -35,7 +35,8 @@ impl NarrowPhase<'_> {
         let parted = partings.iter().map(|&(touch, until)| (self.touches.pair(touch), [0.0, until]));
         let stopped = stops.iter().map(|stop| (stop.volume.paired_with(stop.by), WHOLE_STEP));
         let all = met.chain(kept).chain(parted).chain(stopped).filter(|&(pair, _)| self.is_watched(pair));
-        watched.extend(all.map(|(pair, [from, until])| (pair, [(from - ROUNDING).max(0.0), (until + ROUNDING).min(1.0)])));
+        watched
+            .extend(all.map(|(pair, [from, until])| (pair, [(from - ROUNDING).max(0.0), (until + ROUNDING).min(1.0)])));
     }
 
     #[inline]

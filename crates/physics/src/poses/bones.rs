@@ -1,12 +1,12 @@
 //! The bones of one tree volume: posed by the game, or playing a clip.
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 
 use crate::animation::{ClipSpan, Playhead};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
-use crate::model::{VolumeTree, are_clean, checked_pose, scaled_pose};
+use crate::model::{Sizes, VolumeTree, are_clean, checked_pose, scaled_pose};
 
 /// Each node of a tree relative to its parent, by [`NodeId::index`].
 #[derive(Clone)]
@@ -16,14 +16,22 @@ pub(crate) struct Bones {
     end: Vec<Pose3>,
     /// The [stretch](crate::model::TreeReach::stretch) of each, where it is known.
     stretches: [Option<f32>; 2],
-    /// While it has one, both lists are empty.
+    /// `None` while every node has its own size.
+    sizes: Option<Box<Sizes>>,
+    /// While it has one, it has no poses and no sizes of its own.
     playhead: Option<Playhead>,
 }
 
 impl Bones {
     /// The tree in these poses, or else at rest.
     pub fn new(tree: &VolumeTree, poses: Option<&[Pose3]>) -> Result<Self> {
-        let mut bones = Self { start: Vec::new(), end: tree.rest_poses().to_vec(), stretches: [Some(0.0); 2], playhead: None };
+        let mut bones = Self {
+            start: Vec::new(),
+            end: tree.rest_poses().to_vec(),
+            stretches: [Some(0.0); 2],
+            sizes: None,
+            playhead: None,
+        };
         poses.map(|poses| bones.set_all(tree, poses)).transpose()?;
         bones.stand();
         Ok(bones)
@@ -68,7 +76,7 @@ impl Bones {
     pub(super) fn play(&mut self, playhead: Playhead) {
         self.start.clear();
         self.end.clear();
-        (self.stretches, self.playhead) = ([None; 2], Some(playhead));
+        (self.stretches, self.sizes, self.playhead) = ([None; 2], None, Some(playhead));
     }
 
     /// Takes the clip's present poses for its own.
@@ -76,6 +84,7 @@ impl Bones {
         if let Some(playhead) = self.playhead.take() {
             let (clip, mut sampler) = (playhead.span(), playhead.span().sampler([1.0; 2]));
             self.end.extend(clip.tree().nodes().map(|node| sampler.poses(node)[1]));
+            self.sizes = sampler.sizes().map(Box::new);
         }
     }
 
@@ -83,6 +92,25 @@ impl Bones {
     pub(super) fn stand(&mut self) {
         self.start.clear();
         self.stretches[0] = self.stretches[1];
+        if let Some(Sizes([start, end])) = self.sizes.as_deref_mut() {
+            start.clone_from(end);
+            self.sizes.take_if(|sizes| sizes.0[1].iter().all(|&size| size == Vec3::ONE));
+        }
+    }
+
+    #[inline]
+    pub(super) fn sizes(&self) -> Option<&Sizes> {
+        self.sizes.as_deref()
+    }
+
+    /// Ends the step with these sizes, or with each node's own.
+    #[inline]
+    pub(super) fn set_sizes(&mut self, sizes: Option<Vec<Vec3>>) {
+        if sizes.is_some() || self.sizes.is_some() {
+            let own = vec![Vec3::ONE; self.end.len()];
+            let start = self.sizes.take().map_or_else(|| own.clone(), |mut before| std::mem::take(&mut before.0[0]));
+            self.sizes = Some(Box::new(Sizes([start, sizes.unwrap_or(own)])));
+        }
     }
 
     pub(super) fn forget_start_stretch(&mut self) {
@@ -152,6 +180,6 @@ impl Bones {
 impl Summed for Bones {
     fn add_to(&self, sum: &mut Checksum) {
         let start = if self.start() == self.end() { &[] } else { self.start() };
-        sum.add_all(self.end()).add_all(start).add(self.playhead.as_ref());
+        sum.add_all(self.end()).add_all(start).add(self.sizes()).add(self.playhead.as_ref());
     }
 }

@@ -118,7 +118,9 @@ impl Poses {
                     is_played = true;
                 } else {
                     let (start, end) = (if stands { bones.end() } else { bones.start() }, bones.end());
-                    upwards.extend(tree.with_ancestors(node).map(|it| Hinge::Posed([&start[it.index()], &end[it.index()]])));
+                    upwards.extend(
+                        tree.with_ancestors(node).map(|it| Hinge::Posed([&start[it.index()], &end[it.index()]])),
+                    );
                 }
                 upwards.push(Hinge::Posed(self.offset_ends(volume, stands)));
             }

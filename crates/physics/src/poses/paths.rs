@@ -69,7 +69,11 @@ impl Poses {
     /// A box around the volume at its end pose, and along its motion if it is `swept`. No clip is sampled for it.
     #[inline]
     pub fn bounds(&self, store: &Store, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
-        if self.follows_clip(store, volume) { self.track(store, volume).bounds() } else { self.rough(store, volume, swept).bounds() }
+        if self.follows_clip(store, volume) {
+            self.track(store, volume).bounds()
+        } else {
+            self.rough(store, volume, swept).bounds()
+        }
     }
 
     /// The same as [`track`](Self::track) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion. It is
@@ -102,7 +106,8 @@ impl Poses {
     /// The actor whose own motion is the first frame of a volume's [`track`](Self::track), if there is one.
     pub fn first_frame_of(&self, store: &Store, volume: VolumeSlot) -> Option<ActorSlot> {
         let top = self.top_carrier(store.volume(volume).actor());
-        (store.volume(volume).was_active() && self.restart_of(volume).is_none() && !self.attachments.is_carried(top)).then_some(top)
+        (store.volume(volume).was_active() && self.restart_of(volume).is_none() && !self.attachments.is_carried(top))
+            .then_some(top)
     }
 
     /// False for a volume that was only just added or enabled, and so stands at its end pose.
@@ -118,7 +123,9 @@ impl Poses {
         let mut path: P = match restart {
             None => match (self.attachments.of(actor), &self.spans[actor]) {
                 (None, Span { start, end }) => self.top_frames(actor, [start, end]),
-                (Some(attachment), _) => P::kept_in(attachment).unwrap_or_else(|| self.carried_path(&self.chain(store, actor))),
+                (Some(attachment), _) => {
+                    P::kept_in(attachment).unwrap_or_else(|| self.carried_path(&self.chain(store, actor)))
+                }
             },
             Some(restart) => self.restarted_path(store, actor, restart),
         };
@@ -178,7 +185,15 @@ impl Poses {
                 let (tree, off, bones) = (&switched.tree, &switched.off[..], self.bones(volume));
                 let (start, end) = bones.map_or((tree.rest_poses(), tree.rest_poses()), |it| (it.start(), it.end()));
                 let (start, stretch) = (if stands { end } else { start }, bones.and_then(Bones::stretch));
-                VolumeShape::Tree(PosedTree { tree, off, start, end, stretch, only: None })
+                VolumeShape::Tree(PosedTree {
+                    tree,
+                    off,
+                    start,
+                    end,
+                    sizes: bones.and_then(Bones::sizes),
+                    stretch,
+                    only: None,
+                })
             }
         }
     }

@@ -1,6 +1,6 @@
 //! How a volume moves relative to its actor: its offset and its bones.
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 
 use super::chain::ends;
 use super::restarts::Restart;
@@ -104,7 +104,13 @@ impl Poses {
         self.move_volume(store, volume).bones.iter_mut().for_each(|bones| bones.set(node, pose));
     }
 
-    pub fn pose_bones(&mut self, store: &Store, volume: VolumeSlot, poses: &[Pose3]) -> Result<()> {
+    pub fn pose_bones(
+        &mut self,
+        store: &Store,
+        volume: VolumeSlot,
+        poses: &[Pose3],
+        sizes: Option<Vec<Vec3>>,
+    ) -> Result<()> {
         if let Some(tree) = self.clip(volume).and_then(|_| store.volume(volume).tree()) {
             Bones::make_fit(tree, &mut poses.to_vec())?;
             self.stop_clip(store, volume);
@@ -112,6 +118,7 @@ impl Poses {
         let bones = self.volume_motions.value_mut(volume).and_then(|motion| motion.bones.as_mut());
         let (bones, tree) = bones.zip(store.volume(volume).tree()).ok_or(Error::NotATree(store.volume_id(volume)))?;
         bones.set_all(tree, poses)?;
+        bones.set_sizes(sizes);
         self.move_volume(store, volume);
         Ok(())
     }
@@ -121,6 +128,11 @@ impl Poses {
         if let Some((bones, tree)) = self.move_volume(store, volume).bones.as_mut().zip(store.volume(volume).tree()) {
             bones.put(tree, poses);
         }
+    }
+
+    /// Gives each node of a tree its own size again.
+    pub fn reset_sizes(&mut self, store: &Store, volume: VolumeSlot) {
+        self.move_volume(store, volume).bones.iter_mut().for_each(|bones| bones.set_sizes(None));
     }
 
     /// For a tree that has other lengths at rest now.
@@ -166,4 +178,3 @@ impl Poses {
         motion
     }
 }
-

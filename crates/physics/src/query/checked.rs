@@ -93,7 +93,8 @@ impl Checked<'_> {
                 Some((time as f32, time as f32 * self.travel().length(), contact, parts))
             })?,
         };
-        let (side, contact, origin, travel) = (target.side(parts), contact.on_near_side(), self.origin(), self.travel());
+        let (side, contact, origin, travel) =
+            (target.side(parts), contact.on_near_side(), self.origin(), self.travel());
         Some(QueryHit { side, fraction, distance, contact, is_gone: false, origin, travel, times: None })
     }
 
@@ -108,7 +109,11 @@ impl Checked<'_> {
             match self {
                 Self::Ray(ray, length) => probe = Probe::of_ray(ray, *length, segment.bounds(&frame)?, &frame),
                 Self::Shape(Cast { shape, ends: [start, end], .. }) => {
-                    let cast = RoughVolume { shape: VolumeShape::Plain(shape), path: RoughPath::new(start, end, None), moves: true };
+                    let cast = RoughVolume {
+                        shape: VolumeShape::Plain(shape),
+                        path: RoughPath::new(start, end, None),
+                        moves: true,
+                    };
                     cast.probes(&frame, || None, |_, it| probe = Some(it));
                 }
             }

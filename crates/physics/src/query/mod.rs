@@ -158,7 +158,10 @@ impl QueryHit {
     /// The parts that are hit first: one, unless several are met at once.
     pub fn first_parts(&self) -> impl Iterator<Item = Part<'_>> {
         let first = self.side.parts.iter().next().map_or(0.0, |part| part.fraction);
-        self.side.parts.iter().take_while(move |part| (part.fraction - first) * self.travel.length().max(1.0) <= AT_ONCE)
+        self.side
+            .parts
+            .iter()
+            .take_while(move |part| (part.fraction - first) * self.travel.length().max(1.0) <= AT_ONCE)
     }
 
     /// For a hit on the history, its time in steps.

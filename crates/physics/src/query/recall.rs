@@ -72,17 +72,24 @@ impl Period<'_> {
                     let of_path = self.of_path([from, until], if span[0] < span[1] { cut } else { asked });
                     let recalled = Recalled { record, track: &track, span: cut };
                     let target = PastTarget { recalled, of_path, times: self.times, is_gone };
-                    limit = if f64::from(of_path[0]) <= limit { test(checked, Candidate::Past(target), limit) } else { limit };
+                    limit = if f64::from(of_path[0]) <= limit {
+                        test(checked, Candidate::Past(target), limit)
+                    } else {
+                        limit
+                    };
                 }
             }
             limit
         };
         for (records, until) in self.history.changed_since(first, last) {
-            let record = |place: u32| records.records().get(place as usize).map(|it| (it, [until.min(it.step() + 1), until]));
+            let record =
+                |place: u32| records.records().get(place as usize).map(|it| (it, [until.min(it.step() + 1), until]));
             records.find_in(&corridor, &mut Finder { record, meet: &mut meet, limit: &mut limit });
         }
         if self.history.has_resting() {
-            let record = |slot: u32| self.history.resting(VolumeSlot::new(slot as usize), last).map(|it| (it, [it.step() + 1, last]));
+            let record = |slot: u32| {
+                self.history.resting(VolumeSlot::new(slot as usize), last).map(|it| (it, [it.step() + 1, last]))
+            };
             let finder = &mut Finder { record, meet: &mut meet, limit: &mut limit };
             scene.broad.find_in(scene.view.store, &corridor, query.groups, finder);
         }
@@ -128,7 +135,9 @@ struct Finder<'a, R, M> {
     limit: &'a mut f64,
 }
 
-impl<'r, R: Fn(u32) -> Option<(&'r Record, [u64; 2])>, M: FnMut(&Record, [u64; 2], f64) -> f64> Visitor<u32> for Finder<'_, R, M> {
+impl<'r, R: Fn(u32) -> Option<(&'r Record, [u64; 2])>, M: FnMut(&Record, [u64; 2], f64) -> f64> Visitor<u32>
+    for Finder<'_, R, M>
+{
     fn limit(&self) -> f64 {
         *self.limit
     }

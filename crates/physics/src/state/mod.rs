@@ -59,7 +59,8 @@ impl State {
     #[cfg(feature = "validate")]
     fn validate(&self, publisher: &crate::bus::Publisher) {
         // The benchmark's tests run worlds that are too large for it, and have no way to turn a feature off.
-        static IS_OFF: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os("HITMASK_NO_VALIDATOR").is_some());
+        static IS_OFF: std::sync::LazyLock<bool> =
+            std::sync::LazyLock::new(|| std::env::var_os("HITMASK_NO_VALIDATOR").is_some());
         if *IS_OFF {
             return;
         }

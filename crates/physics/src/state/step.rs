@@ -49,8 +49,7 @@ impl State {
         self.arming.begin_step(&mut self.store, &mut scratch.armed);
         debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, scratch));
         if self.history.is_on() {
-            debug_span!("history")
-                .in_scope(|| self.history.record(view!(self), self.clock, dt, &mut scratch.recorder));
+            debug_span!("history").in_scope(|| self.history.record(view!(self), self.clock, dt, &mut scratch.recorder));
         }
         self.detect_and_publish(dt, scratch, publisher);
         let earlier = self.fingerprints[1];
@@ -101,7 +100,8 @@ impl State {
         let view = view!(self);
         debug_span!("detect").in_scope(|| {
             self.broad.update(view, &scratch.armed.volumes, &mut scratch.broad);
-            let narrow = NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved(), armed: &scratch.armed };
+            let narrow =
+                NarrowPhase { view, touches: &self.touches, resolved: self.solids.resolved(), armed: &scratch.armed };
             narrow.run(&self.broad, &mut scratch.broad, &mut scratch.narrow);
             scratch.kept.keep(narrow, &mut scratch.narrow.findings, dt);
         });

@@ -256,7 +256,9 @@ impl VolumeRow {
     /// restarted, regrouped or armed.
     #[inline]
     pub fn is_undisturbed(&self) -> bool {
-        !self.flags.intersects(VolumeFlags::STOPPED | VolumeFlags::RESTARTED | VolumeFlags::REGROUPED | VolumeFlags::ARMED)
+        !self
+            .flags
+            .intersects(VolumeFlags::STOPPED | VolumeFlags::RESTARTED | VolumeFlags::REGROUPED | VolumeFlags::ARMED)
     }
 
     /// The groups that stop it. Only a swept volume has any.

@@ -7,7 +7,7 @@ use super::{Link, Links, Track};
 use crate::animation::ClipSpan;
 use crate::geometry::{PosedTree, VolumeShape};
 use crate::handle::NodeId;
-use crate::model::{Shape, VolumeTree};
+use crate::model::{Shape, Sizes, VolumeTree};
 use crate::store::Geometry;
 
 /// Its memory is reused when it is filled again.
@@ -24,19 +24,20 @@ pub(crate) struct KeptTrack {
     /// The links that are arcs.
     arcs: Vec<[Pose3; 2]>,
     spin: Option<Vec3>,
-    clips: KeptClips,
+    animation: KeptAnimation,
 }
 
-/// All of a track that clips move.
+/// All of a track that is not plain poses: what clips move, and the sizes that the game has given.
 #[derive(Clone, Default)]
-pub(crate) struct KeptClips {
+pub(crate) struct KeptAnimation {
     own: Option<ClipSpan>,
     own_stands: bool,
+    sizes: Option<Box<Sizes>>,
     /// The links that are bones, each with its place among all the links.
     bones: SmallVec<[(usize, ClipSpan, NodeId); 1]>,
 }
 
-impl KeptClips {
+impl KeptAnimation {
     #[inline]
     pub fn of(track: &Track<'_>) -> Self {
         let mut bones = SmallVec::new();
@@ -45,11 +46,16 @@ impl KeptClips {
                 bones.push((place, clip.clone(), node));
             }
         }
-        Self { own: track.clip.cloned(), own_stands: track.clip_stands, bones }
+        let sizes = if let VolumeShape::Tree(posed) = track.shape { posed.sizes.cloned().map(Box::new) } else { None };
+        Self { own: track.clip.cloned(), own_stands: track.clip_stands, sizes, bones }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.own.is_none() && self.bones.is_empty()
+        self.own.is_none() && self.sizes.is_none() && self.bones.is_empty()
+    }
+
+    pub fn has_sizes(&self) -> bool {
+        self.sizes.is_some()
     }
 
     pub fn poses_own_tree(&self) -> bool {
@@ -61,7 +67,9 @@ impl KeptClips {
         let same_bone = |(now, last): (&(usize, ClipSpan, NodeId), &(usize, ClipSpan, NodeId))| {
             (now.0, now.2) == (last.0, last.2) && now.1.rests_at(&last.1)
         };
-        (self.own.is_some(), self.bones.len()) == (last.own.is_some(), last.bones.len())
+        (self.own.is_some(), self.sizes.is_some(), self.bones.len())
+            == (last.own.is_some(), last.sizes.is_some(), last.bones.len())
+            && self.sizes.iter().zip(&last.sizes).all(|(now, last)| now.0.iter().all(|sizes| *sizes == last.0[1]))
             && self.own.iter().zip(&last.own).all(|(now, last)| now.rests_at(last))
             && self.bones.iter().zip(&last.bones).all(same_bone)
     }
@@ -77,7 +85,7 @@ impl KeptTrack {
     pub fn fill(&mut self, track: &Track<'_>) {
         self.arcs.clear();
         self.arcs.extend(track.chain.arcs());
-        (self.spin, self.clips) = (track.chain.spin, KeptClips::of(track));
+        (self.spin, self.animation) = (track.chain.spin, KeptAnimation::of(track));
         match track.shape {
             VolumeShape::Plain(shape) => (self.shape, self.tree) = (Some(shape.clone()), None),
             VolumeShape::Tree(PosedTree { tree, off, start, end, stretch, .. }) => {
@@ -94,28 +102,28 @@ impl KeptTrack {
         &mut self,
         geometry: &Geometry,
         (arcs, spin): (impl Iterator<Item = [Pose3; 2]>, Option<Vec3>),
-        clips: KeptClips,
+        animation: KeptAnimation,
         list_bones: impl FnOnce(&VolumeTree, &mut [Vec<Pose3>; 2]),
     ) {
         self.arcs.clear();
         self.arcs.extend(arcs);
-        (self.spin, self.clips, self.stretch) = (spin, clips, None);
+        (self.spin, self.animation, self.stretch) = (spin, animation, None);
         match geometry {
             Geometry::Shape(shape) => (self.shape, self.tree) = (Some(shape.clone()), None),
             Geometry::Tree(switched) => {
                 (self.shape, self.tree) = (None, Some(switched.tree.clone()));
                 switched.off.clone_into(&mut self.off);
                 self.bones.iter_mut().for_each(Vec::clear);
-                if !self.clips.poses_own_tree() {
+                if !self.animation.poses_own_tree() {
                     list_bones(&switched.tree, &mut self.bones);
                 }
             }
         }
     }
 
-    /// Lets go of its shape and its clips, until it is filled again.
+    /// Lets go of its shape and its animation, until it is filled again.
     pub fn release(&mut self) {
-        (self.shape, self.tree, self.clips) = (None, None, KeptClips::default());
+        (self.shape, self.tree, self.animation) = (None, None, KeptAnimation::default());
     }
 
     pub fn tree(&self) -> Option<&VolumeTree> {
@@ -124,15 +132,23 @@ impl KeptTrack {
 
     pub fn track(&self) -> Track<'_> {
         let mut links: SmallVec<_> = self.arcs.iter().map(|&ends| Link::Arc(ends)).collect();
-        self.clips.bones.iter().for_each(|(place, clip, node)| links.insert(*place, Link::Bone(clip, *node)));
+        self.animation.bones.iter().for_each(|(place, clip, node)| links.insert(*place, Link::Bone(clip, *node)));
         let ([start, end], off, stretch) = (&self.bones, &self.off[..], self.stretch);
         let start = if start.is_empty() { end } else { start };
         let shape = match (&self.shape, &self.tree) {
-            (_, Some(tree)) => VolumeShape::Tree(PosedTree { tree, off, start, end, stretch, only: None }),
+            (_, Some(tree)) => VolumeShape::Tree(PosedTree {
+                tree,
+                off,
+                start,
+                end,
+                sizes: self.animation.sizes.as_deref(),
+                stretch,
+                only: None,
+            }),
             (Some(shape), None) => VolumeShape::Plain(shape),
             (None, None) => unreachable!("a track is filled before it is read"),
         };
         let chain = Links { links, spin: self.spin };
-        Track { shape, clip: self.clips.own.as_ref(), clip_stands: self.clips.own_stands, chain }
+        Track { shape, clip: self.animation.own.as_ref(), clip_stands: self.animation.own_stands, chain }
     }
 }

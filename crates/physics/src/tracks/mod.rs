@@ -23,16 +23,21 @@ use glamx::{Pose3, Vec3};
 use smallvec::SmallVec;
 
 use crate::animation::{Bends, ClipSpan};
-use crate::geometry::{Bounds, Path, RoughPath, RoughVolume, StillShape, Sweep, VolumeShape};
+use crate::geometry::{Bounds, Path, PosedTree, RoughPath, RoughVolume, StillShape, Sweep, VolumeShape};
 use crate::handle::NodeId;
 use crate::model::{Envelope, VolumeTree};
 
-pub(crate) use kept::{KeptClips, KeptTrack};
+pub(crate) use kept::{KeptAnimation, KeptTrack};
 pub(crate) use pair::{PartFilter, TrackPair, WHOLE_STEP};
 pub(crate) use segment::{Segment, Shortlist};
 
 /// Bends that are closer than this share of a step are one. Keys often fall on a step's end, but for rounding.
 const SLIVER: f32 = 1e-5;
+
+/// A shape that changes its size is swept at its middle size in each segment. So a step is cut until no shape grows by
+/// more than this many metres in one, up to so many.
+const GROWTH_IN_A_SEGMENT: f32 = 2e-3;
+const MOST_CUTS_FOR_GROWTH: f32 = 32.0;
 
 /// How one frame moves relative to the frame above it.
 #[derive(Clone, Copy)]
@@ -126,6 +131,8 @@ impl Track<'_> {
         edges.push(0.0);
         for track in tracks {
             track.clip.filter(|_| !track.clip_stands).into_iter().for_each(|clip| clip.add_bends(&mut edges));
+            let cuts = (track.growth() / GROWTH_IN_A_SEGMENT).ceil().min(MOST_CUTS_FOR_GROWTH);
+            edges.extend((1..cuts as u8).map(|cut| f32::from(cut) / cuts));
             for link in &track.chain.links {
                 if let Link::Bone(clip, _) = link {
                     clip.add_bends(&mut edges);
@@ -203,6 +210,18 @@ impl Track<'_> {
             (Some(clip), _) => clip.moves() && !self.clip_stands,
             (None, VolumeShape::Tree(posed)) => !std::ptr::eq(posed.start, posed.end),
             (None, VolumeShape::Plain(_)) => false,
+        }
+    }
+
+    /// The most that any of its shapes grows and shrinks in the step, in metres.
+    #[inline]
+    fn growth(&self) -> f32 {
+        match (self.clip, self.shape) {
+            (Some(clip), _) if !self.clip_stands => clip.growth(),
+            (None, VolumeShape::Tree(PosedTree { tree, sizes: Some(sizes), .. })) if self.bones_move() => {
+                sizes.change(tree)
+            }
+            _ => 0.0,
         }
     }
 

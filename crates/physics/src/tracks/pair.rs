@@ -57,7 +57,12 @@ impl<'t, 'a> TrackPair<'t, 'a> {
     }
 
     pub fn reversed(self) -> Self {
-        Self { tracks: [self.tracks[1], self.tracks[0]], shortlists: self.shortlists.map(|[a, b]| [b, a]), keeps: None, ..self }
+        Self {
+            tracks: [self.tracks[1], self.tracks[0]],
+            shortlists: self.shortlists.map(|[a, b]| [b, a]),
+            keeps: None,
+            ..self
+        }
     }
 
     pub fn is_still(&self) -> bool {
@@ -114,7 +119,12 @@ impl<'t, 'a> TrackPair<'t, 'a> {
     }
 
     #[inline(never)]
-    fn search<T>(&self, [from, until]: [f32; 2], backwards: bool, test: &mut dyn FnMut(&PairSegment<'_>) -> Option<T>) -> Option<T> {
+    fn search<T>(
+        &self,
+        [from, until]: [f32; 2],
+        backwards: bool,
+        test: &mut dyn FnMut(&PairSegment<'_>) -> Option<T>,
+    ) -> Option<T> {
         let (mut mine, mut theirs) = (Segment::new(self.tracks[0]), Segment::new(self.tracks[1]));
         if self.is_still() {
             let at = if backwards { until } else { from };

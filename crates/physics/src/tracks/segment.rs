@@ -8,6 +8,7 @@ use crate::geometry::{
     Bounds, Path, PosedTree, Probe, RoughPath, RoughVolume, VolumePath, VolumeShape, pose_between, product,
 };
 use crate::handle::NodeId;
+use crate::model::Sizes;
 
 /// Parts of a tree, by their numbers among its items and in order. A plain shape is 0.
 pub(crate) type Shortlist = SmallVec<[u32; 32]>;
@@ -22,12 +23,21 @@ pub(crate) struct Segment<'t, 'a> {
     spin: Option<Vec3>,
     /// The nodes at the start and at the end, unless the track's own will do. Only those that were posed mean anything.
     bones: [SmallVec<[Pose3; 128]>; 2],
+    /// Posed with the bones, if any node has another size than its own.
+    sizes: Option<Sizes>,
 }
 
 impl<'t, 'a> Segment<'t, 'a> {
     #[inline(always)]
     pub fn new(track: &'t Track<'a>) -> Self {
-        Self { track, span: [0.0, 1.0], frames: SmallVec::new(), spin: None, bones: [SmallVec::new(), SmallVec::new()] }
+        Self {
+            track,
+            span: [0.0, 1.0],
+            frames: SmallVec::new(),
+            spin: None,
+            bones: [SmallVec::new(), SmallVec::new()],
+            sizes: None,
+        }
     }
 
     /// Makes it the stretch between two fractions of the step that have no bend between them.
@@ -62,10 +72,14 @@ impl<'t, 'a> Segment<'t, 'a> {
     /// Poses the bones that these parts hang from, or all that any shape does.
     #[inline]
     pub fn pose_bones(&mut self, only: Option<&[u32]>) -> &mut Self {
-        if let VolumeShape::Tree(posed) = self.track.shape
-            && !self.has_tracks_bones()
-        {
-            self.fill_bones(posed, only);
+        if let VolumeShape::Tree(posed) = self.track.shape {
+            if !self.has_tracks_bones() {
+                self.fill_bones(posed, only);
+            }
+            if let Some(Sizes([start, end])) = posed.sizes {
+                let at = |fraction: f32| start.iter().zip(end).map(|(from, &to)| from.lerp(to, fraction)).collect();
+                self.sizes = Some(Sizes(if self.track.bones_move() { self.span } else { [1.0; 2] }.map(at)));
+            }
         }
         self
     }
@@ -157,9 +171,17 @@ impl<'t, 'a> Segment<'t, 'a> {
     pub fn shape<'s>(&'s self, only: Option<&'s [u32]>) -> VolumeShape<'s> {
         let VolumeShape::Tree(posed) = self.track.shape else { return self.track.shape };
         let moves = self.bones_move();
-        let (start, end) = if self.has_tracks_bones() { (posed.start, posed.end) } else { (&*self.bones[0], &*self.bones[1]) };
+        let (start, end) =
+            if self.has_tracks_bones() { (posed.start, posed.end) } else { (&*self.bones[0], &*self.bones[1]) };
         let stretch = if self.track.clip.is_some() && only.is_some() { Some(f32::INFINITY) } else { posed.stretch };
-        VolumeShape::Tree(PosedTree { start: if moves { start } else { end }, end, stretch, only, ..posed })
+        VolumeShape::Tree(PosedTree {
+            start: if moves { start } else { end },
+            end,
+            sizes: self.sizes.as_ref(),
+            stretch,
+            only,
+            ..posed
+        })
     }
 
     #[inline]
@@ -182,6 +204,7 @@ impl<'t, 'a> Segment<'t, 'a> {
     fn fill_bones(&mut self, posed: PosedTree<'_>, only: Option<&[u32]>) {
         let (span, moves, count) = (self.span, self.bones_move(), posed.tree.nodes().len());
         let mut sampler = self.track.clip.map(|clip| clip.sampler(self.clip_span()));
+        self.sizes = sampler.as_mut().and_then(|sampler| sampler.sizes());
         let [starts, ends] = &mut self.bones;
         for bones in [moves.then_some(&mut *starts), Some(&mut *ends)].into_iter().flatten() {
             if bones.len() < count {

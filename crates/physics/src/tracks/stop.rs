@@ -39,7 +39,8 @@ impl TrackPair<'_, '_> {
             VolumeShape::Plain(shape) => Envelope::new(shape, &Pose3::IDENTITY).offset,
             VolumeShape::Tree(_) => Pose3::IDENTITY,
         };
-        let tracks = [&volume.carrying(VolumeShape::Plain(&point), middle), &wall.carrying(wall.shape, Pose3::IDENTITY)];
+        let tracks =
+            [&volume.carrying(VolumeShape::Plain(&point), middle), &wall.carrying(wall.shape, Pose3::IDENTITY)];
         let pair = TrackPair::new(tracks, 0.0);
         let heads_inwards = || {
             let impact = pair.at(from, None, |it| Impact::between(it.paths, it.window.from, 1.0));

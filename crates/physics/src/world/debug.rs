@@ -118,8 +118,15 @@ impl HitWorld {
             let touching: Vec<&Side> =
                 touches.of(row.actor()).map(|touch| touch.mine()).filter(|it| it.volume == side.volume).collect();
             let track = poses.at_end(store, volume);
-            Drawn { side, track: &track, fraction: 1.0, is_solid: row.is_solid(), is_active: row.is_active(), touching: &touching }
-                .draw(draw);
+            Drawn {
+                side,
+                track: &track,
+                fraction: 1.0,
+                is_solid: row.is_solid(),
+                is_active: row.is_active(),
+                touching: &touching,
+            }
+            .draw(draw);
         }
     }
 }
@@ -156,9 +163,12 @@ impl Drawn<'_, '_> {
         let origin = segment.cut([self.fraction; 2]).pose_bones(None).frame().end();
         match segment.shape(None) {
             VolumeShape::Plain(shape) => outline(shape, origin, None, false, false),
-            VolumeShape::Tree(PosedTree { tree, off, end: bones, .. }) => {
+            VolumeShape::Tree(PosedTree { tree, off, end: bones, sizes, .. }) => {
                 let (gates, parts) = (tree.gates().map(|item| (item, true)), tree.parts().map(|item| (item, false)));
                 for ((node, offset, shape), gate) in gates.chain(parts) {
+                    let Some(size) = sizes.map_or(Some(Vec3::ONE), |sizes| sizes.of(node)) else { continue };
+                    let (offset, shape) =
+                        &if size == Vec3::ONE { (*offset, shape.clone()) } else { shape.on_node_of_size(offset, size) };
                     let within = tree.with_ancestors(node).fold(*offset, |pose, above| bones[above.index()] * pose);
                     outline(shape, origin * within, Some(node), gate, off.contains(&node));
                 }

@@ -127,8 +127,15 @@ impl<'a> Past<'a> {
         let Instant { step, fraction } = history.instant(self.time());
         for record in history.all(step) {
             let [fraction, _] = record.recall(step, [fraction; 2], &mut track);
-            Drawn { side: record.side(), track: &track.track(), fraction, is_solid: record.is_solid(), is_active: true, touching: &[] }
-                .draw(&mut draw);
+            Drawn {
+                side: record.side(),
+                track: &track.track(),
+                fraction,
+                is_solid: record.is_solid(),
+                is_active: true,
+                touching: &[],
+            }
+            .draw(&mut draw);
         }
         self.world.draw_volumes(|row| row.is_active() && !row.groups().intersects(history.groups()), &mut draw);
     }

@@ -1,6 +1,6 @@
 //! Posing volume trees, playing clips on them, and switching their parts.
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 
 use super::HitWorld;
 use crate::animation::Playback;
@@ -73,7 +73,27 @@ impl HitWorld {
     /// If the volume has been removed or is no tree, a pose is not valid, or there is not exactly one for each node.
     pub fn pose_tree(&mut self, volume: VolumeId, poses: &[Pose3]) -> Result<()> {
         self.state.store.find_volume(volume)?;
-        self.state.poses.pose_bones(&self.state.store, volume.slot, poses)
+        self.state.poses.pose_bones(&self.state.store, volume.slot, poses, None)
+    }
+
+    /// Like [`pose_tree`](Self::pose_tree), with a scale for each node as an engine has it.
+    ///
+    /// A scale moves the nodes under its node, and sizes the parts on them all. A part that is scaled to nothing is off.
+    /// The next `pose_tree` takes the scales back to 1.
+    ///
+    /// # Errors
+    ///
+    /// As for [`pose_tree`](Self::pose_tree), and if there is not one finite scale for each node.
+    #[doc(alias = "squash", alias = "stretch")]
+    pub fn pose_scaled_tree(&mut self, volume: VolumeId, poses: &[Pose3], scales: &[Vec3]) -> Result<()> {
+        let tree = self.find_tree(volume)?;
+        tree.check_poses(poses)?;
+        if scales.len() != poses.len() {
+            return Err(Error::WrongPoseCount { nodes: poses.len(), poses: scales.len() });
+        }
+        let mut poses = poses.iter().map(|&pose| checked_pose(pose)).collect::<Result<Vec<_>>>()?;
+        let sizes = tree.apply_scales(&mut poses, scales)?;
+        self.state.poses.pose_bones(&self.state.store, volume.slot, &poses, Some(sizes))
     }
 
     /// Like [`pose_tree`](Self::pose_tree), but with no sweep: a cut from one clip to another.
@@ -88,6 +108,7 @@ impl HitWorld {
     pub fn teleport_tree(&mut self, volume: VolumeId, poses: &[Pose3]) -> Result<()> {
         let mut poses = poses.to_vec();
         Bones::make_fit(self.find_tree(volume)?, &mut poses)?;
+        self.state.poses.reset_sizes(&self.state.store, volume.slot);
         self.state.teleport_tree(volume.slot, &poses);
         Ok(())
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-use hitmask::import::{Clip, Importer};
-use hitmask::{NodeId, Pose3, VolumeTree};
+use hitmask::import::{Fit, Importer};
+use hitmask::{Clip, NodeId, Pose3, VolumeTree};
 
 use super::knight::{self, Swing};
 use crate::scene::{DT, Script};
@@ -25,25 +25,33 @@ pub struct Figure {
     /// The node that holds the sword, with the blade along its Y.
     pub(super) hand: NodeId,
     attacks: Rc<[Attack]>,
+    /// What it plays as moves.
+    slashes: Rc<[Clip]>,
 }
 
 impl Figure {
     pub fn generated() -> Self {
         let (tree, hand, swings) = knight::generate();
-        Self { tree, hand, attacks: swings.into_iter().map(Attack::Generated).collect() }
+        let slashes = swings.iter().map(|swing| swing.as_clip(&tree)).collect();
+        Self { tree, hand, attacks: swings.into_iter().map(Attack::Generated).collect(), slashes }
     }
 
     /// A model with fitted volumes. It plays the clips with `attack` in their names, or all if there are none such.
-    pub fn load(path: &Path, hand: &str) -> Result<Self> {
-        let model = Importer::new().fit(true).load(path)?;
+    ///
+    /// As a move it plays the clip named `slash`, or by default its first attack that is `horizontal`, or its first.
+    pub fn load(path: &Path, hand: &str, slash: Option<&str>) -> Result<Self> {
+        let model = Importer::new().fit(Fit::new()).load(path)?;
         let (tree, file) = (model.tree().clone(), path.display());
         let hand =
             tree.find(hand).ok_or_else(|| format!("{file} has no node {hand:?}: name the sword's with --hand"))?;
-        let is_attack = |clip: &&Clip| clip.name().to_lowercase().contains("attack");
-        let has_attacks = model.clips().iter().any(|clip| is_attack(&clip));
-        let clips = model.clips().iter().filter(|clip| !has_attacks || is_attack(clip));
-        let attacks: Rc<[Attack]> = clips.cloned().map(Attack::Imported).collect();
-        if attacks.is_empty() { Err(format!("{file} has no clips").into()) } else { Ok(Self { tree, hand, attacks }) }
+        let attacks = those_named("attack", model.clips());
+        let slash = match slash {
+            Some(name) => model.clip(name).cloned().ok_or_else(|| format!("{file} has no clip {name:?}"))?,
+            None => {
+                those_named("horizontal", &attacks).first().cloned().ok_or_else(|| format!("{file} has no clips"))?
+            }
+        };
+        Ok(Self { tree, hand, attacks: attacks.into_iter().map(Attack::Imported).collect(), slashes: [slash].into() })
     }
 
     /// The median milliseconds that it takes to sample the attacks of so many figures for one frame.
@@ -76,6 +84,10 @@ impl Figure {
         })
     }
 
+    pub(super) fn slashes(&self) -> &[Clip] {
+        &self.slashes
+    }
+
     pub(super) fn attack_count(&self) -> usize {
         self.attacks.len()
     }
@@ -95,4 +107,10 @@ impl Figure {
             Attack::Imported(clip) => clip.sample(time, poses),
         }
     }
+}
+
+/// The clips with this word in their names, or all of them if there are none such.
+fn those_named(word: &str, clips: &[Clip]) -> Vec<Clip> {
+    let named: Vec<Clip> = clips.iter().filter(|clip| clip.name().to_lowercase().contains(word)).cloned().collect();
+    if named.is_empty() { clips.to_vec() } else { named }
 }

@@ -5,7 +5,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use hitmask::{NodeId, Pose3, Propagation, Quat, Shape, TreeBuilder, TreeNode, Vec3, VolumeTree};
+use hitmask::{Clip, NodeId, Pose3, Propagation, Quat, Shape, TreeBuilder, TreeNode, Vec3, VolumeTree};
 
 use crate::workloads::walk::{between, direction, seeded};
 
@@ -40,6 +40,16 @@ impl Swing {
             let turn = curve.stroke * stroke + curve.wobble * (2.0 * phase + curve.wobble_phase).sin();
             Pose3::from_parts(rest.translation + curve.shift * stroke, Quat::from_scaled_axis(turn) * rest.rotation)
         }));
+    }
+
+    /// The swing as an artist would export it: one second long, with 30 keys a second for every node.
+    pub fn as_clip(&self, tree: &VolumeTree) -> Clip {
+        let mut poses = Vec::new();
+        let keys = (0..=30u8).map(|key| f32::from(key) / 30.0).fold(Clip::builder(tree), |clip, time| {
+            self.sample(tree.rest_poses(), time * self.duration, &mut poses);
+            clip.poses(time, &poses)
+        });
+        keys.build().expect("the keys are finite and in order")
     }
 }
 

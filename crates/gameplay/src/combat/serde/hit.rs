@@ -1,7 +1,7 @@
 //! The stored forms of a hit and of its outcome.
 
 use hitmask_physics::serde::{Loaded, StoredPose, Versioned};
-use hitmask_physics::{Weapon, ActorId, Contact, Error, NodeId, Vec3, VolumeId, stored_as};
+use hitmask_physics::{ActorId, Contact, Error, NodeId, Vec3, VolumeId, Weapon, stored_as};
 use serde::{Deserialize, Serialize};
 
 use crate::combat::{Hit, HitOutcome, MoveProgress};

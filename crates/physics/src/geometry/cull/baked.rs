@@ -37,12 +37,18 @@ impl BoundsX4 {
     pub fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
         let mut four = [Bounds::EMPTY; 4];
         four.iter_mut().zip(boxes).for_each(|(lane, bounds)| *lane = bounds);
-        Self { min: each(|axis| four.map(|it| it.min[axis]).into()), max: each(|axis| four.map(|it| it.max[axis]).into()) }
+        Self {
+            min: each(|axis| four.map(|it| it.min[axis]).into()),
+            max: each(|axis| four.map(|it| it.max[axis]).into()),
+        }
     }
 
     #[inline(always)]
     pub fn merged(self, other: Self) -> Self {
-        Self { min: each(|it| self.min[it].fast_min(other.min[it])), max: each(|it| self.max[it].fast_max(other.max[it])) }
+        Self {
+            min: each(|it| self.min[it].fast_min(other.min[it])),
+            max: each(|it| self.max[it].fast_max(other.max[it])),
+        }
     }
 }
 
@@ -115,7 +121,10 @@ impl FrameBounds {
 
     #[inline(always)]
     pub fn merged(self, other: Self) -> Self {
-        Self { origin: self.origin.merged(other.origin), axes: [0, 1, 2].map(|it| self.axes[it].merged(other.axes[it])) }
+        Self {
+            origin: self.origin.merged(other.origin),
+            axes: [0, 1, 2].map(|it| self.axes[it].merged(other.axes[it])),
+        }
     }
 
     /// Around a box that is fixed in the frame, if the frame's origin is `scale` times as far out.

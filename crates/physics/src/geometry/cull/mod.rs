@@ -134,7 +134,12 @@ impl RoughVolume<'_> {
     /// Gives its shapes as probes of a target, each with its number among its tree's items.
     /// A tree leaves out some that are far from the one shape `around` the target, if there is one.
     #[inline]
-    pub fn probes(&self, target: &RoughPath, around: impl FnOnce() -> Option<RoughShape>, mut take: impl FnMut(u32, Probe)) {
+    pub fn probes(
+        &self,
+        target: &RoughPath,
+        around: impl FnOnce() -> Option<RoughShape>,
+        mut take: impl FnMut(u32, Probe),
+    ) {
         let probe = |shape: RoughShape| Probe::new(shape, &self.path, target);
         let VolumeShape::Tree(posed) = self.shape else {
             if let Some(whole) = self.as_one_shape() {

@@ -76,7 +76,10 @@ impl RoughVolume<'_> {
             let (start, end) = posed.ends_of(joint.node);
             motion = if self.moves { motion.child::<true>(start, end) } else { motion.child::<false>(start, end) };
         }
-        if !posed.tree.reach().has_limbs() && items.get(*trunk)?.within == items.len() - trunk - 1 {
+        if !posed.tree.reach().has_limbs()
+            && posed.sizes.is_none()
+            && items.get(*trunk)?.within == items.len() - trunk - 1
+        {
             return Some(motion.shape(&items[*trunk].envelope));
         }
         let reach = (at_rest + posed.known_or_measured_stretch()) * (1.0 + 1e-3);
@@ -88,7 +91,11 @@ impl RoughVolume<'_> {
     pub fn compose(&self, bits: u64, visit: &mut impl Visit) {
         let VolumeShape::Tree(posed) = &self.shape else { return };
         let all = 0..posed.tree.items().len();
-        if self.moves {
+        if let Some(sizes) = posed.sizes {
+            let visit: &mut dyn Visit =
+                &mut |number, item: &Item, motion: &RoughMotion, bits| visit(number, &sizes.around(item), motion, bits);
+            posed.compose_sized(self.moves, &self.path.motion, bits, visit);
+        } else if self.moves {
             posed.compose::<true>(all, &self.path.motion, bits, visit);
         } else {
             posed.compose::<false>(all, &self.path.motion, bits, visit);
@@ -104,7 +111,15 @@ impl PosedTree<'_> {
 
     #[inline]
     pub fn known_or_measured_stretch(&self) -> f32 {
-        self.stretch.unwrap_or_else(|| self.tree.reach().stretch(self.start).max(self.tree.reach().stretch(self.end)))
+        let measure = || self.tree.reach().stretch(self.start).max(self.tree.reach().stretch(self.end));
+        self.stretch.unwrap_or_else(measure) + self.sizes.map_or(0.0, |sizes| sizes.excess(self.tree))
+    }
+
+    /// Kept apart, so that the code for trees with no sizes stays small.
+    #[cold]
+    fn compose_sized(&self, moves: bool, motion: &RoughMotion, bits: u64, mut visit: &mut dyn Visit) {
+        let posed = Self { start: if moves { self.start } else { self.end }, ..*self };
+        posed.compose::<true>(0..self.tree.items().len(), motion, bits, &mut visit);
     }
 
     fn compose<const MOVES: bool>(
@@ -150,5 +165,7 @@ impl PosedTree<'_> {
 /// Whether some of these items, which are in order, are in a range.
 #[inline(always)]
 fn has_any(items: &[u32], range: std::ops::Range<usize>) -> bool {
-    items.get(items.partition_point(|&item| (item as usize) < range.start)).is_some_and(|&item| (item as usize) < range.end)
+    items
+        .get(items.partition_point(|&item| (item as usize) < range.start))
+        .is_some_and(|&item| (item as usize) < range.end)
 }

@@ -1,0 +1,120 @@
+//! What the oracle keeps of each fighter and of each attack.
+
+use std::ops::Range;
+
+use hitmask::rapier3d::glamx::DPose3;
+
+use super::Lean;
+use super::parts::{BLUR, Body};
+use crate::plan::{self, HALF_WALL, Harm, Loose, Slash, Tick, seconds};
+use crate::solids::{Form, Solid};
+
+pub struct Fighter<'a> {
+    pub plan: &'a plan::Fighter,
+    pub health: f32,
+    pub stunned_until: Tick,
+    pub recovering_until: Tick,
+    pub granted_until: Tick,
+    /// The last move that posed him, and the ticks from its start to where it was left off.
+    pub posed_by: Option<(&'a Slash, Range<Tick>)>,
+}
+
+impl<'a> Fighter<'a> {
+    pub fn new(plan: &'a plan::Fighter) -> Self {
+        Self { plan, health: plan.health, stunned_until: 0, recovering_until: 0, granted_until: 0, posed_by: None }
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.health <= 0.0
+    }
+
+    pub fn is_invulnerable(&self, now: Tick) -> bool {
+        now < self.granted_until || (self.stunned_until..self.recovering_until).contains(&now)
+    }
+
+    pub fn place(&self, now: Tick) -> (Body, Solid) {
+        let (animation, time) = match &self.posed_by {
+            Some((slash, span)) => (&slash.animation, (now.min(span.end) - span.start) * slash.speed),
+            None => (&self.plan.idle, now % self.plan.idle.length),
+        };
+        animation.place(self.plan.pose(now), seconds(time))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Weapon<'a> {
+    /// Of the fighter with this number, in a move or in a live attack.
+    Sword { wielder: usize, is_in_move: bool },
+    /// With the tick of its release.
+    Loose(&'a Loose, Tick),
+}
+
+impl Weapon<'_> {
+    pub fn wielder(self) -> Option<usize> {
+        if let Self::Sword { wielder, .. } = self { Some(wielder) } else { None }
+    }
+
+    pub fn place(self, blades: &[Solid], now: Tick) -> Solid {
+        match self {
+            Self::Sword { wielder, .. } => blades[wielder],
+            Self::Loose(loose, released) => {
+                let place = loose.start + loose.velocity * seconds(now - released);
+                Solid { form: Form::ball(loose.radius), pose: DPose3::from_translation(place) }
+            }
+        }
+    }
+}
+
+/// What a swing knows of one fighter.
+#[derive(Clone, Copy, Default)]
+pub struct Met {
+    pub again_at: Tick,
+    pub is_target: bool,
+    pub has_evaded: bool,
+    /// The last tick at which it could have hit him, and touched nothing.
+    pub clear_at: Option<Tick>,
+}
+
+pub struct Swing<'a> {
+    pub weapon: Weapon<'a>,
+    pub harm: Harm,
+    pub open: Range<Tick>,
+    /// The last tick at which it can hit, once a stun, a death or a parry has ended it.
+    pub last: Tick,
+    pub met: [Met; 4],
+    /// The numbers of the attacks that it has clashed with.
+    pub clashed: Vec<u64>,
+    /// Whether it was in the wall at the last tick, and whether its middle was.
+    in_wall: Option<[bool; 2]>,
+}
+
+impl<'a> Swing<'a> {
+    pub fn new(weapon: Weapon<'a>, harm: Harm, open: Range<Tick>) -> Self {
+        Self { weapon, harm, open, last: Tick::MAX, met: Default::default(), clashed: Vec::new(), in_wall: None }
+    }
+
+    pub fn is_live(&self, now: Tick, lean: Lean) -> bool {
+        // A touch in the last tick of a window is first seen at its end.
+        self.open.start <= now
+            && now <= self.last
+            && (now < self.open.end || (now == self.open.end && lean == Lean::Generous))
+    }
+
+    pub fn may_hit(&self, victim: usize, now: Tick) -> bool {
+        let (met, targets) = (self.met[victim], self.met.iter().filter(|met| met.is_target).count());
+        self.weapon.wielder() != Some(victim)
+            && met.again_at <= now
+            && (met.is_target || targets < self.harm.max_targets as usize)
+    }
+
+    /// Ends it if its weapon has moved into the wall. One that it overlaps from the start is only cover, until its
+    /// middle goes in.
+    pub fn meet_wall(&mut self, weapon: &Solid, now: Tick, lean: Lean) {
+        let half = HALF_WALL + if lean == Lean::Generous { -BLUR } else { BLUR };
+        let [low, high] = weapon.corners();
+        let is_in = [low.x < half && high.x > -half, weapon.pose.translation.x.abs() < half];
+        if self.in_wall.replace(is_in).is_some_and(|was_in| (is_in[0] && !was_in[0]) || (is_in[1] && !was_in[1])) {
+            self.open.end = now;
+        }
+    }
+}
