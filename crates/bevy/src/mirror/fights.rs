@@ -230,8 +230,13 @@ impl Fights {
         if !is_weapon(it.ecs, it.entity) {
             return Err("the same entity needs a Hitbox or a HitModel".into());
         }
-        self.combat.start_attack(it.world, it.actor, attack.for_combat()).map_err(|cause| cause.to_string())?;
-        self.attackers.insert(it.entity);
+        let is_off = || it.world.volumes(it.actor).all(|volume| it.world.is_enabled(volume) == Some(false));
+        match self.combat.start_attack(it.world, it.actor, attack.for_combat()) {
+            Ok(()) => _ = self.attackers.insert(it.entity),
+            // Its groups may change before it is switched on, which starts a swing anyway.
+            Err(Error::NotReported { .. }) if is_off() => {}
+            Err(cause) => return Err(cause.to_string()),
+        }
         Ok(())
     }
 

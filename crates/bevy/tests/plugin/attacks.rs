@@ -187,7 +187,7 @@ fn a_sword_belongs_to_whoever_holds_it_and_a_rider_is_not_the_horses() {
     assert_eq!(Vec::from_iter(hits.iter().map(|hit| (hit.victim, hit.owner))), [(horse, rider)]);
 
     game.insert(sword, OwnedBy(sword));
-    assert_eq!(game.frame().victims(), [rider]);
+    assert_eq!(game.frame().victims(), []);
     game.insert(sword, OwnedBy(horse));
     assert_eq!(game.frame().lost_by(sword), [(horse, LostReason::Filtered)]);
 }

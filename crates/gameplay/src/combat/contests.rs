@@ -14,7 +14,6 @@ use super::edges::{Opening, Step};
 use super::swing::{Strike, Swing};
 use super::ties::Scene;
 use super::victims::Life;
-use super::wielders::carriers;
 
 /// One strike of a swing that is open in the step.
 #[derive(Clone, Copy)]
@@ -106,7 +105,7 @@ impl<'a> Field<'a> {
                 if let Some(victim) = victim
                     .filter(|&it| attack.against.intersects(other.groups()) && swing.ready_for(attack, it).is_some())
                     && mine.swing.action != ActionId::Move(victim.actor)
-                    && carriers(world, encounter.mine().actor()).all(|carrier| carrier != victim.actor)
+                    && !combat.is_in_hand_with(world, encounter.mine().actor(), victim.actor)
                 {
                     add(Opponent::Victim(victim), None);
                 }

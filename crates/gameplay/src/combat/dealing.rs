@@ -6,7 +6,6 @@ use super::action::ActionId;
 use super::landing::{Blow, Place, evade, settle};
 use super::swing::Strike;
 use super::ties::{AtOnce, Scene, Touched};
-use super::wielders::carriers;
 use super::{Attack, Combat, Hit, HitOutcome, Verdict};
 use crate::error::Result;
 use crate::hit_state::{HitPhase, HitState};
@@ -117,7 +116,7 @@ impl Combat {
         attack: &Attack,
         hits: impl IntoIterator<Item = &'a QueryHit>,
     ) -> Vec<Struck<'a>> {
-        let is_attacker = |actor: ActorId| carriers(world, attacker).any(|it| it == actor);
+        let is_attacker = |actor: ActorId| self.is_in_hand_with(world, attacker, actor);
         let (mut on_victims, mut wall) = (Vec::new(), f32::INFINITY);
         for hit in hits.into_iter().filter(|hit| !is_attacker(hit.side.actor())) {
             match self.victims.bearer(hit.side.volume(), hit.side.actor()).filter(|it| world.contains(it.actor)) {

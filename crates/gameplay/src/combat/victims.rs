@@ -1,6 +1,6 @@
 //! All the victims of a combat. A step visits only those whose stun, recovery or grant is running.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::{ActorId, HitWorld, VolumeId};
@@ -24,10 +24,8 @@ pub(super) struct Victims {
     /// Those with a time that is running, and those that the game has added or borrowed since the last update.
     /// The states of the rest hold no time at all. Some may have been removed, or be here twice.
     running: Vec<ActorId>,
-    /// The actors that have been victims, and are still in the world.
-    former: BTreeSet<ActorId>,
-    /// How many lives have begun.
-    lives: u64,
+    /// The actors that have been victims, and are still in the world, each with the number of its last life.
+    former: BTreeMap<ActorId, u64>,
     /// The number of the world's last list of removals that has been read.
     removals_read: Option<u64>,
 }
@@ -47,8 +45,8 @@ impl Victims {
         let (life, past) = match self.take(actor) {
             Some(old) => (old.life, old.past),
             None => {
-                self.lives += 1;
-                (self.lives, VictimsPast::new(self.former.remove(&actor).then_some(now)))
+                let last = self.former.remove(&actor);
+                (last.map_or(0, |last| last + 1), VictimsPast::new(last.map(|_| now)))
             }
         };
         for &volume in victim.volumes.keys() {
@@ -60,8 +58,8 @@ impl Victims {
     }
 
     pub fn remove(&mut self, actor: ActorId) -> Option<Victim> {
-        let victim = self.take(actor)?.victim;
-        self.former.insert(actor);
+        let Entry { victim, life, .. } = self.take(actor)?;
+        self.former.insert(actor, life);
         Some(victim)
     }
 
@@ -98,7 +96,7 @@ impl Victims {
         actors.into_iter().for_each(|actor| drop(self.take(actor)));
         let volumes: Vec<VolumeId> = self.bearers.keys().copied().filter(|&it| world.actor_of(it).is_none()).collect();
         volumes.into_iter().for_each(|volume| self.forget_volume(volume));
-        self.former.retain(|&actor| world.contains(actor));
+        self.former.retain(|&actor, _| world.contains(actor));
     }
 
     /// The victim that a hit on this volume of this actor is a hit on: the one with a rule for it, or else the actor.

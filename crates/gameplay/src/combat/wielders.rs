@@ -8,7 +8,7 @@ use super::edges::INSTANT;
 use crate::hit_state::HitPhase;
 
 /// An actor, its carrier, and so on upwards.
-pub(super) fn carriers(world: &HitWorld, actor: ActorId) -> impl Iterator<Item = ActorId> {
+fn carriers(world: &HitWorld, actor: ActorId) -> impl Iterator<Item = ActorId> {
     std::iter::successors(Some(actor), |&below| world.carrier(below))
 }
 
@@ -20,7 +20,18 @@ impl Combat {
             ActionId::Move(actor) => return Some(actor),
             ActionId::Attack(weapon) => world.actor_of_weapon(weapon).ok()?,
         };
-        carriers(world, actor).find(|&it| self.victims.get(it).is_some() || world.owner(actor) == Some(it))
+        carriers(world, actor).find(|&it| self.holds(world, it, actor))
+    }
+
+    /// Whether `other` is this weapon, whoever holds it, or a carrier between the two. What carries the holder is not:
+    /// one who climbs a giant can strike him.
+    pub(super) fn is_in_hand_with(&self, world: &HitWorld, weapon: ActorId, other: ActorId) -> bool {
+        carriers(world, weapon).find(|&it| it == other || self.holds(world, it, weapon)) == Some(other)
+    }
+
+    /// Whether a carrier of a weapon counts as holding it.
+    fn holds(&self, world: &HitWorld, carrier: ActorId, weapon: ActorId) -> bool {
+        self.victims.get(carrier).is_some() || world.owner(weapon) == Some(carrier)
     }
 
     /// The victim whose fall can end an action. For an interruptible attack that nobody holds, it is the nearest owner.

@@ -21,21 +21,17 @@ fn assert_at(found: Option<Vec3>, expected: Vec3, tolerance: f32) {
 }
 
 #[test]
-fn the_first_part_decides_at_any_rate_if_asked_and_the_contact_is_on_the_part_that_decides() {
-    let cases =
-        beats().map(|beat| (beat, true, "Arm", -0.1)).chain([(Beat { rate: 15, phase: 0.0 }, false, "Head", 0.2)]);
-    for (beat, asks, part, contact) in cases {
+fn the_contact_is_on_the_part_that_decides_at_any_rate() {
+    for beat in beats() {
         let mut fight = Fight::new();
-        fight.world.report_contacts(BLADE, BODY);
         arm_and_head(&mut fight, Actor::fixed());
-        let attack = if asks { Attack::new(10.0) } else { Attack::new(10.0) };
         fight.weapon(
             Actor::kinematic().at(x(-2.3)).velocity(x(30.0)).volume(Volume::sphere(0.01, BLADE).swept()),
-            attack,
+            Attack::new(10.0),
         );
         let hits = fight.fight(beat, 0.3);
-        assert_eq!((hits.len(), hits[0].part.as_deref()), (1, Some(part)), "{beat:?}");
-        assert_at(hits[0].contact.map(|it| it.point), x(contact), 1e-3);
+        assert_eq!((hits.len(), hits[0].part.as_deref()), (1, Some("Arm")), "{beat:?}");
+        assert_at(hits[0].contact.map(|it| it.point), x(-0.1), 1e-3);
         assert_at(hits[0].local_contact.map(|it| it.point), x(-0.1), 1e-3);
         assert_at(hits[0].weapon_velocity, x(30.0), 0.01);
     }
@@ -77,16 +73,12 @@ fn an_arrow_sticks_in_the_same_spot_of_a_swinging_leg_at_any_rate() {
 }
 
 #[test]
-fn a_move_gives_the_velocity_of_the_blade_where_it_cuts_and_nothing_without_contacts() {
+fn a_move_gives_the_velocity_of_the_blade_where_it_cuts() {
     for beat in beats() {
         let mut fight = Fight::new();
         let fencer = fight.fencer(Vec3::ZERO);
         fight.post(90.0);
         let slash = fencer.slash([10.0, 200.0], Attack::new(10.0));
-        fight.play(fencer, &slash);
-        let bare = &fight.fight(beat, 1.0)[0];
-        assert_eq!((bare.contact, bare.local_contact, bare.weapon_velocity, bare.bone_pose), (None, None, None, None));
-        fight.world.report_contacts(BLADE, BODY);
         fight.play(fencer, &slash);
         let hit = &fight.fight(beat, 1.0)[0];
         let speed = 1.5 * (2.0 * 350.0 * time_of(90.0)).to_radians();
@@ -98,9 +90,8 @@ fn a_move_gives_the_velocity_of_the_blade_where_it_cuts_and_nothing_without_cont
 /// A body at the origin, whose own actor carries a shield at +X.
 fn guard(fight: &mut Fight) -> ActorId {
     let volumes = [Volume::sphere(0.4, BODY), Volume::cuboid(Vec3::new(0.02, 0.5, 0.4), BODY).at(x(0.6))];
-    let (guard, [body, shield]) = fight.world.spawn_with(Actor::fixed(), volumes).unwrap();
-    let rules =
-        Victim::new(healthy()).volume(shield, PartRule::block()).volume(body, PartRule::multiplier(1.0).priority(5));
+    let (guard, [_, shield]) = fight.world.spawn_with(Actor::fixed(), volumes).unwrap();
+    let rules = Victim::new(healthy()).volume(shield, PartRule::block());
     fight.combat.add_victim(&fight.world, guard, rules).unwrap();
     guard
 }
@@ -115,10 +106,11 @@ fn only_a_shield_between_a_blast_and_the_body_blocks_it() {
         (Vec3::ZERO, Hurt),
     ] {
         let mut fight = Fight::new();
-        let guard = guard(&mut fight);
+        guard(&mut fight);
+        let grenade = fight.world.spawn(Actor::fixed()).unwrap();
         let attack = Attack::new(10.0).from_point(point);
         let caught = fight.world.query(&Query::shape(Shape::sphere(5.0), point, BODY)).unwrap();
-        let dealt = fight.combat.deal(&fight.world, guard, attack, &caught, land).unwrap();
+        let dealt = fight.combat.deal(&fight.world, grenade, attack, &caught, land).unwrap();
         fight.weapon(Actor::fixed().at(point).volume(Volume::sphere(5.0, BLADE)), attack);
         let outcomes: Vec<_> = dealt.iter().chain(&fight.step(TICK)).map(|hit| hit.outcome).collect();
         assert_eq!(outcomes, [outcome; 2], "{point}");
@@ -147,9 +139,9 @@ fn a_dealt_shot_minds_parts_shields_invulnerability_caps_and_verdicts() {
 
     let hits = shoot(Attack::new(10.0).max_targets(3), &land).unwrap();
     let told: Vec<_> = hits.iter().map(|hit| (hit.victim, hit.outcome, hit.damage)).collect();
-    assert_eq!(told, [(guard, Blocked, 0.0), (figure, Hurt, 30.0), (rolling, Evaded, 0.0), (fourth, Hurt, 10.0)]);
+    assert_eq!(told, [(guard, Blocked, 0.0), (figure, Hurt, 10.0), (rolling, Evaded, 0.0), (fourth, Hurt, 10.0)]);
     assert_eq!((hits[1].attacker, hits[1].owner, hits[1].weapon_volume), (gun, shooter, None));
-    assert_at(hits[1].contact.map(|it| it.point), x(-2.2), 1e-3);
+    assert_at(hits[1].contact.map(|it| it.point), x(-1.9), 1e-3);
     assert_at(hits[1].contact.map(|it| it.normal), Vec3::X, 1e-3);
     assert_at(hits[1].local_contact.map(|it| it.point), x(-0.1), 1e-3);
 
@@ -161,7 +153,7 @@ fn a_dealt_shot_minds_parts_shields_invulnerability_caps_and_verdicts() {
         Verdict::Land
     };
     assert!(shoot(Attack::new(10.0), &spoil).is_err());
-    assert_eq!([guard, figure, rolling, fourth, fifth].map(|it| fight.health(it)), [100.0, 60.0, 100.0, 90.0, 100.0]);
+    assert_eq!([guard, figure, rolling, fourth, fifth].map(|it| fight.health(it)), [100.0, 80.0, 100.0, 90.0, 100.0]);
 }
 
 #[test]

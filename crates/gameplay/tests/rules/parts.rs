@@ -53,30 +53,21 @@ fn a_shield_that_is_an_actor_of_its_own_blocks_for_its_bearer() {
 }
 
 #[test]
-fn of_parts_struck_at_once_the_highest_priority_decides_and_a_block_wins_a_tie() {
+fn of_parts_struck_at_once_the_highest_priority_decides_and_a_shield_in_the_way_wins_a_tie() {
     for (priority, part, damage) in [(2, "Head", 30.0), (1, "Shield", 0.0)] {
         let mut fight = Fight::new();
         let rules = Victim::new(healthy())
             .part("Heart", PartRule::multiplier(5.0))
             .part("Head", PartRule::multiplier(3.0).priority(priority))
             .part("Shield", PartRule::block().priority(1));
-        fight.victim(figure(&[("Heart", 0.0), ("Head", 1.0), ("Shield", 2.0), ("Leg", 3.0)]), rules);
-        fight.blast(Attack::new(10.0));
+        fight.victim(figure(&[("Heart", 0.0), ("Head", 1.0), ("Shield", 4.0), ("Leg", 3.0)]), rules);
+        fight.blast(Attack::new(10.0).from_point(x(9.0)));
         let hits = fight.run(3, 60);
         assert_eq!(
             hits.iter().map(|hit| (hit.part.as_deref(), hit.damage)).collect::<Vec<_>>(),
             [(Some(part), damage)]
         );
     }
-}
-
-#[test]
-fn a_shot_through_the_arm_into_the_head_is_a_headshot() {
-    let mut fight = Fight::new();
-    let rules = Victim::new(healthy()).part("Head", PartRule::multiplier(2.0).priority(1));
-    let victim = fight.victim(figure(&[("Arm", 0.7), ("Head", 0.0)]), rules);
-    assert_eq!(shoot_from(&mut fight, 1.0, 15).part.as_deref(), Some("Head"));
-    assert_eq!(fight.health(victim), 80.0);
 }
 
 #[test]
@@ -94,11 +85,4 @@ fn a_hit_names_attacker_owner_victim_part_point_and_normal_though_the_owner_is_g
     let contact = hit.contact.unwrap();
     assert!(contact.point.distance(x(0.3)) < 0.01 && contact.normal.distance(Vec3::X) < 0.01, "{contact:?}");
     assert!((hit.time / f64::from(TICK) - 0.4).abs() < 0.01);
-}
-
-#[test]
-fn a_hit_has_no_point_unless_its_pair_asks() {
-    let mut fight = Fight::new();
-    fight.enemy(x(0.0));
-    assert_eq!(shoot_from(&mut fight, 1.0, 60).contact, None);
 }

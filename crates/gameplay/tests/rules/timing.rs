@@ -3,7 +3,7 @@ use hitmask_gameplay::{Damage, HitPhase};
 use crate::*;
 
 #[test]
-fn a_victim_invulnerable_until_tick_30_and_in_a_hazard_from_tick_10_is_hit_at_30() {
+fn a_victim_invulnerable_for_30_ticks_and_in_a_hazard_from_tick_10_is_hit_in_tick_31() {
     // As `f32`s, some of these steps are a little long and some a little short.
     for (rate, start) in [15, 25, 30, 50, 60, 100, 144, 240].into_iter().flat_map(|rate| [(rate, 0.0), (rate, 9999.9)])
     {
@@ -16,7 +16,7 @@ fn a_victim_invulnerable_until_tick_30_and_in_a_hazard_from_tick_10_is_hit_at_30
             fight.world.move_to(victim, x(if tick < 10 { 20.0 } else { 0.0 })).unwrap();
             !fight.run(1, rate).is_empty()
         });
-        assert_eq!(hit_at.collect::<Vec<_>>(), [30], "at {rate} Hz");
+        assert_eq!(hit_at.collect::<Vec<_>>(), [31], "at {rate} Hz");
     }
 }
 

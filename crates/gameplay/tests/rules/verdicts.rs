@@ -151,7 +151,7 @@ fn a_sword_clashes_with_an_arrow_that_is_a_live_attack() {
 fn a_stun_or_a_death_ends_an_interruptible_attack_after_its_time_for_a_trade() {
     for (beat, damage) in beats().flat_map(|beat| [(beat, 10.0), (beat, 500.0)]) {
         // The fencer is struck as his sword passes 110°, which is 0.049 s before it reaches the post.
-        for (trade, lands) in [(None, true), (Some(0.06), true), (Some(0.04), false), (Some(0.0), false)] {
+        for (trade, lands) in [(None, false), (Some(0.06), true), (Some(0.04), false), (Some(0.0), false)] {
             let mut fight = Fight::new();
             let fencer = fight.fencer(Vec3::ZERO);
             let post = fight.post(130.0);
@@ -162,7 +162,7 @@ fn a_stun_or_a_death_ends_an_interruptible_attack_after_its_time_for_a_trade() {
             fight.play(fencer, &fencer.slash([100.0, 200.0], cut));
             let hits = fight.fight(beat, 0.9);
             assert_eq!(victims_of(&hits), [fencer.actor, post][..1 + usize::from(lands)], "{beat:?}, {trade:?}");
-            assert_eq!(fight.combat.move_time(fencer.actor, 0.0).is_some(), trade.is_none());
+            assert_eq!(fight.combat.move_time(fencer.actor, 0.0), None);
         }
     }
 }

@@ -36,10 +36,11 @@ fn shape(form: Form) -> Shape {
     }
 }
 
-fn attack(harm: Harm) -> Attack {
+/// In a move, the re-hit interval is in the move's own time.
+fn attack(harm: Harm, speed: Tick) -> Attack {
     let damage = if harm.stuns { Damage::new(harm.damage) } else { Damage::new(harm.damage).without_stun() };
     let attack = Attack::new(damage).tag(harm.tag).max_targets(harm.max_targets);
-    let attack = harm.rehit.map(seconds).into_iter().fold(attack, Attack::rehit_every);
+    let attack = harm.rehit.map(|wait| seconds(wait * speed)).into_iter().fold(attack, Attack::rehit_every);
     harm.trade.map(seconds).into_iter().fold(attack, Attack::interruptible)
 }
 
@@ -107,12 +108,12 @@ impl Game {
             Input::Slash(fighter, slash) => {
                 let [actor, sword] = self.fighters[*fighter];
                 let own = |span: &Range<Tick>| seconds(span.start * slash.speed)..seconds(span.end * slash.speed);
-                let window = |played: Move, (span, harm): &(_, Harm)| played.window(own(span), sword, attack(*harm));
+                let window = |played: Move, (span, harm): &(_, Harm)| played.window(own(span), sword, attack(*harm, slash.speed));
                 let played = slash.windows.iter().fold(Move::of(&self.clip(&slash.animation)?), window);
                 self.combat.play(&self.world, actor, &played, slash.speed as f32)
             }
             Input::Brandish(fighter, harm) => {
-                self.combat.start_attack(&self.world, self.fighters[*fighter][1], attack(*harm))
+                self.combat.start_attack(&self.world, self.fighters[*fighter][1], attack(*harm, 1))
             }
             Input::Dodge(fighter, length) => {
                 let state = self.combat.state_mut(self.fighters[*fighter][0]).expect("every fighter is a victim");
@@ -122,7 +123,7 @@ impl Game {
                 let actor = Actor::kinematic().at(loose.start.as_vec3()).velocity(loose.velocity.as_vec3());
                 let actor =
                     self.world.spawn(actor.volume(Volume::sphere(loose.radius as f32, LOOSE).stopped_by(WALL)))?;
-                self.combat.start_attack(&self.world, actor, attack(loose.harm))
+                self.combat.start_attack(&self.world, actor, attack(loose.harm, 1))
             }
         }
     }

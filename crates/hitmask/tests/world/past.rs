@@ -219,7 +219,7 @@ fn threads_ask_the_past_at_once_and_change_nothing() {
 }
 
 #[test]
-fn a_past_hit_is_dealt_with_the_bone_as_it_was_and_the_victim_as_he_is() {
+fn a_past_hit_is_dealt_with_the_bone_and_the_invulnerability_as_they_were() {
     let (mut world, tree) = (recording(9), arm());
     let (shooter, _) = put(&mut world, Vec3::ZERO, Volume::sphere(0.1, GHOST));
     let (victim, body) = put(&mut world, Vec3::ZERO, Volume::tree(&tree, ENEMY));
@@ -239,8 +239,7 @@ fn a_past_hit_is_dealt_with_the_bone_as_it_was_and_the_victim_as_he_is() {
     assert!(hit.bone_pose.unwrap().translation.distance(hand) < 1e-4);
     assert!(hit.local_contact.unwrap().point.with_y(0.0).length() < 1e-4);
     combat.state_mut(victim).unwrap().set_invulnerable_for(1.0).unwrap();
-    assert_eq!(deal(&mut combat, &world), []);
-    combat.state_mut(victim).unwrap().set_invulnerable_for(0.0).unwrap();
+    assert_eq!(deal(&mut combat, &world).len(), 1);
     world.despawn(victim).unwrap();
     assert_eq!(deal(&mut combat, &world), []);
 }

@@ -15,6 +15,9 @@ use crate::model::{Role, Sizes, VolumeTree};
 
 const SLICES_PER_SECOND: f32 = 60.0;
 
+/// Each slice reaches into its neighbours by this share, so that a time is in its slice whichever way it rounds.
+const OVERLAP: f64 = 1e-3;
+
 /// A long clip on a large tree gets longer slices, so that its parts have no more boxes than this: 6 MB.
 const MOST_BOXES: usize = 1 << 18;
 
@@ -94,8 +97,10 @@ impl FittedClip {
     /// The slices that hold two times of the clip, and those between.
     #[inline]
     pub fn slices(&self, times: [f64; 2]) -> Range<usize> {
-        let [first, last] = times.map(|time| ((time * self.slices.per_second) as usize).min(self.slices.count - 1));
-        first..last + 1
+        // A time at the edge of a slice is held by both sides, so a step that lines up with one slice needs no other.
+        let slice = |time: f64, by: f64| ((time * self.slices.per_second + by) as u32 as usize).min(self.slices.count - 1);
+        let first = slice(times[0], OVERLAP / 2.0);
+        first..slice(times[1], -OVERLAP / 2.0).max(first) + 1
     }
 
     /// Around all of the figure. `None` for a tree with no shapes.
@@ -169,8 +174,7 @@ impl FittedClip {
     fn arcs(&self, slice: usize) -> impl Iterator<Item = Sampler<'_>> {
         let Keys { times, duration, .. } = &*self.keys;
         let edge = |share: f64| ((slice as f64 + share) / self.slices.per_second).min((*duration).into());
-        // Slices overlap by a hair, so that a time is in its slice whichever way it rounds.
-        let [from, until] = [edge(-1e-3).max(0.0), edge(1.001)];
+        let [from, until] = [edge(-OVERLAP).max(0.0), edge(1.0 + OVERLAP)];
         let within =
             times[times.partition_point(|&time| f64::from(time) <= from)..].iter().map(|&time| f64::from(time));
         let mut edges: Vec<f64> = within.take_while(|&time| time < until).chain([from, edge(0.5), until]).collect();

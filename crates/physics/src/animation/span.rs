@@ -9,12 +9,19 @@ use smallvec::{Array, SmallVec};
 use super::fitted::FittedClip;
 use super::keys::Sampler;
 use crate::checksum::{Checksum, Summed};
-use crate::geometry::{Bounds, LocalProbe};
+use crate::geometry::{BakedCapsule, Bounds, FrameBounds, LocalProbe};
 use crate::handle::NodeId;
-use crate::model::{Sizes, VolumeTree, scaled_pose};
+use crate::model::{Envelope, Sizes, VolumeTree, scaled_pose};
 
 /// Fractions of a step at which a motion changes its direction, or jumps.
 pub(crate) type Bends = SmallVec<[f32; 16]>;
+
+/// How much of a step is asked about.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stretch {
+    WholeStep,
+    End,
+}
 
 /// The clip holds its first time until one fraction of the step, and has run to its second time by another.
 ///
@@ -137,6 +144,23 @@ impl ClipSpan {
         self.over_step(|slices| self.clip.frame_bounds(slices, node).carry(carried, self.scale), Bounds::merged)
     }
 
+    /// Around a shape that a node carries, in the volume's space.
+    #[inline(always)]
+    pub fn carried_capsule(&self, stretch: Stretch, node: NodeId, shape: &Envelope) -> BakedCapsule {
+        self.over(stretch, |slices| self.clip.frame_bounds(slices, node), FrameBounds::merged).carry_capsule(shape, self.scale)
+    }
+
+    /// Whether a probe may touch any part. Nothing is sampled.
+    #[inline(always)]
+    pub fn may_touch(&self, stretch: Stretch, probe: &LocalProbe) -> bool {
+        let (probe, groups) = (probe.scaled(self.scale.recip()), 0..self.clip.parts.len().div_ceil(4));
+        let is_near = |slices: Range<usize>| {
+            // A lane beyond the last part has an empty box, which nothing is near.
+            groups.clone().any(|group| probe.near(&self.clip.part_bounds(slices.clone(), group)) != 0)
+        };
+        self.over(stretch, is_near, |a, b| a || b)
+    }
+
     /// Lists the parts that a probe may touch between two fractions with no bend between them, by their numbers
     /// among the tree's items. Nothing is sampled.
     #[inline]
@@ -155,6 +179,14 @@ impl ClipSpan {
     pub(super) fn lap_start(&self, time: f64) -> f64 {
         let duration = f64::from(self.clip.keys.duration);
         if self.loops && time >= duration { (time / duration).floor() * duration } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn over<T>(&self, stretch: Stretch, measure: impl Fn(Range<usize>) -> T, merge: impl Fn(T, T) -> T) -> T {
+        match stretch {
+            Stretch::WholeStep => self.over_step(measure, merge),
+            Stretch::End => measure(self.clip.slices([self.times[1] - self.lap_start(self.times[1]); 2])),
+        }
     }
 
     /// Merges what is measured over the step's slices. A step in which the clip loops has two runs of them.

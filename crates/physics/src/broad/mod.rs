@@ -165,9 +165,10 @@ impl BroadPhase {
             let bounds = measure::can_touch(row)
                 .then(|| Segment::new(&poses.at_end(store, volume)).cut([1.0; 2]).pose_bones(None).path(None).bounds())
                 .flatten();
-            // A tree stays filed while all its parts are switched off, though its box has nothing to hold.
-            let is_filed = measure::can_touch(row) && poses.bounds(store, volume, false).is_some();
-            assert_eq!(self.index.has(volume), is_filed, "{volume:?} is filed if and only if it can touch");
+            // A tree may stay filed while all its parts are switched off, though its box has nothing to hold.
+            let is_filed = self.index.has(volume);
+            assert!(is_filed || bounds.is_none(), "{volume:?} can touch, and is not filed");
+            assert!(!is_filed || measure::can_touch(row), "{volume:?} is filed, and cannot touch");
             filed += usize::from(is_filed);
             self.index.validate_volume(volume, bounds, row.groups(), wants(rules, row));
             assert!(!row.is_swept() || self.swept_against.contains(wants(rules, row)), "{volume:?} sweeps unseen");

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
 use crate::checksum::{Checksum, Summed};
 use crate::handle::{VolumeId, VolumeSlot, Weapon};
@@ -36,8 +37,7 @@ pub(crate) struct Arming {
 pub(crate) struct Armed {
     /// One for each armed volume, in order.
     strokes: Vec<(VolumeSlot, Stroke)>,
-    /// In order.
-    pub weapons: Vec<Weapon>,
+    pub weapons: FxHashSet<Weapon>,
     /// The volumes of both, each once.
     pub volumes: Vec<VolumeSlot>,
 }
@@ -60,12 +60,7 @@ impl Arming {
         if self.strokes.is_empty() && watched.is_empty() && self.watched_before.is_empty() {
             return;
         }
-        weapons.append(&mut self.watched_before);
-        weapons.extend_from_slice(watched);
-        std::mem::swap(&mut self.watched_before, watched);
-        weapons.sort_unstable();
-        weapons.dedup();
-        for &weapon in &*weapons {
+        for weapon in self.watched_before.drain(..).chain(watched.iter().copied()).filter(|&it| weapons.insert(it)) {
             match weapon {
                 Weapon::Actor(actor) if store.find_actor(actor).is_ok() => {
                     volumes.extend(store.living_volumes(actor.slot))
@@ -74,6 +69,7 @@ impl Arming {
                 _ => {}
             }
         }
+        std::mem::swap(&mut self.watched_before, watched);
 
         let living = self.strokes.drain(..).filter(|&(volume, _)| store.find_volume(volume).is_ok());
         strokes.extend(living.map(|(volume, stroke)| (volume.slot, stroke)));

@@ -67,7 +67,7 @@ impl<'a> LastStep<'a> {
 
     /// Whether this weapon was [watched](crate::HitWorld::watch).
     pub fn was_watching(self, weapon: Weapon) -> bool {
-        self.armed.weapons.binary_search(&weapon).is_ok()
+        self.armed.weapons.contains(&weapon)
     }
 
     /// The volumes as they stood at this fraction of the step.

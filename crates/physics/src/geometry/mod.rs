@@ -31,7 +31,7 @@ pub(crate) use convex::advance::Window;
 pub(crate) use convex::quick::quick_overlap_at_offsets;
 pub(crate) use convex::slide::{Slide, Verdict, quick_slide};
 pub(crate) use cover::Sight;
-pub(crate) use cull::baked::{BoundsX4, FrameBounds, LocalProbe};
+pub(crate) use cull::baked::{BakedCapsule, BoundsX4, FrameBounds, LocalProbe};
 pub(crate) use cull::bounds::Bounds;
 pub(crate) use cull::corridor::{Corridor, Visitor};
 pub(crate) use cull::rough::{RoughPath, product};

@@ -28,7 +28,7 @@ pub(crate) struct History {
     /// How many steps back it reaches, once it is full.
     length: u32,
     /// The recorded steps, in order. The last is the world's last.
-    steps: VecDeque<Arc<Step>>,
+    steps: Arc<VecDeque<Arc<Step>>>,
     /// Whether any has been dropped.
     has_forgotten: bool,
     latest: Latest,
@@ -123,7 +123,7 @@ impl History {
         } else {
             view.changed().for_each(&mut record_actor);
         }
-        self.steps.push_back(Arc::new(Step {
+        Arc::make_mut(&mut self.steps).push_back(Arc::new(Step {
             number,
             end,
             dt,
@@ -136,7 +136,7 @@ impl History {
     /// The earliest time is the end of a step, so one more is kept than the length.
     fn drop_old_steps(&mut self) {
         let too_many = self.steps.len().saturating_sub(1).saturating_sub(self.length as usize);
-        self.steps.drain(..too_many);
+        Arc::make_mut(&mut self.steps).drain(..too_many);
         self.has_forgotten |= too_many > 0;
     }
 

@@ -11,6 +11,7 @@ mod general;
 mod trees;
 mod watched;
 
+use crate::animation::Stretch;
 use crate::broad::{self, BATCH, BroadPhase, PairTester, Sink};
 use crate::encounter::Armed;
 use crate::geometry::{Verdict, quick_overlap_at_offsets, quick_slide};
@@ -86,6 +87,9 @@ impl NarrowPhase<'_> {
                 continue;
             }
             findings.tests += 1;
+            if self.is_ruled_out_by_clips(pair) {
+                continue;
+            }
             if has_watched {
                 self.note_if_unswept(pair, findings);
             }
@@ -157,6 +161,16 @@ impl NarrowPhase<'_> {
             Some((row.shape()?.rounded()?, poses.span(row.actor()).known_end()?, poses.offset(volume)))
         };
         quick_overlap_at_offsets(posed(pair[0])?, posed(pair[1])?, margin)
+    }
+
+    /// Whether it is a weapon and a figure that both follow clips, and whose boxes in those clips do not meet.
+    #[inline(always)]
+    fn is_ruled_out_by_clips(self, pair: Pair) -> bool {
+        let View { store, poses, .. } = self.view;
+        let Some(figure) = pair.iter().position(|&volume| poses.clip(volume).is_some()) else { return false };
+        let needs_way = pair.iter().any(|&volume| store.volume(volume).needs_path());
+        let stretch = if needs_way { Stretch::WholeStep } else { Stretch::End };
+        poses.weapon_misses(store, [pair[1 - figure], pair[figure]], stretch) == Some(true)
     }
 
     #[inline]

@@ -9,6 +9,7 @@
 
 mod attachments;
 mod bones;
+mod carried;
 mod chain;
 mod clips;
 mod moves;

@@ -69,15 +69,22 @@ impl Poses {
     /// A box around the volume at its end pose, and along its motion if it is `swept`. No clip is sampled for it.
     #[inline]
     pub fn bounds(&self, store: &Store, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
-        if self.follows_clip(store, volume) {
-            self.track(store, volume).bounds()
+        if self.hangs_from_clip(store.volume(volume).actor()) {
+            self.bounds_on_clip(store, volume)
+        } else if let Some(clip) = self.clip(volume) {
+            Some(self.rough(store, volume, true).path.bounds_of_box(clip.bounds()?))
         } else {
             self.rough(store, volume, swept).bounds()
         }
     }
 
+    #[inline(never)]
+    fn bounds_on_clip(&self, store: &Store, volume: VolumeSlot) -> Option<Bounds> {
+        self.carried_shape(store, volume).map(|it| it.bounds()).or_else(|| self.track(store, volume).bounds())
+    }
+
     /// The same as [`track`](Self::track) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion. It is
-    /// only for a volume that [follows no clip](Self::follows_clip).
+    /// only for a volume that hangs from no clip. Its bones mean nothing if it plays one itself.
     #[inline]
     pub fn rough<'a>(&'a self, store: &'a Store, volume: VolumeSlot, swept: bool) -> RoughVolume<'a> {
         if swept && self.has_start(store, volume) {
@@ -169,7 +176,7 @@ impl Poses {
 
     /// The path between two poses of an actor that is not attached.
     #[inline(always)]
-    fn top_frames<P: Frames>(&self, actor: ActorSlot, [start, end]: [&Pose3; 2]) -> P {
+    pub(super) fn top_frames<P: Frames>(&self, actor: ActorSlot, [start, end]: [&Pose3; 2]) -> P {
         let spin = self.spins.value(actor).copied();
         match self.attachments.release_of(actor).filter(|it| spin.is_none() && it.ends == [*start, *end]) {
             Some(release) => release.frames(),

@@ -128,15 +128,17 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     ///
     /// As for [`nearest`](Self::nearest).
     pub fn all(self) -> Result<Vec<QueryHit>> {
-        let (is_past, mut hits) = (self.period.is_some(), Vec::new());
+        let (period, mut hits) = (self.period, Vec::new());
         self.run(|checked, volume, limit| {
             hits.extend(volume.hit(checked, limit));
             limit
         })?;
-        hits.sort_unstable_by_key(QueryHit::rank);
-        if is_past {
-            return Ok(one_for_each_volume(hits));
+        if let Some(period) = period {
+            // Of a volume's equal hits then and now, the past one stays first, as it does for `nearest`.
+            hits.sort_by_key(QueryHit::rank);
+            return Ok(one_for_each_volume(hits, !period.is_instant()));
         }
+        hits.sort_unstable_by_key(QueryHit::rank);
         hits.dedup_by_key(|hit| hit.side.volume);
         Ok(hits)
     }
@@ -174,13 +176,14 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     }
 }
 
-/// Keeps the first hit on each volume, and gives it the parts of the later ones.
-fn one_for_each_volume(hits: Vec<QueryHit>) -> Vec<QueryHit> {
+/// Keeps the first hit on each volume, and may give it the parts of the later ones.
+fn one_for_each_volume(hits: Vec<QueryHit>, merges_parts: bool) -> Vec<QueryHit> {
     let (mut firsts, mut places) = (Vec::<QueryHit>::new(), FxHashMap::<VolumeId, usize>::default());
     for hit in hits {
         let place = *places.entry(hit.side.volume).or_insert(firsts.len());
         match firsts.get_mut(place) {
-            Some(first) => first.side.parts.include_of_same_tree(&hit.side.parts),
+            Some(first) if merges_parts => first.side.parts.include_of_same_tree(&hit.side.parts),
+            Some(_) => {}
             None => firsts.push(hit),
         }
     }

@@ -196,12 +196,18 @@ impl Track<'_> {
             let mut path = RoughPath::new(start, end, self.chain.spin.filter(|_| bone.is_none()));
             arcs.for_each(|[start, end]| path.push(start, end));
             let bounds = match inner {
-                Some(inner) => path.bounds_of(&path.motion.shape(&envelope_of(inner))),
+                Some(inner) => path.bounds_of_box(inner),
                 None => RoughVolume { shape: self.shape, path, moves: true }.bounds()?,
             };
             let Some((place, clip, node)) = bone else { return Some(bounds) };
             (inner, links) = (Some(clip.carried_bounds(node, bounds)), &links[..place]);
         }
+    }
+
+    /// Whether a clip moves it or any of its bones.
+    #[inline]
+    fn is_played(&self) -> bool {
+        self.clip.is_some() || self.chain.links.iter().any(|link| matches!(link, Link::Bone(..)))
     }
 
     #[inline]

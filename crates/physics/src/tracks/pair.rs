@@ -128,16 +128,23 @@ impl<'t, 'a> TrackPair<'t, 'a> {
         let (mut mine, mut theirs) = (Segment::new(self.tracks[0]), Segment::new(self.tracks[1]));
         if self.is_still() {
             let at = if backwards { until } else { from };
-            return self.test_segment([&mut mine, &mut theirs], [at; 2], [at; 2], test);
+            return self.test_segment([&mut mine, &mut theirs], [at; 2], [at; 2], false, test).ok()?;
         }
         let edges = Track::edges(&self.tracks);
         let inner = &edges[1..edges.len() - 1];
         let first = inner.partition_point(|&edge| edge <= from);
         let last = inner.partition_point(|&edge| edge < until).max(first);
+        let may_cut = from < until && self.shortlists.is_none() && self.tracks.iter().any(|track| track.is_played());
+        let mut test_span = |span: [f32; 2], may_cut: bool| {
+            self.test_segment([&mut mine, &mut theirs], span, [from.max(span[0]), until.min(span[1])], may_cut, test)
+        };
         (first..=last).find_map(|number| {
             let number = if backwards { first + last - number } else { number };
             let span = [edges[number], edges[number + 1]];
-            self.test_segment([&mut mine, &mut theirs], span, [from.max(span[0]), until.min(span[1])], test)
+            test_span(span, may_cut).unwrap_or_else(|too_curved| {
+                let mut pieces = too_curved.pieces_of(span, backwards).filter(|piece| piece[0] < until && from < piece[1]);
+                pieces.find_map(|piece| test_span(piece, false).ok()?)
+            })
         })
     }
 
@@ -147,8 +154,9 @@ impl<'t, 'a> TrackPair<'t, 'a> {
         [mine, theirs]: [&mut Segment<'_, '_>; 2],
         span: [f32; 2],
         asked: [f32; 2],
+        may_cut: bool,
         test: &mut dyn FnMut(&PairSegment<'_>) -> Option<T>,
-    ) -> Option<T> {
+    ) -> Result<Option<T>, TooCurved> {
         mine.cut(span);
         theirs.cut(span);
         let [mut my_parts, mut their_parts] = [Shortlist::new(), Shortlist::new()];
@@ -162,9 +170,12 @@ impl<'t, 'a> TrackPair<'t, 'a> {
             None if self.margin > 0.0 => [None; 2],
             None => {
                 if self.tracks[0].item_count() > self.tracks[1].item_count() {
-                    cull((theirs, &mut their_parts), (mine, &mut my_parts))?;
+                    cull((theirs, &mut their_parts), (mine, &mut my_parts), may_cut)?;
                 } else {
-                    cull((mine, &mut my_parts), (theirs, &mut their_parts))?;
+                    cull((mine, &mut my_parts), (theirs, &mut their_parts), may_cut)?;
+                }
+                if my_parts.is_empty() {
+                    return Ok(None);
                 }
                 if let Some((keeps, tree)) = self.keeps.zip(self.tracks[1].tree()) {
                     their_parts.retain(|part| keeps(tree.name(tree.items()[*part as usize].node)));
@@ -173,7 +184,7 @@ impl<'t, 'a> TrackPair<'t, 'a> {
             }
         };
         let paths = [&mine.path(only[0]), &theirs.path(only[1])];
-        test(&PairSegment { paths, span, window: self.window(span, asked), asked })
+        Ok(test(&PairSegment { paths, span, window: self.window(span, asked), asked }))
     }
 
     #[inline]
@@ -186,17 +197,41 @@ impl<'t, 'a> TrackPair<'t, 'a> {
     }
 }
 
-/// Lists each side's parts that may touch, and poses their bones. `None` if none may.
+/// A segment in which a blade curves so far from a straight way that the culls would let most parts through. It is
+/// cheaper in so many pieces, since half the time has a quarter of the curve.
+struct TooCurved(u8);
+
+impl TooCurved {
+    /// The metres that a piece may stray.
+    const STRAY: f32 = 0.04;
+    const MOST_PIECES: f32 = 4.0;
+
+    fn check(stray: f32) -> Result<(), Self> {
+        if stray > Self::STRAY { Err(Self((stray / Self::STRAY).sqrt().ceil().min(Self::MOST_PIECES) as u8)) } else { Ok(()) }
+    }
+
+    fn pieces_of(self, [start, end]: [f32; 2], backwards: bool) -> impl Iterator<Item = [f32; 2]> {
+        let Self(count) = self;
+        let edge = move |number: u8| if number == count { end } else { start + (end - start) * f32::from(number) / f32::from(count) };
+        (0..count).map(move |it| if backwards { count - 1 - it } else { it }).map(move |it| [edge(it), edge(it + 1)])
+    }
+}
+
+/// Lists each side's parts that may touch, and poses their bones.
 #[inline]
 fn cull(
     (smaller, its_parts): (&mut Segment<'_, '_>, &mut Shortlist),
     (target, target_parts): (&mut Segment<'_, '_>, &mut Shortlist),
-) -> Option<()> {
+    may_cut: bool,
+) -> Result<(), TooCurved> {
     let (frame, mut probes, mut sources) = (target.frame(), SmallVec::<[Probe; 8]>::new(), Shortlist::new());
     smaller.pose_bones(None).probes(target.pose_for_cull(), &frame, |part, probe| {
         probes.push(probe);
         sources.push(part);
     });
+    if may_cut {
+        TooCurved::check(probes.iter().map(Probe::stray).fold(0.0, f32::max))?;
+    }
     if !probes.is_empty() {
         target.cull(&frame, &probes, target_parts, |place| its_parts.push(sources[place]));
     }
@@ -204,5 +239,5 @@ fn cull(
         parts.sort_unstable();
         parts.dedup();
     }
-    its_parts.first().map(drop)
+    Ok(())
 }

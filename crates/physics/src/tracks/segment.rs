@@ -114,7 +114,7 @@ impl<'t, 'a> Segment<'t, 'a> {
     /// A box around all that can be hit. A tree that plays no clip must have been posed.
     pub fn bounds(&self, frame: &RoughPath) -> Option<Bounds> {
         match self.track.clip {
-            Some(clip) => Some(frame.bounds_of(&frame.motion.shape(&envelope_of(clip.bounds()?)))),
+            Some(clip) => Some(frame.bounds_of_box(clip.bounds()?)),
             None => self.rough(None).bounds(),
         }
     }

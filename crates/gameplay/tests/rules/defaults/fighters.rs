@@ -67,6 +67,16 @@ fn a_weapon_with_no_owner_does_not_hit_its_wielder() {
 }
 
 #[test]
+fn one_who_climbs_a_giant_can_strike_him() {
+    for mut bout in bouts() {
+        let (climber, giant) = bout.both(|it| it.boxer(x(0.0), healthy()), |it| it.enemy(x(1.0)));
+        bout.world.attach(climber.actor, giant, x(-1.0)).unwrap();
+        bout.begin(climber.actor, &climber.punch(0.1, 1.0, Attack::new(1.0)));
+        assert_eq!(victims_of(&bout.second()), [giant]);
+    }
+}
+
+#[test]
 fn a_blow_that_the_game_ignores_gives_no_perfect_dodge() {
     for (verdict, evasions) in [(Verdict::Land, 1), (Verdict::Ignore, 0)] {
         for mut bout in bouts() {

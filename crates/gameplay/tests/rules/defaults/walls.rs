@@ -136,8 +136,9 @@ fn a_shot_ends_at_the_first_thing_that_is_no_victim() {
         let tree = balls([("Hand", x(-0.6), 0.1), ("Head", x(0.0), 0.15)]);
         let rules = Victim::new(healthy()).part("Head", PartRule::multiplier(3.0).priority(1));
         bout.both(|it| it.figure(x(9.0), &tree, rules), |it| it.enemy(x(12.0)));
-        let (pillar, Fight { world, combat }) = (bout.wall(x(8.7), [0.1, 2.0, 0.2]), &mut *bout);
+        bout.wall(x(8.7), [0.1, 2.0, 0.2]);
+        let (gun, Fight { world, combat }) = (bout.world.spawn(Actor::kinematic()).unwrap(), &mut *bout);
         let found = world.query(&Query::ray(x(0.0), Vec3::X, 50.0, BODY | WALL)).unwrap();
-        assert_eq!(struck(&combat.deal(world, pillar, Attack::new(1.0), &found, land).unwrap()), [("Hand", 0)]);
+        assert_eq!(struck(&combat.deal(world, gun, Attack::new(1.0), &found, land).unwrap()), [("Hand", 0)]);
     }
 }

@@ -23,6 +23,10 @@ pub(crate) const TOLERANCE: f64 = 2e-5;
 /// The tolerance grows by this much of the acceleration over the window, which bounds the rounds of any sweep.
 const TOLERANCE_PER_ACCELERATION: f64 = 1e-8;
 
+/// A stretch counts as straight if its acceleration times its length squared is below this share of the tolerance.
+/// It then strays by a sixty-fourth of that tolerance.
+const STRAIGHT: f64 = 1.0 / 8.0;
+
 /// The most, in metres, by which pieces with no thickness are thickened so that a sweep cannot step over them.
 const MOST_THICKENING: f64 = 1e-3;
 
@@ -174,9 +178,22 @@ pub(crate) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, g
     }
 
     let (mut time, mut stride) = (window.from, 1.0f64);
+    let mut straight: Option<Straight<'_>> = None;
     for _ in 0..MAX_ROUNDS {
         stride = stride.min(window.until - time);
-        let ([a_now, a_later], [b_now, b_later]) = (a.at_both([time, time + stride]), b.at_both([time, time + stride]));
+        let posed = match straight.as_ref().filter(|it| time < it.times[1]) {
+            Some(known) => {
+                stride = stride.min(known.times[1] - time);
+                known.at_both([time, time + stride])
+            }
+            None => {
+                let (times, is_short) = ([time, time + stride], acceleration * stride * stride < STRAIGHT * tolerance);
+                let posed = [a.at_both(times), b.at_both(times)];
+                straight = (is_short && acceleration > 0.0).then_some(Straight { times, posed });
+                posed
+            }
+        };
+        let [[a_now, a_later], [b_now, b_later]] = posed;
         let now = gap(&a_now, &b_now, None);
         let room = now.floor - reach + tolerance;
         if now.distance <= reach || room <= tolerance / 16.0 {
@@ -204,6 +221,26 @@ pub(crate) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, g
         };
     }
     None
+}
+
+/// Both pieces at the ends of a stretch of time which is so short that they go straight in it. Within it they are posed
+/// from these, at a fraction of the cost of composing their chains.
+struct Straight<'a> {
+    times: [f64; 2],
+    posed: [[Posed<'a>; 2]; 2],
+}
+
+impl<'a> Straight<'a> {
+    #[inline]
+    fn at_both(&self, times: [f64; 2]) -> [[Posed<'a>; 2]; 2] {
+        let shares = times.map(|time| (time - self.times[0]) / (self.times[1] - self.times[0]));
+        self.posed.map(|[first, last]| {
+            shares.map(|share| {
+                let translation = first.pose.translation.lerp(last.pose.translation, share);
+                Posed { pose: DPose3::from_parts(translation, first.pose.rotation.lerp(last.pose.rotation, share)), ..first }
+            })
+        })
+    }
 }
 
 /// The first root of `room - closing·t - acceleration·t·(stride - t)/2`, or `stride` if it has none before.

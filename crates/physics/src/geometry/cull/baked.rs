@@ -4,7 +4,9 @@ use glamx::{Vec3, Vec3A};
 use wide::f32x4;
 
 use super::bounds::Bounds;
+use super::longest_side;
 use super::rough::RoughPath;
+use crate::geometry::motion::rotate::rotate;
 use crate::model::Envelope;
 
 /// Four vectors, one in each lane.
@@ -52,7 +54,29 @@ impl BoundsX4 {
     }
 }
 
-/// A capsule that holds a moving shape, in the space of the volume that it is set against.
+/// A capsule that holds a shape wherever a clip takes it in some slices, in the space of that clip's volume.
+#[derive(Clone, Copy)]
+pub(crate) struct BakedCapsule {
+    centre: Vec3A,
+    /// The way from there to one tip.
+    arm: Vec3A,
+    radius: f32,
+}
+
+impl BakedCapsule {
+    /// As that volume takes it through the step, relative to the path's anchor.
+    #[inline(always)]
+    pub fn moving_with(self, path: &RoughPath) -> LocalProbe {
+        let (motion, reach) = (&path.motion, (self.centre.abs() + self.arm.abs()).element_sum());
+        LocalProbe {
+            centres: [motion.ends[0].point(self.centre), motion.ends[1].point(self.centre)],
+            arms: [rotate(motion.ends[0].rotation, self.arm), rotate(motion.ends[1].rotation, self.arm)],
+            radius: self.radius + motion.stray_within(reach) + motion.error_within(reach + self.radius) + path.slack(),
+        }
+    }
+}
+
+/// A capsule that holds a moving shape. It is culled in the space of the volume that it is set against.
 #[derive(Clone, Copy)]
 pub(crate) struct LocalProbe {
     /// At the start of the motion and at its end: the middle, and the way from there to one tip.
@@ -66,6 +90,36 @@ impl LocalProbe {
     #[inline]
     pub fn scaled(&self, by: f32) -> Self {
         Self { centres: self.centres.map(|it| it * by), arms: self.arms.map(|it| it * by), radius: self.radius * by }
+    }
+
+    /// Relative to another anchor, with more to spare.
+    #[inline(always)]
+    pub fn shifted(self, by: Vec3A, slack: f32) -> Self {
+        Self { centres: [self.centres[0] + by, self.centres[1] + by], radius: self.radius + slack, ..self }
+    }
+
+    /// From being relative to a target's anchor, into the space of that target's last frame.
+    #[inline(always)]
+    pub fn seen_from(&self, target: &RoughPath) -> Self {
+        let (frames, arms) = (&target.motion.ends, &self.arms);
+        let apart = [self.centres[0] - frames[0].position, self.centres[1] - frames[1].position];
+        let inwards = |end: usize, way: Vec3A| rotate(frames[end].rotation.conjugate(), way);
+        // Sums of coordinates bound the lengths, at less cost.
+        let distance = (apart[0].abs().max(apart[1].abs()) + arms[0].abs().max(arms[1].abs())).element_sum();
+        let shift = ((apart[1] - apart[0]).abs() + (arms[1] - arms[0]).abs()).element_sum();
+        Self {
+            centres: [inwards(0, apart[0]), inwards(1, apart[1])],
+            arms: [inwards(0, arms[0]), inwards(1, arms[1])],
+            radius: self.radius + target.motion.stray_seen_within(distance, shift),
+        }
+    }
+
+    /// A box around it, given the anchor that it is relative to.
+    #[inline(always)]
+    pub fn bounds(&self, anchor: Vec3A) -> Bounds {
+        let (centres, reach) = (self.centres, [self.arms[0].abs() + self.radius, self.arms[1].abs() + self.radius]);
+        let (low, high) = ((centres[0] - reach[0]).min(centres[1] - reach[1]), (centres[0] + reach[0]).max(centres[1] + reach[1]));
+        Bounds::between(anchor + low, anchor + high)
     }
 
     /// A bit for each box that it may touch. A NaN rules nothing out.
@@ -125,6 +179,23 @@ impl FrameBounds {
             origin: self.origin.merged(other.origin),
             axes: [0, 1, 2].map(|it| self.axes[it].merged(other.axes[it])),
         }
+    }
+
+    /// Around a shape that is fixed in the frame, if the frame's origin is `scale` times as far out.
+    #[inline(always)]
+    pub fn carry_capsule(&self, Envelope { offset, rounded, .. }: &Envelope, scale: f32) -> BakedCapsule {
+        let (half, place) = (Vec3A::from(rounded.half), Vec3A::from(offset.translation));
+        let (long, origin) = (longest_side(half), self.origin.scaled(scale));
+        let way = rotate(offset.rotation, long);
+        // Each is twice the middle of its box, and `spread` is the whole width.
+        let (mut centre, mut arm, mut spread) = (origin.max + origin.min, Vec3A::ZERO, origin.max - origin.min);
+        for (number, axis) in self.axes.iter().enumerate() {
+            centre += (axis.max + axis.min) * place[number];
+            arm += (axis.max + axis.min) * way[number];
+            spread += (axis.max - axis.min) * (place[number].abs() + way[number].abs());
+        }
+        let radius = (half - long).length() + rounded.radius + spread.length() / 2.0;
+        BakedCapsule { centre: centre / 2.0, arm: arm / 2.0, radius }
     }
 
     /// Around a box that is fixed in the frame, if the frame's origin is `scale` times as far out.

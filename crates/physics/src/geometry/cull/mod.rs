@@ -73,17 +73,14 @@ impl Probe {
     /// The probe in the space of its target, whose own frame has this path.
     #[inline]
     pub fn seen_from(&self, target: &RoughPath) -> LocalProbe {
-        let (frames, ends) = (&target.motion.ends, &self.shape.ends);
-        let apart = [ends[0].position - frames[0].position, ends[1].position - frames[1].position];
-        let inwards = |end: usize, way: Vec3A| rotate(frames[end].rotation.conjugate(), way);
-        // Sums of coordinates bound the lengths, at less cost.
-        let distance = (apart[0].abs().max(apart[1].abs()) + self.arms[0].abs().max(self.arms[1].abs())).element_sum();
-        let shift = ((apart[1] - apart[0]).abs() + (self.arms[1] - self.arms[0]).abs()).element_sum();
-        LocalProbe {
-            centres: [inwards(0, apart[0]), inwards(1, apart[1])],
-            arms: [inwards(0, self.arms[0]), inwards(1, self.arms[1])],
-            radius: self.girth + self.shape.stray + target.motion.stray_seen_within(distance, shift),
-        }
+        let centres = self.shape.ends.map(|frame| frame.position);
+        LocalProbe { centres, arms: self.arms, radius: self.girth + self.shape.stray }.seen_from(target)
+    }
+
+    /// How far it may stray from a straight way.
+    #[inline]
+    pub fn stray(&self) -> f32 {
+        self.shape.stray
     }
 
     /// Against a shape that is fixed in a frame of the target.

@@ -25,7 +25,7 @@ pub(crate) struct Frame {
 
 impl Frame {
     #[inline(always)]
-    fn point(&self, local: Vec3A) -> Vec3A {
+    pub(super) fn point(&self, local: Vec3A) -> Vec3A {
         self.position + rotate(self.rotation, local)
     }
 
@@ -211,6 +211,12 @@ impl RoughPath {
     #[inline]
     pub fn slack(&self) -> f32 {
         2e-4 + 3e-6 * (self.anchor.abs() + self.first.abs()).max_element()
+    }
+
+    /// A box in the world around one that is fixed in the last frame, throughout the step.
+    #[inline]
+    pub fn bounds_of_box(&self, Bounds { min, max }: Bounds) -> Bounds {
+        self.bounds_of(&self.motion.shape(&Envelope::of_box(min.into(), max.into())))
     }
 
     /// A box in the world around one of this path's shapes, throughout the step.
