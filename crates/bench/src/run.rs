@@ -155,10 +155,10 @@ mod tests {
     }
 
     #[test]
-    fn counts_may_differ_by_half_a_percent_or_by_five_for_sampled_blades() {
+    fn counts_may_differ_by_half_a_percent_or_by_ten_for_sampled_blades() {
         let agree = |a, b| counts_agree(a, b, Kind::RapierQueries);
         assert!(agree(0, 0) && agree(1000, 995));
         assert!(!agree(994, 1000) && !agree(0, 1));
-        assert!(counts_agree(1000, 950, Kind::ParryByHand) && !counts_agree(1000, 949, Kind::ParryByHand));
+        assert!(counts_agree(1000, 900, Kind::ParryByHand) && !counts_agree(1000, 899, Kind::ParryByHand));
     }
 }

@@ -152,6 +152,7 @@ impl HitQuery<'_, '_> {
             Ok(Explanation::Stopped(volume)) => {
                 format!("{} was stopped: teleport it, or enable it anew", of_volume(volume))
             }
+            Ok(Explanation::Hidden(volume)) => format!("a wall that stops {} is in the way", of_volume(volume)),
             Ok(Explanation::SameOwner(owner)) => format!("both belong to {}", label(nodes.entity(world, owner))),
             Ok(Explanation::SameActor) => "an entity never touches itself".into(),
             Ok(Explanation::NotWhitelisted(a, b)) => {

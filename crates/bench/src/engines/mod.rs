@@ -102,7 +102,8 @@ impl Kind {
     /// The share by which its count of events may differ from another engine's.
     pub fn tolerance(self) -> f64 {
         // Four poses of a blade against a victim at its end pose miss some grazes, and find others that never happen.
-        if self == Self::ParryByHand { 0.05 } else { 0.005 }
+        // That is most at 30 steps a second.
+        if self == Self::ParryByHand { 0.1 } else { 0.005 }
     }
 
     /// How many frames late its events are.

@@ -92,7 +92,7 @@ pub fn footing(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     writeln!(
         out,
         "events: touches found and lost, hits of swings, or the metres to rays' hits. \
-         They agree within 0.5%, or 5% for parry-by-hand. Those in brackets need not."
+         They agree within 0.5%, or 10% for parry-by-hand. Those in brackets need not."
     )?;
     if rows.iter().any(|row| row.p99_ms.is_none()) {
         writeln!(

@@ -108,7 +108,9 @@ impl Game {
             Input::Slash(fighter, slash) => {
                 let [actor, sword] = self.fighters[*fighter];
                 let own = |span: &Range<Tick>| seconds(span.start * slash.speed)..seconds(span.end * slash.speed);
-                let window = |played: Move, (span, harm): &(_, Harm)| played.window(own(span), sword, attack(*harm, slash.speed));
+                let window = |played: Move, (span, harm): &(_, Harm)| {
+                    played.window(own(span), sword, attack(*harm, slash.speed))
+                };
                 let played = slash.windows.iter().fold(Move::of(&self.clip(&slash.animation)?), window);
                 self.combat.play(&self.world, actor, &played, slash.speed as f32)
             }

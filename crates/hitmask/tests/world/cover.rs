@@ -107,3 +107,15 @@ fn a_ricochet_from_each_stop_ends_in_the_same_place_at_any_rate() {
         assert!(stops == 1 && from.distance(Vec3::new(3.0, 0.0, -2.4)) < 2e-3, "{rate} Hz: {stops} stops, at {from}");
     }
 }
+
+#[test]
+fn what_a_wall_hides_is_explained_and_is_found_in_the_step_that_brings_it_into_sight() {
+    let mut world = arena();
+    put(&mut world, Vec3::Z, Volume::cuboid(Vec3::new(0.5, 2.0, 0.1), WALL));
+    let (fire, flames) = put(&mut world, Vec3::ZERO, Volume::sphere(5.0, ATTACK).stopped_by(WALL));
+    let (hidden, runner) = (enemy(&mut world, Vec3::Z * 3.0), enemy(&mut world, Vec3::Z * 6.0));
+    assert_eq!(step_hits(&mut world, fire), []);
+    assert_eq!(world.explain(fire, hidden), Ok(hitmask::Explanation::Hidden(flames)));
+    world.move_to(runner, Vec3::new(2.0, 0.0, 1.5)).unwrap();
+    assert_eq!(step_hits(&mut world, fire), [runner]);
+}

@@ -98,7 +98,8 @@ impl FittedClip {
     #[inline]
     pub fn slices(&self, times: [f64; 2]) -> Range<usize> {
         // A time at the edge of a slice is held by both sides, so a step that lines up with one slice needs no other.
-        let slice = |time: f64, by: f64| ((time * self.slices.per_second + by) as u32 as usize).min(self.slices.count - 1);
+        let slice =
+            |time: f64, by: f64| ((time * self.slices.per_second + by) as u32 as usize).min(self.slices.count - 1);
         let first = slice(times[0], OVERLAP / 2.0);
         first..slice(times[1], -OVERLAP / 2.0).max(first) + 1
     }

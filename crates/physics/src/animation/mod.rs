@@ -27,4 +27,4 @@ pub use extras::{Extra, Extras};
 pub use playback::Playback;
 
 pub(crate) use playback::Playhead;
-pub(crate) use span::{Bends, Stretch, ClipSpan};
+pub(crate) use span::{Bends, ClipSpan, Stretch};

@@ -147,7 +147,8 @@ impl ClipSpan {
     /// Around a shape that a node carries, in the volume's space.
     #[inline(always)]
     pub fn carried_capsule(&self, stretch: Stretch, node: NodeId, shape: &Envelope) -> BakedCapsule {
-        self.over(stretch, |slices| self.clip.frame_bounds(slices, node), FrameBounds::merged).carry_capsule(shape, self.scale)
+        self.over(stretch, |slices| self.clip.frame_bounds(slices, node), FrameBounds::merged)
+            .carry_capsule(shape, self.scale)
     }
 
     /// Whether a probe may touch any part. Nothing is sampled.

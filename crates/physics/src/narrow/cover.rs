@@ -18,18 +18,26 @@ impl NarrowPhase<'_> {
                 let (mut none, volume) = (Parts::default(), pair[side]);
                 let parts = parts.as_mut().map_or(&mut none, |parts| &mut parts[1 - side]);
                 let before = parts.len();
-                let is_seen = self.keep_in_sight(broad, [volume, pair[1 - side]], fraction, parts);
+                let is_seen = keep_in_sight(self.view, broad, [volume, pair[1 - side]], fraction, parts);
                 // The wall may be gone by the next step, though neither of the two has changed.
                 retest.extend((!is_seen || parts.len() < before).then(|| self.view.store.volume(volume).actor()));
                 is_seen
             })
         };
-        meetings.retain(|meeting| {
-            let Some([met, at_end]) = meeting.details.map(|index| &mut details[index as usize]) else {
-                return exposes(meeting.pair, meeting.fraction, None);
-            };
-            let is_seen = exposes(meeting.pair, meeting.fraction, Some(&mut met.parts));
-            at_end.parts.iter_mut().zip(&met.parts).for_each(|(at_end, met)| at_end.keep_those_in(met));
+        meetings.retain_mut(|meeting| {
+            let mut detail = meeting.details.map(|index| &mut details[index as usize]);
+            if exposes(meeting.pair, meeting.fraction, detail.as_mut().map(|[met, _]| &mut met.parts)) {
+                if let Some([met, at_end]) = detail {
+                    at_end.parts.iter_mut().zip(&met.parts).for_each(|(at_end, met)| at_end.keep_those_in(met));
+                }
+                return true;
+            }
+            // What was hidden as it was met may have come into sight by the end.
+            let was_met_earlier = std::mem::replace(&mut meeting.fraction, 1.0) < 1.0 && meeting.lasts;
+            let is_seen = was_met_earlier && exposes(meeting.pair, 1.0, detail.as_mut().map(|[_, end]| &mut end.parts));
+            if let Some([met, at_end]) = detail {
+                met.clone_from(at_end);
+            }
             is_seen
         });
         kept_details.sort_unstable_by_key(|it| it.0);
@@ -42,39 +50,37 @@ impl NarrowPhase<'_> {
         });
         kept_details.retain(|it| kept.binary_search(&it.0).is_ok());
     }
+}
 
-    /// Drops the target's parts that were hidden when they were met, and tells whether anything is left.
-    fn keep_in_sight(self, broad: &BroadPhase, [volume, target]: Pair, fraction: f32, parts: &mut Parts) -> bool {
-        let (view @ View { store, poses, .. }, row) = (self.view, self.view.store.volume(volume));
-        if row.stopped_by().is_empty() || row.is_stopped() {
-            return true;
-        }
-        let (tracks, weapon) =
-            ([volume, target].map(|it| poses.track(store, it)), &store.side(volume, Parts::default()));
-        let look = |fraction: f32, parts: &mut Parts| {
-            let viewer = Viewer {
-                eye: tracks[0].actor_at(fraction).translation,
-                weapon,
-                groups: row.stopped_by(),
-                wielder: None,
-            };
-            let cover = Cover { view, broad, viewer, target: store.volume_id(target) };
-            let is_across = |wall: VolumeSlot| self.overlaps_wall(&tracks[0], wall, fraction);
-            TrackPair::new(tracks.each_ref(), 0.0)
-                .at(fraction, None, |it| cover.keep_in_sight(it.paths, it.window.from, parts, is_across))
-        };
-        if parts.is_empty() {
-            return look(fraction, parts);
-        }
-        parts.retain_by_fraction(|fraction, together| _ = look(fraction, together));
-        !parts.is_empty()
+/// Drops the target's parts that were hidden when they were met, and tells whether anything is left.
+pub(super) fn keep_in_sight(
+    view: View<'_>,
+    broad: &BroadPhase,
+    [volume, target]: Pair,
+    fraction: f32,
+    parts: &mut Parts,
+) -> bool {
+    let (View { store, poses, .. }, row) = (view, view.store.volume(volume));
+    if row.stopped_by().is_empty() || row.is_stopped() {
+        return true;
     }
+    let (tracks, weapon) = ([volume, target].map(|it| poses.track(store, it)), &store.side(volume, Parts::default()));
+    let look = |fraction: f32, parts: &mut Parts| {
+        let viewer =
+            Viewer { eye: tracks[0].actor_at(fraction).translation, weapon, groups: row.stopped_by(), wielder: None };
+        let cover = Cover { view, broad, viewer, target: store.volume_id(target) };
+        let is_across = |wall: VolumeSlot| overlaps_wall(view, &tracks[0], wall, fraction);
+        TrackPair::new(tracks.each_ref(), 0.0)
+            .at(fraction, None, |it| cover.keep_in_sight(it.paths, it.window.from, parts, is_across))
+    };
+    if parts.is_empty() {
+        return look(fraction, parts);
+    }
+    parts.retain_by_fraction(|fraction, together| _ = look(fraction, together));
+    !parts.is_empty()
+}
 
-    fn overlaps_wall<'a>(self, volume: &Track<'a>, wall: VolumeSlot, fraction: f32) -> bool
-    where
-        Self: 'a,
-    {
-        let wall = self.view.poses.at_end(self.view.store, wall);
-        TrackPair::new([volume, &wall], 0.0).first_time([fraction; 2]).is_some()
-    }
+fn overlaps_wall<'a>(view: View<'a>, volume: &Track<'a>, wall: VolumeSlot, fraction: f32) -> bool {
+    let wall = view.poses.at_end(view.store, wall);
+    TrackPair::new([volume, &wall], 0.0).first_time([fraction; 2]).is_some()
 }

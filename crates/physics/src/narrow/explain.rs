@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::cover::keep_in_sight;
+use crate::broad::BroadPhase;
 use crate::geometry::distance;
 use crate::group::Groups;
 use crate::handle::{ActorId, VolumeId, VolumeSlot};
@@ -21,6 +23,8 @@ pub enum Explanation {
     Apart(f32),
     /// This swept volume has met a group that stops it, and finds nothing new.
     Stopped(VolumeId),
+    /// They overlap, but a wall that stops this volume hides the other from it.
+    Hidden(VolumeId),
     /// They have this root owner in common.
     SameOwner(ActorId),
     /// This volume is disabled.
@@ -40,7 +44,7 @@ impl Explanation {
     pub(crate) fn remoteness(&self) -> (u8, f32) {
         match *self {
             Self::Touching => (0, 0.0),
-            Self::Stopped(_) => (1, 0.0),
+            Self::Stopped(_) | Self::Hidden(_) => (1, 0.0),
             Self::Apart(gap) => (2, gap),
             Self::SameOwner(_) => (3, 0.0),
             Self::Disabled(_) => (4, 0.0),
@@ -58,6 +62,7 @@ impl fmt::Display for Explanation {
             Self::Apart(gap) if gap.is_infinite() => write!(f, "one is a volume tree with no part that can be hit"),
             Self::Apart(gap) => write!(f, "they are {gap:.4} m apart"),
             Self::Stopped(volume) => write!(f, "{volume} was stopped: restart it, or enable it anew"),
+            Self::Hidden(volume) => write!(f, "a wall that stops {volume} is in the way"),
             Self::SameOwner(owner) => write!(f, "both belong to {owner}, and neither touches its kin"),
             Self::Disabled(volume) => write!(f, "{volume} is disabled"),
             Self::NotWhitelisted(a, b) => write!(f, "no pair of groups {:?} and {:?} is whitelisted", bits(a), bits(b)),
@@ -68,7 +73,7 @@ impl fmt::Display for Explanation {
     }
 }
 
-pub(crate) fn explain(view: View<'_>, touches: &Touches, pair: [VolumeSlot; 2]) -> Explanation {
+pub(crate) fn explain(view: View<'_>, broad: &BroadPhase, touches: &Touches, pair: [VolumeSlot; 2]) -> Explanation {
     let (View { store, poses, .. }, obstacles) = (view, view.obstacles(pair));
     let [a, b] = pair.map(|volume| store.volume(volume));
     let either = |test: fn(&VolumeRow) -> bool| {
@@ -90,8 +95,14 @@ pub(crate) fn explain(view: View<'_>, touches: &Touches, pair: [VolumeSlot; 2]) 
     let touching = touches.find(pair[0].paired_with(pair[1])).is_some();
     let tracks = pair.map(|volume| poses.at_end(store, volume));
     let standing = TrackPair::new(tracks.each_ref(), view.margin(pair, touching));
-    if standing.first_time([1.0; 2]).is_none() {
+    let Some((_, mut detail)) = standing.first_touch([1.0; 2], false) else {
         return Explanation::Apart(standing.within([1.0; 2], None, distance).map_or(f32::INFINITY, |(gap, _)| gap));
+    };
+    if touching {
+        return Explanation::Touching;
     }
-    either(VolumeRow::is_stopped).filter(|_| !touching).map_or(Explanation::Touching, Explanation::Stopped)
+    let mut is_blind =
+        |&side: &usize| !keep_in_sight(view, broad, [pair[side], pair[1 - side]], 1.0, &mut detail.parts[1 - side]);
+    let hidden = || (0..2).find(&mut is_blind).map(|side| Explanation::Hidden(store.volume_id(pair[side])));
+    either(VolumeRow::is_stopped).map(Explanation::Stopped).or_else(hidden).unwrap_or(Explanation::Touching)
 }

@@ -142,7 +142,8 @@ impl<'t, 'a> TrackPair<'t, 'a> {
             let number = if backwards { first + last - number } else { number };
             let span = [edges[number], edges[number + 1]];
             test_span(span, may_cut).unwrap_or_else(|too_curved| {
-                let mut pieces = too_curved.pieces_of(span, backwards).filter(|piece| piece[0] < until && from < piece[1]);
+                let mut pieces =
+                    too_curved.pieces_of(span, backwards).filter(|piece| piece[0] < until && from < piece[1]);
                 pieces.find_map(|piece| test_span(piece, false).ok()?)
             })
         })
@@ -207,12 +208,18 @@ impl TooCurved {
     const MOST_PIECES: f32 = 4.0;
 
     fn check(stray: f32) -> Result<(), Self> {
-        if stray > Self::STRAY { Err(Self((stray / Self::STRAY).sqrt().ceil().min(Self::MOST_PIECES) as u8)) } else { Ok(()) }
+        if stray > Self::STRAY {
+            Err(Self((stray / Self::STRAY).sqrt().ceil().min(Self::MOST_PIECES) as u8))
+        } else {
+            Ok(())
+        }
     }
 
     fn pieces_of(self, [start, end]: [f32; 2], backwards: bool) -> impl Iterator<Item = [f32; 2]> {
         let Self(count) = self;
-        let edge = move |number: u8| if number == count { end } else { start + (end - start) * f32::from(number) / f32::from(count) };
+        let edge = move |number: u8| {
+            if number == count { end } else { start + (end - start) * f32::from(number) / f32::from(count) }
+        };
         (0..count).map(move |it| if backwards { count - 1 - it } else { it }).map(move |it| [edge(it), edge(it + 1)])
     }
 }

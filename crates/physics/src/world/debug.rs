@@ -100,7 +100,7 @@ impl HitWorld {
         };
         let ((a, mine), (b, theirs)) = (volumes_of(a.into())?, volumes_of(b.into())?);
         let pairs = mine.iter().flat_map(|&mine| theirs.iter().map(move |&theirs| [mine, theirs]));
-        let answers = pairs.map(|pair| explain(self.state.view(), &self.state.touches, pair));
+        let answers = pairs.map(|pair| explain(self.state.view(), &self.state.broad, &self.state.touches, pair));
         let nearest = answers.reduce(|best, next| if next.remoteness() < best.remoteness() { next } else { best });
         Ok(nearest.unwrap_or(Explanation::NoVolume(if mine.is_empty() { a } else { b })))
     }

@@ -237,7 +237,10 @@ impl<'a> Straight<'a> {
         self.posed.map(|[first, last]| {
             shares.map(|share| {
                 let translation = first.pose.translation.lerp(last.pose.translation, share);
-                Posed { pose: DPose3::from_parts(translation, first.pose.rotation.lerp(last.pose.rotation, share)), ..first }
+                Posed {
+                    pose: DPose3::from_parts(translation, first.pose.rotation.lerp(last.pose.rotation, share)),
+                    ..first
+                }
             })
         })
     }

@@ -118,7 +118,8 @@ impl LocalProbe {
     #[inline(always)]
     pub fn bounds(&self, anchor: Vec3A) -> Bounds {
         let (centres, reach) = (self.centres, [self.arms[0].abs() + self.radius, self.arms[1].abs() + self.radius]);
-        let (low, high) = ((centres[0] - reach[0]).min(centres[1] - reach[1]), (centres[0] + reach[0]).max(centres[1] + reach[1]));
+        let (low, high) =
+            ((centres[0] - reach[0]).min(centres[1] - reach[1]), (centres[0] + reach[0]).max(centres[1] + reach[1]));
         Bounds::between(anchor + low, anchor + high)
     }
 

@@ -90,6 +90,11 @@ impl Probe {
         if self.misses_ball(motion.centres(envelope), ball) {
             return Chance::Never;
         }
+        self.chance_of_box(motion, envelope)
+    }
+
+    #[inline(never)]
+    fn chance_of_box(&self, motion: &RoughMotion, envelope: &Envelope) -> Chance {
         chance_between(&self.shape, &motion.shape(envelope))
     }
 
@@ -168,6 +173,21 @@ impl RoughVolume<'_> {
                 return chances.filter(|&(_, it)| it != Chance::Never).for_each(|(place, it)| take(place, 0, it));
             }
         };
+        // One blade is the usual case, and needs no bits.
+        if let [probe] = probes {
+            let mut visit = std::convert::identity(
+                #[inline(always)]
+                |number: usize, item: &Item, motion: &RoughMotion, _: u64| {
+                    match probe.chance_with(motion, item, stretch) {
+                        Chance::Never => {}
+                        _ if item.within > 0 => return 1,
+                        chance => take(0, number as u32, chance),
+                    }
+                    0
+                },
+            );
+            return self.compose(1, &mut visit);
+        }
         for (chunk, probes) in probes.chunks(64).enumerate() {
             // A bit for each probe that may have passed the gates so far.
             self.compose(u64::MAX >> (64 - probes.len()), &mut |number, item, motion, mut left| {
@@ -197,7 +217,7 @@ fn longest_side(half: Vec3A) -> Vec3A {
 ///
 /// So the direction that parts them at the start proves them apart until some time, and the one at the
 /// end from some time on.
-#[inline(never)]
+#[inline(always)]
 fn chance_between(a: &RoughShape, b: &RoughShape) -> Chance {
     // The thinner one stands in for its own middle line, to find the directions.
     let thickness = |shape: &RoughShape| (shape.half - longest_side(shape.half)).length_squared();
