@@ -226,3 +226,38 @@ fn bad_hulls_and_grids_are_refused_with_the_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn the_last_layer_of_voxels_of_any_size_is_hit_and_drawn() {
+    for (side, layers) in (1..=100).flat_map(|cm| [24, 56, 104, 120].map(|layers| (cm as f32 / 100.0, layers))) {
+        let cells: Vec<_> = (0..layers).map(|layer| hitmask::rapier3d::prelude::IVector::Y * layer).collect();
+        let (world, top) = (level(SharedShape::voxels(Vec3::splat(side), &cells)), side * layers as f32);
+        let hit = nearest(&world, Query::ray(Vec3::new(side / 2.0, top + 1.0, side / 2.0), Vec3::NEG_Y, 9.0, WALL));
+        assert!((hit.distance - 1.0).abs() < 1e-4, "{layers} layers of {side} m");
+        let mut highest = 0f32;
+        world.debug_lines(|line| highest = highest.max(line.from.y));
+        assert!((highest - top).abs() < 1e-4, "{layers} layers of {side} m");
+    }
+}
+
+#[test]
+fn a_finely_curved_hull_is_as_round_as_its_points() {
+    let around =
+        |number: usize, count: usize| Quat::from_rotation_y(number as f32 * std::f32::consts::TAU / count as f32);
+    for count in [64, 256, 700, 2048, 10_000] {
+        let cylinder = (0..2 * count).map(|n| around(n / 2, count) * Vec3::new(1.0, (n % 2) as f32 - 0.5, 0.0));
+        let cone = (0..count).map(|n| around(n, count) * Vec3::X).chain([Vec3::Y, Vec3::NEG_Y]);
+        let on_ball =
+            |n: usize| around(n % 300, 300) * Quat::from_rotation_z(((n / 300) as f32 - 75.0) / 48.0) * Vec3::X;
+        let ball = (0..150 * 300).map(on_ball).take(if count == 700 { usize::MAX } else { 0 });
+        for points in [cylinder.collect::<Vec<_>>(), cone.collect(), ball.collect()].iter().filter(|it| !it.is_empty())
+        {
+            let world = level(Shape::convex_hull(points));
+            for corner in points.iter().step_by(37).map(|point| point.with_y(0.0)).filter(|it| it.length() > 0.999_999)
+            {
+                let hit = nearest(&world, Query::ray(corner * 3.0, -corner, 9.0, WALL));
+                assert!((hit.distance - 2.0).abs() < 1e-4, "{} points: {}", points.len(), hit.distance);
+            }
+        }
+    }
+}

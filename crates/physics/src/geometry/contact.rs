@@ -23,6 +23,10 @@ const LEAST_RISE: f64 = 0.01;
 /// The deepest of this many overlapping pairs will do. A zone over terrain can hold a million.
 const MOST_OVERLAPS: usize = 500;
 
+/// A search for the nearest pair looks this far at first, in metres, and beyond the second it looks everywhere.
+const FIRST_REACH: f64 = 0.25;
+const LAST_REACH: f64 = 1e4;
+
 /// The nearest pair of convex pieces at one time, or the deepest.
 #[derive(Clone, Copy)]
 pub(super) struct Nearest<'a> {
@@ -43,8 +47,7 @@ struct Measured<'a> {
 impl<'a> Nearest<'a> {
     /// `None` if no pair is within `limit`.
     pub fn between(wholes: [&Placed<'a>; 2], time: f64, limit: f64) -> Option<Self> {
-        let mut deepest = Deepest::new(time, limit, |_: &Measured<'a>| true);
-        search(wholes, &mut deepest);
+        let deepest = Deepest::among(wholes, time, limit, |_: &Measured<'a>| true);
         Some(Self { wholes: wholes.map(|whole| *whole), time, pair: deepest.best?, is_inside: deepest.is_inside })
     }
 
@@ -70,9 +73,7 @@ impl<'a> Nearest<'a> {
     }
 
     fn deepest_true_pair(&self) -> Option<Measured<'a>> {
-        let mut deepest = Deepest::new(self.time, 0.0, |pair: &Measured<'a>| !self.is_ghost(pair));
-        search(self.wholes.each_ref(), &mut deepest);
-        deepest.best
+        Deepest::among(self.wholes.each_ref(), self.time, 0.0, |pair: &Measured<'a>| !self.is_ghost(pair)).best
     }
 
     /// For when every pair has a ghost: the open face of an overlapping piece that is soonest left.
@@ -175,8 +176,34 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Deepest<'a, F> {
         Self { time, limit, admits, best: None, overlaps: 0, is_inside: false }
     }
 
-    fn meeting(&self, [a, b]: &[Convex<'_>; 2]) -> Meeting {
-        meeting(&a.at(self.time), &b.at(self.time), [a.radius, b.radius])
+    /// Searches within `limit`. For what is inside a filled mesh, the nearest of its surface counts however far it is.
+    ///
+    /// A tree is walked in no order of distance, so the search starts near and widens until it has found a pair.
+    fn among(wholes: [&Placed<'a>; 2], time: f64, limit: f64, admits: F) -> Self {
+        let is_convex = wholes.iter().all(|whole| whole.convex().is_some());
+        let mut deepest = Self::new(time, if is_convex { limit } else { limit.min(FIRST_REACH) }, admits);
+        search(wholes, &mut deepest);
+        let (limit, surfaces) = if deepest.is_inside {
+            (f64::INFINITY, wholes.map(Placed::without_inside))
+        } else {
+            (limit, wholes.map(|whole| *whole))
+        };
+        while deepest.best.is_none() && deepest.limit < limit && deepest.overlaps < MOST_OVERLAPS {
+            let wider = (2.0 * deepest.limit).max(FIRST_REACH);
+            deepest.limit = if wider > LAST_REACH { limit } else { wider.min(limit) };
+            search(surfaces.each_ref(), &mut deepest);
+        }
+        deepest
+    }
+
+    /// `None` if their boxes alone show that their gap is over `within`.
+    fn meeting(&self, [a, b]: &[Convex<'_>; 2], within: f64) -> Option<Meeting> {
+        let posed = [a.at(self.time), b.at(self.time)];
+        let apart = posed[0]
+            .aligned_box()
+            .zip(posed[1].aligned_box())
+            .map_or(0.0, |(mine, theirs)| ((mine.0 - theirs.0).abs() - mine.1 - theirs.1).max(DVec3::ZERO).length());
+        (apart <= within + a.radius + b.radius + ALIKE).then(|| meeting(&posed[0], &posed[1], [a.radius, b.radius]))
     }
 }
 
@@ -189,13 +216,15 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Seeker<'a> for Deepest<'a, F> {
     /// Nothing in a box is deeper than the box is.
     fn enters(&self, pair: [&Placed<'a>; 2], window: Window) -> bool {
         match (&self.best, pair[0].convex(), pair[1].convex()) {
-            (Some(best), Some(a), Some(b)) => self.meeting(&[a, b]).gap < best.meeting.gap - ALIKE,
+            (Some(best), Some(a), Some(b)) => {
+                self.meeting(&[a, b], window.margin).is_some_and(|it| it.gap < best.meeting.gap - ALIKE)
+            }
             _ => may_touch(pair, window),
         }
     }
 
-    fn test(&mut self, pair: [&Placed<'a>; 2], convex: [Convex<'a>; 2], _: Window) {
-        let meeting = self.meeting(&convex);
+    fn test(&mut self, pair: [&Placed<'a>; 2], convex: [Convex<'a>; 2], window: Window) {
+        let Some(meeting) = self.meeting(&convex, window.margin) else { return };
         self.overlaps += usize::from(meeting.cores_overlap);
         if self.best.as_ref().map_or(meeting.gap <= self.limit, |best| meeting.gap < best.meeting.gap) {
             let measured = Measured { pieces: pair.map(|piece| *piece), convex, meeting };
@@ -207,8 +236,7 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Seeker<'a> for Deepest<'a, F> {
         }
     }
 
-    /// The contact is with the nearest of the surface, however far that is.
     fn note_inside(&mut self) {
-        (self.is_inside, self.limit, self.overlaps) = (true, f64::INFINITY, self.overlaps + 1);
+        self.is_inside = true;
     }
 }

@@ -1,6 +1,8 @@
 //! Rapier's convex shapes, and hulls of points.
 
-use glamx::{DMat3, DVec3, Vec3};
+use std::collections::BTreeSet;
+
+use glamx::{DMat3, DVec3, IVec3, Vec3};
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::{ConvexPolyhedron, TypedShape};
 use rapier3d::parry::transformation::try_convex_hull;
@@ -10,6 +12,12 @@ use crate::error::{Error, Result};
 
 /// Points lie in one plane if they are within this share of their spread from it.
 const FLAT: f64 = 1e-5;
+
+/// A face is bent if a corner is off its plane by this share of the hull's size.
+const BENT: f32 = 0.01;
+
+/// The fineness of each coarser hull that is tried. See [`outermost`].
+const COARSE_GRIDS: [i32; 4] = [6, 3, 2, 1];
 
 /// A support map of rapier's, grown by a radius.
 #[derive(Debug)]
@@ -42,10 +50,8 @@ impl ConvexShape {
         let has_true_faces = core.as_convex_polyhedron().is_some_and(|hull| {
             hull.faces().len() >= 4
                 && is_closed_by_its_faces(hull)
-                && faces_of(hull).all(|(normal, corners)| {
-                    let height = |corner: &u32| hull.points()[*corner as usize].dot(normal);
-                    corners.iter().all(|corner| (height(corner) - height(&corners[0])).abs() <= rounding)
-                })
+                && faces_of(hull).all(|face| unevenness(hull, face) <= rounding)
+                && holds_its_points(hull, rounding)
         });
         Ok(Self { core, radius, extent: (aabb.mins, aabb.maxs), has_true_faces })
     }
@@ -55,6 +61,13 @@ impl ConvexShape {
 fn is_closed_by_its_faces(hull: &ConvexPolyhedron) -> bool {
     let corners = hull.vertices().iter().filter(|vertex| vertex.num_adj_faces_or_edge > 0).count();
     corners + hull.faces().len() == 2 + hull.edges_adj_to_face().len() / 2
+}
+
+/// Whether the points that are no face's corners are behind all of its faces.
+fn holds_its_points(hull: &ConvexPolyhedron, rounding: f32) -> bool {
+    let mut loose = hull.points().iter().zip(hull.vertices()).filter(|(_, vertex)| vertex.num_adj_faces_or_edge == 0);
+    let corner = |corners: &[u32]| hull.points()[corners[0] as usize];
+    loose.all(|(point, _)| faces_of(hull).all(|(normal, corners)| (point - corner(corners)).dot(normal) <= rounding))
 }
 
 /// Each face's normal, and the numbers of its corners.
@@ -82,13 +95,44 @@ fn hull_of(points: &[Vec3]) -> Result<SharedShape> {
     let (first, stretch) = (points[0].as_dvec3(), spans(points)?);
     let squeeze = stretch.inverse();
     let stretched: Vec<Vec3> = points.iter().map(|point| (squeeze * (point.as_dvec3() - first)).as_vec3()).collect();
-    let hull = try_convex_hull(&stretched).ok().and_then(|(corners, faces)| {
-        let corners = corners.iter().map(|corner| (first + stretch * corner.as_dvec3()).as_vec3());
-        SharedShape::convex_mesh(corners.collect(), &faces)
-    });
-    // Parry drops the faces that are too small for it, and later panics if none is left.
-    hull.filter(|hull| hull.as_convex_polyhedron().is_some_and(|hull| !hull.faces().is_empty()))
+    let unstretched = |corner: &Vec3| (first + stretch * corner.as_dvec3()).as_vec3();
+    let with_faces_of = |chosen: &[Vec3], others: &[Vec3]| {
+        let (corners, faces) = try_convex_hull(chosen).ok()?;
+        SharedShape::convex_mesh(corners.iter().map(unstretched).chain(others.iter().copied()).collect(), &faces)
+    };
+    // Parry merges faces that are within 1.5° of each other, and so loses a finely curved surface. The faces are then
+    // those of a coarser hull. The shape is no coarser for it, since that is given by its points, which are all kept.
+    let coarser = COARSE_GRIDS.into_iter().filter_map(|grid| with_faces_of(&outermost(&stretched, grid), points));
+    let is_sound = |hull: &SharedShape| hull.as_convex_polyhedron().is_some_and(has_flat_faces);
+    with_faces_of(&stretched, &[])
+        .into_iter()
+        .chain(coarser)
+        .find(is_sound)
         .ok_or(Error::UnsupportedShape("the points of a convex hull are too close together or too far apart"))
+}
+
+/// Whether parry has left a hull any faces, without which it panics, and none that bends round it.
+fn has_flat_faces(hull: &ConvexPolyhedron) -> bool {
+    let bend = BENT * hull.local_aabb().extents().length();
+    !hull.faces().is_empty() && faces_of(hull).all(|face| unevenness(hull, face) <= bend)
+}
+
+/// How far a face's corners are from its plane.
+fn unevenness(hull: &ConvexPolyhedron, (normal, corners): (Vec3, &[u32])) -> f32 {
+    let height = |corner: &u32| hull.points()[*corner as usize].dot(normal);
+    corners.iter().map(|corner| (height(corner) - height(&corners[0])).abs()).fold(0.0, f32::max)
+}
+
+/// The points that lie farthest towards the crossings of a grid on a cube, which has so many cells along half a side.
+fn outermost(points: &[Vec3], grid: i32) -> Vec<Vec3> {
+    let line = || -grid..=grid;
+    let all = line().flat_map(|x| line().flat_map(move |y| line().map(move |z| IVec3::new(x, y, z))));
+    let farthest = |direction: IVec3| {
+        let direction = direction.as_vec3();
+        (0..points.len()).max_by(|&a, &b| points[a].dot(direction).total_cmp(&points[b].dot(direction)))
+    };
+    let numbers: BTreeSet<usize> = all.filter(|it| it.abs().max_element() == grid).filter_map(farthest).collect();
+    numbers.into_iter().map(|number| points[number]).collect()
 }
 
 /// Three right-handed axes at right angles, each as long as the points reach along it from the first of them.

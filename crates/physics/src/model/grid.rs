@@ -2,7 +2,7 @@
 
 use glamx::{DVec3, IVec3, Vec3};
 use rapier3d::geometry::SharedShape;
-use rapier3d::parry::shape::{HeightField, Voxels};
+use rapier3d::parry::shape::{HeightField, VoxelData, Voxels};
 
 use super::{checked_size, checked_vector};
 use crate::error::{Error, Result};
@@ -24,6 +24,11 @@ pub(crate) enum GridKind<'a> {
     Voxels(&'a Voxels),
 }
 
+/// Every voxel that is filled. Parry's `voxels` rounds its range, and so leaves out the last layer at most sizes.
+pub(crate) fn all_voxels(voxels: &Voxels) -> impl Iterator<Item = VoxelData> {
+    voxels.voxels_in_range(IVec3::MIN, IVec3::MAX)
+}
+
 impl Grid {
     pub fn of_heights(shape: &SharedShape, field: &HeightField) -> Result<Self> {
         let scale = checked_vector(field.scale(), "a heightfield's scale")?;
@@ -41,7 +46,7 @@ impl Grid {
         let size = voxels.voxel_size();
         size.to_array().into_iter().try_for_each(|side| checked_size(side, "a voxel's side").map(drop))?;
         // Parry's own bounds are those of whole chunks. The last voxel may have been dug out, and one may be put back.
-        let blocks = voxels.voxels().map(|voxel| [voxel.grid_coords, voxel.grid_coords + 1]);
+        let blocks = all_voxels(voxels).map(|voxel| [voxel.grid_coords, voxel.grid_coords + 1]);
         let cells = blocks.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
         Ok(Self::new(shape, cells, DVec3::ZERO, size.as_dvec3()))
     }

@@ -3,6 +3,7 @@
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
+use super::grid::all_voxels;
 use super::{Complex, Shape, Triangles};
 use crate::checksum::{Checksum, Summed};
 
@@ -54,7 +55,10 @@ impl Summed for SharedShape {
                 .add_all(field.heights().data())
                 .add_all(field.cells_statuses().data().iter().map(|status| status.bits())),
             TypedShape::Voxels(voxels) => {
-                sum.add_all(voxels.voxels().filter(|voxel| !voxel.state.is_empty()).map(|voxel| voxel.center))
+                // Their order follows the way that they were added.
+                let each = all_voxels(voxels)
+                    .map(|voxel| Checksum::of(|sum| (voxel.center, voxel.state.free_faces().bits()).add_to(sum)));
+                sum.add(voxels.voxel_size()).add(each.fold(0, u64::wrapping_add))
             }
             _ => sum,
         };
