@@ -53,12 +53,22 @@ impl Subscription {
     }
 
     /// Waits for the next event. `None` once the world is dropped and all its events are read.
+    ///
+    /// On WebAssembly without threads nothing could arrive meanwhile, so there it is `None` whenever none has arrived.
     pub fn recv(&self) -> Option<Event> {
+        if cfg!(all(target_family = "wasm", not(target_feature = "atomics"))) {
+            return self.events.try_recv().ok();
+        }
         self.events.recv().ok()
     }
 
     /// Like [`recv`](Self::recv), but also `None` if nothing arrives in time.
+    ///
+    /// On `wasm32-unknown-unknown` there is no clock to wait by, so there it returns at once.
     pub fn recv_timeout(&self, timeout: Duration) -> Option<Event> {
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            return self.events.try_recv().ok();
+        }
         self.events.recv_timeout(timeout).ok()
     }
 
