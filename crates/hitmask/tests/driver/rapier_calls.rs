@@ -110,10 +110,7 @@ pub const CALLS: &[Call] = &[
     ("join two bodies", 2, |w, v| with_two_bodies(w, v, |r, [a, b], v| _ = r.insert_impulse_joint(a, b, new_joint(v)))),
     ("link two bodies", 2, |w, v| {
         with_two_bodies(w, v, |rapier, [parent, child], v| {
-            // Rapier refuses a second parent, but keeps a part of the joint and panics on it later.
-            if rapier.multibody_joints.rigid_body_link(child).is_none_or(|link| link.id == 0) {
-                rapier.insert_multibody_joint(parent, child, new_joint(v));
-            }
+            _ = rapier.insert_multibody_joint(parent, child, new_joint(v))
         })
     }),
 ];

@@ -3,6 +3,7 @@
 use hitmask::rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 
 use crate::kit::*;
+use crate::shapes::{flat_mesh, floors};
 
 struct Level {
     world: HitWorld,
@@ -27,25 +28,27 @@ impl Level {
         Self { world, hero, shape: Capsule::new_y(half_length, 0.4) }
     }
 
+    /// Moves the hero for the coming step, with a pull downwards.
+    fn steer(&mut self, velocity: Vec3) {
+        let (pose, wish) = (self.world.pose(self.hero).unwrap(), (velocity + Vec3::NEG_Y) * DT);
+        let controller = KinematicCharacterController::default();
+        let moved = controller.move_shape(
+            DT,
+            &self.world.query_filter(self.hero).unwrap().queries(),
+            &self.shape,
+            &pose,
+            wish,
+            |_| {},
+        );
+        self.world.move_to(self.hero, pose.translation + moved.translation).unwrap();
+    }
+
     fn walk(&mut self, velocity: Vec3, steps: usize) -> Vec<Option<LostReason>> {
-        let mut story = Vec::new();
-        for _ in 0..steps {
-            let (pose, wish) = (self.world.pose(self.hero).unwrap(), (velocity + Vec3::NEG_Y) * DT);
-            let moved = {
-                let filter = self.world.query_filter(self.hero).unwrap();
-                KinematicCharacterController::default().move_shape(
-                    DT,
-                    &filter.queries(),
-                    &self.shape,
-                    &pose,
-                    wish,
-                    |_| {},
-                )
-            };
-            self.world.move_to(self.hero, pose.translation + moved.translation).unwrap();
-            story.extend(run(&mut self.world, 1));
-        }
-        story
+        let step = |_| {
+            self.steer(velocity);
+            run(&mut self.world, 1)
+        };
+        (0..steps).flat_map(step).collect()
     }
 
     fn touching(&self) -> Groups {
@@ -116,15 +119,98 @@ fn a_moving_platform_carries_the_character() {
     assert!(position(&level.world, level.hero).z > 3.5);
 }
 
-#[test]
-fn a_walking_monster_pushes_the_character_and_is_reported_with_a_skin_of_8_cm() {
+/// Steps a hero and a monster that the game moves along Z: by its velocity, or before or after the hero.
+fn with_walker(start: f32, speed: f32, hero_speed: f32, order: usize) -> (Level, ActorId, Vec<Option<LostReason>>) {
     let mut level = Level::new(1.8);
-    level.world.set_skin(0.08).unwrap();
+    let floor = level.world.actors().next().unwrap();
+    level.world.set_shape(volume(&level.world, floor), Shape::cuboid(Vec3::new(40.0, 0.5, 40.0))).unwrap();
     level.walk(Vec3::ZERO, 20);
-    let walker = Actor::kinematic().at(Vec3::new(0.0, 0.9, 2.0)).velocity(Vec3::NEG_Z);
-    level.world.spawn(walker.volume(Volume::capsule(0.5, 0.4, MONSTER).solid())).unwrap();
-    assert_eq!(level.walk(Vec3::ZERO, 100), [FOUND]);
-    assert!(position(&level.world, level.hero).z < -0.4);
+    let walker =
+        Actor::kinematic().at(Vec3::new(0.0, 0.918, start)).velocity(Vec3::Z * if order == 0 { speed } else { 0.0 });
+    let walker = level.world.spawn(walker.volume(Volume::capsule(0.5, 0.4, MONSTER).solid())).unwrap();
+    let mut story = Vec::new();
+    for _ in 0..100 {
+        let next = position(&level.world, walker) + Vec3::Z * speed * DT;
+        if order == 1 {
+            level.world.move_to(walker, next).unwrap();
+        }
+        level.steer(Vec3::Z * hero_speed);
+        if order == 2 {
+            level.world.move_to(walker, next).unwrap();
+        }
+        story.extend(run(&mut level.world, 1));
+    }
+    (level, walker, story)
+}
+
+#[test]
+fn a_monster_that_flees_charges_or_pushes_is_touched_with_no_flicker() {
+    let meetings =
+        [(1.5, 1.0, 2.0), (1.5, 4.0, 6.0), (1.0, 0.2, 0.5), (2.0, -1.0, 0.0), (3.0, -5.0, 0.0), (3.0, -2.0, 3.0)];
+    for ((start, speed, hero_speed), order) in meetings.into_iter().flat_map(|it| [(it, 0), (it, 1), (it, 2)]) {
+        let (level, walker, story) = with_walker(start, speed, hero_speed, order);
+        let gap = position(&level.world, walker).z - position(&level.world, level.hero).z - 0.8;
+        assert_eq!(story, [FOUND], "at {speed} m/s, in order {order}: the gap is {gap} m");
+        assert!((0.0..0.021).contains(&gap), "at {speed} m/s, in order {order}: the gap is {gap} m");
+    }
+}
+
+/// A hero who stands 2 m from the middle of a kinematic deck.
+fn on_deck(rotation: Quat) -> (Level, ActorId) {
+    let mut world = weightless();
+    let deck = Volume::cuboid(Vec3::new(3.0, 0.1, 3.0), GROUND).solid();
+    let deck = world.spawn(Actor::kinematic().at(Vec3::Y * -0.1).at(rotation).volume(deck)).unwrap();
+    let hero = Actor::kinematic().at(Vec3::new(2.0, 0.93, 0.0)).volume(Volume::capsule(0.5, 0.4, PLAYER).solid());
+    let mut level = Level { hero: world.spawn(hero).unwrap(), world, shape: Capsule::new_y(0.5, 0.4) };
+    level.world.step(0.0).unwrap();
+    assert_eq!(level.walk(Vec3::ZERO, 10), [FOUND]);
+    (level, deck)
+}
+
+#[test]
+fn a_character_rides_a_turntable_whose_heading_wraps() {
+    let heading = |step: usize| Quat::from_rotation_y(((step as f32 + 320.0) % 360.0 - 180.0).to_radians());
+    let (mut level, table) = on_deck(heading(0));
+    for step in 1..=90 {
+        level.world.move_to(table, heading(step)).unwrap();
+        assert_eq!(level.walk(Vec3::ZERO, 1), []);
+        let spin = body(&level.world, table).angvel().y;
+        assert!((spin - 1f32.to_radians() / DT).abs() < 0.01, "one degree in step {step} gave {spin} rad/s");
+    }
+    let end = position(&level.world, level.hero);
+    assert!(end.distance(Vec3::new(0.0, 0.918, -2.0)) < 0.02, "{end}");
+}
+
+#[test]
+fn a_character_on_a_lift_touches_it_all_the_way_up_or_down() {
+    for velocity in [Vec3::Y * 2.0, Vec3::NEG_Y * 0.5, Vec3::NEG_Y * 3.0, Vec3::new(1.0, -0.7, 0.0), Vec3::ONE] {
+        let (mut level, lift) = on_deck(Quat::IDENTITY);
+        level.world.set_velocity(lift, velocity).unwrap();
+        assert_eq!(level.walk(Vec3::ZERO, 60), [], "{velocity}");
+        let offset = position(&level.world, level.hero) - position(&level.world, lift);
+        assert!(offset.distance(Vec3::new(2.0, 1.018, 0.0)) < 0.03, "{velocity}: {offset}");
+    }
+}
+
+#[test]
+fn a_character_keeps_his_height_and_his_pace_on_a_floor_of_any_kind_and_size() {
+    let vast =
+        [(("vast box", Shape::cuboid(Vec3::new(500.0, 0.5, 500.0))), -0.5), (("vast mesh", flat_mesh(1000.0, 1)), 0.0)];
+    for (((name, floor), height), half_length) in floors().iter().chain(&vast).flat_map(|it| [(it, 0.5), (it, 0.59)]) {
+        let mut world = weightless();
+        world.spawn(Actor::fixed().at(Vec3::Y * *height).volume(Volume::new(floor.clone(), GROUND).solid())).unwrap();
+        let hero =
+            Actor::kinematic().at(Vec3::new(-5.0, 1.1, -3.0)).volume(Volume::capsule(half_length, 0.4, PLAYER).solid());
+        let mut level = Level { hero: world.spawn(hero).unwrap(), world, shape: Capsule::new_y(half_length, 0.4) };
+        level.world.step(0.0).unwrap();
+        assert_eq!(level.walk(Vec3::ZERO, 20), [FOUND], "{name}");
+        for _ in 0..180 {
+            assert_eq!(level.walk(Vec3::new(3.0, 0.0, 2.0), 1), [], "{name}");
+            let gap = position(&level.world, level.hero).y - half_length - 0.4;
+            assert!((0.017..0.021).contains(&gap), "he is {gap} m above the {name}");
+        }
+        assert!(position(&level.world, level.hero).x > 3.9, "{name}: {}", position(&level.world, level.hero));
+    }
 }
 
 #[test]

@@ -45,7 +45,6 @@ impl Street {
     }
 }
 
-/// No move is of over half a turn, for which rapier would give the velocity of the long way round.
 fn place(lane: usize, step: usize) -> Pose3 {
     let turn = Quat::from_rotation_y(step as f32 * lane as f32 * 0.002);
     Pose3::from_parts(Vec3::new(step as f32 * 0.1, 0.0, lane as f32 * 3.0), turn)
@@ -106,4 +105,20 @@ fn a_crowd_that_stands_falls_asleep_whether_or_not_it_has_walked() {
         assert_eq!(street.world.rapier().islands.num_active_bodies(), 0);
         assert!(street.walkers.iter().all(|&walker| body(&street.world, walker).linvel() == Vec3::ZERO));
     }
+}
+
+#[test]
+fn rapiers_rays_hit_the_very_edges_of_a_crowd_at_any_pace() {
+    let mut world = weightless();
+    let solid = Volume::cuboid(Vec3::splat(0.4), MONSTER).solid();
+    let walker =
+        |lane: usize| Actor::kinematic().at(Vec3::Z * 3.0 * lane as f32).velocity(Vec3::X * (lane as f32 - 30.5) * 0.1);
+    let walkers: Vec<_> = (0..WALKERS).map(|lane| world.spawn(walker(lane).volume(solid.clone())).unwrap()).collect();
+    for step in 0..60 {
+        run(&mut world, 1);
+        for (&walker, edge) in walkers.iter().flat_map(|walker| [(walker, 0.399), (walker, -0.399)]) {
+            assert_eq!(under(&world, position(&world, walker) + Vec3::X * edge), Some(walker), "step {step}");
+        }
+    }
+    assert!(!Street { world, walkers }.steps_rapier());
 }

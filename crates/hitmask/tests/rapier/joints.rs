@@ -110,3 +110,33 @@ fn a_soft_bodys_surface_cannot_be_a_volume_and_its_frame_cannot_be_moved() {
     run(&mut world, 30);
     assert!(position(&world, actor).y < -1.0);
 }
+
+#[test]
+fn a_multibody_joint_that_rapier_refuses_leaves_the_others_as_they_were() {
+    // A second parent, a loop, and a body to itself.
+    for (refused, steps_first) in [(2, 1), (3, 0), (2, 2)].into_iter().flat_map(|it| [(it, 0), (it, 2)]) {
+        let mut world = weightless();
+        let actors = [0.0, 2.0, -9.0, 4.0, 9.0].map(|x| world.spawn(crate_at(Vec3::X * x)).unwrap());
+        let mut join = |(parent, child): (usize, usize), steps: usize| {
+            let [parent, child] = [parent, child].map(|number| world.body_handle(actors[number]).unwrap());
+            let joint = SphericalJointBuilder::new().local_anchor1(Vec3::X * 2.0);
+            let handle = world.rapier_mut().insert_multibody_joint(parent, child, joint);
+            run(&mut world, steps);
+            handle
+        };
+        let first = join((0, 1), steps_first).unwrap();
+        let second = join((1, 3), steps_first).unwrap();
+        join(refused, 0);
+        world.despawn(actors[4]).unwrap();
+        world.set_velocity(actors[0], Vec3::Y).unwrap();
+        run(&mut world, 30);
+        let joints = &world.rapier().multibody_joints;
+        assert_eq!([first, second].map(|joint| joints.get(joint).map(|(_, link)| link)), [Some(1), Some(2)]);
+        assert_eq!(joints.multibodies().count(), 1);
+        assert!((position(&world, actors[3]).y - 0.5).abs() < 0.01 && position(&world, actors[2]).y == 0.0);
+        for actor in &actors[..4] {
+            world.despawn(*actor).unwrap();
+            run(&mut world, 2);
+        }
+    }
+}

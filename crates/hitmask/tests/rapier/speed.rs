@@ -75,3 +75,28 @@ fn nothing_falls_asleep_in_mid_air_in_a_long_step() {
     world.step(2.0).unwrap();
     assert!(position(&world, dropped).y < -15.0 && body(&world, lift).translation().y == 1e-30);
 }
+
+#[test]
+fn two_swept_balls_collide_from_any_distance() {
+    for start in (0..20).map(|n| 3.0 + n as f32 * 0.087) {
+        let mut world = weightless();
+        let thrown = |side: f32| Actor::dynamic().at(Vec3::X * side * start).velocity(Vec3::X * side * -10.0);
+        let ball = Volume::sphere(0.1, CRATE).solid().swept();
+        let [left, right] = [-1.0, 1.0].map(|side| world.spawn(thrown(side).volume(ball.clone())).unwrap());
+        assert_eq!(run(&mut world, 60), [FOUND], "from {start} m");
+        let ends = [left, right].map(|ball| position(&world, ball).x);
+        assert!((ends[0] + 0.1).abs() < 0.03 && (ends[1] - 0.1).abs() < 0.03, "from {start} m: {ends:?}");
+    }
+}
+
+#[test]
+fn a_fast_bat_drives_a_swept_ball_that_was_asleep() {
+    let mut world = weightless();
+    let ball = world.spawn(Actor::dynamic().volume(Volume::sphere(0.04, CRATE).solid().swept())).unwrap();
+    run(&mut world, 200);
+    assert!(body(&world, ball).is_sleeping());
+    let blade = Volume::cuboid(Vec3::new(0.01, 0.3, 0.3), WALL).solid();
+    let bat = world.spawn(Actor::kinematic().at(Vec3::X * -1.2).velocity(Vec3::X * 50.0).volume(blade)).unwrap();
+    run(&mut world, 10);
+    assert!(position(&world, ball).x > position(&world, bat).x && world.velocity(ball).unwrap().x > 49.0);
+}

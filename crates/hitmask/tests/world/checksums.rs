@@ -128,3 +128,39 @@ fn rapiers_settings_count() {
         edit(world.rapier_mut(), body, collider);
     });
 }
+
+#[test]
+fn a_move_to_where_an_actor_is_counts_even_before_it_has_a_velocity() {
+    all_differ([false, true], |world, is_held| {
+        let actor = world.spawn(Actor::kinematic()).unwrap();
+        if is_held {
+            world.move_to(actor, Vec3::ZERO).unwrap();
+        }
+    });
+}
+
+#[test]
+fn every_layer_of_voxels_counts() {
+    all_differ(0..=24, |world, hole| {
+        let cells: Vec<_> = (0..24).filter(|&layer| layer != hole).map(|layer| IVector::Y * layer).collect();
+        put(world, Vec3::ZERO, Volume::new(SharedShape::voxels(Vec3::splat(0.11), &cells), ENEMY));
+    });
+}
+
+#[test]
+fn the_couplings_of_a_multibody_count() {
+    all_differ([None, Some(2.0), Some(3.0)], |world, ratio| {
+        let rapier = world.rapier_mut();
+        let (mut parent, mut joint) = (rapier.insert_body(RigidBodyBuilder::fixed()), None);
+        for _ in 0..2 {
+            let (link, _) = rapier.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.2));
+            (joint, parent) = (rapier.insert_multibody_joint(parent, link, RevoluteJointBuilder::new(Vec3::Z)), link);
+        }
+        let (multibody, _) = rapier.multibody_joints.get_mut(joint.unwrap()).unwrap();
+        if let Some(coeff) = ratio {
+            let gears =
+                MultibodyDofCoupling { link1: 1, dof1: 0, axis1: 3, link2: 2, dof2: 0, axis2: 3, coeff, offset: 0.0 };
+            multibody.add_dof_coupling(gears);
+        }
+    });
+}

@@ -54,6 +54,7 @@ impl Solids {
     /// Links a collider that was described. The rest of its state is then read like any change by the game.
     pub fn adopt_collider(&mut self, actor: ActorSlot, volume: VolumeSlot, handle: ColliderHandle) {
         self.links.link_collider(volume, handle, self.rapier.colliders[handle].shared_shape().clone());
+        self.rapier.note_relinked(handle);
         self.note_lent(actor);
     }
 }

@@ -1,54 +1,50 @@
 //! Rapier's state in a checksum: every setting that its API shows, and the impulses that its next step starts from.
 
-use std::sync::Arc;
+use std::sync::LazyLock;
 
 use rapier3d::prelude::{
-    Collider, ColliderHandle, GenericJoint, IntegrationParameters, InteractionGroups, MassProperties, Multibody,
-    RigidBody, RigidBodyAdditionalMassProps, RigidBodyHandle, SpringCoefficients,
+    Collider, ColliderHandle, ContactPair, GenericJoint, IntegrationParameters, InteractionGroups, MassProperties,
+    Multibody, PhysicsWorld, RigidBody, RigidBodyAdditionalMassProps, RigidBodyHandle, SharedShape, SpringCoefficients,
 };
 
-use super::Solids;
-use super::hooks::users_flags;
-use super::links::ColliderLink;
+use super::Ledger;
+use super::links::SavedLinks;
+use super::simulation::SavedRows;
 use crate::checksum::{Checksum, Summed};
-use crate::handle::VolumeSlot;
-use crate::store::SavedStore;
 
-impl Solids {
-    pub fn add_to(&self, store: &SavedStore, sum: &mut Checksum) {
-        self.add_with_links_to(store, |volume| self.links.collider(volume), sum);
+/// The bodies and colliders are read from `rows`, and all else from `rapier`.
+pub(super) fn add_solids(
+    rapier: &PhysicsWorld,
+    rows: &SavedRows,
+    links: &SavedLinks,
+    ledger: &Ledger,
+    sum: &mut Checksum,
+) {
+    sum.add(rows).add(links).add(rapier.gravity).add(rapier.integration_parameters);
+    sum.add_all(&ledger.resolved).add_all(&ledger.bullets).add(&ledger.coast).add(&ledger.repairs).add(ledger.last_dt);
+    // Even an edit that changes nothing ends a coast, and has rapier look at the thing again.
+    sum.add(ledger.edited).add(ledger.loans.is_whole());
+    for (_, joint) in rapier.impulse_joints.iter() {
+        sum.add([joint.body1(), joint.body2()]).add(joint.data).add_all(joint.impulses.iter());
     }
+    sum.add_all(rapier.multibody_joints.multibodies());
+    for (_, soft_body) in rapier.soft_bodies() {
+        sum.add_all(soft_body.particle_positions()).add_all(soft_body.particle_velocities());
+    }
+    // The solver works through these in order, and so its rounding depends on that.
+    sum.add_all(rapier.islands.active_bodies()).add_all(rapier.contact_pairs());
+}
 
-    pub(super) fn add_with_links_to<'a>(
-        &self,
-        store: &SavedStore,
-        link_of: impl Fn(VolumeSlot) -> Option<&'a ColliderLink>,
-        sum: &mut Checksum,
-    ) {
-        let rapier = self.rapier();
-        sum.add(rapier.gravity).add(rapier.integration_parameters).add_all(&self.resolved);
-        for (handle, body) in rapier.bodies.iter() {
-            sum.add(handle).add(self.actor_of(handle)).add(body);
+/// Rapier keeps a pair's points from step to step while it hardly moves, and starts from their impulses.
+impl Summed for ContactPair {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add([self.collider1, self.collider2]);
+        for manifold in self.solver_manifolds().iter().filter(|manifold| !manifold.points.is_empty()) {
+            sum.add(manifold.local_n1).add_all(manifold.points.iter().map(|point| {
+                let impulses = [point.data.warmstart_impulse, point.data.warmstart_twist_impulse];
+                ([point.local_p1, point.local_p2, point.data.warmstart_tangent_world], impulses)
+            }));
         }
-        for (handle, collider) in rapier.colliders.iter() {
-            let hooks = users_flags(&self.links, handle, collider.active_hooks());
-            sum.add(handle).add(self.volume_of(handle)).add(collider).add(hooks.bits());
-            // A volume's shape is in the store's sum, and is hashed only once.
-            let volume = self.volume_of(handle).filter(|&volume| store.has_living(volume));
-            let link = volume.and_then(&link_of);
-            let is_known = link.is_some_and(|link| Arc::ptr_eq(&link.shape.0, &collider.shared_shape().0));
-            sum.add((!is_known).then(|| collider.shared_shape()));
-        }
-        for (_, joint) in rapier.impulse_joints.iter() {
-            sum.add([joint.body1(), joint.body2()]).add(joint.data).add_all(joint.impulses.iter());
-        }
-        sum.add_all(rapier.multibody_joints.multibodies());
-        for (_, soft_body) in rapier.soft_bodies() {
-            sum.add_all(soft_body.particle_positions()).add_all(soft_body.particle_velocities());
-        }
-        let contacts =
-            rapier.contact_pairs().flat_map(|pair| pair.solver_manifolds()).flat_map(|manifold| &manifold.points);
-        sum.add_all(contacts.map(|contact| contact.data.warmstart_impulse));
     }
 }
 
@@ -82,6 +78,7 @@ impl Summed for RigidBody {
             .add([sleep.normalized_linear_threshold, sleep.angular_threshold])
             .add([sleep.time_until_sleep, sleep.time_since_can_sleep])
             .add(sleep.sleeping)
+            .add_all(self.colliders())
             .add(self.mass_properties().local_mprops);
         match self.mass_properties().additional_local_mprops.as_deref() {
             Some(RigidBodyAdditionalMassProps::Mass(mass)) => sum.add(true).add(mass),
@@ -94,8 +91,9 @@ impl Summed for RigidBody {
 impl Summed for Collider {
     fn add_to(&self, sum: &mut Checksum) {
         // Weighing a mesh is slow, but what a ball would weigh in its place tells of its density or mass as well.
+        static BALL: LazyLock<SharedShape> = LazyLock::new(|| SharedShape::ball(1.0));
         let mut as_ball = self.clone();
-        as_ball.set_shape(rapier3d::prelude::SharedShape::ball(1.0));
+        as_ball.set_shape(BALL.clone());
         sum.add(self.parent())
             .add(self.position_wrt_parent().unwrap_or(self.position()))
             .add([self.is_enabled(), self.is_sensor()])
@@ -146,7 +144,14 @@ impl Summed for Multibody {
             let joint = link.joint();
             sum.add((link.rigid_body_handle(), link.parent_id())).add(joint.data).add(joint.body_to_parent());
             sum.add(joint.kinematic).add_all((0..6).map(|axis| joint.spring(axis)));
+            // A limit or a motor counts whole turns, which the pose does not show.
+            sum.add_all((0..6).map(|axis| joint.coords()[axis]));
         }
+        sum.add_all(
+            self.couplings()
+                .iter()
+                .map(|it| ([it.link1, it.dof1, it.axis1, it.link2, it.dof2, it.axis2], [it.coeff, it.offset])),
+        );
         sum.add(self.self_contacts_enabled()).add_all(self.generalized_velocity().iter());
         sum.add_all(self.damping().iter()).add_all(self.armature().iter()).add_all(self.frictions().iter());
     }

@@ -6,10 +6,10 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glamx::{Pose3, Vec3};
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ActiveCollisionTypes, RigidBody, RigidBodyType, RigidBodyVelocity};
 
 use super::Solids;
+use crate::checksum::{Checksum, Summed};
 use crate::handle::ActorSlot;
 use crate::view::View;
 
@@ -39,24 +39,31 @@ pub(super) struct Coast {
     moving: Vec<ActorSlot>,
 }
 
+impl Summed for Coast {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.is_on).add([self.steps, self.lull]);
+    }
+}
+
 impl Solids {
     /// Makes this step's moves and returns true, unless it takes a step of rapier.
     pub(super) fn coast(&mut self, view: View<'_>, dt: f32) -> bool {
-        self.coast.lull = if self.coast.is_on && !self.has_crowd(view) { self.coast.lull + 1 } else { 0 };
-        self.edited |= self.coast.lull > QUIET_STEPS;
-        if self.edited || dt == 0.0 {
-            (self.coast.is_on, self.coast.steps) = (false, 0);
-        } else if !self.coast.is_on {
-            self.coast.steps = (self.coast.steps + 1) % QUIET_STEPS;
-            self.coast.is_on = self.coast.steps == 0 && self.has_crowd(view) && self.can_coast();
-            self.coast.moving.clear();
-            self.coast.moving.extend(self.awake.iter().filter(|_| self.coast.is_on));
+        self.ledger.coast.lull =
+            if self.ledger.coast.is_on && !self.has_crowd(view) { self.ledger.coast.lull + 1 } else { 0 };
+        self.ledger.edited |= self.ledger.coast.lull > QUIET_STEPS;
+        if self.ledger.edited || dt == 0.0 {
+            (self.ledger.coast.is_on, self.ledger.coast.steps) = (false, 0);
+        } else if !self.ledger.coast.is_on {
+            self.ledger.coast.steps = (self.ledger.coast.steps + 1) % QUIET_STEPS;
+            self.ledger.coast.is_on = self.ledger.coast.steps == 0 && self.has_crowd(view) && self.can_coast();
+            self.ledger.coast.moving.clear();
+            self.ledger.coast.moving.extend(self.ledger.awake.iter().filter(|_| self.ledger.coast.is_on));
         }
-        if !self.coast.is_on {
+        if !self.ledger.coast.is_on {
             return false;
         }
 
-        let (View { store, poses, .. }, mut moving) = (view, std::mem::take(&mut self.coast.moving));
+        let (View { store, poses, .. }, mut moving) = (view, std::mem::take(&mut self.ledger.coast.moving));
         let had_any = !moving.is_empty();
         for actor in moving.drain(..).filter(|&actor| !poses.has_moved(actor)) {
             if let Some(body) = self.edit_body(actor) {
@@ -70,11 +77,10 @@ impl Solids {
             self.coast_to(actor, poses.has_jumped(actor).then(jumped_to), &end, dt);
         }
         if had_any || !moving.is_empty() {
-            self.bodies_for_controller.take();
             self.refit_if_due();
         }
         // Those were no edits: a step of rapier has nothing to take in that queries need.
-        (self.coast.moving, self.edited) = (moving, false);
+        (self.ledger.coast.moving, self.ledger.edited) = (moving, false);
         true
     }
 
@@ -86,8 +92,8 @@ impl Solids {
     fn can_coast(&self) -> bool {
         let rapier = &*self.rapier;
         let is_passive = |body_type| matches!(body_type, RigidBodyType::Fixed | RigidBodyType::KinematicPositionBased);
-        self.awake.len() >= FEWEST_MOVERS.max(rapier.colliders.len() / 16)
-            && !self.has_rigs
+        self.ledger.awake.len() >= FEWEST_MOVERS.max(rapier.colliders.len() / 16)
+            && !self.ledger.has_rigs
             && rapier.impulse_joints.is_empty()
             && rapier.contact_pairs().next().is_none()
             && rapier.narrow_phase.intersection_pairs().next().is_none()
@@ -102,39 +108,20 @@ impl Solids {
     fn coast_to(&mut self, actor: ActorSlot, jumped_to: Option<Pose3>, end: &Pose3, dt: f32) {
         self.restore_sleep_delay(actor);
         let Some(link) = self.links.body_mut(actor).filter(|_| end.is_finite()) else { return };
-        let rapier = &mut *self.rapier;
-        let (start, body) = (jumped_to.unwrap_or(link.pose), &mut rapier.bodies[link.handle]);
+        let Some(body) = self.rapier.body_mut(link.handle) else { return };
+        let start = jumped_to.unwrap_or(link.pose);
         (link.pose, link.read_target) = (*end, None);
         let velocity = link.enabled.then(|| velocity_between(&start, end, body.local_center_of_mass(), dt)).flatten();
         set_kinematic_velocity(body, velocity.unwrap_or_default());
         body.set_position(*end, true);
-
-        for &handle in rapier.bodies[link.handle].colliders() {
-            let collider = &mut rapier.colliders[handle];
-            collider.set_position(*end * collider.position_wrt_parent().copied().unwrap_or_default());
-            let bounds = collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
-            let (is_enabled, leaf) =
-                (collider.is_enabled(), rapier.query_pipeline().bvh.leaf_node(handle.into_raw_parts().0));
-            if is_enabled && !leaf.is_some_and(|leaf| leaf.contains_aabb(&bounds)) {
-                // Its box reaches ahead, by no more than its own size, so that the next few steps need no new one.
-                let ahead = ((end.translation - start.translation) * STEPS_PER_REFIT as f32)
-                    .max(-bounds.extents())
-                    .min(bounds.extents());
-                let bounds = bounds.merged(&bounds.translated(ahead));
-                if bounds.mins.is_finite() && bounds.maxs.is_finite() {
-                    rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, bounds);
-                }
-            }
-        }
+        // Its boxes reach ahead, so that the next few steps need no new ones.
+        self.rapier.bring_colliders(link.handle, end, (end.translation - start.translation) * STEPS_PER_REFIT as f32);
     }
 
     fn refit_if_due(&mut self) {
-        self.coast.steps = (self.coast.steps + 1) % STEPS_PER_REFIT;
-        if self.coast.steps == 0 {
-            let rapier = &mut *self.rapier;
-            // No pair of these colliders is tested, so there are no events to hand on.
-            let (parameters, events) = (&rapier.integration_parameters, &mut Vec::new());
-            rapier.broad_phase.update(parameters, &rapier.colliders, &rapier.bodies, &[], &[], events);
+        self.ledger.coast.steps = (self.ledger.coast.steps + 1) % STEPS_PER_REFIT;
+        if self.ledger.coast.steps == 0 {
+            self.rapier.refit_tree();
         }
     }
 }

@@ -1,27 +1,17 @@
 //! A filter for rapier's queries that sees what an actor's solids would be blocked by.
 
-use std::sync::LazyLock;
+use std::cell::OnceCell;
 
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{
-    Collider, ColliderHandle, QueryFilter, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet, RigidBodyType,
-};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, RigidBody};
 use smallvec::SmallVec;
 
 use super::Solids;
+use super::platforms::{Candidate, Platforms};
 use crate::group::Groups;
 use crate::handle::ActorSlot;
 use crate::view::View;
 
 type Predicate<'a> = dyn Fn(ColliderHandle, &Collider) -> bool + 'a;
-
-/// How far from an actor a body may be, and still be met in its next move, in metres.
-const REACH: f32 = 1.0;
-
-/// The speed, along or about any axis, below which a kinematic body stands still but for rounding.
-const STILL: f32 = 1e-3;
-
-static NO_BODIES: LazyLock<RigidBodySet> = LazyLock::new(RigidBodySet::new);
 
 /// Limits rapier's queries, and so its character controller, to what blocks one actor.
 ///
@@ -29,8 +19,11 @@ static NO_BODIES: LazyLock<RigidBodySet> = LazyLock::new(RigidBodySet::new);
 /// what rapier's collision and solver groups keep from blocking it.
 pub struct ActorFilter<'a> {
     solids: &'a Solids,
+    view: View<'a>,
     body: Option<&'a RigidBody>,
     blocks: Box<Predicate<'a>>,
+    candidate: Candidate,
+    platforms: OnceCell<Platforms<'a>>,
 }
 
 impl ActorFilter<'_> {
@@ -41,26 +34,16 @@ impl ActorFilter<'_> {
 
     /// Rapier's queries with this filter, as its character controller takes them.
     ///
-    /// The controller takes any kinematic body for a platform, and stalls up to 5 cm further from
-    /// it than from a wall: outside the skin width. So the pipeline's `bodies` hide the kinematic bodies that
-    /// stand still, and may be empty. For a query that filters by body type, start from [`filter`](Self::filter).
+    /// They are made for one move of the character. Its casts find a moving kinematic solid where the coming step takes
+    /// it, and the pipeline's `bodies` hold only what the controller is to heed. For any other query, start from
+    /// [`filter`](Self::filter).
     pub fn queries(&self) -> QueryPipeline<'_> {
-        let (solids, queries) = (self.solids, self.solids.rapier.query_pipeline_with_filter(self.filter()));
-        let own = self.body.into_iter().flat_map(RigidBody::colliders).map(|&own| &queries.colliders[own]);
-        let Some(bounds) = own.map(Collider::compute_aabb).reduce(|a, b| a.merged(&b)) else { return queries };
-        let (mut any_standing, mut any_moving) = (false, false);
-        for handle in queries.intersect_aabb_conservative(bounds.loosened(REACH)).filter_map(|(_, near)| near.parent())
-        {
-            let (standing, fixed) = (solids.is_standing(handle), queries.bodies[handle].is_fixed());
-            (any_standing, any_moving) = (any_standing || standing, any_moving || !(standing || fixed));
-        }
-        // Only a mix of the two needs the copy, whose cost follows the number of bodies in the world.
-        let bodies = match (any_standing, any_moving) {
-            (_, false) => &NO_BODIES,
-            (false, true) => queries.bodies,
-            (true, true) => solids.bodies_for_controller.get_or_init(|| solids.bodies_with_standing_fixed()),
-        };
-        QueryPipeline { bodies, ..queries }
+        let queries = self.solids.rapier.query_pipeline_with_filter(self.filter());
+        let Platforms { dispatcher, bodies, .. } = self
+            .platforms
+            .get_or_init(|| self.solids.platforms(self.view, self.body, &queries, self.candidate.clone()));
+        dispatcher.rewind();
+        QueryPipeline { dispatcher, bodies, ..queries }
     }
 }
 
@@ -88,7 +71,10 @@ impl Blocked<'_> {
 impl Solids {
     pub fn filter<'a>(&'a self, view: View<'a>, actor: ActorSlot) -> ActorFilter<'a> {
         let (own, top_carrier) = (self.blocked_parts(view, actor), view.poses.top_carrier(actor));
+        let candidate = Candidate::default();
+        let asked = candidate.clone();
         let blocks = move |handle: ColliderHandle, collider: &Collider| {
+            asked.set(handle);
             let other = collider.parent().and_then(|body| self.actor_of(body));
             let groups = self.volume_of(handle).map_or(Groups::empty(), |volume| view.store.volume(volume).groups());
             collider.is_enabled()
@@ -96,7 +82,14 @@ impl Solids {
                 && other.is_none_or(|other| view.poses.top_carrier(other) != top_carrier)
                 && own.iter().any(|own| own.is_blocked_by(collider, groups))
         };
-        ActorFilter { solids: self, body: self.body(actor), blocks: Box::new(blocks) }
+        ActorFilter {
+            solids: self,
+            view,
+            body: self.body(actor),
+            blocks: Box::new(blocks),
+            candidate,
+            platforms: OnceCell::new(),
+        }
     }
 
     fn blocked_parts(&self, View { store, rules, .. }: View<'_>, actor: ActorSlot) -> SmallVec<[Blocked<'_>; 4]> {
@@ -119,21 +112,5 @@ impl Solids {
             }
         }
         parts
-    }
-
-    /// Whether a body is kinematic, and did not move in the last step.
-    fn is_standing(&self, handle: RigidBodyHandle) -> bool {
-        let body = &self.rapier.bodies[handle];
-        // Far from the origin, rounding alone gives a turned body more than `STILL`.
-        let is_known_to = self.actor_of(handle).and_then(|actor| self.links.body(actor)?.sleep_delay).is_some();
-        body.is_kinematic() && (is_known_to || body.linvel().abs().max(body.angvel().abs()).max_element() <= STILL)
-    }
-
-    fn bodies_with_standing_fixed(&self) -> RigidBodySet {
-        let mut bodies = self.rapier.bodies.clone();
-        for (handle, _) in self.rapier.bodies.iter().filter(|&(handle, _)| self.is_standing(handle)) {
-            bodies[handle].set_body_type(RigidBodyType::Fixed, false);
-        }
-        bodies
     }
 }

@@ -1,22 +1,45 @@
-//! Pass-through and the skimming of meshes as one of rapier's hooks, in front of the game's own.
+//! One of rapier's hooks, in front of the game's own: pass-through, and keeping rapier's sweep from where it goes wrong.
 
 use rapier3d::prelude::{
-    ActiveHooks, ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags,
+    ActiveHooks, Collider, ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags,
 };
 
 use super::Solids;
 use super::links::Links;
-use super::seams::only_skims;
+use super::sweeps::{is_left_to_us, misleads_rapiers_sweep};
+use crate::handle::ActorSlot;
 use crate::view::View;
 
 const FILTER: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS;
 
 impl Solids {
+    /// Gives each collider of an actor's body our hook, if it needs it.
+    pub(super) fn sync_hooks(&mut self, view: View<'_>, actor: ActorSlot) {
+        let Some(body) = self.body_handle(actor) else { return };
+        for place in 0..self.rapier.bodies[body].colliders().len() {
+            self.sync_hook(view, actor, self.rapier.bodies[body].colliders()[place]);
+        }
+    }
+
+    /// A hook on every collider would slow a pile by a fifth.
+    pub(super) fn sync_hook(
+        &mut self,
+        View { store, poses, rules }: View<'_>,
+        actor: ActorSlot,
+        handle: ColliderHandle,
+    ) {
+        let passes = |volume| !rules.pass_through.partners(store.volume(volume).groups()).is_empty();
+        let wanted = poses.is_attached(actor)
+            || self.volume_of(handle).is_some_and(passes)
+            || self.body(actor).is_some_and(|body| misleads_rapiers_sweep(body, &self.rapier.colliders[handle]));
+        self.set_hook(handle, wanted);
+    }
+
     /// Sets or clears a collider's filter flag, unless the game has set it for its own hooks.
     pub(super) fn set_hook(&mut self, handle: ColliderHandle, wanted: bool) {
         let (ours, hooks) = (self.links.is_hooked(handle), self.rapier.colliders[handle].active_hooks());
         if ours != wanted && (ours || !hooks.contains(FILTER)) {
-            self.rapier.colliders[handle].set_active_hooks(hooks ^ FILTER);
+            self.rapier.collider_mut(handle).set_active_hooks(hooks ^ FILTER);
             self.links.set_hooked(handle, wanted);
         }
     }
@@ -24,8 +47,8 @@ impl Solids {
     /// Clears all our flags, so that any which are set when the bodies are next read are the game's.
     pub(super) fn remove_hooks(&mut self) {
         for handle in self.links.take_hooked() {
-            if let Some(collider) = self.rapier.colliders.get_mut(handle) {
-                collider.set_active_hooks(collider.active_hooks() - FILTER);
+            if let Some(hooks) = self.rapier.colliders.get(handle).map(Collider::active_hooks) {
+                self.rapier.collider_mut(handle).set_active_hooks(hooks - FILTER);
             }
         }
     }
@@ -57,7 +80,7 @@ impl Hooks<'_> {
 
 impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        if self.passes_through(context) == Some(true) || only_skims(context) == Some(true) {
+        if self.passes_through(context) == Some(true) || is_left_to_us(context) {
             return None;
         }
         let hooked_by_user = |handle: ColliderHandle| {

@@ -1,7 +1,10 @@
 //! Bodies with joints. In a multibody only the root has a pose and a velocity of its own: the links follow from it.
 
+use std::sync::Arc;
+
 use rapier3d::prelude::{
-    ImpulseJointHandle, JointEnabled, Multibody, MultibodyLinkId, RigidBodyHandle, RigidBodyVelocity,
+    ImpulseJointHandle, JointEnabled, Multibody, MultibodyJointSet, MultibodyLink, MultibodyLinkId, RigidBodyHandle,
+    RigidBodyVelocity,
 };
 
 use super::Solids;
@@ -28,19 +31,20 @@ impl Solids {
     /// Rapier puts them in their new places as its step begins, and that is not to be swept.
     pub fn multibody_jumps(&mut self, view: View<'_>) -> Vec<Edit> {
         let mut jumps = Vec::new();
-        if self.loans.any() {
+        if self.ledger.loans.any() {
+            self.mend_multibodies();
             self.remove_unsound_multibody_joints();
-            self.has_rigs = self.rapier.multibody_joints.multibodies().next().is_some()
+            self.ledger.has_rigs = self.rapier.multibody_joints.multibodies().next().is_some()
                 || self.rapier.soft_bodies().next().is_some();
         }
-        let roots = self.has_rigs.then(|| self.rapier.multibody_joints.multibodies().map(Multibody::root));
+        let roots = self.ledger.has_rigs.then(|| self.rapier.multibody_joints.multibodies().map(Multibody::root));
         let roots: Vec<_> = roots.into_iter().flatten().map(|root| root.rigid_body_handle()).collect();
         for root in roots {
             let jumped = self.actor_of(root).filter(|&actor| view.poses.has_jumped(actor));
             if let Some(actor) = jumped {
                 self.put_body(actor, view.poses.start(view.store, actor));
             }
-            if jumped.is_some() || self.loans.any() {
+            if jumped.is_some() || self.ledger.loans.any() {
                 self.list_jumps(root, &mut jumps);
             }
         }
@@ -52,11 +56,13 @@ impl Solids {
     }
 
     pub(super) fn set_body_velocity(&mut self, body: RigidBodyHandle, velocity: RigidBodyVelocity<f32>) {
-        self.rapier.bodies[body].set_vels(velocity, true);
-        self.edited = true;
+        if let Some(body) = self.rapier.body_mut(body) {
+            body.set_vels(velocity, true);
+        }
+        self.ledger.edited = true;
         // A free root has its velocity in the multibody's first six coordinates, and rapier reads no other.
         if let Some(&link) = self.multibody_link(body).filter(|link| link.id == 0)
-            && let Some(multibody) = self.rapier.multibody_joints.get_multibody_mut(link.multibody)
+            && let Some(multibody) = self.rapier.multibody_joints_mut().get_multibody_mut(link.multibody)
             && multibody.root().joint().ndofs() == 6
         {
             let coordinates = [velocity.linvel.to_array(), velocity.angvel.to_array()];
@@ -84,10 +90,40 @@ impl Solids {
 
     fn switch_joints(&mut self, joints: &[ImpulseJointHandle], state: JointEnabled) {
         for &handle in joints {
-            if let Some(joint) = self.rapier.impulse_joints.get_mut(handle, false) {
+            if let Some(joint) = self.rapier.impulse_joints_mut().get_mut(handle, false) {
                 joint.data.enabled = state;
             }
         }
+    }
+
+    /// Clears away what is left of the multibody joints that rapier has refused since its world was last lent.
+    ///
+    /// It makes a multibody for each of a joint's bodies before it looks whether it can join them, and panics on such
+    /// a leftover later. No call removes one. So the multibodies are built again, in the set as it was before the loan.
+    pub(super) fn mend_multibodies(&mut self) {
+        let Some(before) = self.ledger.sound_multibodies.take() else { return };
+        let (now, bodies) = (&self.rapier.multibody_joints, &self.rapier.bodies);
+        let is_sound = |multibody: &Multibody| {
+            let is_known = |(id, link): (usize, &MultibodyLink)| {
+                let body = link.rigid_body_handle();
+                bodies.contains(body) && now.rigid_body_link(body).is_some_and(|known| known.id == id)
+            };
+            multibody.num_links() > 1 && multibody.links().enumerate().all(is_known)
+        };
+        if now.multibodies().all(is_sound) {
+            return;
+        }
+        tracing::warn!(
+            "rapier refused a multibody joint: a link has one parent, so close a loop with an impulse joint"
+        );
+        // Emptying the old set, where a new one would do, tells rapier's islands which chains are gone.
+        let mut mended = Arc::unwrap_or_clone(before);
+        let roots: Vec<_> = mended.multibodies().map(|multibody| multibody.root().rigid_body_handle()).collect();
+        roots.into_iter().for_each(|root| mended.remove_multibody_articulations(root, true));
+        now.multibodies()
+            .filter(|multibody| is_sound(multibody))
+            .for_each(|multibody| copy_into(&mut mended, multibody));
+        *self.rapier.multibody_joints_mut() = mended;
     }
 
     /// Removes the multibody joints that would make rapier panic.
@@ -101,7 +137,7 @@ impl Solids {
         });
         for joint in unsound.map(|(joint, ..)| joint).collect::<Vec<_>>() {
             tracing::warn!(?joint, "removed a multibody joint: its bodies must be enabled, and its child dynamic");
-            self.rapier.multibody_joints.remove(joint, true);
+            self.rapier.multibody_joints_mut().remove(joint, true);
         }
     }
 
@@ -116,5 +152,16 @@ impl Solids {
             let jump = self.actor_of(link.rigid_body_handle()).zip(Target::from_change(was, is)).filter(|_| !stays);
             jumps.extend(jump.map(|(actor, target)| Edit::Actor(actor, ActorEdit::Jump(target))));
         }
+    }
+}
+
+/// A joint's handle is made from its child's, so the game's handles hold for the copy too.
+fn copy_into(set: &mut MultibodyJointSet, multibody: &Multibody) {
+    let joints = multibody.links().filter_map(|link| Some((multibody.link(link.parent_id()?)?, link)));
+    let inserted = joints.filter_map(|(parent, link)| {
+        set.insert(parent.rigid_body_handle(), link.rigid_body_handle(), link.joint().data, true)
+    });
+    if let Some((copy, _)) = inserted.last().and_then(|joint| set.get_mut(joint)) {
+        copy.clone_from(multibody);
     }
 }

@@ -1,13 +1,16 @@
 //! The links between actors and bodies, and between volumes and colliders.
 
+use std::sync::Arc;
+
 use glamx::{Pose3, Vec3};
 use rapier3d::prelude::{ColliderHandle, RigidBody, RigidBodyHandle, SharedShape};
 
 use super::mass::MassOverride;
 use super::sparse::Sparse;
+use crate::checksum::{Checksum, Summed};
 use crate::group::Groups;
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::tables::{Table, slot};
+use crate::tables::{SavedRow, SavedTable, Slot, Table, slot};
 
 #[derive(Clone)]
 pub(super) struct BodyLink {
@@ -70,7 +73,7 @@ pub(super) struct ColliderLink {
 
 slot! {
     /// The index in one of rapier's handles. It is reused, so a row by it also holds the whole handle.
-    RapierIndex
+    pub(super) RapierIndex
 }
 
 impl From<RigidBodyHandle> for RapierIndex {
@@ -87,30 +90,28 @@ impl From<ColliderHandle> for RapierIndex {
 
 #[derive(Default)]
 pub(super) struct Links {
-    pub bodies: Sparse<ActorSlot, BodyLink>,
-    pub colliders: Sparse<VolumeSlot, ColliderLink>,
+    bodies: Sparse<ActorSlot, BodyLink>,
+    colliders: Sparse<VolumeSlot, ColliderLink>,
     has_had_bodies: bool,
     actors: Table<RapierIndex, Option<(RigidBodyHandle, ActorSlot)>>,
     volumes: Table<RapierIndex, Option<(ColliderHandle, VolumeSlot)>>,
     /// The colliders whose contact filter flag is set for us alone, and not for the game's hooks.
-    hooked: Table<RapierIndex, Option<ColliderHandle>>,
+    hooked: Arc<Hooked>,
+}
+
+type Hooked = Table<RapierIndex, Option<ColliderHandle>>;
+
+/// The tables by rapier's handles follow from these.
+pub(super) struct SavedLinks {
+    bodies: SavedTable<ActorSlot, BodyLink>,
+    colliders: SavedTable<VolumeSlot, ColliderLink>,
+    has_had_bodies: bool,
+    hooked: Arc<Hooked>,
 }
 
 impl Links {
     pub fn has_had_bodies(&self) -> bool {
         self.has_had_bodies
-    }
-
-    /// A copy of all but the rows by actor and by volume.
-    pub fn copy_without_rows(&self) -> Self {
-        Self {
-            bodies: Sparse::default(),
-            colliders: Sparse::default(),
-            has_had_bodies: self.has_had_bodies,
-            actors: self.actors.clone(),
-            volumes: self.volumes.clone(),
-            hooked: self.hooked.clone(),
-        }
     }
 
     #[inline]
@@ -146,7 +147,10 @@ impl Links {
     }
 
     pub fn link_body(&mut self, actor: ActorSlot, link: BodyLink) {
-        *self.actors.row(link.handle.into()) = Some((link.handle, actor));
+        // If the game has removed a body that had this slot, a restore must link that one again.
+        if let Some((_, displaced)) = self.actors.row(link.handle.into()).replace((link.handle, actor)) {
+            self.bodies.value_mut(displaced);
+        }
         self.bodies.insert(actor, link);
         self.has_had_bodies = true;
     }
@@ -158,7 +162,9 @@ impl Links {
     }
 
     pub fn link_collider(&mut self, volume: VolumeSlot, handle: ColliderHandle, shape: SharedShape) {
-        *self.volumes.row(handle.into()) = Some((handle, volume));
+        if let Some((_, displaced)) = self.volumes.row(handle.into()).replace((handle, volume)) {
+            self.colliders.value_mut(displaced);
+        }
         let blocking = [Groups::empty(); 2];
         self.colliders.insert(volume, ColliderLink { handle, shape, blocking, swept: false, mass: None });
     }
@@ -177,11 +183,95 @@ impl Links {
     }
 
     pub fn set_hooked(&mut self, collider: ColliderHandle, hooked: bool) {
-        *self.hooked.row(collider.into()) = hooked.then_some(collider);
+        *Arc::make_mut(&mut self.hooked).row(collider.into()) = hooked.then_some(collider);
     }
 
     /// Forgets every hook flag of ours, and gives the colliders that had one.
     pub fn take_hooked(&mut self) -> Vec<ColliderHandle> {
         std::mem::take(&mut self.hooked).values().map(|(_, &collider)| collider).collect()
+    }
+}
+
+impl Links {
+    pub fn save(&self) -> SavedLinks {
+        SavedLinks {
+            bodies: self.bodies.save(),
+            colliders: self.colliders.save(),
+            has_had_bodies: self.has_had_bodies,
+            hooked: Arc::clone(&self.hooked),
+        }
+    }
+
+    pub fn restore(&mut self, saved: &SavedLinks) {
+        restore_with_reverse(
+            &mut self.bodies,
+            &saved.bodies,
+            &mut self.actors,
+            |link| link.handle,
+            |it| it.into_raw_parts().1,
+        );
+        restore_with_reverse(
+            &mut self.colliders,
+            &saved.colliders,
+            &mut self.volumes,
+            |link| link.handle,
+            |it| it.into_raw_parts().1,
+        );
+        (self.has_had_bodies, self.hooked) = (saved.has_had_bodies, Arc::clone(&saved.hooked));
+    }
+}
+
+/// Restores a table of links, and the table that leads back from their handles.
+fn restore_with_reverse<S: Slot + Ord, L: Clone + SavedRow, H: Copy + PartialEq + Into<RapierIndex>>(
+    links: &mut Sparse<S, L>,
+    saved: &SavedTable<S, L>,
+    reverse: &mut Table<RapierIndex, Option<(H, S)>>,
+    handle_of: fn(&L) -> H,
+    generation: fn(H) -> u32,
+) {
+    let written = links.restore(saved);
+    for (slot, old) in written.iter().filter_map(|(slot, old)| Some((*slot, handle_of(old.as_ref()?)))) {
+        reverse[old.into()].take_if(|known| *known == (old, slot));
+    }
+    for (slot, handle) in written.iter().filter_map(|&(slot, _)| Some((slot, handle_of(links.value(slot)?)))) {
+        // Of two handles for one of rapier's slots, the older is stale.
+        let row = reverse.row(handle.into());
+        if row.is_none_or(|(known, _)| generation(known) <= generation(handle)) {
+            *row = Some((handle, slot));
+        }
+    }
+}
+
+impl Summed for SavedLinks {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(&self.bodies).add(&self.colliders);
+    }
+}
+
+/// Its other fields follow from the store and the body, once the game's edits have been read.
+impl Summed for BodyLink {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.handle).add(self.spin_before_carried).add(self.padded).add(self.sleep_delay);
+    }
+}
+
+impl Summed for ColliderLink {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add(self.handle).add(self.mass.as_deref());
+    }
+}
+
+impl SavedRow for BodyLink {
+    #[cfg(feature = "validate")]
+    fn add_every_field_to(&self, sum: &mut Checksum) {
+        sum.add(self).add(self.pose).add(self.read_target).add(self.read_after).add(self.top_carrier);
+        sum.add([self.enabled, self.lent, self.gliding]).add([self.weighed_colliders, self.swept_solids]);
+    }
+}
+
+impl SavedRow for ColliderLink {
+    #[cfg(feature = "validate")]
+    fn add_every_field_to(&self, sum: &mut Checksum) {
+        sum.add(self).add(Arc::as_ptr(&self.shape.0).addr()).add(self.blocking).add(self.swept);
     }
 }

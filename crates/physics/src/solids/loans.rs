@@ -33,6 +33,11 @@ impl Loans {
         self.whole || !self.bodies.is_empty()
     }
 
+    /// Whether the game may have added bodies of its own since the last step.
+    pub fn is_whole(&self) -> bool {
+        self.whole
+    }
+
     /// The mark of a body that has nothing to be read.
     pub fn all_read(&self) -> Option<u64> {
         Some(self.count)
@@ -42,10 +47,12 @@ impl Loans {
 impl Solids {
     pub fn lend_all(&mut self, view: View<'_>) -> &mut PhysicsWorld {
         self.weigh_those_put_off(view);
-        (self.loans.count, self.loans.whole, self.edited) = (self.loans.count + 1, true, true);
-        self.bodies_for_controller.take();
+        (self.ledger.loans.count, self.ledger.loans.whole, self.ledger.edited) =
+            (self.ledger.loans.count + 1, true, true);
         self.remove_hooks();
-        &mut self.rapier
+        self.mend_multibodies();
+        self.ledger.sound_multibodies = Some(Arc::new(self.rapier.multibody_joints.clone()));
+        self.rapier.lend()
     }
 
     pub fn lend_body(&mut self, view: View<'_>, actor: ActorSlot) -> Option<&mut RigidBody> {
@@ -56,13 +63,14 @@ impl Solids {
 
     #[inline]
     pub fn has_unread_edits(&self, actor: ActorSlot) -> bool {
-        self.loans.any() && self.links.body(actor).is_some_and(|link| link.read_after != self.loans.all_read())
+        self.ledger.loans.any()
+            && self.links.body(actor).is_some_and(|link| link.read_after != self.ledger.loans.all_read())
     }
 
     /// The actors whose bodies the game may have changed since the last step.
     pub fn lent_actors(&self) -> impl Iterator<Item = ActorSlot> {
-        let all = self.loans.whole.then(|| self.links.bodies().map(|(actor, _)| actor));
-        all.into_iter().flatten().chain(self.loans.bodies.iter().copied().filter(|_| !self.loans.whole))
+        let all = self.ledger.loans.whole.then(|| self.links.bodies().map(|(actor, _)| actor));
+        all.into_iter().flatten().chain(self.ledger.loans.bodies.iter().copied().filter(|_| !self.ledger.loans.whole))
     }
 
     /// The type that the game has given an actor's body, if that has yet to be read.
@@ -85,7 +93,7 @@ impl Solids {
     pub fn read_user_edits(&mut self, view: View<'_>, actor: ActorSlot, edits: &mut Vec<Edit>) {
         let (body_type, velocity) = (self.unread_type(view, actor), self.unread_velocity(view, actor));
         let Some(link) = self.links.body_mut(actor) else { return };
-        link.read_after = self.loans.all_read();
+        link.read_after = self.ledger.loans.all_read();
         if let Some(body) = self.rapier.bodies.get(link.handle) {
             let (pose, target) = (*body.position(), *body.next_position());
             let jump = Target::from_change(&std::mem::replace(&mut link.pose, pose), &pose);
@@ -97,7 +105,7 @@ impl Solids {
             link.read_target = (target != pose).then_some(target);
             let switched = std::mem::replace(&mut link.enabled, body.is_enabled()) != body.is_enabled();
             if body_type == Some(RigidBodyType::Fixed) {
-                self.repairs.note_made_fixed(link.handle);
+                self.ledger.repairs.note_made_fixed(link.handle);
             }
             let changes = [
                 body_type.map(ActorEdit::BodyType),
@@ -111,36 +119,39 @@ impl Solids {
             ];
             edits.extend(changes.into_iter().flatten().map(|edit| Edit::Actor(actor, edit)));
         } else {
-            self.loans.lost_actors.push(actor);
+            self.ledger.loans.lost_actors.push(actor);
         }
         for volume in view.store.living_volumes(actor) {
             if self.links.collider(volume).is_some() && self.read_collider(view, volume, edits).is_none() {
                 // If the collider is still there, it is the game's again and stays as it is.
-                self.links.unlink_collider(actor, volume);
-                self.loans.lost_volumes.push(volume);
+                if let Some(handle) = self.links.unlink_collider(actor, volume) {
+                    self.rapier.note_relinked(handle);
+                }
+                self.ledger.loans.lost_volumes.push(volume);
             }
         }
     }
 
     /// The removals of what has lost its body or its collider.
     pub fn take_removals(&mut self) -> Vec<Edit> {
-        let volumes = self.loans.lost_volumes.drain(..).map(|volume| Edit::Volume(volume, VolumeEdit::Remove));
-        volumes.chain(self.loans.lost_actors.drain(..).map(|actor| Edit::Actor(actor, ActorEdit::Remove))).collect()
+        let volumes = self.ledger.loans.lost_volumes.drain(..).map(|volume| Edit::Volume(volume, VolumeEdit::Remove));
+        volumes
+            .chain(self.ledger.loans.lost_actors.drain(..).map(|actor| Edit::Actor(actor, ActorEdit::Remove)))
+            .collect()
     }
 
     /// Has a body read again before its actor is next edited or stepped.
     pub(super) fn note_lent(&mut self, actor: ActorSlot) {
         let Some(link) = self.links.body_mut(actor) else { return };
         link.read_after = None;
-        self.bodies_for_controller.take();
         if !std::mem::replace(&mut link.lent, true) {
-            self.loans.bodies.push(actor);
+            self.ledger.loans.bodies.push(actor);
         }
     }
 
     pub(super) fn end_loans(&mut self) {
-        self.loans.whole = false;
-        for actor in self.loans.bodies.drain(..) {
+        self.ledger.loans.whole = false;
+        for actor in self.ledger.loans.bodies.drain(..) {
             if let Some(link) = self.links.body_mut(actor) {
                 link.lent = false;
             }
@@ -158,7 +169,7 @@ impl Solids {
         shape.as_ref().map(Shape::check).transpose().ok()?;
         if reshaped {
             link.shape = collider.shared_shape().clone();
-            self.repairs.note_reshaped(link.handle);
+            self.ledger.repairs.note_reshaped(link.handle);
         }
         let (enabled, solid) = (is_switched_on(collider), !collider.is_sensor());
         let skin = checked_size(collider.contact_skin(), "a contact skin").unwrap_or(0.0);
@@ -170,6 +181,9 @@ impl Solids {
             (skin != row.contact_skin()).then_some(VolumeEdit::ContactSkin(skin)),
         ];
         edits.extend(changes.into_iter().flatten().map(|edit| Edit::Volume(volume, edit)));
+        if reshaped {
+            self.rapier.note_relinked(link.handle);
+        }
         Some(())
     }
 }

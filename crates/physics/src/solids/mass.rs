@@ -4,12 +4,14 @@ use std::f32::consts::PI;
 
 use glamx::Vec3;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, ColliderSet, MassProperties, RigidBodyAdditionalMassProps, RigidBodyType, SharedShape,
+    Collider, ColliderHandle, MassProperties, RigidBodyAdditionalMassProps, RigidBodyType, SharedShape,
 };
 
 use super::Solids;
 use super::links::ColliderLink;
+use super::simulation::Simulation;
 use super::sync::is_switched_on;
+use crate::checksum::{Checksum, Summed};
 use crate::handle::ActorSlot;
 use crate::view::View;
 
@@ -20,24 +22,23 @@ impl Solids {
     /// Weighs a body now, or else before it is next lent or stepped.
     pub(super) fn weigh_or_put_off(&mut self, view: View<'_>, actor: ActorSlot) {
         if self.body(actor).is_some_and(|body| body.colliders().len() > FEW_COLLIDERS) {
-            self.unweighed.insert(actor);
+            self.ledger.unweighed.insert(actor);
         } else {
             self.weigh(view, actor);
         }
     }
 
     pub(super) fn weigh_those_put_off(&mut self, view: View<'_>) {
-        while let Some(actor) = self.unweighed.pop_first() {
+        while let Some(actor) = self.ledger.unweighed.pop_first() {
             self.weigh(view, actor);
         }
     }
 
     /// Works out a dynamic body's mass. Lends it a kilogram if it weighs nothing, and takes that back once it does.
     pub(super) fn weigh(&mut self, view: View<'_>, actor: ActorSlot) {
-        let rapier = &mut *self.rapier;
         let is_dynamic = view.store.actor(actor).body_type() == RigidBodyType::Dynamic;
         let Some(link) = self.links.body_mut(actor).filter(|link| is_dynamic && link.enabled) else { return };
-        let Some(body) = rapier.bodies.get_mut(link.handle) else { return };
+        let Some((body, colliders)) = self.rapier.body_and_colliders(link.handle) else { return };
         link.weighed_colliders = body.colliders().len();
         let padding = MassProperties::new(Vec3::ZERO, 1.0, Vec3::splat(0.1));
         // The game may have put a mass of its own in its place.
@@ -45,14 +46,13 @@ impl Solids {
         if std::mem::take(&mut link.padded) && added == Some(&RigidBodyAdditionalMassProps::MassProps(padding)) {
             body.set_additional_mass_properties(MassProperties::default(), false);
         }
-        body.recompute_mass_properties_from_colliders(&rapier.colliders);
+        body.recompute_mass_properties_from_colliders(colliders);
         // The colliders of a body that was enabled again count only from rapier's next step.
-        let is_waiting =
-            |&own: &ColliderHandle| !rapier.colliders[own].is_enabled() && is_switched_on(&rapier.colliders[own]);
+        let is_waiting = |&own: &ColliderHandle| !colliders[own].is_enabled() && is_switched_on(&colliders[own]);
         if body.mass() <= 0.0 && !body.colliders().iter().any(is_waiting) {
             link.padded = true;
             body.set_additional_mass_properties(padding, false);
-            body.recompute_mass_properties_from_colliders(&rapier.colliders);
+            body.recompute_mass_properties_from_colliders(colliders);
         }
     }
 
@@ -100,11 +100,20 @@ pub(super) struct MassOverride {
     given: MassProperties,
 }
 
+impl Summed for MassOverride {
+    fn add_to(&self, sum: &mut Checksum) {
+        match self.basis {
+            Basis::Density(density) => sum.add(true).add(density),
+            Basis::Mass(mass) => sum.add(false).add(mass),
+        };
+    }
+}
+
 /// Gives a collider whose shape is to have a lozenge in it the right mass, and any other the game's again.
 ///
 /// Returns whether that changed it.
-pub(super) fn correct_mass(colliders: &mut ColliderSet, link: &mut ColliderLink) -> bool {
-    let (unit, collider) = (mass_with_lozenges(&link.shape), &colliders[link.handle]);
+pub(super) fn correct_mass(rapier: &mut Simulation, link: &mut ColliderLink) -> bool {
+    let (unit, collider) = (mass_with_lozenges(&link.shape), &rapier.colliders[link.handle]);
     if unit.is_none() && link.mass.is_none() {
         return false;
     }
@@ -112,8 +121,8 @@ pub(super) fn correct_mass(colliders: &mut ColliderSet, link: &mut ColliderLink)
     let Some(basis) = ours.as_ref().map(|ours| ours.basis).or_else(|| Basis::of(collider)) else { return false };
     let Some(mut given) = unit else {
         match basis {
-            Basis::Density(density) => colliders[link.handle].set_density(density),
-            Basis::Mass(mass) => colliders[link.handle].set_mass(mass),
+            Basis::Density(density) => rapier.collider_mut(link.handle).set_density(density),
+            Basis::Mass(mass) => rapier.collider_mut(link.handle).set_mass(mass),
         }
         return true;
     };
@@ -125,7 +134,7 @@ pub(super) fn correct_mass(colliders: &mut ColliderSet, link: &mut ColliderLink)
     link.mass = Some(Box::new(MassOverride { basis, given }));
     let changes = ours.is_none_or(|ours| ours.given != given);
     if changes {
-        colliders[link.handle].set_mass_properties(given);
+        rapier.collider_mut(link.handle).set_mass_properties(given);
     }
     changes
 }

@@ -9,9 +9,12 @@
 //!   applied before any other edit of the same actor, so the later of two edits wins whichever way it came.
 //! - `step` gives rapier the moves, runs it, and returns its own. Where nothing can be pushed, `coasting` does instead.
 //!
-//! `dispatcher`, `joints`, `mass` and `repairs` set right what rapier 0.36 gets wrong or panics on.
+//! The rest sets right what rapier 0.36 gets wrong or panics on. `sweeps` stops the fast bodies that it would let
+//! through, `dispatcher` gives it the contacts and casts that it lacks, and `platforms` shows its character controller
+//! what moves. See also `joints`, `mass` and `repairs`.
 
 mod adopt;
+mod casts;
 mod checksum;
 mod coasting;
 mod dispatcher;
@@ -20,8 +23,11 @@ mod hooks;
 mod joints;
 mod links;
 mod loans;
+mod manifolds;
 mod mass;
 mod moves;
+mod pieces;
+mod platforms;
 mod repairs;
 mod saved;
 mod seams;
@@ -29,23 +35,26 @@ mod shape;
 mod simulation;
 mod sparse;
 mod step;
+mod sweeps;
 mod sync;
 #[cfg(feature = "validate")]
 mod validate;
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use glamx::Vec3;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier3d::prelude::{ColliderHandle, MultibodyJointSet, PhysicsWorld, RigidBody, RigidBodyHandle};
 
 use crate::group::Groups;
 use crate::handle::{ActorSlot, Pair, VolumeSlot};
 use coasting::Coast;
 use links::Links;
 use loans::Loans;
+use platforms::SpareBodies;
 use repairs::Repairs;
 use simulation::Simulation;
+use sweeps::Sweeper;
 
 pub use filter::ActorFilter;
 
@@ -57,6 +66,15 @@ pub(crate) use step::{Callbacks, Stepped};
 pub(crate) struct Solids {
     rapier: Simulation,
     links: Links,
+    ledger: Ledger,
+    /// These two only save work. No result depends on what is in them.
+    sweeper: Sweeper,
+    spare_bodies: SpareBodies,
+}
+
+/// The lists and flags, which a snapshot copies whole.
+#[derive(Clone, Default)]
+struct Ledger {
     loans: Loans,
     repairs: Repairs,
     coast: Coast,
@@ -77,8 +95,12 @@ pub(crate) struct Solids {
     resolved: Vec<Pair>,
     /// Every group that a solid has had.
     solid_groups: Groups,
-    /// Rapier's bodies as the character controller is to see them, from when they are first needed after a step.
-    bodies_for_controller: OnceLock<RigidBodySet>,
+    /// The game's own dynamic bodies. One may have been adopted or removed since.
+    strays: Vec<RigidBodyHandle>,
+    /// The length of the last step that had one, in seconds.
+    last_dt: Option<f32>,
+    /// Rapier's multibodies as they were before the game could last have had a joint refused. See `joints`.
+    sound_multibodies: Option<Arc<MultibodyJointSet>>,
 }
 
 impl Solids {
@@ -87,9 +109,9 @@ impl Solids {
     }
 
     pub fn set_gravity(&mut self, gravity: Vec3) {
-        if std::mem::replace(&mut self.rapier.gravity, gravity) != gravity {
-            self.rapier.wake_up_all(true);
-            self.edited = true;
+        if self.rapier.gravity != gravity {
+            self.rapier.set_gravity(gravity);
+            self.ledger.edited = true;
         }
     }
 
@@ -115,20 +137,22 @@ impl Solids {
     }
 
     pub fn resolved(&self) -> &[Pair] {
-        &self.resolved
+        &self.ledger.resolved
     }
 
     /// Whether a move of this actor needs no word with rapier: it can be moved, and has no edits to be read first.
     #[inline(always)]
     pub fn can_move_at_once(&self, actor: ActorSlot) -> bool {
-        !(self.has_rigs || self.loans.any())
+        !(self.ledger.has_rigs || self.ledger.loans.any())
             || (!self.has_unread_edits(actor) && self.obstacle_to_moving(actor).is_none())
     }
 
     /// Removes everything, with the bodies and colliders that belong to no actor.
     pub fn clear(&mut self) {
+        self.mend_multibodies();
         self.rapier.remove_all();
-        *self = Self { rapier: std::mem::take(&mut self.rapier), edited: true, ..Self::default() };
+        let ledger = Ledger { edited: true, ..Ledger::default() };
+        *self = Self { rapier: std::mem::take(&mut self.rapier), ledger, ..Self::default() };
     }
 
     /// The actor's body, unless it has none or the game has removed it.
@@ -138,8 +162,8 @@ impl Solids {
 
     /// Rapier counts a body as changed once it is borrowed like this, so look with [`body`](Self::body) first.
     fn edit_body(&mut self, actor: ActorSlot) -> Option<&mut RigidBody> {
-        let body = self.rapier.bodies.get_mut(self.links.body(actor)?.handle)?;
-        self.edited = true;
+        let body = self.rapier.body_mut(self.links.body(actor)?.handle)?;
+        self.ledger.edited = true;
         Some(body)
     }
 }

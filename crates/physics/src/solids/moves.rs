@@ -1,6 +1,6 @@
 //! Poses on their way into rapier before its step, and out of it afterwards.
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3};
 use rapier3d::prelude::{RigidBodyType, RigidBodyVelocity};
 
 use super::sync::wanted_type;
@@ -45,7 +45,7 @@ impl Solids {
 
     /// Sends each carried body to where its carrier's velocity is about to take it, so that it takes its load along.
     pub(super) fn anticipate_carriers(&mut self, view: View<'_>, dt: f32) {
-        let carried = std::mem::take(&mut self.carried);
+        let carried = std::mem::take(&mut self.ledger.carried);
         for &actor in &carried {
             let top = view.poses.top_carrier(actor);
             let is_moved_by_rapier = view.poses.driver(view.store, top) == Driver::Rapier && !self.is_settling(top);
@@ -58,7 +58,7 @@ impl Solids {
                 }
             }
         }
-        self.carried = carried;
+        self.ledger.carried = carried;
     }
 
     /// Keeps a body that is not yet known to be slow from falling asleep in one long step.
@@ -66,8 +66,8 @@ impl Solids {
     /// Rapier measures how far a body went in the last step against the length of this one, and would
     /// stop it in mid-air.
     pub(super) fn keep_awake_for(&mut self, dt: f32) {
-        for link in self.awake.iter().filter(|_| dt > LONG_STEP).filter_map(|&actor| self.links.body(actor)) {
-            let body = self.rapier.bodies.get_mut(link.handle).filter(|body| body.is_dynamic() && !body.is_sleeping());
+        for link in self.ledger.awake.iter().filter(|_| dt > LONG_STEP).filter_map(|&actor| self.links.body(actor)) {
+            let body = self.rapier.body_mut(link.handle).filter(|body| body.is_dynamic() && !body.is_sleeping());
             if let Some(slow_for) = body.map(|body| &mut body.activation_mut().time_since_can_sleep) {
                 *slow_for = if *slow_for == 0.0 { LONG_STEP - dt } else { *slow_for };
             }
@@ -78,7 +78,8 @@ impl Solids {
     ///
     /// That is one which it has quarantined, and in a long step one so slow that it has fallen asleep.
     pub(super) fn finish_glides(&mut self, view: View<'_>, dt: f32, quarantined: &[ActorSlot]) {
-        let sent = (dt > LONG_STEP).then(|| view.poses.moved().iter().chain(&self.carried)).into_iter().flatten();
+        let sent =
+            (dt > LONG_STEP).then(|| view.poses.moved().iter().chain(&self.ledger.carried)).into_iter().flatten();
         for actor in sent.chain(quarantined).copied().collect::<Vec<_>>() {
             let Some(link) = self.links.body_mut(actor).filter(|link| link.gliding) else { continue };
             let (pose, body) = (link.pose, &self.rapier.bodies[link.handle]);
@@ -96,7 +97,7 @@ impl Solids {
                 if view.poses.driver(view.store, actor) == Driver::Placed { velocity.linvel } else { body.linvel() };
             self.set_body_velocity(handle, RigidBodyVelocity { linvel, ..velocity });
         }
-        let mut awake = std::mem::take(&mut self.awake);
+        let mut awake = std::mem::take(&mut self.ledger.awake);
         if dt > LONG_STEP {
             // Any body may have been woken, moved and put to sleep again within the one step.
             awake.clear();
@@ -115,13 +116,13 @@ impl Solids {
         }
         // Rapier lists a body that was woken just now only from its next step.
         awake.extend(stepped.held.iter().map(|held| held.actor));
-        self.awake = awake;
+        self.ledger.awake = awake;
     }
 
     /// Puts the bodies that were held or are carried where their actors have ended, for rapier's queries too.
     pub fn end_step(&mut self, view: View<'_>, stepped: &Stepped) {
         stepped.held.iter().for_each(|held| self.put_with_colliders(held.actor, &view.poses.span(held.actor).end));
-        let carried = std::mem::take(&mut self.carried);
+        let carried = std::mem::take(&mut self.ledger.carried);
         for &actor in carried.iter().filter(|_| stepped.simulated) {
             let (Some(link), end) = (self.links.body(actor), &view.poses.span(actor).end) else { continue };
             // Putting a body somewhere wakes all that is near it, so its carrier would never fall asleep.
@@ -130,7 +131,7 @@ impl Solids {
                 self.put_with_colliders(actor, end);
             }
         }
-        self.carried = carried;
+        self.ledger.carried = carried;
     }
 
     /// Sets a body's pose, with no velocity on the way.
@@ -155,12 +156,11 @@ impl Solids {
 
     /// Has a kinematic body move to `end` during the step, so that it pushes and carries what it meets.
     fn glide(&mut self, actor: ActorSlot, end: Pose3, dt: f32) {
-        let rapier = &mut *self.rapier;
         let Some(link) = self.links.body_mut(actor).filter(|_| end.is_finite()) else { return };
         // Rapier drops the next position of a multibody's root.
         if dt == 0.0
             || !link.enabled
-            || (self.has_rigs && rapier.multibody_joints.rigid_body_link(link.handle).is_some())
+            || (self.ledger.has_rigs && self.rapier.multibody_joints.rigid_body_link(link.handle).is_some())
         {
             return self.put_body(actor, end);
         }
@@ -168,8 +168,14 @@ impl Solids {
             return;
         }
         (link.pose, link.read_target, link.gliding) = (end, None, true);
-        rapier.bodies[link.handle].set_next_kinematic_position(end);
-        self.edited = true;
+        if let Some(body) = self.rapier.body_mut(link.handle) {
+            // Two opposite quaternions are one rotation, but rapier turns the long way round from the farther.
+            if body.rotation().dot(end.rotation) < 0.0 {
+                body.set_position(Pose3 { rotation: -body.position().rotation, ..*body.position() }, true);
+            }
+            body.set_next_kinematic_position(end);
+        }
+        self.ledger.edited = true;
         if link.sleep_delay.is_some() {
             self.restore_sleep_delay(actor);
         }
@@ -203,7 +209,7 @@ impl Solids {
         let body = &self.rapier.bodies[link.handle];
         if body.is_fixed() {
             // It was made fixed before it was adopted. The solver has moved it by its rounding.
-            self.repairs.note_made_fixed(link.handle);
+            self.ledger.repairs.note_made_fixed(link.handle);
             link.pose = *body.position();
         } else if body.body_type() == RigidBodyType::KinematicPositionBased
             && body.is_moving()
@@ -211,8 +217,8 @@ impl Solids {
         {
             // Rapier lets it sleep only at a velocity of exactly zero, and for a turned body its sums
             // give a little more.
-            let activation = self.rapier.bodies[link.handle].activation_mut();
-            link.sleep_delay = Some(std::mem::take(&mut activation.time_until_sleep));
+            let body = self.rapier.body_mut(link.handle);
+            link.sleep_delay = body.map(|body| std::mem::take(&mut body.activation_mut().time_until_sleep));
         }
     }
 
@@ -224,15 +230,8 @@ impl Solids {
     fn put_with_colliders(&mut self, actor: ActorSlot, pose: &Pose3) {
         let is_there = self.body(actor).is_none_or(|body| body.position() == pose);
         self.put_body(actor, *pose);
-        let Some(body) = self.body_handle(actor).filter(|_| !is_there && pose.is_finite()) else { return };
-        let rapier = &mut *self.rapier;
-        for &handle in rapier.bodies[body].colliders() {
-            let collider = &mut rapier.colliders[handle];
-            collider.set_position(*pose * collider.position_wrt_parent().copied().unwrap_or_default());
-            let bounds = collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
-            if collider.is_enabled() && bounds.mins.is_finite() && bounds.maxs.is_finite() {
-                rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, bounds);
-            }
+        if let Some(body) = self.body_handle(actor).filter(|_| !is_there && pose.is_finite()) {
+            self.rapier.bring_colliders(body, pose, Vec3::ZERO);
         }
     }
 }

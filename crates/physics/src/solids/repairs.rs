@@ -4,10 +4,11 @@
 //! and with fewer pieces than before its solver panics. It also keeps a body awake for ever once it
 //! is made fixed. Unlike removing the thing and adding it again, this leaves the game's handles valid.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, RigidBody, RigidBodyHandle};
 
 use super::Solids;
 use super::step::Callbacks;
+use crate::checksum::{Checksum, Summed};
 use crate::handle::ActorSlot;
 use crate::view::View;
 
@@ -33,11 +34,17 @@ impl Repairs {
     }
 }
 
+impl Summed for Repairs {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add_all(&self.reshaped).add_all(&self.made_fixed);
+    }
+}
+
 impl Solids {
     pub(super) fn repair(&mut self, view: View<'_>, callbacks: Callbacks<'_>, quarantined: &mut Vec<ActorSlot>) {
-        let Repairs { mut reshaped, mut made_fixed } = std::mem::take(&mut self.repairs);
+        let Repairs { mut reshaped, mut made_fixed } = std::mem::take(&mut self.ledger.repairs);
         reshaped.iter().for_each(|&collider| self.renew_thickness(collider));
-        let rapier = &mut *self.rapier;
+        let rapier = &*self.rapier;
         reshaped.retain(|&handle| {
             rapier.colliders.get(handle).is_some_and(|collider| collider.is_enabled())
                 && rapier.narrow_phase.contact_pairs_with(handle).any(|pair| !pair.manifolds().is_empty())
@@ -59,20 +66,16 @@ impl Solids {
     }
 
     fn switch(&mut self, colliders: &[ColliderHandle], bodies: &[RigidBodyHandle], enabled: bool) {
-        colliders.iter().for_each(|&collider| self.rapier.colliders[collider].set_enabled(enabled));
-        bodies.iter().for_each(|&body| self.rapier.bodies[body].set_enabled(enabled));
+        colliders.iter().for_each(|&collider| self.rapier.collider_mut(collider).set_enabled(enabled));
+        bodies.iter().for_each(|&body| _ = self.rapier.body_mut(body).map(|body| body.set_enabled(enabled)));
     }
 
     /// Rapier sweeps a body only if it moves further than it is thick, and measures that only as a
     /// collider is put on it.
     fn renew_thickness(&mut self, handle: ColliderHandle) {
-        let rapier = &mut *self.rapier;
-        let Some(collider) = rapier.colliders.get(handle) else { return };
-        let (parent, offset) = (collider.parent(), collider.position_wrt_parent().copied().unwrap_or_default());
-        if parent.and_then(|parent| rapier.bodies.get(parent)).is_some_and(|body| body.is_dynamic()) {
-            rapier.colliders.set_parent(handle, None, &mut rapier.bodies);
-            rapier.colliders.set_parent(handle, parent, &mut rapier.bodies);
-            rapier.colliders[handle].set_position_wrt_parent(offset);
+        let body = self.rapier.colliders.get(handle).and_then(|collider| self.rapier.bodies.get(collider.parent()?));
+        if body.is_some_and(RigidBody::is_dynamic) {
+            self.rapier.reattach(handle);
         }
     }
 }

@@ -4,10 +4,10 @@
 //! Such a contact is known by a neighbouring triangle that goes on from its point in the direction
 //! of its normal. That takes no list of neighbours, and holds for any winding and for split vertices.
 
-use glamx::{Pose3, Vec3};
+use glamx::Vec3;
 use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::{Shape, Triangle};
-use rapier3d::prelude::{ContactManifold, PairFilterContext};
+use rapier3d::prelude::ContactManifold;
 use smallvec::SmallVec;
 
 /// A normal is its triangle's own if the cosine between them is above this: about a quarter of a degree.
@@ -18,9 +18,6 @@ const LEAST_RISE: f32 = 0.002;
 
 /// An overlap of more than this many metres is no mere resting contact.
 const SUNK: f32 = 0.01;
-
-/// A body skims a triangle if it dips into its plane by less than this share of its own thickness.
-const SKIM: f32 = 0.25;
 
 /// A manifold as one of its two shapes sees it.
 struct Seen {
@@ -70,37 +67,4 @@ impl Seen {
                 && triangle.distance_to_local_point(point, true) <= near
         })
     }
-}
-
-/// Whether rapier is about to sweep a fast body against a mesh that it only skims.
-///
-/// Its sweep would stop the body at the edge of the next triangle of a floor. It asks the contact
-/// filter first, and only then has a dynamic body a next pose that differs from its present one.
-pub(super) fn only_skims(context: &PairFilterContext<'_>) -> Option<bool> {
-    let body = Some(&context.bodies[context.rigid_body1?])
-        .filter(|it| it.is_dynamic() && it.next_position() != it.position())?;
-    let (fast, target) = (&context.colliders[context.collider1], &context.colliders[context.collider2]);
-    let (mesh, shape, offset) = (target.shape().as_trimesh()?, fast.shape(), fast.position_wrt_parent()?);
-    if context.rigid_body2.is_some_and(|other| !context.bodies[other].is_fixed()) {
-        return None;
-    }
-    let poses = [body.position(), body.next_position()].map(|pose| target.position().inv_mul(&(*pose * *offset)));
-    let depth = SKIM * shape.ccd_thickness();
-    let stays_on_one_side = |number: u32| {
-        let triangle = mesh.triangle(number);
-        let stays_above = |up: Vec3| {
-            poses.iter().all(|pose| lowest(shape, pose, up).is_some_and(|it| it > triangle.a.dot(up) - depth))
-        };
-        triangle.normal().is_none_or(|normal| stays_above(normal) || stays_above(-normal))
-    };
-    Some(mesh.bvh().intersect_aabb(&shape.compute_swept_aabb(&poses[0], &poses[1])).all(stays_on_one_side))
-}
-
-/// The height of a shape's lowest point. `None` unless it is convex, or a compound of convex shapes.
-fn lowest(shape: &dyn Shape, pose: &Pose3, up: Vec3) -> Option<f32> {
-    let Some(compound) = shape.as_compound() else {
-        return Some(shape.as_support_map()?.support_point(pose, -up).dot(up));
-    };
-    let mut members = compound.shapes().iter().map(|(offset, member)| lowest(&**member, &(*pose * *offset), up));
-    members.try_fold(f32::INFINITY, |least, height| Some(least.min(height?)))
 }

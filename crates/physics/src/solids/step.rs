@@ -1,10 +1,11 @@
 //! One step of rapier: our moves go in, and its moves and resolved contacts come out.
 
-use rapier3d::prelude::{EventHandler, PhysicsHooks, PhysicsWorld, RigidBody, RigidBodyHandle};
+use rapier3d::prelude::{EventHandler, PhysicsHooks};
 
 use super::Solids;
 use super::hooks::Hooks;
 use super::moves::Held;
+use super::simulation::Simulation;
 use crate::handle::ActorSlot;
 use crate::model::BodyKind;
 use crate::poses::BodyMove;
@@ -34,11 +35,14 @@ impl Solids {
         quarantined.clear();
         retest.clear();
         held.clear();
+        if dt > 0.0 {
+            self.ledger.last_dt = Some(dt);
+        }
         self.weigh_those_put_off(view);
         self.expire_resolved(view, dt, retest);
         // Only the game, or a repair, can have left a joint to a disabled body on.
-        let checks_joints = self.loans.any() || !self.repairs.is_empty();
-        self.edited |= !self.repairs.is_empty();
+        let checks_joints = self.ledger.loans.any() || !self.ledger.repairs.is_empty();
+        self.ledger.edited |= !self.ledger.repairs.is_empty();
         self.repair(view, callbacks, quarantined);
         if self.coast(view, dt) {
             stepped.simulated = false;
@@ -48,17 +52,19 @@ impl Solids {
             self.push_moves(view, dt, held);
         }
         let at_rest = self.rapier.islands.num_active_bodies() == 0 && self.rapier.soft_bodies().next().is_none();
-        stepped.simulated = self.edited || !at_rest;
+        stepped.simulated = self.ledger.edited || !at_rest;
         if !stepped.simulated {
             return self.end_loans();
         }
         self.anticipate_carriers(view, dt);
         self.keep_awake_for(dt);
-        let targets = self.make_slow_bullets_targets(dt);
+        self.note_starts();
         self.run_rapier(view, dt, callbacks, checks_joints, &mut stepped.quarantined);
-        targets.into_iter().for_each(|body| self.rapier.bodies[body].enable_ccd(true));
+        if dt > 0.0 {
+            self.stop_fast_bodies(view, callbacks.0, dt);
+        }
         // Rapier takes in some changes only in a step that has a length.
-        self.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
+        self.ledger.edited = dt == 0.0 && !self.rapier.bodies.is_empty();
 
         self.finish_glides(view, dt, &stepped.quarantined);
         self.pull_moves(view, dt, stepped);
@@ -79,11 +85,9 @@ impl Solids {
         quarantined: &mut Vec<ActorSlot>,
     ) {
         let suspended = if checks_joints { self.suspend_joints() } else { Vec::new() };
-        self.bodies_for_controller.take();
-        self.rapier.integration_parameters.dt = dt;
         let hooks = Hooks { view, links: &self.links, users: hooks };
-        let mut step = |rapier: &mut PhysicsWorld| {
-            rapier.step_with_events(&hooks, events);
+        let mut step = |rapier: &mut Simulation| {
+            rapier.step(dt, &hooks, events);
             let (bodies, colliders) = (rapier.quarantine().bodies(), rapier.quarantine().colliders());
             let parents = colliders.iter().filter_map(|&collider| rapier.colliders.get(collider)?.parent());
             quarantined.extend(bodies.iter().copied().chain(parents).filter_map(|body| self.links.actor(body)));
@@ -94,47 +98,27 @@ impl Solids {
         if dt == 0.0 && self.rapier.query_pipeline().bvh.is_empty() {
             step(&mut self.rapier);
         }
-        self.rapier.forget_fast_bodies();
         self.resume_joints(&suspended);
-    }
-
-    /// Rapier never sweeps one bullet against another. So while any is fast, the slow ones are no bullets.
-    /// Returns those.
-    fn make_slow_bullets_targets(&mut self, dt: f32) -> Vec<RigidBodyHandle> {
-        let is_fast = |body: &RigidBody| {
-            let thicknesses = body.colliders().iter().map(|&own| self.rapier.colliders[own].shape().ccd_thickness());
-            body.is_moving() && body.linvel().length() * dt > 0.5 * thicknesses.fold(f32::INFINITY, f32::min)
-        };
-        let bullets = || {
-            let bodies = self.bullets.iter().filter_map(|&actor| self.body_handle(actor).zip(self.body(actor)));
-            bodies.filter(|(_, body)| body.is_dynamic() && body.is_ccd_enabled())
-        };
-        if !bullets().any(|(_, body)| is_fast(body)) {
-            return Vec::new();
-        }
-        let slow: Vec<_> = bullets().filter(|(_, body)| !is_fast(body)).map(|(handle, _)| handle).collect();
-        slow.iter().for_each(|&body| self.rapier.bodies[body].enable_ccd(false));
-        slow
     }
 
     /// The last step's contacts end with the next step that simulates, or when one side is changed.
     fn expire_resolved(&mut self, view: View<'_>, dt: f32, retest: &mut Vec<ActorSlot>) {
         let actor_of = |volume| view.store.volume(volume).actor();
         if dt > 0.0 {
-            retest.extend(self.resolved.drain(..).map(|[volume, _]| actor_of(volume)));
+            retest.extend(self.ledger.resolved.drain(..).map(|[volume, _]| actor_of(volume)));
         } else {
-            self.resolved.retain(|pair| pair.iter().all(|&volume| !view.has_changed(actor_of(volume))));
+            self.ledger.resolved.retain(|pair| pair.iter().all(|&volume| !view.has_changed(actor_of(volume))));
         }
     }
 
     fn collect_resolved(&mut self, View { store, rules, .. }: View<'_>, retest: &mut Vec<ActorSlot>) {
-        if !rules.whitelist.lists(self.solid_groups, self.solid_groups) {
+        if !rules.whitelist.lists(self.ledger.solid_groups, self.ledger.solid_groups) {
             return;
         }
-        let dynamic = self.awake.iter().filter(|&&actor| store.actor(actor).kind() == BodyKind::Dynamic);
+        let dynamic = self.ledger.awake.iter().filter(|&&actor| store.actor(actor).kind() == BodyKind::Dynamic);
         for volume in dynamic.flat_map(|&actor| store.living_volumes(actor)) {
             let wants = rules.whitelist.partners(store.volume(volume).groups());
-            let Some(link) = self.links.collider(volume).filter(|_| wants.intersects(self.solid_groups)) else {
+            let Some(link) = self.links.collider(volume).filter(|_| wants.intersects(self.ledger.solid_groups)) else {
                 continue;
             };
             for contact in self.rapier.narrow_phase.contact_pairs_with(link.handle) {
@@ -144,12 +128,12 @@ impl Solids {
                     && contact.has_any_active_contact()
                     && contact.total_impulse_magnitude() > 0.0
                 {
-                    self.resolved.push(volume.paired_with(other));
+                    self.ledger.resolved.push(volume.paired_with(other));
                 }
             }
         }
-        self.resolved.sort_unstable();
-        self.resolved.dedup();
-        retest.extend(self.resolved.iter().map(|&[volume, _]| store.volume(volume).actor()));
+        self.ledger.resolved.sort_unstable();
+        self.ledger.resolved.dedup();
+        retest.extend(self.ledger.resolved.iter().map(|&[volume, _]| store.volume(volume).actor()));
     }
 }

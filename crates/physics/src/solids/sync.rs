@@ -46,6 +46,7 @@ impl Solids {
             self.sync_carrier(view, actor);
             view.store.living_volumes(actor).for_each(|volume| reweigh |= self.sync_collider(view, volume));
             self.sync_with_colliders(view, actor, reweigh);
+            self.sync_hooks(view, actor);
             if self.body(actor).is_some_and(|body| !body.is_enabled()) {
                 self.disable_with_body(actor, None);
             }
@@ -70,20 +71,21 @@ impl Solids {
         // If the game has removed the body, the next step removes the actor.
         if self.rapier.bodies.contains(body) {
             let collider = ColliderBuilder::new(shape.clone()).position(*view.poses.offset(volume));
-            let handle = self.rapier.insert_collider(collider, Some(body));
+            let handle = self.rapier.insert_collider(collider, body);
             self.links.link_collider(volume, handle, shape);
             // Rapier has added its mass to the body's.
             if let Some(link) = self.links.body_mut(actor) {
                 link.weighed_colliders += 1;
             }
-            self.edited = true;
+            self.ledger.edited = true;
         }
     }
 
     /// Sets the shape that the next sync gives a volume's collider.
     pub fn set_collider_shape(&mut self, volume: VolumeSlot, shape: SharedShape) {
         if let Some(link) = self.links.collider_mut(volume) {
-            link.shape = shape.clone();
+            link.shape = shape;
+            self.rapier.note_relinked(link.handle);
         }
     }
 
@@ -91,10 +93,11 @@ impl Solids {
     pub fn remove_body(&mut self, view: View<'_>, actor: ActorSlot) {
         let Some(handle) = self.links.unlink_body(actor) else { return };
         view.store.volume_slots(actor).for_each(|volume| _ = self.links.unlink_collider(actor, volume));
-        self.carried.remove(&actor);
-        self.bullets.remove(&actor);
+        self.ledger.carried.remove(&actor);
+        self.ledger.bullets.remove(&actor);
+        self.mend_multibodies();
         self.rapier.remove_body(handle);
-        self.edited = true;
+        self.ledger.edited = true;
     }
 
     fn ensure_body(&mut self, view: View<'_>, actor: ActorSlot) -> RigidBodyHandle {
@@ -103,8 +106,8 @@ impl Solids {
             let pose = if poses.is_attached(actor) { poses.end(store, actor) } else { poses.span(actor).start };
             let handle = self.rapier.insert_body(RigidBodyBuilder::new(wanted_type(view, actor)).pose(pose));
             let link = BodyLink::new(handle, &self.rapier.bodies[handle]);
-            self.links.link_body(actor, BodyLink { read_after: self.loans.all_read(), ..link });
-            self.edited = true;
+            self.links.link_body(actor, BodyLink { read_after: self.ledger.loans.all_read(), ..link });
+            self.ledger.edited = true;
             self.sync_carrier(view, actor);
             handle
         })
@@ -129,7 +132,7 @@ impl Solids {
             }
         }
         if had != wanted && wanted == RigidBodyType::Fixed {
-            self.repairs.note_made_fixed(handle);
+            self.ledger.repairs.note_made_fixed(handle);
         }
         if wanted != RigidBodyType::KinematicPositionBased {
             self.restore_sleep_delay(actor);
@@ -139,8 +142,8 @@ impl Solids {
         if has_own_velocity && (body.linvel(), body.angvel()) != (linvel, angvel) {
             self.set_body_velocity(handle, RigidBodyVelocity { linvel, angvel });
         }
-        if has_own_velocity && self.awake.last() != Some(&actor) {
-            self.awake.push(actor);
+        if has_own_velocity && self.ledger.awake.last() != Some(&actor) {
+            self.ledger.awake.push(actor);
         }
         had != wanted
     }
@@ -149,20 +152,14 @@ impl Solids {
     fn sync_carrier(&mut self, view: View<'_>, actor: ActorSlot) {
         let top_carrier = view.poses.is_attached(actor).then(|| view.poses.top_carrier(actor));
         let Some(link) = self.links.body_mut(actor) else { return };
-        let changed = std::mem::replace(&mut link.top_carrier, top_carrier) != top_carrier;
-        if !changed && top_carrier.is_none() {
+        if std::mem::replace(&mut link.top_carrier, top_carrier) == top_carrier {
             return;
         }
-        _ = if top_carrier.is_some() { self.carried.insert(actor) } else { self.carried.remove(&actor) };
+        _ = if top_carrier.is_some() { self.ledger.carried.insert(actor) } else { self.ledger.carried.remove(&actor) };
         let body = link.handle;
         for place in 0..self.rapier.bodies[body].colliders().len() {
             let collider = self.rapier.bodies[body].colliders()[place];
-            if self.volume_of(collider).is_none() {
-                self.set_hook(collider, top_carrier.is_some());
-            }
-            if changed {
-                self.decide_blocking_anew(collider);
-            }
+            self.decide_blocking_anew(collider);
         }
     }
 
@@ -171,25 +168,25 @@ impl Solids {
         let (row, offset) = (view.store.volume(volume), view.poses.offset(volume));
         if !row.is_alive() {
             let handle = self.links.unlink_collider(row.actor(), volume);
-            self.edited |= handle.is_some();
-            return handle.and_then(|handle| self.rapier.remove_collider(handle)).is_some();
+            self.ledger.edited |= handle.is_some();
+            return handle.is_some_and(|handle| self.rapier.remove_collider(handle));
         }
         let Some(link) = self.links.collider_mut(volume) else { return false };
-        let (handle, colliders) = (link.handle, &mut self.rapier.colliders);
+        let (handle, colliders) = (link.handle, &self.rapier.colliders);
         let reshaped = !Arc::ptr_eq(&link.shape.0, &colliders[handle].shared_shape().0);
         let shifted = colliders[handle].position_wrt_parent() != Some(offset);
         let switched = is_switched_on(&colliders[handle]) != row.is_enabled();
         let is_dynamic = view.store.actor(row.actor()).kind() == BodyKind::Dynamic;
-        let reweighed = is_dynamic && correct_mass(colliders, link);
+        let reweighed = is_dynamic && correct_mass(&mut self.rapier, link);
         if reshaped {
-            colliders[handle].set_shape(link.shape.clone());
-            self.repairs.note_reshaped(handle);
+            self.rapier.collider_mut(handle).set_shape(link.shape.clone());
+            self.ledger.repairs.note_reshaped(handle);
         }
         if shifted {
-            colliders[handle].set_position_wrt_parent(*offset);
+            self.rapier.collider_mut(handle).set_position_wrt_parent(*offset);
         }
         if switched {
-            colliders[handle].set_enabled(row.is_enabled());
+            self.rapier.collider_mut(handle).set_enabled(row.is_enabled());
         }
 
         let passes = view.rules.pass_through.partners(row.groups());
@@ -199,10 +196,8 @@ impl Solids {
         if let Some(body) = self.links.body_mut(row.actor()) {
             body.swept_solids = body.swept_solids + usize::from(swept) - usize::from(was_swept);
         }
-        self.solid_groups |= row.groups();
-        // A hook on every collider slows a pile by a fifth.
-        let is_mesh = self.rapier.colliders[handle].shape().as_trimesh().is_some();
-        self.set_hook(handle, is_mesh || !passes.is_empty() || view.poses.is_attached(row.actor()));
+        self.ledger.solid_groups |= row.groups();
+        self.sync_hook(view, row.actor(), handle);
         if regrouped {
             self.decide_blocking_anew(handle);
         }
@@ -217,17 +212,18 @@ impl Solids {
     /// What follows from a body's colliders: its mass, and whether it is a bullet.
     fn sync_with_colliders(&mut self, view: View<'_>, actor: ActorSlot, reweigh: bool) {
         let (Some(body), Some(link)) = (self.body(actor), self.links.body(actor)) else { return };
-        // Rapier keeps any body from passing through fixed ones, and a bullet from passing through moving ones too.
-        let (wants_bullet, is_ours) = (link.swept_solids > 0, self.bullets.contains(&actor));
+        // No body passes through fixed or kinematic ones, and a bullet passes through no dynamic one either.
+        let (wants_bullet, is_ours) = (link.swept_solids > 0, self.ledger.bullets.contains(&actor));
         let changes_bullet = wants_bullet != is_ours && (is_ours || !body.is_ccd_enabled());
         if reweigh || link.padded || link.weighed_colliders != body.colliders().len() || body.mass() <= 0.0 {
             self.weigh_or_put_off(view, actor);
         }
         if changes_bullet {
-            _ = if wants_bullet { self.bullets.insert(actor) } else { self.bullets.remove(&actor) };
+            _ = if wants_bullet { self.ledger.bullets.insert(actor) } else { self.ledger.bullets.remove(&actor) };
             if let Some(body) = self.edit_body(actor) {
                 body.enable_ccd(wants_bullet);
             }
+            self.sync_hooks(view, actor);
         }
     }
 
@@ -248,8 +244,8 @@ impl Solids {
     /// Has rapier decide anew what a collider blocks, even if all around it sleep.
     fn decide_blocking_anew(&mut self, handle: ColliderHandle) {
         // Rapier has no call for this, but does it for a collider that is given a shape.
-        let collider = &mut self.rapier.colliders[handle];
+        let collider = self.rapier.collider_mut(handle);
         collider.set_shape(collider.shared_shape().clone());
-        self.edited = true;
+        self.ledger.edited = true;
     }
 }

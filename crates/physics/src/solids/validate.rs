@@ -20,11 +20,11 @@ impl Solids {
             }
         }
         let linked = self.links.bodies().map(|(actor, _)| actor);
-        assert!(linked.chain(self.carried.iter().chain(&self.bullets).copied()).all(|actor| {
+        assert!(linked.chain(self.ledger.carried.iter().chain(&self.ledger.bullets).copied()).all(|actor| {
             view.store.actor(actor).is_alive()
                 && self.body_handle(actor).and_then(|body| self.actor_of(body)) == Some(actor)
         }));
-        assert!(self.resolved.as_flattened().iter().all(|&volume| view.store.volume(volume).is_alive()));
+        assert!(self.ledger.resolved.as_flattened().iter().all(|&volume| view.store.volume(volume).is_alive()));
     }
 
     fn validate_body(&self, view: View<'_>, actor: ActorSlot) {
@@ -33,7 +33,7 @@ impl Solids {
         let (end, attached) = (poses.span(actor).end, poses.is_attached(actor));
         assert_eq!((body.body_type(), body.is_enabled()), (wanted_type(view, actor), link.enabled), "{actor:?}");
         assert_eq!(
-            (self.carried.contains(&actor), link.top_carrier),
+            (self.ledger.carried.contains(&actor), link.top_carrier),
             (attached, attached.then(|| poses.top_carrier(actor)))
         );
         if body.position().is_finite() && end.is_finite() {

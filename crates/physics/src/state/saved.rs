@@ -79,13 +79,13 @@ impl State {
         touching
     }
 
-    /// It equals the [checksum](SavedState::checksum) of a saved state, and copies neither rapier nor the touches.
+    /// It equals the [checksum](SavedState::checksum) of a saved state, and copies only the rows that have changed.
     pub fn checksum(&self) -> u64 {
         let Self { clock, rules, store, poses, solids, touches, planned, .. } = self;
         let (store, poses) = (store.save(), poses.save(store));
         Checksum::of(|sum| {
             sum.add(clock.step).add(clock.time).add(rules).add(&store).add(poses).add(touches).add(planned);
-            solids.add_to(&store, sum);
+            sum.add(solids);
         })
     }
 }
@@ -95,7 +95,7 @@ impl SavedState {
         let Self { clock, rules, store, poses, solids, touches, planned, .. } = self;
         Checksum::of(|sum| {
             sum.add(clock.step).add(clock.time).add(rules).add(store).add(poses).add(touches).add(planned);
-            solids.add_to(store, sum);
+            sum.add(solids);
         })
     }
 }

@@ -5,21 +5,17 @@ use super::rows::VolumeFlags;
 use super::{ActorRow, Ledger, Store, VolumeRow};
 use crate::checksum::{Checksum, Summed};
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::tables::{SavedRow, SavedTable, Slot, Table};
+use crate::tables::{SavedFreeList, SavedRow, SavedTable, Slot, Table};
 
 pub(crate) struct SavedStore {
     actors: SavedTable<ActorSlot, ActorRow>,
     volumes: SavedTable<VolumeSlot, VolumeRow>,
     owners: SavedOwners,
+    free_actors: SavedFreeList<ActorSlot>,
+    free_volumes: SavedFreeList<VolumeSlot>,
     ledger: Ledger,
     /// The number of its last list of removals. A restore drops the list itself.
     removals: u64,
-}
-
-impl SavedStore {
-    pub fn has_living(&self, volume: VolumeSlot) -> bool {
-        self.volumes.get(volume).is_some_and(VolumeRow::is_alive)
-    }
 }
 
 impl Store {
@@ -30,6 +26,8 @@ impl Store {
             actors: self.actor_shadow.save(actors.len(), edited, |slot| actors.get(slot).cloned()),
             volumes: self.volume_shadow.save(volumes.len(), self.edited_volumes(), |slot| volumes.get(slot).cloned()),
             owners: self.owners.save(),
+            free_actors: self.free_actors.save(),
+            free_volumes: self.free_volumes.save(),
             ledger: self.ledger.clone(),
             removals: self.removals.serial,
         }
@@ -42,6 +40,8 @@ impl Store {
         let volumes = self.volume_shadow.restore(&saved.volumes, self.volumes.len(), []);
         write_rows(&mut self.volumes, volumes);
         self.owners.restore(&saved.owners);
+        self.free_actors.restore(&saved.free_actors);
+        self.free_volumes.restore(&saved.free_volumes);
         self.ledger.clone_from(&saved.ledger);
         self.drop_removals(saved.removals);
         self.repeats.end_watch();
@@ -73,7 +73,7 @@ impl Summed for SavedStore {
         sum.add(&self.actors).add(&self.volumes).add(&self.owners);
         // With the rows' generations, these decide the handles of what is added later.
         sum.add(self.ledger.first_generation().get());
-        sum.add_all(&self.ledger.free_actors).add_all(&self.ledger.free_volumes);
+        sum.add(&self.free_actors).add(&self.free_volumes);
     }
 }
 

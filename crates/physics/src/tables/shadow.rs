@@ -37,6 +37,11 @@ impl<S, T> Default for Shadow<S, T> {
 }
 
 impl<S: Slot + Ord, T: SavedRow> Shadow<S, T> {
+    /// For a live table that holds exactly these rows.
+    pub fn of(rows: &SavedTable<S, T>) -> Self {
+        Self(Mutex::new(Some(Version { rows: rows.clone(), ..Version::all_changed(0) })))
+    }
+
     #[inline]
     pub fn note(&mut self, slot: S) {
         self.note_all([slot]);

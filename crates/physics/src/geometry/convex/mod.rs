@@ -9,6 +9,8 @@ pub(super) mod slide;
 pub(super) mod spin;
 
 use glamx::{DMat3, DPose3, DVec3};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::shape::Shape;
 
 use self::boxes::{corner, gap_between_boxes, way_out};
 use self::epa::least_penetration;
@@ -17,12 +19,14 @@ use crate::model::ConvexShape;
 
 /// A convex set, which a radius then grows.
 #[derive(Clone, Copy)]
-pub(super) enum Core<'a> {
+pub(crate) enum Core<'a> {
     /// Half sides, any of which may be zero: a point, a segment and a rectangle are boxes too.
     Box(DVec3),
     Triangle([DVec3; 3]),
     /// A shape of rapier's that is a support map.
     Support(&'a ConvexShape),
+    /// The same in a collider, where nothing about it has been worked out in advance.
+    Borrowed(&'a dyn Shape),
     /// The normal, out of the solid side of a plane through the origin.
     HalfSpace(DVec3),
 }
@@ -37,10 +41,8 @@ impl Core<'_> {
                 let farther = |p: DVec3, q: DVec3| if p.dot(direction) >= q.dot(direction) { p } else { q };
                 farther(farther(a, b), c)
             }
-            Self::Support(shape) => {
-                let unit = direction.normalize_or(DVec3::X).as_vec3();
-                shape.core.as_support_map().map_or(DVec3::ZERO, |map| map.local_support_point(unit).as_dvec3())
-            }
+            Self::Support(shape) => support_point(&*shape.core, direction),
+            Self::Borrowed(shape) => support_point(shape, direction),
             Self::HalfSpace(_) => DVec3::ZERO,
         }
     }
@@ -51,6 +53,10 @@ impl Core<'_> {
             Self::Box(half) => half.length(),
             Self::Triangle(corners) => corners.map(DVec3::length_squared).into_iter().fold(0.0, f64::max).sqrt(),
             Self::Support(ConvexShape { extent: (min, max), .. }) => min.abs().max(max.abs()).as_dvec3().length(),
+            Self::Borrowed(shape) => {
+                let Aabb { mins, maxs } = shape.compute_local_aabb();
+                mins.abs().max(maxs.abs()).as_dvec3().length()
+            }
             Self::HalfSpace(_) => 0.0,
         }
     }
@@ -64,7 +70,7 @@ impl Core<'_> {
     pub fn thickness(&self) -> f64 {
         match *self {
             Self::Box(half) => half.min_element(),
-            Self::Triangle(_) => 0.0,
+            Self::Triangle(_) | Self::Borrowed(_) => 0.0,
             Self::Support(shape) if shape.core.as_convex_polyhedron().is_some() => 0.0,
             Self::Support(shape) => f64::from(shape.core.ccd_thickness()),
             Self::HalfSpace(_) => f64::INFINITY,
@@ -72,9 +78,15 @@ impl Core<'_> {
     }
 }
 
+#[inline]
+fn support_point(shape: &dyn Shape, direction: DVec3) -> DVec3 {
+    let unit = direction.normalize_or(DVec3::X).as_vec3();
+    shape.as_support_map().map_or(DVec3::ZERO, |map| map.local_support_point(unit).as_dvec3())
+}
+
 /// A core at a pose in the world.
 #[derive(Clone, Copy)]
-pub(super) struct Posed<'a> {
+pub(crate) struct Posed<'a> {
     pub core: &'a Core<'a>,
     pub pose: DPose3,
 }
@@ -108,6 +120,10 @@ impl Posed<'_> {
         let (min, max) = match *self.core {
             Core::Box(half) => (-half, half),
             Core::Support(ConvexShape { extent: (min, max), .. }) => (min.as_dvec3(), max.as_dvec3()),
+            Core::Borrowed(shape) => {
+                let Aabb { mins, maxs } = shape.compute_local_aabb();
+                (mins.as_dvec3(), maxs.as_dvec3())
+            }
             Core::Triangle(corners) => {
                 let [a, b, c] = corners.map(|corner| self.pose.transform_point(corner));
                 let (min, max) = (a.min(b).min(c), a.max(b).max(c));
@@ -135,7 +151,7 @@ impl Posed<'_> {
 
 /// How far `a` lies beyond `b` along a direction out of `b`. Against a half-space, along its normal instead.
 #[inline]
-pub(super) fn separation(a: &Posed<'_>, b: &Posed<'_>, normal: DVec3) -> f64 {
+pub(crate) fn separation(a: &Posed<'_>, b: &Posed<'_>, normal: DVec3) -> f64 {
     let normal = b.plane_normal().or(a.plane_normal().map(|normal| -normal)).unwrap_or(normal);
     (a.support(-normal) - b.support(normal)).dot(normal)
 }
@@ -164,7 +180,7 @@ pub(super) fn gap(a: &Posed<'_>, b: &Posed<'_>, decide: Option<f64>) -> Closest 
 
 /// How two convex pieces stand to each other.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Meeting {
+pub(crate) struct Meeting {
     /// Where they overlap, the negative of the least way that parts them.
     pub gap: f64,
     /// In both pieces, or midway between them.
@@ -175,7 +191,7 @@ pub(super) struct Meeting {
 }
 
 /// For two cores that are grown by these radii.
-pub(super) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> Meeting {
+pub(crate) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> Meeting {
     let Closest { distance, normal, on_a, .. } = gap(a, b, None);
     if distance > 0.0 {
         // The stretches that the two radii cover on the line from `a` to `b`, and the middle of what they share.
@@ -185,7 +201,7 @@ pub(super) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> M
     let (point, normal) = match (a.core, b.core) {
         (_, Core::HalfSpace(_)) => (on_a, normal),
         (Core::HalfSpace(_), _) => (b.support(normal), normal),
-        (Core::Support(_), _) | (_, Core::Support(_)) => {
+        (Core::Support(_) | Core::Borrowed(_), _) | (_, Core::Support(_) | Core::Borrowed(_)) => {
             (on_a, least_penetration(|way| b.support(way) - a.support(-way)))
         }
         (&Core::Box(mine), &Core::Box(theirs)) => {
@@ -197,7 +213,7 @@ pub(super) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> M
 }
 
 /// The points of two cores that would be the last to touch if `a` were drawn out of `b` along the normal.
-pub(super) fn witnesses(a: &Posed<'_>, b: &Posed<'_>, normal: DVec3) -> [DVec3; 2] {
+pub(crate) fn witnesses(a: &Posed<'_>, b: &Posed<'_>, normal: DVec3) -> [DVec3; 2] {
     let shift = normal * (1e-5 - separation(a, b, normal)).max(0.0);
     let apart = gap(&Posed { pose: a.pose.append_translation(shift), ..*a }, b, None);
     [apart.on_a - shift, apart.on_a - apart.normal * apart.distance.max(0.0)]
