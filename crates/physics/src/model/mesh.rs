@@ -8,10 +8,8 @@ use rapier3d::geometry::SharedShape;
 use super::closed::Fill;
 use super::shape::extent_of;
 use super::{Complex, Shape, checked_vector};
-use crate::bvh::{Aabb, AabbTree, BoxTree};
+use crate::bvh::{Aabb, BoxTree, PackedTree};
 use crate::error::{Error, Result};
-
-const TRIANGLES_IN_A_LEAF: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct Mesh {
@@ -39,7 +37,7 @@ pub(crate) enum MeshSearch {
     /// By a tree of oriented boxes. At the depth of `cutoff`, a box counts as a hit.
     Oriented { boxes: Arc<BoxTree>, cutoff: Option<u32> },
     /// By a tree of aligned boxes, which is built only once the mesh can be tested.
-    Aligned(Arc<OnceLock<AabbTree>>),
+    Aligned(Arc<OnceLock<PackedTree>>),
 }
 
 #[derive(Clone, Copy)]
@@ -59,8 +57,8 @@ impl Triangles<'_> {
         (0..self.indices.len() as u32).map(move |triangle| self.corners(triangle))
     }
 
-    pub fn aabb_tree(self) -> AabbTree {
-        AabbTree::new(self.iter().map(Aabb::around), TRIANGLES_IN_A_LEAF)
+    pub fn tree(self) -> PackedTree {
+        PackedTree::new(self.iter().map(Aabb::around))
     }
 }
 
@@ -125,7 +123,7 @@ impl Mesh {
     /// Builds its tree now, if it has one to build, so that no query has to wait for that.
     pub fn prepare(&self) {
         if let MeshSearch::Aligned(tree) = &self.search {
-            tree.get_or_init(|| self.triangles().aabb_tree());
+            tree.get_or_init(|| self.triangles().tree());
         }
     }
 

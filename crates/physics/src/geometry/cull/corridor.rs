@@ -4,7 +4,7 @@ use glamx::{DMat3, DPose3, DVec3, Vec3A};
 use wide::f32x4;
 
 use super::bounds::Bounds;
-use crate::bvh::{Aabb, AabbTree, Child, Quad};
+use crate::bvh::{Aabb, Child, Corners, Tree};
 use crate::geometry::motion::{Path, Sweep};
 use crate::geometry::volumes::{VolumePath, VolumeShape};
 use crate::model::Shape;
@@ -30,6 +30,15 @@ pub(crate) trait Visitor<T> {
     }
 
     fn visit(&mut self, item: T);
+
+    /// Visits the items of one leaf.
+    #[inline]
+    fn visit_leaf(&mut self, items: &[T])
+    where
+        T: Copy,
+    {
+        items.iter().for_each(|&item| self.visit(item));
+    }
 }
 
 /// Stands in for infinity. Times zero, it is zero.
@@ -95,7 +104,7 @@ impl Corridor {
 
     /// Shows the visitor the items in each leaf of the tree that it meets.
     #[inline]
-    pub fn walk(&self, tree: &AabbTree, visitor: &mut impl Visitor<u32>) {
+    pub fn walk(&self, tree: &impl Tree, visitor: &mut impl Visitor<u32>) {
         let Some((root, extent)) = tree.root() else { return };
         let Some((start, _)) = self.crossing(extent.min.as_dvec3(), extent.max.as_dvec3()) else { return };
         // The tree is walked in single precision, so start where it does, and pad the corridor by the rounding.
@@ -108,7 +117,7 @@ impl Corridor {
             front: lanes(origin + ahead),
             back: lanes(origin - ahead),
             per_shift: lanes(per_shift),
-            near_side: per_shift.to_array().map(|rate| usize::from(rate < 0.0)),
+            backwards: lanes(per_shift).map(|rate| rate.simd_lt(f32x4::ZERO)),
             start,
         };
         probe.descend(tree, root, visitor);
@@ -121,8 +130,8 @@ struct Probe {
     front: [f32x4; 3],
     back: [f32x4; 3],
     per_shift: [f32x4; 3],
-    /// For each axis, which of a box's two corners it reaches first.
-    near_side: [usize; 3],
+    /// For each axis, whether it reaches a box's highest corner first.
+    backwards: [f32x4; 3],
     start: f64,
 }
 
@@ -135,29 +144,40 @@ impl Probe {
         (visitor.limit() - self.start) as f32 * Self::SLACK
     }
 
-    fn descend<'a>(&self, tree: &'a AabbTree, mut node: &'a Quad, visitor: &mut impl Visitor<u32>) {
+    fn descend(&self, tree: &impl Tree, mut node: u32, visitor: &mut impl Visitor<u32>) {
         'nodes: loop {
             let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(self.limit(visitor)));
-            for axis in 0..3 {
-                let near = self.near_side[axis] & 1;
-                enter = enter.fast_max((node.corners[near][axis] - self.front[axis]) * self.per_shift[axis]);
-                leave = leave.fast_min((node.corners[1 - near][axis] - self.back[axis]) * self.per_shift[axis]);
+            let corners = tree.corners(node);
+            for (axis, backwards) in self.backwards.into_iter().enumerate() {
+                let (low, high) = (corners[0][axis], corners[1][axis]);
+                let (near, far) = (backwards.select(high, low), backwards.select(low, high));
+                enter = enter.fast_max((near - self.front[axis]) * self.per_shift[axis]);
+                leave = leave.fast_min((far - self.back[axis]) * self.per_shift[axis]);
             }
             let met = enter.simd_le(leave * Self::SLACK);
-            // Floats that are not negative are in the order of their bits. The two lowest bits make room for the lane.
-            let bits = met.select(enter.abs(), f32x4::splat(f32::INFINITY)).to_array().map(f32::to_bits);
-            let keys = sorted([0, 1, 2, 3].map(|lane| bits[lane as usize] & !3 | lane));
-            let count = met.to_bitmask().count_ones() as usize;
+            let lanes = met.to_bitmask();
+            let (keys, count) = match lanes & lanes.wrapping_sub(1) {
+                0 if lanes == 0 => return,
+                0 => ([lanes.trailing_zeros(); 4], 1),
+                _ => {
+                    // Floats that are not negative are in the order of their bits. The two lowest make room for the lane.
+                    let bits = met.select(enter.abs(), f32x4::splat(f32::INFINITY)).to_array().map(f32::to_bits);
+                    (
+                        sorted([0, 1, 2, 3].map(|lane| bits[lane as usize] & !3 | lane)),
+                        COUNTS[lanes as usize % 16].into(),
+                    )
+                }
+            };
+            keys.into_iter().take(count).for_each(|key| tree.prefetch(node, (key & 3) as usize));
             for (place, key) in keys.into_iter().enumerate().take(count) {
                 let lane = (key & 3) as usize;
                 if place > 0 && f32::from_bits(key & !3) > self.limit(visitor) {
                     return;
                 }
-                if !visitor.enters(|| place_of(node.aabb(lane))) {
-                    continue;
-                }
                 match tree.child(node, lane) {
-                    Child::Leaf(items) => items.iter().for_each(|&item| visitor.visit(item)),
+                    Child::Leaf([]) => {}
+                    _ if !visitor.enters(|| place_of(&corners, lane)) => {}
+                    Child::Leaf(items) => visitor.visit_leaf(items),
                     Child::Node(last) if place + 1 == count => {
                         node = last;
                         continue 'nodes;
@@ -170,6 +190,9 @@ impl Probe {
     }
 }
 
+/// How many bits each of these numbers has. The oldest x86-64 has no instruction for that.
+const COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
 /// Sorts with no branch.
 #[inline(always)]
 fn sorted([a, b, c, d]: [u32; 4]) -> [u32; 4] {
@@ -178,8 +201,11 @@ fn sorted([a, b, c, d]: [u32; 4]) -> [u32; 4] {
     [a.min(c), second.min(third), second.max(third), b.max(d)]
 }
 
-fn place_of(Aabb { min, max }: Aabb) -> (DPose3, DVec3) {
-    place_between(min.as_dvec3(), max.as_dvec3())
+fn place_of(corners: &Corners, lane: usize) -> (DPose3, DVec3) {
+    // A packed corner can be rounded up to infinity.
+    let corner =
+        |corner: [f32x4; 3]| Vec3A::from(corner.map(|lanes| lanes.to_array()[lane])).min(Vec3A::MAX).as_dvec3();
+    place_between(corner(corners[0]), corner(corners[1]))
 }
 
 /// The pose and the half sides of the box with these corners.

@@ -3,6 +3,7 @@
 use glamx::{DPose3, DVec3, Pose3, Vec3};
 
 use super::cells;
+use super::sieve::Sieve;
 use crate::bvh::{BoxTree, Branch};
 use crate::geometry::cull::corridor::{Corridor, Visitor};
 use crate::model::{Grid, Mesh, MeshSearch, Shape, Triangles, Union};
@@ -39,11 +40,12 @@ impl<'a> Collection<'a> {
         match self {
             Self::Mesh(mesh) => {
                 let triangles = mesh.triangles();
-                let element = |number| Element::Triangle(triangles.corners(number), number);
-                let numbered = &mut Numbered { element, visitor };
                 match &mesh.search {
-                    MeshSearch::Every => visit_all(triangles.indices.len(), numbered),
-                    MeshSearch::Aligned(tree) => corridor.walk(tree.get_or_init(|| triangles.aabb_tree()), numbered),
+                    MeshSearch::Every => {
+                        visit_all(triangles.indices.len(), &mut Sieve::new(triangles, corridor, visitor))
+                    }
+                    MeshSearch::Aligned(tree) => corridor
+                        .walk(tree.get_or_init(|| triangles.tree()), &mut Sieve::new(triangles, corridor, visitor)),
                     MeshSearch::Oriented { boxes, cutoff } => {
                         OrientedWalk { triangles, boxes, cutoff: *cutoff, corridor }.descend([0], 0, visitor);
                     }

@@ -4,3 +4,4 @@ pub(super) mod cells;
 pub(super) mod collection;
 pub(super) mod inside;
 pub(super) mod pieces;
+mod sieve;
