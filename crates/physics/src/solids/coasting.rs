@@ -127,6 +127,7 @@ impl Solids {
 }
 
 /// What rapier's `interpolate_velocity` gives, in a third of the time. `None` if it is zero or not finite.
+#[inline]
 fn velocity_between(start: &Pose3, end: &Pose3, centre_of_mass: Vec3, dt: f32) -> Option<RigidBodyVelocity<f32>> {
     let turn = end.rotation * start.rotation.conjugate();
     let turn = if turn.w < 0.0 { -turn } else { turn };
@@ -136,8 +137,10 @@ fn velocity_between(start: &Pose3, end: &Pose3, centre_of_mass: Vec3, dt: f32) -
         // Rapier caps it so.
         _ => turn.to_scaled_axis().clamp_length_max(FRAC_PI_4),
     };
-    let shift =
-        (end.translation - start.translation) + (end.rotation * centre_of_mass - start.rotation * centre_of_mass);
+    let mut shift = end.translation - start.translation;
+    if centre_of_mass != Vec3::ZERO {
+        shift += end.rotation * centre_of_mass - start.rotation * centre_of_mass;
+    }
     let velocity = RigidBodyVelocity::<f32> { linvel: shift / dt, angvel: angle / dt };
     (start != end && velocity.linvel.is_finite() && velocity.angvel.is_finite()).then_some(velocity)
 }

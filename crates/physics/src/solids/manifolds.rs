@@ -7,12 +7,12 @@ use rapier3d::parry::query::{
     ContactManifoldsWorkspace, DefaultQueryDispatcher, PersistentQueryDispatcher, TrackedContact, TypedWorkspaceData,
     Unsupported, WorkspaceData,
 };
-use rapier3d::parry::shape::{Cuboid, PackedFeatureId, Shape, ShapeType};
+use rapier3d::parry::shape::{Ball, Capsule, Cuboid, PackedFeatureId, Shape, ShapeType, TypedShape};
 use rapier3d::prelude::{ContactData, ContactManifold, ContactManifoldData};
 
 use super::casts;
 use super::dispatcher::{Answer, Dispatcher};
-use super::pieces::{box_around, padding, size, visit_parts};
+use super::pieces::{LEAST_THICKNESS, box_around, padding, size, visit_parts};
 use super::seams::smooth;
 
 /// A box with a half side of over this many metres is cut down to the part that is near the other shape.
@@ -45,6 +45,11 @@ pub(super) struct Pair<'a> {
 impl Pair<'_> {
     #[inline]
     pub fn update(self, manifolds: &mut Vec<ContactManifold>, workspace: &mut Option<ContactManifoldsWorkspace>) {
+        if is_plain(self.a) && is_plain(self.b) {
+            manifolds.resize_with(1, ContactManifold::new);
+            _ = self.ask_parry([None; 2], &mut manifolds[0]);
+            return;
+        }
         let padding = padding(self.a, self.b);
         if padding > 0.0 {
             // Parry keeps the points of a pair that has hardly moved, and reads their gaps to tell.
@@ -202,6 +207,18 @@ impl Pair<'_> {
             manifold.match_contacts(&earlier);
         }
         Ok(())
+    }
+}
+
+/// Whether a shape is a ball, a capsule or a box that is neither thin nor large. Most are, and need nothing of ours.
+#[inline]
+fn is_plain(shape: &dyn Shape) -> bool {
+    match shape.as_typed_shape() {
+        TypedShape::Ball(&Ball { radius }) | TypedShape::Capsule(&Capsule { radius, .. }) => radius >= LEAST_THICKNESS,
+        TypedShape::Cuboid(Cuboid { half_extents: half }) => {
+            half.min_element() >= LEAST_THICKNESS && half.max_element() <= LARGE
+        }
+        _ => false,
     }
 }
 

@@ -11,7 +11,7 @@ use crate::geometry::{Core, Meeting, Posed, meeting, witnesses};
 /// Two shapes that are thinner than this together, in metres, are held apart as if they were this thick.
 ///
 /// Rapier lets a body sink by 5 mm. One that is thinner would come out at the other side, and fall.
-const LEAST_THICKNESS: f32 = 0.008;
+pub(super) const LEAST_THICKNESS: f32 = 0.008;
 
 /// A box with more pieces than this in it is worth halving.
 const CROWD: usize = 16;

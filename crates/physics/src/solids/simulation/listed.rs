@@ -74,8 +74,14 @@ impl<H: Copy + PartialEq + Into<RapierIndex>> HandleSet<H> {
     }
 
     /// It takes the place of any older handle for its slot.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, handle: H) {
+        if !self.contains(handle) {
+            self.insert_new(handle);
+        }
+    }
+
+    fn insert_new(&mut self, handle: H) {
         match self.places.row(handle.into()) {
             Some(place) => self.handles[*place as usize] = handle,
             place => {

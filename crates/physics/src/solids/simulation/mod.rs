@@ -208,17 +208,20 @@ impl Simulation {
     /// Puts a body's colliders at its new pose, so that rapier's queries see them there before its next step.
     ///
     /// If a box must be renewed, it also covers a shift by `ahead`, or by its own size if that is less.
+    #[inline]
     pub fn bring_colliders(&mut self, body: RigidBodyHandle, pose: &Pose3, ahead: Vec3) {
         let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, narrow_phase, .. } = &mut self.world;
         let adapts = broad_phase.adaptive_change_detection_margin;
         let margin = TREE_MARGINS[usize::from(adapts)] * integration_parameters.length_unit;
+        let prediction = integration_parameters.prediction_distance();
         for &handle in bodies[body].colliders() {
             self.touched.colliders.insert(handle);
             self.saves.note_collider(handle);
             let collider = &mut colliders[handle];
-            collider.set_position(*pose * collider.position_wrt_parent().copied().unwrap_or_default());
-            let (is_enabled, bounds) =
-                (collider.is_enabled(), collider.compute_broad_phase_aabb(integration_parameters, bodies));
+            let offset = collider.position_wrt_parent().filter(|&offset| *offset != Pose3::IDENTITY);
+            collider.set_position(offset.map_or(*pose, |offset| *pose * *offset));
+            // Rapier's own box for it reaches further only by a soft body's or a soft sweep's margin, which no query needs.
+            let (is_enabled, bounds) = (collider.is_enabled(), collider.compute_collision_aabb(prediction / 2.0));
             let tree = broad_phase
                 .as_query_pipeline(narrow_phase.query_dispatcher(), bodies, colliders, Default::default())
                 .bvh;

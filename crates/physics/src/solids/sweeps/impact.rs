@@ -41,7 +41,8 @@ const MAX_ROUNDS: usize = 256;
 pub(super) struct Side<'a> {
     pub collider: &'a Collider,
     pub path: &'a Path,
-    pub is_dynamic: bool,
+    /// Whether it can be stopped.
+    pub is_free: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -178,8 +179,8 @@ impl Search<'_> {
         {
             return;
         }
-        let dynamic = [(&self.small, small), (&self.large, large)].into_iter().filter(|(side, _)| side.is_dynamic);
-        let own = dynamic.map(|(_, piece)| piece.thickness).fold(f64::INFINITY, f64::min);
+        let free = [(&self.small, small), (&self.large, large)].into_iter().filter(|(side, _)| side.is_free);
+        let own = free.map(|(_, piece)| piece.thickness).fold(f64::INFINITY, f64::min);
         // Beyond the middle of the two, rapier would push the body on through.
         let middle = small.thickness + large.thickness + self.padding;
         let floor = (touch.gap.min(0.0) - (SKIM * own).max(LEAST_SKIM)).max(-0.9 * middle).min(touch.gap - TOUCH);

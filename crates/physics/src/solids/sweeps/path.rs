@@ -39,19 +39,21 @@ impl Path {
         self.from + self.shift * time
     }
 
-    pub fn end(&self) -> Pose3 {
-        let end = self.at(1.0);
-        Pose3::from_parts(end.translation.as_vec3(), end.rotation.as_quat())
+    pub fn rounded_at(&self, time: f64) -> Pose3 {
+        let pose = self.at(time);
+        Pose3::from_parts(pose.translation.as_vec3(), pose.rotation.as_quat())
     }
 
-    /// The path that ends where this one is at `time`, and then `further`.
-    pub fn cut(&self, time: f64, further: DVec3) -> Self {
-        Self::between(self.at(0.0), self.at(time).append_translation(further), self.centre)
+    /// The path that ends where this one is at `time`.
+    pub fn cut(&self, time: f64) -> Self {
+        Self::between(self.at(0.0), self.at(time), self.centre)
     }
 
-    /// How far the point of the world that it has at `time` goes in the rest of the step.
-    pub fn carries(&self, point: DVec3, time: f64) -> DVec3 {
-        self.at(1.0).transform_point(self.at(time).inverse_transform_point(point)) - point
+    /// The path that ends where `other` takes this one's centre, if it sticks to it from `time` on.
+    pub fn riding(&self, other: &Self, time: f64) -> Self {
+        let centre = self.centre_at(time);
+        let carried = other.at(1.0).transform_point(other.at(time).inverse_transform_point(centre));
+        Self::between(self.at(0.0), self.at(time).append_translation(carried - centre), self.centre)
     }
 
     /// How far a point of the body's frame is from its centre.
