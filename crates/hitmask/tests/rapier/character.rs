@@ -193,6 +193,27 @@ fn a_character_on_a_lift_touches_it_all_the_way_up_or_down() {
 }
 
 #[test]
+fn a_cabin_carries_a_character_who_leans_on_its_wall_whether_or_not_he_is_solid() {
+    for is_solid in [true, false] {
+        let (mut level, cabin) = on_deck(Quat::IDENTITY);
+        let wall = (Pose3::from_translation(Vec3::new(2.6, 1.0, 0.0)), Shape::cuboid(Vec3::new(0.1, 1.0, 3.0)));
+        let floor = (Pose3::IDENTITY, Shape::cuboid(Vec3::new(3.0, 0.1, 3.0)));
+        level.world.set_shape(volume(&level.world, cabin), Shape::union([wall, floor])).unwrap();
+        if !is_solid {
+            let ghost =
+                Actor::kinematic().at(position(&level.world, level.hero)).volume(Volume::capsule(0.5, 0.4, PLAYER));
+            level.world.despawn(level.hero).unwrap();
+            level.hero = level.world.spawn(ghost).unwrap();
+        }
+        level.walk(Vec3::X, 20);
+        level.world.set_velocity(cabin, Vec3::Z * 2.0).unwrap();
+        level.walk(Vec3::X, 60);
+        let end = position(&level.world, level.hero);
+        assert!((end.z - 2.0).abs() < 0.05 && end.x < 2.1, "{end}");
+    }
+}
+
+#[test]
 fn a_character_keeps_his_height_and_his_pace_on_a_floor_of_any_kind_and_size() {
     let vast =
         [(("vast box", Shape::cuboid(Vec3::new(500.0, 0.5, 500.0))), -0.5), (("vast mesh", flat_mesh(1000.0, 1)), 0.0)];

@@ -1,5 +1,6 @@
 //! Shapes in a checksum: ours and rapier's, by their contents.
 
+use glamx::IVec3;
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
@@ -60,6 +61,11 @@ impl Summed for SharedShape {
                     .map(|voxel| Checksum::of(|sum| (voxel.center, voxel.state.free_faces().bits()).add_to(sum)));
                 sum.add(voxels.voxel_size()).add(each.fold(0, u64::wrapping_add))
             }
+            // Nothing but its support points tells what a custom shape is.
+            TypedShape::Custom(shape) => sum.add_all(shape.as_support_map().into_iter().flat_map(|map| {
+                let directions = (0..125).map(|n| IVec3::new(n % 5, n / 5 % 5, n / 25) - 2);
+                directions.filter_map(|it| it.as_vec3().try_normalize()).map(|it| map.local_support_point(it))
+            })),
             _ => sum,
         };
     }

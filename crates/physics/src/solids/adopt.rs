@@ -39,7 +39,9 @@ impl Solids {
             return Err(Error::CannotAdopt("the collider is a volume already"));
         }
         if collider.deformable_mesh_ref().is_some() {
-            return Err(Error::CannotAdopt("the collider is a soft body's surface, and a volume cannot deform"));
+            return Err(Error::CannotAdopt(
+                "the collider is a soft body's surface, which deforms: attach triggers to the body's frame",
+            ));
         }
         (volume.offset, volume.solid, volume.enabled) = (*offset, !collider.is_sensor(), is_switched_on(collider));
         Ok(collider.shared_shape().clone().into())

@@ -59,7 +59,7 @@ fn cast_among_parts(
     let (start, moving) = (box_around(b, pose, options.target_distance), Piece::of(b)?);
     let mut first: Option<ShapeCastHit> = None;
     visit_parts(a, &start.merged(&start.translated(velocity * options.max_time_of_impact)), &mut |part| {
-        let offset = part.offset.copied().unwrap_or_default();
+        let offset = part.pose();
         let (pose, velocity) = (offset.inv_mul(pose), offset.inverse_transform_vector(velocity));
         let hit = Piece::of(part.shape).and_then(|piece| cast_convex(&piece, &moving, &pose, velocity, options));
         if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| hit.time_of_impact < first.time_of_impact)) {

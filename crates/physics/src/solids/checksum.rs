@@ -30,6 +30,10 @@ pub(super) fn add_solids(
     sum.add_all(rapier.multibody_joints.multibodies());
     for (_, soft_body) in rapier.soft_bodies() {
         sum.add_all(soft_body.particle_positions()).add_all(soft_body.particle_velocities());
+        sum.add_all(soft_body.particles().iter().map(|it| ((it.force(), it.inv_mass()), it.kinematic_target())));
+        // These have dozens of fields, and print alike on every platform.
+        let settings = (soft_body.material(), soft_body.particle_settings(), rapier.integration_parameters.soft_bodies);
+        sum.add(&*format!("{settings:?}")).add(soft_body.volume_factor()).add(soft_body.topology_version());
     }
     // The solver works through these in order, and so its rounding depends on that.
     sum.add_all(rapier.islands.active_bodies()).add_all(rapier.contact_pairs());

@@ -23,7 +23,7 @@ pub struct ActorFilter<'a> {
     body: Option<&'a RigidBody>,
     blocks: Box<Predicate<'a>>,
     candidate: Candidate,
-    platforms: OnceCell<Platforms<'a>>,
+    platforms: OnceCell<Option<Platforms<'a>>>,
 }
 
 impl ActorFilter<'_> {
@@ -35,13 +35,12 @@ impl ActorFilter<'_> {
     /// Rapier's queries with this filter, as its character controller takes them.
     ///
     /// They are made for one move of the character. Its casts find a moving kinematic solid where the coming step takes
-    /// it, and the pipeline's `bodies` hold only what the controller is to heed. For any other query, start from
+    /// it, and the pipeline's `bodies` may hold only what the controller is to heed. For any other query, start from
     /// [`filter`](Self::filter).
     pub fn queries(&self) -> QueryPipeline<'_> {
         let queries = self.solids.rapier.query_pipeline_with_filter(self.filter());
-        let Platforms { dispatcher, bodies, .. } = self
-            .platforms
-            .get_or_init(|| self.solids.platforms(self.view, self.body, &queries, self.candidate.clone()));
+        let make = || self.solids.platforms(self.view, self.body?, &queries, self.candidate.clone());
+        let Some(Platforms { dispatcher, bodies, .. }) = self.platforms.get_or_init(make) else { return queries };
         dispatcher.rewind();
         QueryPipeline { dispatcher, bodies, ..queries }
     }

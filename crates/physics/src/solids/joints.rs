@@ -1,10 +1,7 @@
 //! Bodies with joints. In a multibody only the root has a pose and a velocity of its own: the links follow from it.
 
-use std::sync::Arc;
-
 use rapier3d::prelude::{
-    ImpulseJointHandle, JointEnabled, Multibody, MultibodyJointSet, MultibodyLink, MultibodyLinkId, RigidBodyHandle,
-    RigidBodyVelocity,
+    ImpulseJointHandle, JointEnabled, Multibody, MultibodyLinkId, RigidBodyHandle, RigidBodyVelocity,
 };
 
 use super::Solids;
@@ -96,36 +93,6 @@ impl Solids {
         }
     }
 
-    /// Clears away what is left of the multibody joints that rapier has refused since its world was last lent.
-    ///
-    /// It makes a multibody for each of a joint's bodies before it looks whether it can join them, and panics on such
-    /// a leftover later. No call removes one. So the multibodies are built again, in the set as it was before the loan.
-    pub(super) fn mend_multibodies(&mut self) {
-        let Some(before) = self.ledger.sound_multibodies.take() else { return };
-        let (now, bodies) = (&self.rapier.multibody_joints, &self.rapier.bodies);
-        let is_sound = |multibody: &Multibody| {
-            let is_known = |(id, link): (usize, &MultibodyLink)| {
-                let body = link.rigid_body_handle();
-                bodies.contains(body) && now.rigid_body_link(body).is_some_and(|known| known.id == id)
-            };
-            multibody.num_links() > 1 && multibody.links().enumerate().all(is_known)
-        };
-        if now.multibodies().all(is_sound) {
-            return;
-        }
-        tracing::warn!(
-            "rapier refused a multibody joint: a link has one parent, so close a loop with an impulse joint"
-        );
-        // Emptying the old set, where a new one would do, tells rapier's islands which chains are gone.
-        let mut mended = Arc::unwrap_or_clone(before);
-        let roots: Vec<_> = mended.multibodies().map(|multibody| multibody.root().rigid_body_handle()).collect();
-        roots.into_iter().for_each(|root| mended.remove_multibody_articulations(root, true));
-        now.multibodies()
-            .filter(|multibody| is_sound(multibody))
-            .for_each(|multibody| copy_into(&mut mended, multibody));
-        *self.rapier.multibody_joints_mut() = mended;
-    }
-
     /// Removes the multibody joints that would make rapier panic.
     fn remove_unsound_multibody_joints(&mut self) {
         let bodies = &self.rapier.bodies;
@@ -152,16 +119,5 @@ impl Solids {
             let jump = self.actor_of(link.rigid_body_handle()).zip(Target::from_change(was, is)).filter(|_| !stays);
             jumps.extend(jump.map(|(actor, target)| Edit::Actor(actor, ActorEdit::Jump(target))));
         }
-    }
-}
-
-/// A joint's handle is made from its child's, so the game's handles hold for the copy too.
-fn copy_into(set: &mut MultibodyJointSet, multibody: &Multibody) {
-    let joints = multibody.links().filter_map(|link| Some((multibody.link(link.parent_id()?)?, link)));
-    let inserted = joints.filter_map(|(parent, link)| {
-        set.insert(parent.rigid_body_handle(), link.rigid_body_handle(), link.joint().data, true)
-    });
-    if let Some((copy, _)) = inserted.last().and_then(|joint| set.get_mut(joint)) {
-        copy.clone_from(multibody);
     }
 }

@@ -51,7 +51,7 @@ impl Solids {
             (self.ledger.loans.count + 1, true, true);
         self.remove_hooks();
         self.mend_multibodies();
-        self.ledger.sound_multibodies = Some(Arc::new(self.rapier.multibody_joints.clone()));
+        self.ledger.refusals.watch(&self.rapier.multibody_joints);
         self.rapier.lend()
     }
 

@@ -133,7 +133,7 @@ impl Pair<'_> {
         };
         let mut found = Vec::new();
         visit_parts(split, &near, &mut |part| {
-            let offset = part.offset.copied().unwrap_or_default();
+            let offset = part.pose();
             if splits_b {
                 Pair { pose: &(*self.pose * offset), b: part.shape, ..self }.find(&mut found, &mut None);
             } else {

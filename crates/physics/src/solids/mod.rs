@@ -11,7 +11,7 @@
 //!
 //! The rest sets right what rapier 0.36 gets wrong or panics on. `sweeps` stops the fast bodies that it would let
 //! through, `dispatcher` gives it the contacts and casts that it lacks, and `platforms` shows its character controller
-//! what moves. See also `joints`, `mass` and `repairs`.
+//! what moves. See also `joints`, `mass`, `refusals` and `repairs`.
 
 mod adopt;
 mod casts;
@@ -28,6 +28,7 @@ mod mass;
 mod moves;
 mod pieces;
 mod platforms;
+mod refusals;
 mod repairs;
 mod saved;
 mod seams;
@@ -41,10 +42,9 @@ mod sync;
 mod validate;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use glamx::Vec3;
-use rapier3d::prelude::{ColliderHandle, MultibodyJointSet, PhysicsWorld, RigidBody, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
 
 use crate::group::Groups;
 use crate::handle::{ActorSlot, Pair, VolumeSlot};
@@ -52,6 +52,7 @@ use coasting::Coast;
 use links::Links;
 use loans::Loans;
 use platforms::SpareBodies;
+use refusals::Refusals;
 use repairs::Repairs;
 use simulation::Simulation;
 use sweeps::Sweeper;
@@ -99,8 +100,7 @@ struct Ledger {
     strays: Vec<RigidBodyHandle>,
     /// The length of the last step that had one, in seconds.
     last_dt: Option<f32>,
-    /// Rapier's multibodies as they were before the game could last have had a joint refused. See `joints`.
-    sound_multibodies: Option<Arc<MultibodyJointSet>>,
+    refusals: Refusals,
 }
 
 impl Solids {

@@ -83,6 +83,13 @@ pub(super) struct Part<'a> {
     pub number: u32,
 }
 
+impl Part<'_> {
+    /// In the frame of the whole.
+    pub fn pose(&self) -> Pose3 {
+        self.offset.copied().unwrap_or_default()
+    }
+}
+
 /// Shows at least those parts of a shape that are in a box, which is in the shape's frame.
 pub(super) fn visit_parts(shape: &dyn Shape, within: &Aabb, visit: &mut dyn FnMut(Part<'_>)) {
     if let Some(composite) = shape.as_composite_shape() {

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use glamx::{DPose3, Pose3, Quat, Vec3};
 use parking_lot::Mutex;
-use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{
     ClosestPoints, Contact, NonlinearRigidMotion, QueryDispatcher, ShapeCastHit, ShapeCastOptions, ShapeDistance,
     ShapeIntersection,
@@ -27,7 +27,7 @@ use smallvec::SmallVec;
 
 use super::Solids;
 use super::dispatcher::{Answer, Dispatcher};
-use super::pieces::{Gap, Piece, box_around, visit_parts};
+use super::pieces::{Gap, Part, Piece, box_around, visit_parts};
 use crate::poses::Driver;
 use crate::view::View;
 
@@ -40,12 +40,18 @@ const STILL: f32 = 1e-3;
 /// A character stands on a surface if the cosine between its normal and the way up is above this.
 const FLOOR_COSINE: f32 = 0.5;
 
+/// And if it is within this many metres of him.
+const FOOTHOLD: f32 = 0.15;
+
 /// A character that is pushed is kept at this share of the skin width: the gap that one of 1.8 m keeps by default.
 const PUSHED_GAP: f32 = 0.62;
 
-/// Sets with the slots of rapier's bodies, in each of which is a plain fixed body. Making one takes a pass over them all.
+/// Sets that have a plain fixed body for each of rapier's handles. They are kept, since making one copies every body.
 #[derive(Default)]
 pub(super) struct SpareBodies(Mutex<Vec<RigidBodySet>>);
+
+/// Bodies as the controller is to see them.
+type Shown = SmallVec<[(RigidBodyHandle, RigidBody); 2]>;
 
 /// What the controller is shown for one move of one character.
 pub(super) struct Platforms<'a> {
@@ -71,50 +77,55 @@ impl Candidate {
 }
 
 impl Solids {
-    /// For a character with this body, among what `queries` finds.
+    /// For a character with this body, among what `queries` finds. `None` if the controller may see things as they are.
     pub(super) fn platforms<'a>(
         &'a self,
         view: View<'_>,
-        character: Option<&RigidBody>,
+        character: &RigidBody,
         queries: &QueryPipeline<'_>,
         candidate: Candidate,
-    ) -> Platforms<'a> {
-        let (mut shifts, mut shown) = (SmallVec::new(), SmallVec::<[(RigidBodyHandle, RigidBody); 4]>::new());
-        let mut floor = None;
-        let own = || character.into_iter().flat_map(RigidBody::colliders).map(|&own| &queries.colliders[own]);
-        let around = own().map(Collider::compute_aabb).reduce(|a, b| a.merged(&b)).map(|it| it.loosened(REACH));
+    ) -> Option<Platforms<'a>> {
+        let own = character.colliders().iter().map(|&own| &queries.colliders[own]).filter(|own| !own.is_sensor());
+        let own: SmallVec<[&Collider; 2]> = own.collect();
+        let around = own.iter().map(|own| own.compute_aabb()).reduce(|a, b| a.merged(&b))?.loosened(REACH);
+        let near = queries.intersect_aabb_conservative(around).filter_map(|(handle, collider)| {
+            collider.parent().map(|parent| (handle, collider, parent, &queries.bodies[parent]))
+        });
+        let near: SmallVec<[_; 8]> = near.filter(|(.., body)| !body.is_fixed()).collect();
+        near.iter().find(|(.., body)| body.is_kinematic())?;
+
+        let mut ahead =
+            Ahead { shifts: SmallVec::new(), floor: None, has_met_floor: AtomicBool::new(false), candidate };
+        let (mut shown, mut floors) = (Shown::new(), Shown::new());
         let (up, dt) = ((-self.rapier.gravity).normalize_or(Vec3::Y), self.likely_dt());
-        for (handle, collider) in around.iter().flat_map(|around| queries.intersect_aabb_conservative(*around)) {
-            let Some((parent, body)) = collider.parent().map(|it| (it, &queries.bodies[it])) else { continue };
+        let moving = |way: Vec3| RigidBodyBuilder::kinematic_velocity_based().linvel(way / dt).build();
+        for (handle, collider, parent, body) in near {
             if body.is_dynamic() {
                 // The controller asks only whether it is.
                 shown.push((parent, RigidBodyBuilder::dynamic().build()));
-            } else if let Some(next) = self.next_pose(view, parent, body)
-                && let Some((gap, point, normal)) =
-                    own().filter_map(|own| nearest(collider, own)).min_by(|a, b| a.0.total_cmp(&b.0))
-            {
-                let way = next.transform_point(body.position().inverse_transform_point(point)) - point;
-                let (closing, is_floor) = (way.dot(normal), normal.dot(up) > FLOOR_COSINE);
-                // A floor that rises lifts him by its velocity, so its casts must not find him sunk into it.
-                let shift = normal * if is_floor { closing.min(0.0) } else { closing };
-                shifts.push((handle, collider.position().inverse_transform_vector(shift)));
-                floor = floor.or((is_floor && closing < 0.0 && gap <= view.rules.solid_margin(true)).then_some(handle));
-                let push = PUSHED_GAP * view.rules.solid_margin(false) - (gap - closing);
-                if is_floor || (closing > 0.0 && push > 0.0) {
-                    // He follows a sinking floor by himself. Sent down by its velocity, he would get no further.
-                    let way = if is_floor { way - shift } else { normal * push };
-                    shown.push((parent, RigidBodyBuilder::kinematic_velocity_based().linvel(way / dt).build()));
-                }
+            }
+            let Some(next) = self.next_pose(view, parent, body) else { continue };
+            let Some(Spot { gap, point, normal, is_floor }) = Spot::on(collider, &own, up) else { continue };
+            let way = next.transform_point(body.position().inverse_transform_point(point)) - point;
+            let closing = way.dot(normal);
+            // A floor that rises lifts him by its velocity, so his casts must not find him sunk into it.
+            let shift = normal * if is_floor { closing.min(0.0) } else { closing };
+            ahead.shifts.push((handle, collider.position().inverse_transform_vector(shift)));
+            let push = PUSHED_GAP * view.rules.skin - (gap - closing);
+            if is_floor {
+                // He follows one that sinks by himself. Sent down by its velocity, he would get no further.
+                floors.push((parent, moving(way - shift)));
+                ahead.floor = ahead.floor.or((closing < 0.0 && gap <= view.rules.skin).then_some(handle));
+            } else if closing > 0.0 && push > 0.0 {
+                shown.push((parent, moving(normal * push)));
             }
         }
+        // These come last, so that a lift with walls carries him.
+        shown.extend(floors);
         let mut bodies = if shown.is_empty() { RigidBodySet::new() } else { self.blank_bodies(&shown) };
-        let shown = shown.into_iter().map(|(handle, body)| (bodies[handle] = body, handle).1).collect();
-        Platforms {
-            dispatcher: Ahead { shifts, floor, has_met_floor: AtomicBool::new(false), candidate },
-            bodies,
-            shown,
-            spares: &self.spare_bodies,
-        }
+        let handles = shown.iter().map(|&(handle, _)| handle).collect();
+        shown.into_iter().for_each(|(handle, body)| bodies[handle] = body);
+        Some(Platforms { dispatcher: ahead, bodies, shown: handles, spares: &self.spare_bodies })
     }
 
     /// Where a kinematic body is likely to end the coming step. `None` if it stands still.
@@ -165,22 +176,38 @@ impl Drop for Platforms<'_> {
     }
 }
 
-/// The gap from a solid to a character's collider, the solid's nearest point, and the normal out of it there.
-fn nearest(solid: &Collider, own: &Collider) -> Option<(f32, Vec3, Vec3)> {
-    let (pose, mut best) = (solid.position().inv_mul(own.position()), None::<(f32, Vec3, Vec3)>);
-    let all: Aabb = own.shape().compute_local_aabb();
-    visit_parts(solid.shape(), &box_around(own.shape(), &pose, REACH), &mut |theirs| {
-        visit_parts(own.shape(), &all, &mut |mine| {
-            let Some((a, b)) = Piece::of(theirs.shape).zip(Piece::of(mine.shape)) else { return };
-            let [frame, offset] = [theirs.offset, mine.offset].map(|it| it.copied().unwrap_or_default());
-            let gap = Gap::between(&a, &b, DPose3::from(frame.inv_mul(&(pose * offset))));
-            if best.is_none_or(|best| gap.meeting.gap < best.0.into()) {
-                let ([(point, normal), _], frame) = (gap.points_and_normals(), *solid.position() * frame);
-                best = Some((gap.meeting.gap as f32, frame.transform_point(point), frame.rotation * normal));
-            }
-        });
-    });
-    best
+/// Where a solid is to a character: under his feet if it is there, or else nearest to him.
+#[derive(Clone, Copy)]
+struct Spot {
+    gap: f32,
+    point: Vec3,
+    /// Out of the solid.
+    normal: Vec3,
+    is_floor: bool,
+}
+
+impl Spot {
+    fn on(solid: &Collider, character: &[&Collider], up: Vec3) -> Option<Self> {
+        let mut best: Option<Self> = None;
+        let mut measure = |theirs: Part<'_>, mine: Part<'_>, own: &Collider| {
+            let (a, b) = Piece::of(theirs.shape).zip(Piece::of(mine.shape))?;
+            let [frame, pose] =
+                [(solid, theirs), (own, mine)].map(|(collider, part)| *collider.position() * part.pose());
+            let between = Gap::between(&a, &b, DPose3::from(frame).inverse() * DPose3::from(pose));
+            let ([(point, normal), _], gap) = (between.points_and_normals(), between.meeting.gap as f32);
+            let (point, normal) = (frame.transform_point(point), frame.rotation * normal);
+            let is_floor = gap <= FOOTHOLD && normal.dot(up) > FLOOR_COSINE;
+            best.is_none_or(|best| (!is_floor, gap) < (!best.is_floor, best.gap))
+                .then(|| best = Some(Self { gap, point, normal, is_floor }))
+        };
+        for own in character {
+            let near = box_around(own.shape(), &solid.position().inv_mul(own.position()), REACH);
+            visit_parts(solid.shape(), &near, &mut |theirs| {
+                visit_parts(own.shape(), &own.shape().compute_local_aabb(), &mut |mine| _ = measure(theirs, mine, own));
+            });
+        }
+        best
+    }
 }
 
 /// Our dispatcher, with some colliders shifted to where they are about to be.

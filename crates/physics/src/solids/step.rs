@@ -5,6 +5,7 @@ use rapier3d::prelude::{EventHandler, PhysicsHooks};
 use super::Solids;
 use super::hooks::Hooks;
 use super::moves::Held;
+use super::refusals::Refusals;
 use super::simulation::Simulation;
 use crate::handle::ActorSlot;
 use crate::model::BodyKind;
@@ -84,6 +85,7 @@ impl Solids {
         checks_joints: bool,
         quarantined: &mut Vec<ActorSlot>,
     ) {
+        self.ledger.refusals = Refusals::default();
         let suspended = if checks_joints { self.suspend_joints() } else { Vec::new() };
         let hooks = Hooks { view, links: &self.links, users: hooks };
         let mut step = |rapier: &mut Simulation| {

@@ -35,8 +35,8 @@ impl HitWorld {
     /// Saves everything that decides later steps, for [`restore`](Self::restore): actors, rapier's state, touches, the
     /// whitelist, the pass-through pairs, handles, the clock and the edits since the last step.
     ///
-    /// Actors and volumes that have not changed are shared with earlier snapshots. Rapier's state and the touches are
-    /// copied. A `Combat` is not included: clone it at the same time.
+    /// Actors, volumes and fixed solids that have not changed are shared with earlier snapshots. The rest of rapier's
+    /// state and the touches are copied. A `Combat` is not included: clone it at the same time.
     ///
     /// ```
     /// # use hitmask_physics::*;
@@ -72,7 +72,8 @@ impl HitWorld {
 
     /// A hash of all that can change a later step, to check that two peers are in sync. It leaves out the history.
     ///
-    /// It does not depend on memory addresses or thread timing, so peers on one version of hitmask can compare it.
+    /// It does not depend on memory addresses or thread timing, so peers on the same versions of hitmask, rapier and
+    /// parry can compare it.
     pub fn checksum(&self) -> u64 {
         self.state.checksum()
     }

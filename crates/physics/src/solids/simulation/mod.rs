@@ -282,7 +282,11 @@ impl Simulation {
             bodies.iter_mut().filter(|(_, body)| !body.is_fixed()).for_each(|(handle, _)| movable.insert(handle));
         } else {
             relist_bodies(bodies, touched.bodies.sorted());
-            for handle in touched.bodies.iter().filter(|&handle| !movable.contains(handle)).collect::<Vec<_>>() {
+            for handle in touched.bodies.iter() {
+                if movable.contains(handle) {
+                    continue;
+                }
+                // The step changes it and its colliders once more.
                 saves.note_body(handle);
                 bodies[handle].colliders().iter().for_each(|&collider| saves.note_collider(collider));
                 if !bodies[handle].is_fixed() {

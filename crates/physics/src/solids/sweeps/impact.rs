@@ -85,8 +85,7 @@ struct Moving<'a> {
 
 impl<'a> Moving<'a> {
     fn new(side: &Side<'a>, part: Part<'a>) -> Option<Self> {
-        let (piece, offset) =
-            (Piece::of(part.shape)?, side.offset() * DPose3::from(part.offset.copied().unwrap_or_default()));
+        let (piece, offset) = (Piece::of(part.shape)?, side.offset() * DPose3::from(part.pose()));
         let reach =
             if side.path.turn_rate > 0.0 { side.path.arm(offset.translation) + piece.core.reach() } else { 0.0 };
         Some(Self { piece, offset, path: side.path, reach, thickness: thickness(part.shape).into() })
