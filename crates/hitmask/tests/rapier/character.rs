@@ -217,18 +217,19 @@ fn a_cabin_carries_a_character_who_leans_on_its_wall_whether_or_not_he_is_solid(
 fn a_character_keeps_his_height_and_his_pace_on_a_floor_of_any_kind_and_size() {
     let vast =
         [(("vast box", Shape::cuboid(Vec3::new(500.0, 0.5, 500.0))), -0.5), (("vast mesh", flat_mesh(1000.0, 1)), 0.0)];
-    for (((name, floor), height), half_length) in floors().iter().chain(&vast).flat_map(|it| [(it, 0.5), (it, 0.59)]) {
+    for (((name, floor), height), half_length) in floors().iter().chain(&vast).flat_map(|it| [(it, 0.5), (it, 1.0)]) {
         let mut world = weightless();
         world.spawn(Actor::fixed().at(Vec3::Y * *height).volume(Volume::new(floor.clone(), GROUND).solid())).unwrap();
-        let hero =
-            Actor::kinematic().at(Vec3::new(-5.0, 1.1, -3.0)).volume(Volume::capsule(half_length, 0.4, PLAYER).solid());
+        let hero = Actor::kinematic()
+            .at(Vec3::new(-5.0, half_length + 0.5, -3.0))
+            .volume(Volume::capsule(half_length, 0.4, PLAYER).solid());
         let mut level = Level { hero: world.spawn(hero).unwrap(), world, shape: Capsule::new_y(half_length, 0.4) };
         level.world.step(0.0).unwrap();
         assert_eq!(level.walk(Vec3::ZERO, 20), [FOUND], "{name}");
         for _ in 0..180 {
             assert_eq!(level.walk(Vec3::new(3.0, 0.0, 2.0), 1), [], "{name}");
             let gap = position(&level.world, level.hero).y - half_length - 0.4;
-            assert!((0.017..0.021).contains(&gap), "he is {gap} m above the {name}");
+            assert!((gap - 0.02 * (half_length + 0.4)).abs() < 0.001, "he is {gap} m above the {name}");
         }
         assert!(position(&level.world, level.hero).x > 3.9, "{name}: {}", position(&level.world, level.hero));
     }

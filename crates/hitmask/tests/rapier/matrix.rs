@@ -265,3 +265,18 @@ fn a_fast_body_is_let_through_by_all_that_lets_a_slow_one_through() {
         assert!(position(&world, shot).y < -2.6, "opening {number}");
     }
 }
+
+#[test]
+fn a_finely_cut_barrel_rests_on_its_end_and_on_its_side() {
+    let corner = |n: usize| {
+        Quat::from_rotation_y((n / 2) as f32 * std::f32::consts::TAU / 2048.0)
+            * Vec3::new(0.3, (n % 2) as f32 - 0.5, 0.0)
+    };
+    let barrel = Shape::convex_hull((0..4096).map(corner).collect::<Vec<_>>());
+    for (tilt, height) in [(0.0, 0.5), (std::f32::consts::FRAC_PI_2, 0.3)] {
+        let (mut world, barrel) = stage(&floors()[4], dynamic(&barrel, Vec3::new(1.3, 2.0, 0.4), tilt), false);
+        run(&mut world, 120);
+        assert!((position(&world, barrel).y - height).abs() < 0.01, "{}", position(&world, barrel));
+        assert!((body(&world, barrel).mass() - 0.283).abs() < 0.005);
+    }
+}

@@ -261,3 +261,36 @@ fn a_finely_curved_hull_is_as_round_as_its_points() {
         }
     }
 }
+
+#[test]
+fn a_mesh_of_vast_and_tiny_triangles_is_hit_as_each_of_them_is_alone() {
+    for (seed, distance) in (0..).zip([0.0, 30.0, 900.0, 20_000.0]) {
+        let mut dice = Dice::new(seed);
+        let triangle = |number: usize| {
+            let (middle, size) = (dice.vector(20.0) + distance, if number < 2 { 1e6 } else { dice.size(0.004, 4.0) });
+            [(); 3].map(|()| middle + dice.vector(size))
+        };
+        let triangles: Vec<[Vec3; 3]> = (0..300).map(triangle).collect();
+        let numbers: Vec<[u32; 3]> = (0..300).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+        let whole = level(Shape::mesh(triangles.as_flattened(), numbers));
+        let mut apart = HitWorld::inline();
+        for &[a, b, c] in &triangles {
+            apart.spawn(Actor::fixed().volume(Volume::new(SharedShape::triangle(a, b, c), WALL))).unwrap();
+        }
+        apart.step(0.0).unwrap();
+        let mut hits = 0;
+        for &[a, b, c] in triangles.iter().skip(2).cycle().take(1500) {
+            // At a corner, an edge or the middle, and often along an axis.
+            let aim = [a, a.midpoint(b), (a + b + c) / 3.0][dice.0.usize(..3)];
+            let way = if dice.chance(0.3) { Vec3::AXES[dice.0.usize(..3)] } else { dice.vector(1.0).normalize() };
+            let query = Query::ray(aim - way * 50.0, way, 60.0, WALL);
+            let [mine, theirs] = [&whole, &apart].map(|world| Some(world.search(&query).nearest().unwrap()?.distance));
+            assert!(
+                mine.zip(theirs).map_or(mine == theirs, |(a, b)| (a - b).abs() < 0.011),
+                "{query:?}: {mine:?}, not {theirs:?}"
+            );
+            hits += usize::from(mine.is_some());
+        }
+        assert!(hits > 300, "{hits} hits at {distance} m");
+    }
+}

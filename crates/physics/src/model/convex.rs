@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 const FLAT: f64 = 1e-5;
 
 /// A face is bent if a corner is off its plane by this share of the hull's size.
-const BENT: f32 = 0.01;
+const BENT: f32 = 0.1;
 
 /// The fineness of each coarser hull that is tried. See [`outermost`].
 const COARSE_GRIDS: [i32; 4] = [6, 3, 2, 1];
@@ -29,6 +29,8 @@ pub(crate) struct ConvexShape {
     /// Whether it is a hull that the planes of its faces bound exactly.
     /// Parry merges faces that are nearly in one plane.
     pub has_true_faces: bool,
+    /// Whether it is a hull whose faces are those of only some of its points.
+    pub has_coarse_faces: bool,
 }
 
 impl ConvexShape {
@@ -47,13 +49,14 @@ impl ConvexShape {
             checked_size(half_side, "a rapier shape's size")?;
         }
         let rounding = 1e-6 * aabb.maxs.max(-aabb.mins).max_element();
-        let has_true_faces = core.as_convex_polyhedron().is_some_and(|hull| {
-            hull.faces().len() >= 4
-                && is_closed_by_its_faces(hull)
-                && faces_of(hull).all(|face| unevenness(hull, face) <= rounding)
-                && holds_its_points(hull, rounding)
-        });
-        Ok(Self { core, radius, extent: (aabb.mins, aabb.maxs), has_true_faces })
+        let has_coarse_faces = core.as_convex_polyhedron().is_some_and(|hull| is_coarse(hull, rounding));
+        let has_true_faces = !has_coarse_faces
+            && core.as_convex_polyhedron().is_some_and(|hull| {
+                hull.faces().len() >= 4
+                    && is_closed_by_its_faces(hull)
+                    && faces_of(hull).all(|face| unevenness(hull, face) <= rounding)
+            });
+        Ok(Self { core, radius, extent: (aabb.mins, aabb.maxs), has_true_faces, has_coarse_faces })
     }
 }
 
@@ -63,11 +66,13 @@ fn is_closed_by_its_faces(hull: &ConvexPolyhedron) -> bool {
     corners + hull.faces().len() == 2 + hull.edges_adj_to_face().len() / 2
 }
 
-/// Whether the points that are no face's corners are behind all of its faces.
-fn holds_its_points(hull: &ConvexPolyhedron, rounding: f32) -> bool {
-    let mut loose = hull.points().iter().zip(hull.vertices()).filter(|(_, vertex)| vertex.num_adj_faces_or_edge == 0);
-    let corner = |corners: &[u32]| hull.points()[corners[0] as usize];
-    loose.all(|(point, _)| faces_of(hull).all(|(normal, corners)| (point - corner(corners)).dot(normal) <= rounding))
+/// Whether most of a hull's points are no face's corners, and some of those are in front of a face.
+fn is_coarse(hull: &ConvexPolyhedron, rounding: f32) -> bool {
+    let loose = || hull.points().iter().zip(hull.vertices()).filter(|(_, vertex)| vertex.num_adj_faces_or_edge == 0);
+    let is_outside = |point: &Vec3| {
+        faces_of(hull).any(|(normal, corners)| (point - hull.points()[corners[0] as usize]).dot(normal) > rounding)
+    };
+    2 * loose().count() >= hull.points().len() && loose().any(|(point, _)| is_outside(point))
 }
 
 /// Each face's normal, and the numbers of its corners.

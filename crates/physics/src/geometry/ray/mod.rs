@@ -70,7 +70,9 @@ impl Ray {
             Core::HalfSpace(normal) => Clip::new(self).behind(normal, 0.0).entry(),
             Core::Support(shape) if radius == 0.0 => match shape.core.as_typed_shape() {
                 TypedShape::ConvexPolyhedron(hull) if shape.has_true_faces => self.enter_hull(hull),
-                TypedShape::ConvexPolyhedron(hull) => self.approach(core, 0.0).map(|it| self.on_face(hull, it)),
+                TypedShape::ConvexPolyhedron(hull) if !shape.has_coarse_faces => {
+                    self.approach(core, 0.0).map(|it| self.on_face(hull, it))
+                }
                 TypedShape::Cylinder(it) if core.thickness() > TOLERANCE => {
                     self.enter_cone(it.half_height, [it.radius; 2])
                 }
