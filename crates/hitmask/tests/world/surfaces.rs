@@ -226,3 +226,71 @@ fn bad_hulls_and_grids_are_refused_with_the_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn the_last_layer_of_voxels_of_any_size_is_hit_and_drawn() {
+    for (side, layers) in (1..=100).flat_map(|cm| [24, 56, 104, 120].map(|layers| (cm as f32 / 100.0, layers))) {
+        let cells: Vec<_> = (0..layers).map(|layer| hitmask::rapier3d::prelude::IVector::Y * layer).collect();
+        let (world, top) = (level(SharedShape::voxels(Vec3::splat(side), &cells)), side * layers as f32);
+        let hit = nearest(&world, Query::ray(Vec3::new(side / 2.0, top + 1.0, side / 2.0), Vec3::NEG_Y, 9.0, WALL));
+        assert!((hit.distance - 1.0).abs() < 1e-4, "{layers} layers of {side} m");
+        let mut highest = 0f32;
+        world.debug_lines(|line| highest = highest.max(line.from.y));
+        assert!((highest - top).abs() < 1e-4, "{layers} layers of {side} m");
+    }
+}
+
+#[test]
+fn a_finely_curved_hull_is_as_round_as_its_points() {
+    let around =
+        |number: usize, count: usize| Quat::from_rotation_y(number as f32 * std::f32::consts::TAU / count as f32);
+    for count in [64, 256, 700, 2048, 10_000] {
+        let cylinder = (0..2 * count).map(|n| around(n / 2, count) * Vec3::new(1.0, (n % 2) as f32 - 0.5, 0.0));
+        let cone = (0..count).map(|n| around(n, count) * Vec3::X).chain([Vec3::Y, Vec3::NEG_Y]);
+        let on_ball =
+            |n: usize| around(n % 300, 300) * Quat::from_rotation_z(((n / 300) as f32 - 75.0) / 48.0) * Vec3::X;
+        let ball = (0..150 * 300).map(on_ball).take(if count == 700 { usize::MAX } else { 0 });
+        for points in [cylinder.collect::<Vec<_>>(), cone.collect(), ball.collect()].iter().filter(|it| !it.is_empty())
+        {
+            let world = level(Shape::convex_hull(points));
+            for corner in points.iter().step_by(37).map(|point| point.with_y(0.0)).filter(|it| it.length() > 0.999_999)
+            {
+                let hit = nearest(&world, Query::ray(corner * 3.0, -corner, 9.0, WALL));
+                assert!((hit.distance - 2.0).abs() < 1e-4, "{} points: {}", points.len(), hit.distance);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mesh_of_vast_and_tiny_triangles_is_hit_as_each_of_them_is_alone() {
+    for (seed, distance) in (0..).zip([0.0, 30.0, 900.0, 20_000.0]) {
+        let mut dice = Dice::new(seed);
+        let triangle = |number: usize| {
+            let (middle, size) = (dice.vector(20.0) + distance, if number < 2 { 1e6 } else { dice.size(0.004, 4.0) });
+            [(); 3].map(|()| middle + dice.vector(size))
+        };
+        let triangles: Vec<[Vec3; 3]> = (0..300).map(triangle).collect();
+        let numbers: Vec<[u32; 3]> = (0..300).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+        let whole = level(Shape::mesh(triangles.as_flattened(), numbers));
+        let mut apart = HitWorld::inline();
+        for &[a, b, c] in &triangles {
+            apart.spawn(Actor::fixed().volume(Volume::new(SharedShape::triangle(a, b, c), WALL))).unwrap();
+        }
+        apart.step(0.0).unwrap();
+        let mut hits = 0;
+        for &[a, b, c] in triangles.iter().skip(2).cycle().take(1500) {
+            // At a corner, an edge or the middle, and often along an axis.
+            let aim = [a, a.midpoint(b), (a + b + c) / 3.0][dice.0.usize(..3)];
+            let way = if dice.chance(0.3) { Vec3::AXES[dice.0.usize(..3)] } else { dice.vector(1.0).normalize() };
+            let query = Query::ray(aim - way * 50.0, way, 60.0, WALL);
+            let [mine, theirs] = [&whole, &apart].map(|world| Some(world.search(&query).nearest().unwrap()?.distance));
+            assert!(
+                mine.zip(theirs).map_or(mine == theirs, |(a, b)| (a - b).abs() < 0.011),
+                "{query:?}: {mine:?}, not {theirs:?}"
+            );
+            hits += usize::from(mine.is_some());
+        }
+        assert!(hits > 300, "{hits} hits at {distance} m");
+    }
+}

@@ -1,8 +1,10 @@
 //! Shapes in a checksum: ours and rapier's, by their contents.
 
+use glamx::IVec3;
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
+use super::grid::all_voxels;
 use super::{Complex, Shape, Triangles};
 use crate::checksum::{Checksum, Summed};
 
@@ -54,8 +56,16 @@ impl Summed for SharedShape {
                 .add_all(field.heights().data())
                 .add_all(field.cells_statuses().data().iter().map(|status| status.bits())),
             TypedShape::Voxels(voxels) => {
-                sum.add_all(voxels.voxels().filter(|voxel| !voxel.state.is_empty()).map(|voxel| voxel.center))
+                // Their order follows the way that they were added.
+                let each = all_voxels(voxels)
+                    .map(|voxel| Checksum::of(|sum| (voxel.center, voxel.state.free_faces().bits()).add_to(sum)));
+                sum.add(voxels.voxel_size()).add(each.fold(0, u64::wrapping_add))
             }
+            // Nothing but its support points tells what a custom shape is.
+            TypedShape::Custom(shape) => sum.add_all(shape.as_support_map().into_iter().flat_map(|map| {
+                let directions = (0..125).map(|n| IVec3::new(n % 5, n / 5 % 5, n / 25) - 2);
+                directions.filter_map(|it| it.as_vec3().try_normalize()).map(|it| map.local_support_point(it))
+            })),
             _ => sum,
         };
     }

@@ -28,19 +28,20 @@ impl Solids {
     /// Rapier puts them in their new places as its step begins, and that is not to be swept.
     pub fn multibody_jumps(&mut self, view: View<'_>) -> Vec<Edit> {
         let mut jumps = Vec::new();
-        if self.loans.any() {
+        if self.ledger.loans.any() {
+            self.mend_multibodies();
             self.remove_unsound_multibody_joints();
-            self.has_rigs = self.rapier.multibody_joints.multibodies().next().is_some()
+            self.ledger.has_rigs = self.rapier.multibody_joints.multibodies().next().is_some()
                 || self.rapier.soft_bodies().next().is_some();
         }
-        let roots = self.has_rigs.then(|| self.rapier.multibody_joints.multibodies().map(Multibody::root));
+        let roots = self.ledger.has_rigs.then(|| self.rapier.multibody_joints.multibodies().map(Multibody::root));
         let roots: Vec<_> = roots.into_iter().flatten().map(|root| root.rigid_body_handle()).collect();
         for root in roots {
             let jumped = self.actor_of(root).filter(|&actor| view.poses.has_jumped(actor));
             if let Some(actor) = jumped {
                 self.put_body(actor, view.poses.start(view.store, actor));
             }
-            if jumped.is_some() || self.loans.any() {
+            if jumped.is_some() || self.ledger.loans.any() {
                 self.list_jumps(root, &mut jumps);
             }
         }
@@ -52,11 +53,13 @@ impl Solids {
     }
 
     pub(super) fn set_body_velocity(&mut self, body: RigidBodyHandle, velocity: RigidBodyVelocity<f32>) {
-        self.rapier.bodies[body].set_vels(velocity, true);
-        self.edited = true;
+        if let Some(body) = self.rapier.body_mut(body) {
+            body.set_vels(velocity, true);
+        }
+        self.ledger.edited = true;
         // A free root has its velocity in the multibody's first six coordinates, and rapier reads no other.
         if let Some(&link) = self.multibody_link(body).filter(|link| link.id == 0)
-            && let Some(multibody) = self.rapier.multibody_joints.get_multibody_mut(link.multibody)
+            && let Some(multibody) = self.rapier.multibody_joints_mut().get_multibody_mut(link.multibody)
             && multibody.root().joint().ndofs() == 6
         {
             let coordinates = [velocity.linvel.to_array(), velocity.angvel.to_array()];
@@ -84,7 +87,7 @@ impl Solids {
 
     fn switch_joints(&mut self, joints: &[ImpulseJointHandle], state: JointEnabled) {
         for &handle in joints {
-            if let Some(joint) = self.rapier.impulse_joints.get_mut(handle, false) {
+            if let Some(joint) = self.rapier.impulse_joints_mut().get_mut(handle, false) {
                 joint.data.enabled = state;
             }
         }
@@ -101,7 +104,7 @@ impl Solids {
         });
         for joint in unsound.map(|(joint, ..)| joint).collect::<Vec<_>>() {
             tracing::warn!(?joint, "removed a multibody joint: its bodies must be enabled, and its child dynamic");
-            self.rapier.multibody_joints.remove(joint, true);
+            self.rapier.multibody_joints_mut().remove(joint, true);
         }
     }
 
