@@ -64,6 +64,10 @@ impl Fight {
         let blade = Volume::cuboid(Vec3::new(0.8, 0.01, 0.03), WEAPON).swept();
         let rotor = world.spawn(Actor::kinematic().at(Vec3::new(3.6, 1.2, 0.5)).volume(blade))?;
         combat.start_attack(&world, rotor, Attack::new(3.0).rehit_every(0.3).tag(ROTOR))?;
+        // The web has no clock to wait by, and must not trap for that.
+        assert!(
+            world.bus().subscribe(hitmask::Filter::all()).recv_timeout(std::time::Duration::from_millis(1)).is_none()
+        );
         Ok(Self { world, combat, fighters, soldier, walk, rotor })
     }
 

@@ -26,6 +26,13 @@ pub fn cases() -> Vec<Case> {
             snapshots,
             Limit::Ratio(30.0),
         ),
+        Case::variants(
+            "growth-snapshot-history",
+            10_000,
+            ["no history", "600 steps"],
+            recorded_snapshots,
+            Limit::Ratio(2.0),
+        ),
     ]
 }
 
@@ -118,6 +125,19 @@ fn snapshots(large: usize, after_large: bool) -> Result<Cost> {
     let world = Crowd::join(world, 100)?.world;
     Cost::of(|| {
         (0..10).for_each(|_| drop(world.snapshot()));
+        Ok(())
+    })
+}
+
+/// Snapshots of a crowd of which one walks, with or without a full history of them all.
+fn recorded_snapshots(count: usize, has_history: bool) -> Result<Cost> {
+    let Crowd { mut world, actors, .. } = Crowd::new(count)?;
+    world.record_history(RED, if has_history { 600 } else { 0 });
+    world.set_velocity(actors[0], Vec3::X)?;
+    stage::steps(&mut world, 600)?;
+    drop(world.snapshot());
+    Cost::of(|| {
+        (0..100).for_each(|_| drop(world.snapshot()));
         Ok(())
     })
 }

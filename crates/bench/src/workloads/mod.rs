@@ -218,7 +218,7 @@ fn guns() -> Vec<Workload> {
         Workload::new(name, 500_000, 100)
             .warm_up(10)
             .run(scene, &[HITMASK, &[Kind::RapierRays]])
-            .faster(1.5, Rival::Engine(peer))
+            .faster(1.8, Rival::Engine(peer))
             .aim(Target::Loads { peer, times: load })
             .aim(Target::Holds { peer, times: heap })
             .aim(Target::NoAllocation)
@@ -236,7 +236,7 @@ fn netcode(figure: &Figure) -> Vec<Workload> {
     };
     let rollback = |name, solid| {
         let workload = workload(name, 10_000, 600).run(move |boxes| rollback::rollback(boxes, solid), &[HITMASK]);
-        workload.variant("hitmask-no-level", INLINE, |_| rollback::rollback(0, false))
+        workload.variant("hitmask-no-level", INLINE, move |_| rollback::rollback(0, solid))
     };
     let rays = |netcode| {
         let figure = figure.clone();
@@ -244,7 +244,7 @@ fn netcode(figure: &Figure) -> Vec<Workload> {
     };
     vec![
         rollback("rollback", false).aim(Target::Takes { peer: "hitmask-no-level", times: 3.0 }),
-        rollback("rollback-solid", true),
+        rollback("rollback-solid", true).aim(Target::Takes { peer: "hitmask-no-level", times: 10.0 }),
         // A tenth of a second, and a little more, so that the figures are between two steps.
         workload("rewind", 500_000, 100)
             .warm_up(70)

@@ -6,6 +6,7 @@
 //! its calls printed.
 
 mod calls;
+mod futures;
 mod game;
 mod past;
 mod rapier_calls;

@@ -30,6 +30,7 @@ pub use impact::Impact;
 pub(crate) use convex::advance::Window;
 pub(crate) use convex::quick::quick_overlap_at_offsets;
 pub(crate) use convex::slide::{Slide, Verdict, quick_slide};
+pub(crate) use convex::{Core, Meeting, Posed, meeting, separation, witnesses};
 pub(crate) use cover::Sight;
 pub(crate) use cull::baked::{BakedCapsule, BoundsX4, FrameBounds, LocalProbe};
 pub(crate) use cull::bounds::Bounds;

@@ -41,7 +41,8 @@ impl Shape {
                 }
                 Some(GridKind::Voxels(voxels)) => {
                     let cube = Self::cuboid(voxels.voxel_size() / 2.0);
-                    voxels.voxels().for_each(|voxel| cube.draw(&pose.prepend_translation(voxel.center), line));
+                    super::grid::all_voxels(voxels)
+                        .for_each(|voxel| cube.draw(&pose.prepend_translation(voxel.center), line));
                 }
                 None => {}
             },

@@ -28,9 +28,8 @@ pub(super) struct SavedActor {
     status: Status,
     velocity: Velocity,
     spin: Option<Vec3>,
-    /// These three are not restored. They decide how much of the rest is in the checksum.
+    /// These two are not restored. They decide how much of the rest is in the checksum.
     is_alive: bool,
-    is_simulated: bool,
     is_attached: bool,
 }
 
@@ -99,7 +98,6 @@ impl Poses {
             velocity: self.velocities.get(actor).copied().unwrap_or_default(),
             spin: self.spins.value(actor).copied(),
             is_alive: store.actor(actor).is_alive(),
-            is_simulated: store.actor(actor).is_simulated(),
             is_attached: self.is_attached(actor),
         })
     }
@@ -122,11 +120,9 @@ impl Summed for SavedPoses {
 impl Summed for SavedActor {
     fn add_to(&self, sum: &mut Checksum) {
         if self.is_alive {
-            // A placement matters only where it keeps something else from moving the actor.
-            let holds = self.is_simulated || self.velocity.value != Vec3::ZERO;
             // An attached actor's poses follow from its carriers, and the stored ones may lag behind them.
             sum.add((!self.is_attached).then_some([self.start, self.end])).add(self.velocity.value);
-            sum.add([u8::from(holds) * self.status.placed as u8, self.status.has_jumped.into()]).add(self.spin);
+            sum.add([self.status.placed as u8, self.status.has_jumped.into()]).add(self.spin);
         }
     }
 }
@@ -142,9 +138,9 @@ impl Summed for SavedVolume {
 impl SavedRow for SavedActor {
     #[cfg(feature = "validate")]
     fn add_every_field_to(&self, sum: &mut Checksum) {
-        let Self { start, end, status, velocity, spin, is_alive, is_simulated, is_attached } = *self;
+        let Self { start, end, status, velocity, spin, is_alive, is_attached } = *self;
         sum.add([start, end]).add([status.placed as u8, status.has_jumped.into()]).add(velocity.value).add(spin);
-        sum.add([status.moved, velocity.listed, is_alive, is_simulated, is_attached]);
+        sum.add([status.moved, velocity.listed, is_alive, is_attached]);
     }
 }
 

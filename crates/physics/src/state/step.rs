@@ -117,6 +117,7 @@ impl State {
             },
         );
         findings.stopped.keys().for_each(|&volume| self.store.stop(volume));
+        self.touches.close_gaps();
         scratch.armed.end_step(&mut self.store);
         self.store.end_step();
         self.poses.end_step();

@@ -19,7 +19,7 @@ use crate::event::Side;
 use crate::group::Groups;
 use crate::handle::{ActorId, ActorSlot, NodeId, VolumeId, VolumeSlot};
 use crate::model::{Actor, Parts, Shape, Volume, VolumeTree};
-use crate::tables::{self, ChangedSinceQuery, Shadow, Table};
+use crate::tables::{self, ChangedSinceQuery, FreeList, Shadow, Slot, Table};
 use owners::Owners;
 use removals::Removals;
 use rows::VolumeFlags;
@@ -32,6 +32,9 @@ pub(crate) struct Store {
     actors: Table<ActorSlot, ActorRow>,
     volumes: Table<VolumeSlot, VolumeRow>,
     owners: Owners,
+    /// The slots to use again, from the back.
+    free_actors: FreeList<ActorSlot>,
+    free_volumes: FreeList<VolumeSlot>,
     ledger: Ledger,
     removals: Removals,
     repeats: ChangedSinceQuery,
@@ -43,9 +46,6 @@ pub(crate) struct Store {
 /// The lists and counts, which a snapshot copies whole.
 #[derive(Clone, Default)]
 struct Ledger {
-    /// The slots to use again, from the back.
-    free_actors: Vec<ActorSlot>,
-    free_volumes: Vec<VolumeSlot>,
     /// The actors that were added, removed or changed since the last step, or whose volumes were.
     edited: Vec<ActorSlot>,
     /// The generation of a new row. It is above that of every handle that was issued before the last [`Store::shrink`].
@@ -204,7 +204,7 @@ impl Store {
             touches_kin: actor.touches_kin,
             edited: false,
         };
-        let slot = if let Some(slot) = self.ledger.free_actors.pop() {
+        let slot = if let Some(slot) = self.free_actors.pop() {
             self.actors[slot] = ActorRow { generation: self.actors[slot].generation, ..row };
             slot
         } else {
@@ -290,7 +290,7 @@ impl Store {
         row.flags.set(VolumeFlags::BODY_DISABLED, !body_enabled);
         self.ledger.living_volumes += 1;
         self.ledger.swept_volumes += usize::from(row.is_swept());
-        let slot = if let Some(slot) = self.ledger.free_volumes.pop() {
+        let slot = if let Some(slot) = self.free_volumes.pop() {
             self.volumes[slot] = VolumeRow { generation: self.volumes[slot].generation, ..row };
             slot
         } else {
@@ -426,7 +426,7 @@ impl Store {
 
     /// Forgets the edits, and frees the slots of what was removed.
     pub fn end_step(&mut self) {
-        let (old_actors, old_volumes) = (self.ledger.free_actors.len(), self.ledger.free_volumes.len());
+        let (old_actors, old_volumes) = (self.free_actors.len(), self.free_volumes.len());
         self.note_edited();
         self.removals.begin_list();
         for place in 0..self.ledger.edited.len() {
@@ -435,14 +435,13 @@ impl Store {
         self.ledger.edited.clear();
         self.repeats.end_watch();
         // Later handles must not depend on the order in which things were removed between two steps.
-        self.ledger.free_actors[old_actors..].sort_unstable();
-        self.ledger.free_volumes[old_volumes..].sort_unstable();
+        self.free_actors.sort_from(old_actors);
+        self.free_volumes.sort_from(old_volumes);
     }
 
     /// Drops the rows of a store in which all slots are free, and returns true. Old handles stay stale.
     pub fn shrink(&mut self) -> bool {
-        let is_empty =
-            (self.ledger.free_actors.len(), self.ledger.free_volumes.len()) == (self.actors.len(), self.volumes.len());
+        let is_empty = (self.free_actors.len(), self.free_volumes.len()) == (self.actors.len(), self.volumes.len());
         if is_empty {
             let generations = self.actors.iter().map(|(_, row)| row.generation);
             let highest = generations.chain(self.volumes.iter().map(|(_, row)| row.generation)).max();
@@ -458,7 +457,7 @@ impl Store {
         (row.last_volume, row.edited) = (VolumeSlot::NONE, false);
         if !row.alive {
             self.removals.actors.push(ActorId { slot: actor, generation: row.generation });
-            retire(&mut row.generation, actor, &mut self.ledger.free_actors);
+            retire(&mut row.generation, actor, &mut self.free_actors);
         }
         while let Some(volume) = next.some() {
             let row = &mut self.volumes[volume];
@@ -470,14 +469,14 @@ impl Store {
                 // A free slot must not keep a mesh or a tree in memory.
                 (row.geometry, row.rare) = (Geometry::Shape(Shape::sphere(0.0)), None);
                 self.removals.volumes.push(VolumeId { slot: volume, generation: row.generation });
-                retire(&mut row.generation, volume, &mut self.ledger.free_volumes);
+                retire(&mut row.generation, volume, &mut self.free_volumes);
             }
         }
     }
 }
 
 /// Frees a slot for its next generation. One that has run out of generations is never used again.
-fn retire<S>(generation: &mut NonZeroU32, slot: S, free: &mut Vec<S>) {
+fn retire<S: Slot + Ord>(generation: &mut NonZeroU32, slot: S, free: &mut FreeList<S>) {
     if let Some(next) = generation.checked_add(1) {
         *generation = next;
         free.push(slot);

@@ -19,15 +19,11 @@ impl Store {
             assert_eq!(self.volume_slots(actor).last().unwrap_or(VolumeSlot::NONE), self.actor(actor).last_volume);
         }
         assert_eq!((self.counts(), self.ledger.swept_volumes), ((self.actors().count(), volumes), swept));
-        assert!(self.ledger.free_actors.iter().all(|&actor| !self.actor(actor).is_alive()));
-        assert!(self.ledger.free_volumes.iter().all(|&volume| !self.volume(volume).is_alive()));
+        assert!(self.free_actors.iter().all(|&actor| !self.actor(actor).is_alive()));
+        assert!(self.free_volumes.iter().all(|&volume| !self.volume(volume).is_alive()));
+        assert_eq!(self.ledger.living_actors + self.free_actors.len(), self.actors.len(), "an actor's slot has leaked");
         assert_eq!(
-            self.ledger.living_actors + self.ledger.free_actors.len(),
-            self.actors.len(),
-            "an actor's slot has leaked"
-        );
-        assert_eq!(
-            self.ledger.living_volumes + self.ledger.free_volumes.len(),
+            self.ledger.living_volumes + self.free_volumes.len(),
             self.volumes.len(),
             "a volume's slot has leaked"
         );
