@@ -40,7 +40,8 @@ pub(super) fn four_runs(items: &mut [AabbItem], whole: Run, leaf_size: usize, de
     runs
 }
 
-/// Parts the items that cover much of a run, such as a level's ground, from the rest. `None` if there are none of either.
+/// Parts the items that cover much of a run, such as a level's ground, from the rest. `None` if there are none of
+/// either.
 ///
 /// Left among the others, one would make every node above it as large as itself.
 fn split_off_giants(items: &mut [AabbItem], run: &Run) -> Option<[Run; 2]> {

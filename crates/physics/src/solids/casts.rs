@@ -38,7 +38,8 @@ pub(super) fn cast(
     } else if let Some(composite) = a.as_composite_shape() {
         Ok(details::cast_shapes_composite_shape_shape(&Dispatcher, pose, velocity, composite, b, options))
     } else if shift.length() <= size(b) {
-        // Parry's walks through grids can miss a cell that is only within the target distance, as a character's floor is.
+        // Parry's walks through grids can miss a cell that is only within the target distance, as a character's
+        // floor is.
         Ok(cast_among_parts(pose, velocity, a, b, options))
     } else if let Some(field) = a.as_heightfield() {
         details::cast_shapes_heightfield_shape(&Dispatcher, pose, velocity, field, b, options)

@@ -1,4 +1,5 @@
-//! One of rapier's hooks, in front of the game's own: pass-through, and keeping rapier's sweep from where it goes wrong.
+//! One of rapier's hooks, in front of the game's own: pass-through, and keeping rapier's sweep from where it goes
+//! wrong.
 
 use rapier3d::prelude::{
     ActiveHooks, Collider, ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags,

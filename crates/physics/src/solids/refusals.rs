@@ -1,7 +1,8 @@
 //! Clears away what is left of a multibody joint that rapier has refused.
 //!
 //! It makes a multibody for each of a joint's bodies before it looks whether it can join them, and later panics on such
-//! a leftover. No call removes one. So the sound multibodies are built again, in a copy of the set from before the loan.
+//! a leftover. No call removes one. So the sound multibodies are built again, in a copy of the set from before the
+//! loan.
 
 use std::sync::Arc;
 

@@ -17,8 +17,8 @@ impl HitWorld {
     /// Rapier's world, for joints and for bodies of your own. Leave the stepping to [`step`](Self::step).
     ///
     /// The next step checks every body for what you changed: a moved body teleports its actor, and
-    /// a removed one despawns it. The next snapshot copies them all. For one body, [`body_mut`](Self::body_mut) is cheaper. Colliders
-    /// that belong to no actor block and never report, and rapier's `user_data` is all yours.
+    /// a removed one despawns it. The next snapshot copies them all. For one body, [`body_mut`](Self::body_mut) is
+    /// cheaper. Colliders that belong to no actor block and never report, and rapier's `user_data` is all yours.
     pub fn rapier_mut(&mut self) -> &mut PhysicsWorld {
         self.state.solids.lend_all(view!(self.state))
     }

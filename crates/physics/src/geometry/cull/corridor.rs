@@ -160,7 +160,8 @@ impl Probe {
                 0 if lanes == 0 => return,
                 0 => ([lanes.trailing_zeros(); 4], 1),
                 _ => {
-                    // Floats that are not negative are in the order of their bits. The two lowest make room for the lane.
+                    // Floats that are not negative are in the order of their bits. The two lowest make room for the
+                    // lane.
                     let bits = met.select(enter.abs(), f32x4::splat(f32::INFINITY)).to_array().map(f32::to_bits);
                     (
                         sorted([0, 1, 2, 3].map(|lane| bits[lane as usize] & !3 | lane)),

@@ -220,7 +220,8 @@ impl Simulation {
             let collider = &mut colliders[handle];
             let offset = collider.position_wrt_parent().filter(|&offset| *offset != Pose3::IDENTITY);
             collider.set_position(offset.map_or(*pose, |offset| *pose * *offset));
-            // Rapier's own box for it reaches further only by a soft body's or a soft sweep's margin, which no query needs.
+            // Rapier's own box for it reaches further only by a soft body's or a soft sweep's margin, which no
+            // query needs.
             let (is_enabled, bounds) = (collider.is_enabled(), collider.compute_collision_aabb(prediction / 2.0));
             let tree = broad_phase
                 .as_query_pipeline(narrow_phase.query_dispatcher(), bodies, colliders, Default::default())

@@ -205,7 +205,8 @@ impl Mover {
     }
 }
 
-/// Whether what touches a collider may be meant to go on: the game's hook may let it through, and a soft body gives way.
+/// Whether what touches a collider may be meant to go on: the game's hook may let it through, and a soft body gives
+/// way.
 fn may_yield(collider: &Collider) -> bool {
     collider.active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS) || collider.deformable_mesh_ref().is_some()
 }
