@@ -109,10 +109,12 @@ fn hull_of(points: &[Vec3]) -> Result<SharedShape> {
     // those of a coarser hull. The shape is no coarser for it, since that is given by its points, which are all kept.
     let coarser = COARSE_GRIDS.into_iter().filter_map(|grid| with_faces_of(&outermost(&stretched, grid), points));
     let is_sound = |hull: &SharedShape| hull.as_convex_polyhedron().is_some_and(has_flat_faces);
-    with_faces_of(&stretched, &[])
-        .into_iter()
-        .chain(coarser)
-        .find(is_sound)
+    // A needle has no flat faces at any coarseness, and keeps its own.
+    let has_faces = |hull: &SharedShape| hull.as_convex_polyhedron().is_some_and(|hull| !hull.faces().is_empty());
+    let own = with_faces_of(&stretched, &[]);
+    let sound = own.iter().cloned().chain(coarser).find(is_sound);
+    sound
+        .or(own.filter(has_faces))
         .ok_or(Error::UnsupportedShape("the points of a convex hull are too close together or too far apart"))
 }
 
