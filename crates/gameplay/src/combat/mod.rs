@@ -193,7 +193,7 @@ impl Combat {
         // The new swing would take an unseen step's touches for its own.
         self.check_lag(world, 0)?;
         strike.check(world)?;
-        world.watch(strike.weapon);
+        world.watch([strike.weapon]);
         self.start(world, ActionId::Attack(strike.weapon), Action::attack(strike));
         Ok(())
     }
@@ -327,6 +327,6 @@ impl Combat {
         (self.step, self.time, self.fingerprint) =
             (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
         self.victims.forget_removed(world);
-        self.live_weapons().for_each(|weapon| world.watch(weapon));
+        world.watch(self.live_weapons());
     }
 }

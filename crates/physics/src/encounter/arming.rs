@@ -47,8 +47,8 @@ impl Arming {
         self.strokes.push((volume, stroke));
     }
 
-    pub fn watch(&self, weapon: Weapon) {
-        self.watched.lock().push(weapon);
+    pub fn watch(&self, weapons: impl IntoIterator<Item = Weapon>) {
+        self.watched.lock().extend(weapons);
     }
 
     /// Hands it all to a step that begins, and marks the volumes until [`Armed::end_step`].
@@ -60,7 +60,10 @@ impl Arming {
         if self.strokes.is_empty() && watched.is_empty() && self.watched_before.is_empty() {
             return;
         }
-        for weapon in self.watched_before.drain(..).chain(watched.iter().copied()).filter(|&it| weapons.insert(it)) {
+        // Mostly the same weapons are asked for again, in the same order.
+        let same = self.watched_before.iter().zip(&*watched).take_while(|(before, now)| before == now).count();
+        let asked = self.watched_before.drain(..).skip(same).chain(watched.iter().copied());
+        for weapon in asked.filter(|&it| weapons.insert(it)) {
             match weapon {
                 Weapon::Actor(actor) if store.find_actor(actor).is_ok() => {
                     volumes.extend(store.living_volumes(actor.slot))

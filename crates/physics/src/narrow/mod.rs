@@ -167,7 +167,8 @@ impl NarrowPhase<'_> {
     #[inline(always)]
     fn is_ruled_out_by_clips(self, pair: Pair) -> bool {
         let View { store, poses, .. } = self.view;
-        let Some(figure) = pair.iter().position(|&volume| poses.clip(volume).is_some()) else { return false };
+        let plays = |&volume: &VolumeSlot| store.volume(volume).tree().is_some() && poses.clip(volume).is_some();
+        let Some(figure) = pair.iter().position(plays) else { return false };
         let needs_way = pair.iter().any(|&volume| store.volume(volume).needs_path());
         let stretch = if needs_way { Stretch::WholeStep } else { Stretch::End };
         poses.weapon_misses(store, [pair[1 - figure], pair[figure]], stretch) == Some(true)

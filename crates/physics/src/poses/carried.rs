@@ -56,7 +56,7 @@ impl Poses {
     #[inline]
     pub fn weapon_misses(&self, store: &Store, [weapon, figure]: [VolumeSlot; 2], stretch: Stretch) -> Option<bool> {
         let clip = self.clip(figure).filter(|_| !self.hangs_from_clip(store.volume(figure).actor()))?;
-        let (weapon, target) = (self.carried_shape(store, weapon)?, self.rough(store, figure, true).path);
+        let (weapon, target) = (self.carried_shape(store, weapon)?, self.rough_path(store, figure));
         let probe = weapon.probe(stretch).shifted(weapon.frame.anchor - target.anchor, target.slack());
         Some(!clip.may_touch(stretch, &probe.seen_from(&target)))
     }

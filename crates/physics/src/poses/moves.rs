@@ -161,12 +161,15 @@ impl Poses {
         let keeps_path = !chain.is_played
             && self.attachments.release_of(chain.top).is_none()
             && store.living_volumes(actor).any(|volume| store.volume(volume).needs_path());
-        let path: Option<RoughPath> = keeps_path.then(|| self.carried_path(&chain));
-        let end = path.as_ref().map_or_else(|| chain.end(), RoughPath::end);
-        drop(chain);
-        self.spans[actor].end = end;
-        if let Some(path) = path {
+        if keeps_path {
+            let path: RoughPath = self.carried_path(&chain);
+            drop(chain);
+            self.spans[actor].end = path.end();
             self.attachments.keep_path(actor, path);
+        } else {
+            let end = chain.end();
+            drop(chain);
+            self.spans[actor].end = end;
         }
     }
 

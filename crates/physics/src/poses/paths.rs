@@ -72,7 +72,7 @@ impl Poses {
         if self.hangs_from_clip(store.volume(volume).actor()) {
             self.bounds_on_clip(store, volume)
         } else if let Some(clip) = self.clip(volume) {
-            Some(self.rough(store, volume, true).path.bounds_of_box(clip.bounds()?))
+            Some(self.rough_path(store, volume).bounds_of_box(clip.bounds()?))
         } else {
             self.rough(store, volume, swept).bounds()
         }
@@ -84,7 +84,7 @@ impl Poses {
     }
 
     /// The same as [`track`](Self::track) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion. It is
-    /// only for a volume that hangs from no clip. Its bones mean nothing if it plays one itself.
+    /// only for a volume that [follows no clip](Self::follows_clip).
     #[inline]
     pub fn rough<'a>(&'a self, store: &'a Store, volume: VolumeSlot, swept: bool) -> RoughVolume<'a> {
         if swept && self.has_start(store, volume) {
@@ -95,6 +95,12 @@ impl Poses {
             (RoughPath::standing(&self.end(store, store.volume(volume).actor())), self.offset(volume));
         path.push(offset, offset);
         RoughVolume { shape: self.shape(store, volume, true), path, moves: false }
+    }
+
+    /// How the frame of a volume that hangs from no clip moves, or would if the volume had been there all along.
+    #[inline(always)]
+    pub(super) fn rough_path(&self, store: &Store, volume: VolumeSlot) -> RoughPath {
+        self.trace(store, volume).0
     }
 
     /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it

@@ -49,6 +49,7 @@ impl<'t, 'a> Segment<'t, 'a> {
         frames.clear();
         for link in &chain.links {
             match link {
+                Link::Arc(ends) if span == [0.0, 1.0] => frames.push(*ends),
                 Link::Arc(ends) => frames.push([pose_between(ends, span[0]), pose_between(ends, span[1])]),
                 &Link::Bone(clip, node) => clip.sampler(span).add_chain(node, frames, |ends| ends),
             }

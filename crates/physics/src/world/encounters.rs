@@ -8,10 +8,10 @@ use crate::handle::{ActorId, VolumeId, Weapon};
 use crate::query::QueryHit;
 
 impl HitWorld {
-    /// Has the next step keep this weapon's [encounters](crate::encounter) along its whole motion, whether or not it is
-    /// swept. It changes no touch, and so needs the world only borrowed. `Combat` calls it for each live attack.
-    pub fn watch(&self, weapon: impl Into<Weapon>) {
-        self.state.arming.watch(weapon.into());
+    /// Has the next step keep these weapons' [encounters](crate::encounter) along their whole motion, swept or not.
+    /// It changes no touch, and so needs the world only borrowed. `Combat` calls it for its live attacks.
+    pub fn watch(&self, weapons: impl IntoIterator<Item = Weapon>) {
+        self.state.arming.watch(weapons);
     }
 
     /// Has the next step sweep a volume during a stroke, for its touches too, and keep its

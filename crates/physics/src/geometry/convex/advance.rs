@@ -71,13 +71,17 @@ impl Convex<'_> {
 
     #[inline]
     fn at_both(&self, times: [f64; 2]) -> [Posed<'_>; 2] {
-        self.motion.at_both(times).map(|frame| {
-            // A rotation that was single precision is 10⁻⁷ off unit length, which moves the face of a 1 km box by more
-            // than the tolerance. The gap and the separation would then disagree, and time could not advance.
-            let DPose3 { translation, rotation, .. } = frame * self.offset;
-            let rotation = rotation * (1.5 - 0.5 * rotation.length_squared());
-            Posed { core: &self.core, pose: DPose3::from_parts(translation, rotation) }
-        })
+        let [first, last] = self.motion.at_both(times);
+        [self.in_frame(&first), self.in_frame(&last)]
+    }
+
+    #[inline(always)]
+    fn in_frame(&self, frame: &DPose3) -> Posed<'_> {
+        // A rotation that was single precision is 10⁻⁷ off unit length, which moves the face of a 1 km box by more than
+        // the tolerance. The gap and the separation would then disagree, and time could not advance.
+        let DPose3 { translation, rotation, .. } = *frame * self.offset;
+        let rotation = rotation * (1.5 - 0.5 * rotation.length_squared());
+        Posed { core: &self.core, pose: DPose3::from_parts(translation, rotation) }
     }
 
     pub fn any_point(&self, time: f64) -> DVec3 {

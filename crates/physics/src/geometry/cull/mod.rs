@@ -86,8 +86,10 @@ impl Probe {
     /// Against a shape that is fixed in a frame of the target.
     #[inline(always)]
     fn chance(&self, motion: &RoughMotion, envelope: &Envelope) -> Chance {
-        let ball = envelope.ball + motion.error_within(envelope.reach) + motion.stray_within(envelope.reach);
-        if self.misses_ball(motion.centres(envelope), ball) {
+        let slack = motion.error_within(envelope.reach) + motion.stray_within(envelope.reach);
+        // The ball around its joint is looser than its own, but takes no rotating.
+        let joints = [motion.ends[0].position, motion.ends[1].position];
+        if self.box_misses_ball(joints, envelope.reach + slack) || self.misses_ball(motion.centres(envelope), envelope.ball + slack) {
             return Chance::Never;
         }
         self.chance_of_box(motion, envelope)
@@ -115,8 +117,13 @@ impl Probe {
 
     #[inline(always)]
     fn misses_ball(&self, centres: [Vec3A; 2], ball: f32) -> bool {
+        self.box_misses_ball(centres, ball) || self.capsule_misses_ball(centres, ball)
+    }
+
+    #[inline(always)]
+    fn box_misses_ball(&self, centres: [Vec3A; 2], ball: f32) -> bool {
         let (min, max) = (centres[0].min(centres[1]) - ball, centres[0].max(centres[1]) + ball);
-        (min.cmpgt(self.bounds.max) | max.cmplt(self.bounds.min)).any() || self.capsule_misses_ball(centres, ball)
+        (min.cmpgt(self.bounds.max) | max.cmplt(self.bounds.min)).any()
     }
 
     /// Looks along the line that joins the two halfway through the step.

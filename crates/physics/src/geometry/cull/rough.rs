@@ -7,6 +7,7 @@
 //! A number that overflows makes a shape infinite or NaN, and no test rules such a shape out.
 
 use glamx::{Mat3A, Mat4, Pose3, Quat, Vec3, Vec3A, Vec4};
+use wide::f32x4;
 
 use super::bounds::Bounds;
 use crate::geometry::motion::rotate::{compose, rotate};
@@ -160,11 +161,11 @@ impl Link {
         let [first, last] = [start, end].map(|pose| position_of(pose).extend(0.0));
         // Four dot products at once.
         let terms = Mat4::from_cols(from * to, first * first, last * last, (last - first) * (last - first)).transpose();
-        let [cosine, first, last, shift] = (terms.x_axis + terms.y_axis + (terms.z_axis + terms.w_axis)).to_array();
+        let sums = terms.x_axis + terms.y_axis + (terms.z_axis + terms.w_axis);
         // The angle is twice the arc cosine. Its square is below this parabola, which it meets at 0 and at π.
-        let fall = (1.0 + 2e-6) - cosine.abs();
-        let farther = if first > last { first } else { last };
-        Self { turn: (fall * (8.0 + 1.87 * fall)).abs().sqrt(), length: farther.sqrt(), shift: shift.sqrt() }
+        let fall = (1.0 + 2e-6) - sums.x.abs();
+        let [turn, first, last, shift] = f32x4::from(sums.with_x((fall * (8.0 + 1.87 * fall)).abs()).to_array()).sqrt().to_array();
+        Self { turn, length: if first > last { first } else { last }, shift }
     }
 }
 
@@ -216,7 +217,11 @@ impl RoughPath {
     /// A box in the world around one that is fixed in the last frame, throughout the step.
     #[inline]
     pub fn bounds_of_box(&self, Bounds { min, max }: Bounds) -> Bounds {
-        self.bounds_of(&self.motion.shape(&Envelope::of_box(min.into(), max.into())))
+        let (centre, half, motion) = (min / 2.0 + max / 2.0, max / 2.0 - min / 2.0, &self.motion);
+        let reach = (centre.abs() + half).length();
+        let place = |frame: &Frame| Frame { position: frame.point(centre), ..*frame };
+        let (ends, radius) = ([place(&motion.ends[0]), place(&motion.ends[1])], motion.error_within(reach));
+        self.bounds_of(&RoughShape { ends, half, radius, stray: motion.stray_within(reach), reach: motion.length + reach + radius })
     }
 
     /// A box in the world around one of this path's shapes, throughout the step.

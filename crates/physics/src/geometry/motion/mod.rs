@@ -260,14 +260,7 @@ pub(super) fn rounded(pose: DPose3) -> Pose3 {
 fn shortest_arc(from: DQuat, to: DQuat) -> DVec3 {
     let delta = to * from.conjugate();
     let delta = if delta.w < 0.0 { -delta } else { delta };
-    // Most bones turn so little that this series for atan(t) / t is exact, with t the tangent of half the angle.
-    let (per_w, sine_squared) = (delta.w.recip(), delta.xyz().length_squared());
-    let squared = sine_squared * per_w * per_w;
-    if squared < 0.01 {
-        let terms = [1.0 / 13.0, -1.0 / 11.0, 1.0 / 9.0, -1.0 / 7.0, 1.0 / 5.0, -1.0 / 3.0, 1.0];
-        return delta.xyz() * (2.0 * per_w * terms.iter().fold(-1.0 / 15.0, |sum, term| sum * squared + term));
-    }
-    let sine = sine_squared.sqrt();
+    let sine = delta.xyz().length();
     // Simba's arc tangent is the one that `enhanced-determinism` makes the same on every platform.
     let angle = 2.0 * rapier3d::na::RealField::atan2(sine, delta.w);
     if sine > 0.0 { delta.xyz() * (angle / sine) } else { DVec3::ZERO }
