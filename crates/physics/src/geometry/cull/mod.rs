@@ -89,7 +89,9 @@ impl Probe {
         let slack = motion.error_within(envelope.reach) + motion.stray_within(envelope.reach);
         // The ball around its joint is looser than its own, but takes no rotating.
         let joints = [motion.ends[0].position, motion.ends[1].position];
-        if self.box_misses_ball(joints, envelope.reach + slack) || self.misses_ball(motion.centres(envelope), envelope.ball + slack) {
+        if self.box_misses_ball(joints, envelope.reach + slack)
+            || self.misses_ball(motion.centres(envelope), envelope.ball + slack)
+        {
             return Chance::Never;
         }
         self.chance_of_box(motion, envelope)

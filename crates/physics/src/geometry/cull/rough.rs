@@ -164,7 +164,8 @@ impl Link {
         let sums = terms.x_axis + terms.y_axis + (terms.z_axis + terms.w_axis);
         // The angle is twice the arc cosine. Its square is below this parabola, which it meets at 0 and at π.
         let fall = (1.0 + 2e-6) - sums.x.abs();
-        let [turn, first, last, shift] = f32x4::from(sums.with_x((fall * (8.0 + 1.87 * fall)).abs()).to_array()).sqrt().to_array();
+        let [turn, first, last, shift] =
+            f32x4::from(sums.with_x((fall * (8.0 + 1.87 * fall)).abs()).to_array()).sqrt().to_array();
         Self { turn, length: if first > last { first } else { last }, shift }
     }
 }
@@ -221,7 +222,13 @@ impl RoughPath {
         let reach = (centre.abs() + half).length();
         let place = |frame: &Frame| Frame { position: frame.point(centre), ..*frame };
         let (ends, radius) = ([place(&motion.ends[0]), place(&motion.ends[1])], motion.error_within(reach));
-        self.bounds_of(&RoughShape { ends, half, radius, stray: motion.stray_within(reach), reach: motion.length + reach + radius })
+        self.bounds_of(&RoughShape {
+            ends,
+            half,
+            radius,
+            stray: motion.stray_within(reach),
+            reach: motion.length + reach + radius,
+        })
     }
 
     /// A box in the world around one of this path's shapes, throughout the step.
