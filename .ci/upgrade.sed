@@ -12,3 +12,6 @@ s/\bFit::tight\b/Fit::new/g
 # The tool's fit is tight too, and the enclosing one has one name.
 /hitmask/s/ --tight\b//g
 /hitmask/s/ --loose\b/ --enclosing/g
+# A weapon that is reported with nothing is refused. Only the game knows its victims' group: this is for the program in
+# docs/saving.md, which has none.
+s/^\( *\)combat\.play(&world, knight, &slash\.wielding(sword), 1\.0)?;$/\1world.report(Groups::all(), Groups::all());\n&/

@@ -14,7 +14,8 @@ pub const DEPTH: usize = VolumeTree::MAX_DEPTH;
 /// The most triangles in a model, and the most vertices. A mesh counts once for each node that shows it.
 pub const TRIANGLES: usize = 10_000_000;
 
-/// The most keys in all of a model's clips, once splines and scales have been baked. A track that never changes has none.
+/// The most keys in all of a model's clips, once splines and scales have been baked. A track that never changes has
+/// none.
 pub const KEYS: usize = 20_000_000;
 
 /// The most bytes in a node's name.

@@ -43,7 +43,8 @@ pub(super) fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
     Fault { offset, message: format!("bad TOML at column {column}: {cause}\n    {dots}{piece}") }
 }
 
-/// A pasted character on the line of a fault, or before it. Inside quotes or a comment it is allowed, and is not the cause.
+/// A pasted character on the line of a fault, or before it. Inside quotes or a comment it is allowed, and is not the
+/// cause.
 fn lookalike_near(text: &str, offset: usize) -> Option<Lookalike> {
     let line_end = text[offset..].find('\n').map_or(text.len(), |end| offset + end);
     let tokens = Source::new(text).lex().take_while(|token| token.span().start() < line_end);

@@ -68,7 +68,10 @@ fn compare(world: &HitWorld, Asked { step, query, hits }: &Asked, is_recorded: i
     let past = world.past(*step as f64).unwrap();
     assert!(!past.is_clamped());
     let all = past.query(query).unwrap();
-    assert_eq!(past.search(query).nearest().unwrap().as_ref(), all.first());
+    // Far away, a moving shape stops short by more than the shapes' sizes, which can change their order.
+    if all.iter().all(|hit| hit.origin().length() < 1e4) {
+        assert_eq!(past.search(query).nearest().unwrap().as_ref(), all.first());
+    }
     assert_eq!(past.search(query).any().unwrap(), !all.is_empty());
 
     let mut expected = hits.clone();

@@ -6,7 +6,8 @@ use super::name::Primitive;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CollisionNames {
-    /// Suffixes such as `-col`, `-colonly` and `-convcolonly`, on a node or its mesh. A mesh with none does not collide.
+    /// Suffixes such as `-col`, `-colonly` and `-convcolonly`, on a node or its mesh. A mesh with none does not
+    /// collide.
     Godot,
     /// The prefixes `UBX_`, `USP_`, `UCP_` and `UCX_`. A mesh with no such collider collides by its triangles.
     Unreal,

@@ -140,7 +140,8 @@ impl Clip {
         sizes.extend((0..self.shared.keys.node_count()).map(|node| sampler.sizes(node)[1]));
     }
 
-    /// As [`sample`](Self::sample), for a [`subtree`](VolumeTree::subtree) of its tree, whose root stays at its volume's origin.
+    /// As [`sample`](Self::sample), for a [`subtree`](VolumeTree::subtree) of its tree, whose root stays at its
+    /// volume's origin.
     pub fn sample_subtree(&self, subtree: &VolumeTree, time: f32, poses: &mut Vec<Pose3>) {
         let (mut sampler, count) = (self.sampler(time), self.shared.keys.node_count());
         subtree.rest_poses().clone_into(poses);

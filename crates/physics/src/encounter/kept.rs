@@ -1,12 +1,13 @@
 //! The motion of some volumes in the last step, kept so that a hit or a stop can be worked out if it is asked for.
 //!
-//! They are the volumes that were stopped or watched, and those that they may have met.
+//! They are the volumes that were stopped or watched, those that they may have met, and the trees that carry
+//! them through clips.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::event::Side;
 use crate::group::Groups;
-use crate::handle::{ActorId, VolumeId, VolumeSlot};
+use crate::handle::{ActorId, ActorSlot, VolumeId, VolumeSlot};
 use crate::model::Parts;
 use crate::narrow::NarrowPhase;
 use crate::touches::Findings;
@@ -22,6 +23,8 @@ pub(crate) struct KeptStep {
     places: FxHashMap<VolumeId, u32>,
     /// For each actor at the top of a kept chain, a place whose track starts with its motion.
     tops: FxHashMap<ActorId, u32>,
+    /// The actors whose trees have been kept for carrying a watched volume.
+    wielders: FxHashSet<ActorSlot>,
     pub(super) encounters: Vec<KeptEncounter>,
     /// Each time that a volume met a wall, by volume and then earliest first. The first of each volume stopped it.
     pub(super) stops: Vec<KeptStop>,
@@ -61,6 +64,7 @@ impl KeptStep {
         self.volumes.clear();
         self.places.clear();
         self.tops.clear();
+        self.wielders.clear();
         self.encounters.clear();
         self.stops.clear();
     }
@@ -95,6 +99,7 @@ impl KeptStep {
             let span = spans.fold([1.0f32, 0.0f32], |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
             for directed in [pair, [pair[1], pair[0]]].into_iter().filter(|it| view.store.volume(it[0]).is_watched()) {
                 let places = directed.map(|volume| self.keep_volume(view, findings, volume));
+                self.keep_wielders(view, findings, directed[0]);
                 self.encounters.push(KeptEncounter {
                     places,
                     span,
@@ -114,6 +119,17 @@ impl KeptStep {
     /// A track whose first frame is this actor.
     pub(super) fn track_under(&self, actor: ActorId) -> Option<&KeptTrack> {
         Some(&self.tracks[*self.tops.get(&actor)? as usize])
+    }
+
+    /// An attack comes from the middle of its wielder's body, which a clip can take a long way within a step.
+    fn keep_wielders(&mut self, view @ View { store, poses, .. }: View<'_>, findings: &Findings, weapon: VolumeSlot) {
+        for actor in poses.carriers(store.volume(weapon).actor()) {
+            if !self.wielders.insert(actor) {
+                return;
+            }
+            let plays = |&volume: &VolumeSlot| store.volume(volume).is_active() && poses.clip(volume).is_some();
+            store.living_volumes(actor).filter(plays).for_each(|volume| _ = self.keep_volume(view, findings, volume));
+        }
     }
 
     fn keep_volume(&mut self, View { store, poses, .. }: View<'_>, findings: &Findings, volume: VolumeSlot) -> u32 {

@@ -140,8 +140,8 @@ impl History {
         self.has_forgotten |= too_many > 0;
     }
 
-    /// The records that may hold in some of these steps, apart from those that still rest, each list with the last step in which its
-    /// records can hold. A record holds from its own step on.
+    /// The records that may hold in some of these steps, apart from those that still rest, each list with the last step
+    /// in which its records can hold. A record holds from its own step on.
     pub fn changed_since(&self, first: u64, last: u64) -> impl Iterator<Item = (&StepRecords, u64)> {
         self.steps.range(self.steps.partition_point(|it| it.number < first)..).flat_map(move |it| {
             let begun = (it.number <= last).then_some((&it.begun, it.number));

@@ -1,9 +1,9 @@
 //! The narrow phase: tests the shapes of the pairs whose boxes overlap, and writes down what it finds.
 //!
 //! Most pairs are two simple shapes with nothing special about them, and are settled here by a closed
-//! form. The rest go to the `general` test, those with posed `trees` by way of a cheaper one. In a large world the time goes
-//! on waiting for memory, so a batch of pairs goes through short loops, in each of which the processor can wait for
-//! many at once.
+//! form. The rest go to the `general` test, those with posed `trees` by way of a cheaper one. In a large world the time
+//! goes on waiting for memory, so a batch of pairs goes through short loops, in each of which the processor can wait
+//! for many at once.
 
 mod cover;
 mod explain;

@@ -1,4 +1,5 @@
-//! The usual weapon: one shape, fixed to a bone of a figure that plays a clip. Its bounds need no chain and no sampling.
+//! The usual weapon: one shape, fixed to a bone of a figure that plays a clip. Its bounds need no chain and no
+//! sampling.
 
 use super::Poses;
 use crate::animation::{ClipSpan, Stretch};

@@ -86,7 +86,8 @@ enum Placed {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Status {
     placed: Placed,
-    /// It or a carrier was teleported or attached, so its offsets and the bones that the game poses stand at their ends.
+    /// It or a carrier was teleported or attached, so its offsets and the bones that the game poses stand at their
+    /// ends.
     has_jumped: bool,
     /// Whether it is in the list of that name.
     moved: bool,

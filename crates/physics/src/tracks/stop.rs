@@ -1,8 +1,8 @@
 //! The one rule for when a wall stops a volume: when the volume moves into it.
 //!
-//! That is their first touch, unless they overlap from the start. Such a wall is only cover: a fire may touch the floor,
-//! and a blade may begin its swing in the wall at its wielder's back. It then stops the volume if the volume gets clear
-//! and comes back, or if the volume's middle goes in.
+//! That is their first touch, unless they overlap from the start. Such a wall is only cover: a fire may touch the
+//! floor, and a blade may begin its swing in the wall at its wielder's back. It then stops the volume if the volume
+//! gets clear and comes back, or if the volume's middle goes in.
 
 use glamx::Pose3;
 

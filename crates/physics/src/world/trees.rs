@@ -78,8 +78,8 @@ impl HitWorld {
 
     /// Like [`pose_tree`](Self::pose_tree), with a scale for each node as an engine has it.
     ///
-    /// A scale moves the nodes under its node, and sizes the parts on them all. A part that is scaled to nothing is off.
-    /// The next `pose_tree` takes the scales back to 1.
+    /// A scale moves the nodes under its node, and sizes the parts on them all. A part that is scaled to nothing is
+    /// off. The next `pose_tree` takes the scales back to 1.
     ///
     /// # Errors
     ///

@@ -142,3 +142,17 @@ fn a_shot_ends_at_the_first_thing_that_is_no_victim() {
         assert_eq!(struck(&combat.deal(world, gun, Attack::new(1.0), &found, land).unwrap()), [("Hand", 0)]);
     }
 }
+
+#[test]
+fn the_source_is_where_the_wielders_body_is_at_the_instant_of_the_hit() {
+    for mut bout in bouts() {
+        let (red, _) = bout.both(|it| it.boxer(x(0.0), healthy()), |it| it.enemy(x(3.0)));
+        bout.wall(x(1.0), [0.05, 50.0, 50.0]);
+        // His fist is beyond the wall all along, and his body gets there only after the window.
+        let torso = [(0.02, x(0.0)), (0.03, x(1.8))];
+        let lunge =
+            Clip::builder(&red.tree).keys(red.hand, [(0.0, x(3.0))]).keys(red.tree.find("Torso").unwrap(), torso);
+        bout.begin(red.actor, &Move::of(&lunge.build().unwrap()).window(0.0..0.01, red.fist, Attack::new(1.0)));
+        assert_eq!(bout.second(), []);
+    }
+}

@@ -68,14 +68,15 @@ pub fn play(plan: &Plan, lean: Lean) -> (Vec<Expected>, Tick) {
     let (swings, hits) = (Vec::new(), Vec::new());
     let mut oracle = Oracle { plan, lean, now: 0, fighters, swings, hits, last_event: -LENGTH, doubt: LENGTH };
     while oracle.now < oracle.doubt {
-        oracle.settle();
+        // What is only due at a beat comes after the game's inputs, as a span does not include its end.
+        oracle.settle(oracle.now % BEAT == 0);
         if oracle.now % plan.step == 0 {
             oracle.leave_off_ended_moves();
         }
         if oracle.now % BEAT == 0 {
             let now = oracle.now;
             plan.inputs.iter().filter(|input| input.0 == now).for_each(|(_, input)| oracle.give(input));
-            oracle.settle();
+            oracle.settle(false);
         }
         oracle.now += 1;
     }
@@ -158,17 +159,19 @@ impl<'a> Oracle<'a> {
     }
 
     /// Plays one tick: walls, then clashes, and then hits, the nearest to its source first.
-    fn settle(&mut self) {
+    fn settle(&mut self, only_fresh: bool) {
         if self.live_swings().is_empty() {
             return;
         }
         let (bodies, blades): (Vec<Body>, Vec<Solid>) = self.fighters.iter().map(|it| it.place(self.now)).unzip();
         for swing in self.live_swings().into_iter().filter(|_| self.plan.has_wall) {
             let weapon = self.swings[swing].weapon.place(&blades, self.now);
-            self.swings[swing].meet_wall(&weapon, self.now, self.lean);
+            let is_judged = self.swings[swing].meet_wall(&weapon, self.now, self.lean);
+            self.doubt_if(!is_judged);
         }
         self.clash(&blades);
         let mut candidates = self.candidates(&bodies, &blades);
+        candidates.retain(|candidate| candidate.is_fresh || !only_fresh);
         candidates.sort_by(|a, b| a.struck.nearness.total_cmp(&b.struck.nearness));
         for [a, b] in candidates.array_windows() {
             self.doubt_if(a.is_fresh || b.is_fresh || b.struck.nearness - a.struck.nearness < BLUR);

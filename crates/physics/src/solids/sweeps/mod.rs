@@ -8,7 +8,8 @@
 //! |---|---|---|
 //! | A fixed or a slow kinematic one | It is fast | It stops, or rides along |
 //! | A fast kinematic one | It is fast, or either is a bullet | It rides along |
-//! | Another dynamic one | Either is fast, and either is a bullet | Both stop if both are fast, or the fast one rides along |
+//! | Another dynamic one | Either is fast, and either is a bullet | Both stop if both are fast, or the fast one rides
+//! along |
 //!
 //! A path that has changed may now cross another, so it is swept again, for a few rounds.
 
