@@ -13,7 +13,12 @@ mod frame;
 mod hit_state;
 mod poller;
 
-pub use combat::{Attack, Combat, Cue, Hit, HitOutcome, Move, MoveProgress, PartRule, Verdict, Victim};
+#[cfg(feature = "serde")]
+pub use combat::SavedFighter;
+pub use combat::{
+    Attack, Combat, Cue, Guard, Hit, HitOutcome, Mark, Move, MoveProgress, PartRule, Projectile, Reaction, Verdict,
+    Victim,
+};
 pub use damage::Damage;
 pub use frame::{Frame, Hits};
 pub use hit_state::{HitPhase, HitState};

@@ -22,7 +22,7 @@
 //! | For | Start at |
 //! |---|---|
 //! | Damage, stuns and melee | [`Combat`] and [`Move`] |
-//! | A hitscan gun, or a line of sight | [`HitWorld::search`] and [`Combat::deal`] |
+//! | A hitscan gun, or a line of sight | [`Combat::shoot`] or [`HitWorld::search`] |
 //! | Hurtboxes on a skeleton, and its animations | [`VolumeTree`] and [`Clip`] |
 //! | Lag compensation, or rollback | [`HitWorld::past`] or [`HitWorld::snapshot`] |
 //!
@@ -31,23 +31,25 @@
 //! | `gltf`, `nif` | `hitmask::import`, with that file format |
 //! | `import` | The same with no file format, for an engine's own loader |
 //! | `parallel` | Large steps on rayon's threads, with the same events |
-//! | `serde` | `Serialize` and `Deserialize` for groups, handles, hit states, attacks, moves, victims and hits |
+//! | `serde` | `Serialize` and `Deserialize` for groups, handles, hit states, attacks, moves, victims, fighters and hits |
 //! | `enhanced-determinism` | The same results on every platform. It turns off glam's SIMD for the whole program |
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "serde")]
+pub use hitmask_gameplay::SavedFighter;
 pub use hitmask_gameplay::{
-    Attack, Combat, Cue, Damage, Frame, Hit, HitOutcome, HitPhase, HitState, Hits, Move, MoveProgress, PartRule,
-    Poller, Verdict, Victim, Weapon,
+    Attack, Combat, Cue, Damage, Frame, Guard, Hit, HitOutcome, HitPhase, HitState, Hits, Mark, Move, MoveProgress,
+    PartRule, Poller, Projectile, Reaction, Verdict, Victim, Weapon,
 };
 #[cfg(feature = "import")]
 pub use hitmask_import as import;
 pub use hitmask_physics::{
     Actor, ActorFilter, ActorId, BodyKind, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event, Explanation,
     Extra, Extras, Filter, Groups, HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past,
-    Placement, Playback, Pose3, Propagation, Quat, Query, QueryHit, Search, Shape, ShapeView, Side, Snapshot,
-    StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder, TreeNode, Vec3, Volume, VolumeId, VolumeState,
-    VolumeTree, blend_poses, encounter, groups, rapier3d,
+    Placement, Playback, Pose3, Propagation, Quat, Query, QueryHit, RootMotion, Search, Shape, ShapeView, Side,
+    Snapshot, StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder, TreeNode, Vec3, Volume, VolumeId,
+    VolumeState, VolumeTree, blend_poses, encounter, groups, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::broad::BroadPhase;
 use crate::event::Side;
-use crate::geometry::{Bounds, Corridor, Sight, StillShape, Visitor, VolumePath};
+use crate::geometry::{Bounds, Corridor, Each, Sight, StillShape, VolumePath};
 use crate::group::Groups;
 use crate::handle::{ActorId, NodeId, VolumeId, VolumeSlot};
 use crate::model::Parts;
@@ -34,18 +34,6 @@ pub(crate) struct Cover<'a> {
 }
 
 type Shapes = SmallVec<[StillShape; 4]>;
-
-struct Slots(SmallVec<[VolumeSlot; 16]>);
-
-impl Visitor<u32> for Slots {
-    fn limit(&self) -> f64 {
-        1.0
-    }
-
-    fn visit(&mut self, slot: u32) {
-        self.0.push(VolumeSlot::new(slot as usize));
-    }
-}
 
 impl Cover<'_> {
     /// For a weapon and a target that touch at this time: drops the target's `parts` that are hidden, and tells
@@ -88,11 +76,16 @@ impl Cover<'_> {
         }
         let (eye, [min, max]) = (viewer.eye.as_dvec3(), [min, max].map(|corner| corner.as_dvec3()));
         let corridor = Corridor::new(eye, min.midpoint(max) - eye, (max - min) / 2.0 + Sight::LIFT);
-        let mut near = Slots(SmallVec::new());
-        self.broad.find_in(store, &corridor, viewer.groups, &mut near);
-        near.0.sort_unstable();
-        near.0.dedup();
-        for wall in near.0 {
+        let mut near = SmallVec::<[VolumeSlot; 16]>::new();
+        self.broad.find_in(
+            store,
+            &corridor,
+            viewer.groups,
+            &mut Each(|slot| near.push(VolumeSlot::new(slot as usize))),
+        );
+        near.sort_unstable();
+        near.dedup();
+        for wall in near {
             let row = store.volume(wall);
             let is_wall = row.is_active()
                 && row.groups().intersects(viewer.groups)

@@ -90,9 +90,28 @@ pub enum Error {
     /// A move with a clip was played on an actor that has no volume tree.
     #[error("{0} has no volume tree for the move's clip to pose")]
     NothingToPose(ActorId),
+    /// A move strikes with a part that its actor does not have.
+    #[error("{actor} has no part called {name:?}: a move can strike only with a node that has a shape")]
+    NoSuchPart {
+        /// The actor that was to play the move.
+        actor: ActorId,
+        /// The name that the move gives.
+        name: String,
+    },
+    /// A saved fighter was playing a move that the game has not given back as it was.
+    #[error("the saved fighter's move with the tag {tag} {cause}")]
+    WrongMove {
+        /// The move's tag.
+        tag: u64,
+        /// What is wrong.
+        cause: &'static str,
+    },
     /// A weapon could never hit, since no group is whitelisted with its own.
     #[error("{0} can hit nothing: call `world.report` with its groups and those of its victims")]
     NotReported(Weapon),
+    /// The same for a projectile that this actor is to fire.
+    #[error("a projectile of {0} could hit nothing: call `world.report` with its groups and those of its victims")]
+    ProjectileNotReported(ActorId),
     /// Something is larger or deeper than the library allows.
     #[error("{what} is over the limit of {limit}")]
     OverLimit {
@@ -135,8 +154,10 @@ pub enum Error {
         /// The world's step.
         world: u64,
     },
-    /// A move is playing, and the step was not the one that combat had prepared.
-    #[error("a move is playing: call Combat::prepare before every step, with that step's dt")]
+    /// A move, a projectile or a grab is under way, and the step was not the one that combat had prepared.
+    #[error(
+        "a move is playing, or a projectile or a grab is under way: use Combat::step, or call Combat::prepare before every step, with that step's dt"
+    )]
     MovesNotPrepared,
 }
 

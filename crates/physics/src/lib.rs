@@ -51,6 +51,7 @@ pub use model::{
     blend_poses,
 };
 pub use narrow::Explanation;
+pub use poses::RootMotion;
 pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
 pub use world::{DebugLine, HitWorld, Past, Snapshot, StepStats, VolumeState};

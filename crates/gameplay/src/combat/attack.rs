@@ -15,7 +15,8 @@ use crate::error::{Result, checked_amount, require};
 pub struct Attack {
     pub(super) damage: Damage,
     pub(super) against: Groups,
-    pub(super) max_targets: u32,
+    /// `None` is one for a shot or a projectile, and else no limit.
+    pub(super) max_targets: Option<u32>,
     pub(super) rehit: Option<f32>,
     pub(super) tag: u64,
     pub(super) priority: i32,
@@ -23,6 +24,9 @@ pub struct Attack {
     /// in a live attack means that a stun does not end it.
     pub(super) trade: Option<f32>,
     pub(super) point: Option<Vec3>,
+    pub(super) hit_stop: f32,
+    pub(super) is_unblockable: bool,
+    pub(super) hits_teammates: bool,
 }
 
 impl Attack {
@@ -31,18 +35,45 @@ impl Attack {
         Self {
             damage: damage.into(),
             against: Groups::all(),
-            max_targets: u32::MAX,
+            max_targets: None,
             rehit: None,
             tag: 0,
             priority: 0,
             trade: None,
             point: None,
+            hit_stop: 0.0,
+            is_unblockable: false,
+            hits_teammates: false,
         }
     }
 
     /// Hits no more than this many victims, earliest first. One that blocks counts, and one that is vetoed does not.
+    ///
+    /// A [shot](crate::Combat::shoot) or a [`Projectile`](crate::Projectile) has one target, unless this lets it
+    /// pierce. Any other attack has no limit.
+    #[doc(alias = "pierce", alias = "penetrate")]
     pub fn max_targets(mut self, count: u32) -> Self {
-        self.max_targets = count;
+        self.max_targets = Some(count);
+        self
+    }
+
+    /// Freezes its wielder and its victim for so many seconds from the instant of each hit, block or parry, as
+    /// [`Combat::hit_stop`](crate::Combat::hit_stop) does. A weapon that nobody holds freezes only its victim.
+    #[doc(alias = "hitlag")]
+    pub fn hit_stop(mut self, seconds: f32) -> Self {
+        self.hit_stop = seconds;
+        self
+    }
+
+    /// Has it pass [guards](crate::Guard) and shields. A verdict can still block it.
+    pub fn unblockable(mut self) -> Self {
+        self.is_unblockable = true;
+        self
+    }
+
+    /// Has it hit its own [team](crate::Combat::set_team) too.
+    pub fn friendly_fire(mut self) -> Self {
+        self.hits_teammates = true;
         self
     }
 
@@ -91,8 +122,24 @@ impl Attack {
         self
     }
 
+    /// The same, as a shot or a projectile has it.
+    pub(super) fn as_shot(self) -> Self {
+        self.max_targets(self.max_targets.unwrap_or(1))
+    }
+
+    pub(super) fn has_room_after(&self, targets: u32) -> bool {
+        self.max_targets.is_none_or(|most| targets < most)
+    }
+
+    /// Whether guards and shields cannot stop it. A hazard is one that nobody holds, with a re-hit interval and no
+    /// stated point.
+    pub(super) fn passes_blocks(&self, is_held: bool) -> bool {
+        self.is_unblockable || (!is_held && self.rehit.is_some() && self.point.is_none())
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let _ = self.damage.checked()?;
+        checked_amount(self.hit_stop, "a hit stop")?;
         if let Some(seconds) = self.rehit {
             require(
                 seconds.is_finite() && seconds >= 1e-3,
@@ -112,7 +159,20 @@ impl Attack {
 
 impl Summed for Attack {
     fn add_to(&self, sum: &mut Checksum) {
-        let Self { damage, against, max_targets, rehit, tag, priority, trade, point } = self;
+        let Self {
+            damage,
+            against,
+            max_targets,
+            rehit,
+            tag,
+            priority,
+            trade,
+            point,
+            hit_stop,
+            is_unblockable,
+            hits_teammates,
+        } = self;
         sum.add(damage).add(against).add(max_targets).add([rehit, trade]).add(tag).add(priority).add(point);
+        sum.add(hit_stop).add([is_unblockable, hits_teammates]);
     }
 }

@@ -2,23 +2,48 @@
 
 use hitmask_physics::checksum::{Checksum, Summed};
 
+use super::edges::Step;
+
+/// What is left of a hit stop is dropped below this, in seconds: it is only the rounding of the steps.
+const LEAST_STOP: f64 = 1e-7;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clock {
     pub scale: f32,
-    /// For how many more of the world's seconds it stands still, whatever its scale.
+    /// For how many of the world's seconds after the last step it stands still, whatever its scale.
     pub frozen_for: f64,
+    /// A hit stop that could not begin within the step that is being played, and so begins as that ends.
+    pub owed: f32,
+    /// The world's time of its last hit stop in that step, and its own then.
+    stopped_at: Option<[f64; 2]>,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { scale: 1.0, frozen_for: 0.0 }
+        Self { scale: 1.0, frozen_for: 0.0, owed: 0.0, stopped_at: None }
     }
 }
 
 impl Clock {
-    /// How a time of the actor's that is `own` when the world's is `now` runs on, at `speed` times the scale.
-    pub fn timeline(self, now: f64, own: f64, speed: f32) -> Timeline {
-        Timeline { origin: own, from: now + self.frozen_for, rate: f64::from(self.scale) * f64::from(speed) }
+    /// In a step from `start`: how a time that is `own` when the world's is `now` runs on, at `speed` times the scale.
+    pub fn timeline(self, start: f64, [now, own]: [f64; 2], speed: f32) -> Timeline {
+        Timeline { origin: own, from: now.max(start + self.frozen_for), rate: f64::from(self.scale) * f64::from(speed) }
+    }
+
+    /// How the time of the actor's hit state runs. It is the world's when the step starts.
+    pub fn of_state(self, start: f64) -> Timeline {
+        self.timeline(start, self.stopped_at.unwrap_or([start; 2]), 1.0)
+    }
+
+    /// Freezes it at an instant of the step that is being played.
+    pub fn freeze(&mut self, start: f64, now: f64, seconds: f32) {
+        self.stopped_at = Some([now, self.of_state(start).at(now)]);
+        self.frozen_for = self.frozen_for.max(now - start + f64::from(seconds));
+    }
+
+    pub fn end_step(&mut self, Step { start, end }: Step) {
+        let left = Some(self.frozen_for - (end - start)).filter(|&left| left > LEAST_STOP).unwrap_or(0.0);
+        *self = Self { scale: self.scale, frozen_for: left.max(self.owed.into()), ..Self::default() };
     }
 }
 

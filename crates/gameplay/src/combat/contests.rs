@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use hitmask_physics::encounter::{Encounter, Meeting};
-use hitmask_physics::{HitWorld, Vec3, Weapon};
+use hitmask_physics::{ActorId, HitWorld, NodeId, Quat, Vec3, VolumeId, Weapon};
 
 use super::Combat;
 use super::action::{Action, ActionId, SwingId};
@@ -19,6 +19,7 @@ use super::victims::Life;
 #[derive(Clone, Copy)]
 pub(super) struct OpenStrike {
     pub weapon: Weapon,
+    pub part: Option<NodeId>,
     pub swing: SwingId,
     /// Its place in its swing.
     pub strike: usize,
@@ -32,6 +33,10 @@ pub(super) enum Opponent {
     Victim(Life),
 }
 
+/// Who is set against whom.
+pub(super) type Pairing = (Opponent, SwingId);
+
+#[derive(Clone)]
 pub(super) struct Lead {
     pub mine: OpenStrike,
     pub opponent: Opponent,
@@ -45,6 +50,7 @@ pub(super) struct Lead {
 }
 
 pub(super) struct Contest {
+    pub pairing: Pairing,
     pub leads: Range<usize>,
     /// When it is next to be played. Other entries for it in the queue are out of date.
     pub due: Option<f64>,
@@ -59,36 +65,49 @@ pub(super) struct Field<'a> {
     pub step: Step,
 }
 
-/// The strikes of the volume on one side of an encounter, from a list that is in the order of the weapons.
+impl OpenStrike {
+    /// Lists of them are kept in this order.
+    pub fn rank(&self) -> (Weapon, SwingId, usize) {
+        (self.weapon, self.swing, self.strike)
+    }
+}
+
+impl Lead {
+    pub fn pairing(&self) -> Pairing {
+        (self.opponent, self.mine.swing)
+    }
+}
+
+/// The strikes of the watched side of an encounter.
 pub(super) fn strikes_of<'a>(
     open: &'a [OpenStrike],
-    side: &hitmask_physics::Side,
+    encounter: Encounter<'_>,
 ) -> impl Iterator<Item = &'a OpenStrike> + use<'a> {
-    [Weapon::Actor(side.actor()), Weapon::Volume(side.volume())].into_iter().flat_map(|weapon| {
-        open[open.partition_point(|it| it.weapon < weapon)..].iter().take_while(move |it| it.weapon == weapon)
+    let (side, part) = (encounter.mine(), encounter.part());
+    [Weapon::Actor(side.actor()), Weapon::Volume(side.volume())].into_iter().flat_map(move |weapon| {
+        let from_first = open[open.partition_point(|it| it.weapon < weapon)..].iter();
+        from_first.take_while(move |it| it.weapon == weapon).filter(move |it| it.part == part)
     })
 }
 
-impl<'a> Field<'a> {
-    /// Lists them in the order of their weapons.
-    pub fn list_open_strikes(self, open: &mut Vec<OpenStrike>) {
-        for (&id, action) in &self.combat.actions {
-            for (place, swing) in action.swings.iter().enumerate() {
-                let Some(opening) = action.opening(swing, self.step) else { continue };
-                for (strike, &Strike { weapon, .. }) in swing.strikes.iter().enumerate() {
-                    open.push(OpenStrike { weapon, swing: SwingId { action: id, place }, strike, opening });
-                }
-            }
+/// An action's strikes that are open in what is left of a step.
+#[inline]
+pub(super) fn open_strikes(id: ActionId, action: &Action, step: Step, mut take: impl FnMut(OpenStrike)) {
+    for (place, swing) in action.swings.iter().enumerate() {
+        let Some(opening) = action.opening(swing, step) else { continue };
+        for (strike, &Strike { weapon, part, .. }) in swing.strikes.iter().enumerate() {
+            take(OpenStrike { weapon, part, swing: SwingId { action: id, place }, strike, opening });
         }
-        open.sort_unstable_by_key(|it| (it.weapon, it.swing, it.strike));
     }
+}
 
-    /// Lists the leads, those of one contest together, and the contests.
-    pub fn list_contests(self, open: &[OpenStrike], leads: &mut Vec<Lead>, contests: &mut Vec<Contest>) {
-        let Self { combat, world, .. } = self;
-        for (place, encounter) in world.last_step().encounters().enumerate().filter(|(_, it)| it.is_reported()) {
-            let other = encounter.other();
-            for &mine in strikes_of(open, encounter.mine()) {
+impl<'a> Field<'a> {
+    /// Lists the leads of the encounters at these places, those of one contest together.
+    pub fn list_leads(self, open: &[OpenStrike], places: Range<usize>, leads: &mut Vec<Lead>) {
+        let (Self { combat, world, .. }, first) = (self, leads.len());
+        let encounters = places.filter_map(|place| Some((place, world.last_step().encounter(place)?)));
+        for (place, encounter) in encounters.filter(|(_, it)| it.is_reported() && !it.is_out_of_date()) {
+            for &mine in strikes_of(open, encounter) {
                 let mut add = |opponent, theirs| {
                     leads.push(Lead {
                         mine,
@@ -99,29 +118,33 @@ impl<'a> Field<'a> {
                         found: None,
                     });
                 };
-                let (_, swing, Strike { attack, .. }) = self.look_up(mine);
-                let victim = combat.victims.bearer(other.volume(), other.actor());
-                // Most encounters are of a blade in a victim that its swing has already hit.
-                if let Some(victim) = victim
-                    .filter(|&it| attack.against.intersects(other.groups()) && swing.ready_for(attack, it).is_some())
-                    && mine.swing.action != ActionId::Move(victim.actor)
-                    && !combat.is_in_hand_with(world, encounter.mine().actor(), victim.actor)
-                {
-                    add(Opponent::Victim(victim), None);
-                }
-                // The encounter is there from both sides, and one will do.
-                for &theirs in
-                    strikes_of(open, other).filter(|theirs| combat.reports_clashes && mine.swing < theirs.swing)
-                {
-                    add(Opponent::Swing(theirs.swing), Some(theirs));
+                self.victim_of(mine, encounter).into_iter().for_each(|victim| add(Opponent::Victim(victim), None));
+                if combat.reports_clashes && mine.part.is_none() && encounter.suits_lag(0) {
+                    // The encounter is there from both sides, and one will do.
+                    let others = strikes_of(open, encounter.reversed()).filter(|theirs| mine.swing < theirs.swing);
+                    others.for_each(|&theirs| add(Opponent::Swing(theirs.swing), Some(theirs)));
                 }
             }
         }
-        leads.sort_unstable_by_key(|lead| (lead.opponent, lead.mine.swing, lead.mine.strike, lead.encounter));
-        for same in leads.chunk_by(|a, b| (a.opponent, a.mine.swing) == (b.opponent, b.mine.swing)) {
-            let first = contests.last().map_or(0, |last| last.leads.end);
-            contests.push(Contest { leads: first..first + same.len(), due: None, tries: 0 });
-        }
+        leads[first..].sort_unstable_by_key(|lead| (lead.pairing(), lead.mine.strike, lead.encounter));
+    }
+
+    /// The victim that a strike may yet hit in an encounter.
+    #[inline]
+    fn victim_of(self, mine: OpenStrike, encounter: Encounter<'_>) -> Option<Life> {
+        let (Self { combat, world, .. }, other, id) = (self, encounter.other(), mine.swing.action);
+        let ((_, swing, Strike { attack, .. }), victim) =
+            (self.look_up(mine), combat.victims.bearer(other.volume(), other.actor())?);
+        // Most encounters are of a blade in a victim that its swing has already hit.
+        swing.ready_for(attack, victim)?;
+        let is_teammate =
+            || combat.team_of(world, victim.actor).is_some_and(|it| combat.team_of_action(world, id) == Some(it));
+        let may_hit = attack.against.intersects(other.groups())
+            && encounter.suits_lag(combat.lag_of(id))
+            && id != ActionId::Move(victim.actor)
+            && !combat.is_in_hand_with(world, encounter.mine().actor(), victim.actor)
+            && (attack.hits_teammates || !is_teammate());
+        may_hit.then_some(victim)
     }
 
     pub fn look_up(self, open: OpenStrike) -> (&'a Action, &'a Swing, &'a Strike) {
@@ -130,8 +153,30 @@ impl<'a> Field<'a> {
         (action, swing, &swing.strikes[open.strike])
     }
 
-    pub fn scene(self, fraction: f32) -> Scene<'a> {
-        Scene { world: self.world, moment: self.world.last_step().at(fraction) }
+    /// What an encounter's weapon meets, as that stands at this fraction.
+    pub fn scene(self, encounter: Encounter<'a>, fraction: f32) -> Scene<'a> {
+        Scene { world: self.world, moment: encounter.moment(fraction) }
+    }
+
+    /// For an encounter with the past: how many seconds ago that was.
+    pub fn lateness(self, encounter: Encounter<'_>) -> Option<f64> {
+        Some(self.step.start - encounter.moment(0.0).past_time()?)
+    }
+
+    /// A victim's rotation at the instant of a hit, and the direction that the blow comes from. A weapon that flies
+    /// comes from behind itself, and any other from its source.
+    pub fn approach(
+        self,
+        open: OpenStrike,
+        encounter: Encounter<'_>,
+        victim: ActorId,
+        (fraction, velocity): (f32, Vec3),
+    ) -> Option<(Quat, Vec3)> {
+        let pose = self.world.last_step().at(fraction).pose(victim)?;
+        let flies = velocity != Vec3::ZERO
+            && self.look_up(open).2.attack.point.is_none()
+            && self.combat.holder(self.world, open.swing.action).is_none();
+        Some((pose.rotation, if flies { -velocity } else { self.source(open, encounter, fraction) - pose.translation }))
     }
 
     /// Where a strike comes from: its stated point, the middle of its holder's body, or else its weapon's origin.
@@ -139,27 +184,32 @@ impl<'a> Field<'a> {
         let (_, swing, strike) = self.look_up(open);
         let of_holder = || {
             let holder = self.combat.holder(self.world, open.swing.action)?;
-            let is_weapon = |volume| {
-                swing.strikes.iter().any(|it| it.weapon == Weapon::Volume(volume) || it.weapon == holder.into())
+            let is_weapon = |volume: VolumeId| {
+                swing.strikes.iter().any(|it| it.part.is_none() && [volume.into(), holder.into()].contains(&it.weapon))
             };
             let victim = self.combat.victims.get(holder);
             let is_body = |volume, name: Option<&str>| {
                 !is_weapon(volume) && victim.is_none_or(|it| !it.rule(volume, name).blocks)
             };
-            self.scene(fraction).middle_of(holder, encounter.other().groups(), is_body)
+            Scene { world: self.world, moment: self.world.last_step().at(fraction) }.middle_of(
+                holder,
+                encounter.other().groups(),
+                is_body,
+            )
         };
         strike.attack.point.or_else(of_holder).unwrap_or_else(|| encounter.origin(fraction))
     }
 
     /// The first time, from `now` on, at which a lead has a hit, an evasion or a clash to tell of.
     pub fn due(self, lead: &mut Lead, now: f64) -> Option<f64> {
-        let (encounter, opening) = (self.world.last_step().encounter(lead.encounter)?, lead.mine.opening);
+        let encounter = self.world.last_step().encounter(lead.encounter).filter(|it| !it.is_out_of_date())?;
+        let opening = lead.mine.opening;
         let (action, swing, strike) = self.look_up(lead.mine);
         let mut from = now.max(opening.from);
         let mut until = opening.until.min(action.live_until(strike.attack.trade)).min(swing.free_until(encounter));
         if let Opponent::Victim(victim) = lead.opponent {
             let ready = action.timeline()?.reaches(swing.ready_for(&strike.attack, victim)?, from);
-            let open = self.combat.open_to(victim.actor, strike.attack.damage, ready)?;
+            let open = self.combat.open_to(victim.actor, strike.attack.damage, ready, self.lateness(encounter))?;
             let waited = if self.combat.reports_evasions && !swing.has_evaded(victim) { ready } else { open };
             from = (waited == from || opening.includes_end_of_wait(waited)).then_some(waited)?;
         }
@@ -192,9 +242,9 @@ impl<'a> Field<'a> {
                 let (attack, holder) =
                     (&self.look_up(lead.mine).2.attack, self.combat.holder(self.world, lead.mine.swing.action));
                 let (victim, volume) = (self.combat.victims.get(victim.actor)?, encounter.other().volume());
-                let is_hazard = holder.is_none() && attack.rehit.is_some() && attack.point.is_none();
                 let is_no_shield = |name: Option<&str>| !victim.rule(volume, name).blocks;
-                let encounter = if is_hazard { encounter.with_only(&is_no_shield) } else { encounter };
+                let encounter =
+                    if attack.passes_blocks(holder.is_some()) { encounter.with_only(&is_no_shield) } else { encounter };
                 encounter
                     .first_meeting_in_sight(start..=end, holder, |fraction| self.source(lead.mine, encounter, fraction))
             }

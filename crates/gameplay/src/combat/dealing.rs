@@ -1,14 +1,14 @@
 //! Deals an attack to what a query has hit: hitscan weapons.
 
-use hitmask_physics::{ActorId, Error, HitWorld, QueryHit, Vec3, Weapon};
+use hitmask_physics::{ActorId, HitWorld, Part, Query, QueryHit, Vec3};
 
 use super::action::ActionId;
-use super::landing::{Blow, Place, evade, settle};
+use super::landing::{Blow, Judge, Place, evade, settle};
 use super::swing::Strike;
 use super::ties::{AtOnce, Scene, Touched};
-use super::{Attack, Combat, Hit, HitOutcome, Verdict};
+use super::{Attack, Combat, Hit, HitOutcome, Verdict, Victim};
 use crate::error::Result;
-use crate::hit_state::{HitPhase, HitState};
+use crate::hit_state::HitPhase;
 
 /// What a query meets within this many metres of each other is met at once.
 const AT_ONCE: f32 = 1e-4;
@@ -20,8 +20,8 @@ struct Struck<'a> {
 }
 
 impl Combat {
-    /// Deals an attack now to the victims among a query's hits, nearest first, with their parts, shields and
-    /// invulnerability.
+    /// Deals an attack now to the victims among a query's hits, nearest first, with their parts, shields, guards and
+    /// invulnerability. For a plain gun, [`shoot`](Self::shoot) runs the query too.
     ///
     /// It is one swing: each victim is hit once, up to [`Attack::max_targets`], and a parry ends it. A ray or a
     /// cast ends at the first thing that is not a victim, such as a wall. A hit in the [past](HitWorld::past) is evaded
@@ -47,7 +47,6 @@ impl Combat {
     /// # Errors
     ///
     /// If the attacker is stale, a number of the attack or of a verdict is bad, or a step has had no update yet.
-    #[doc(alias = "hitscan", alias = "shoot")]
     pub fn deal<'a>(
         &mut self,
         world: &HitWorld,
@@ -57,55 +56,126 @@ impl Combat {
         mut judge: impl FnMut(&mut Hit) -> Verdict,
     ) -> Result<Vec<Hit>> {
         self.check_lag(world, 0)?;
-        let owner = world.root_owner(attacker).ok_or(Error::StaleActor(attacker))?;
+        world.actor_of_weapon(attacker.into())?;
         attack.check()?;
+        let struck = self.victims_struck(world, attacker, &attack, hits);
+        self.all_or_nothing(|combat| {
+            combat.deal_to(world, (attacker, attack), &struck, &[HitOutcome::Parried], &mut judge)
+        })
+    }
 
-        // The states are changed in copies, so that a verdict that is refused leaves none half changed.
-        let (mut dealt, mut states): (Vec<Hit>, Vec<(ActorId, HitState)>) = Default::default();
-        let mut parried_at = f32::INFINITY;
-        for struck @ Struck { victim, .. } in &self.victims_struck(world, attacker, &attack, hits) {
+    /// Shoots a ray or a moving shape now, and [deals](Self::deal) an attack to what it meets: a hitscan gun.
+    ///
+    /// It passes the shooter and his team, and ends at its first victim, at a block, or at anything else that the query
+    /// meets, such as a wall. To have it pierce, give the attack [`max_targets`](Attack::max_targets). If the shooter
+    /// has a [lag](Self::set_lag), it meets the past.
+    ///
+    /// ```
+    /// # use hitmask_gameplay::*;
+    /// # use hitmask_physics::*;
+    /// # groups! { ENEMY = 0, WALL = 1 }
+    /// # let mut world = HitWorld::inline();
+    /// # let mut combat = Combat::new(&world);
+    /// # let shooter = world.spawn(Actor::kinematic())?;
+    /// # let enemy = world.spawn(Actor::fixed().at(Vec3::Z * 9.0).volume(Volume::sphere(0.5, ENEMY)))?;
+    /// # combat.add_victim(&world, enemy, HitState::new().with_health(100.0)?)?;
+    /// let ray = Query::ray(Vec3::ZERO, Vec3::Z, 200.0, ENEMY | WALL);
+    /// let hits = combat.shoot(&world, shooter, ray, Attack::new(30.0), |_| Verdict::Land)?;
+    /// assert_eq!((hits[0].victim, hits[0].damage), (enemy, 30.0));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`deal`](Self::deal), and for a query that [cannot be run](hitmask_physics::Search::nearest).
+    #[doc(alias = "hitscan")]
+    pub fn shoot(
+        &mut self,
+        world: &HitWorld,
+        shooter: ActorId,
+        query: Query,
+        attack: Attack,
+        mut judge: impl FnMut(&mut Hit) -> Verdict,
+    ) -> Result<Vec<Hit>> {
+        self.check_lag(world, 0)?;
+        world.actor_of_weapon(shooter.into())?;
+        attack.check()?;
+        let (query, attack) = (query.ignoring(shooter), attack.as_shot());
+        let met = match self.lag_of(ActionId::Move(shooter)) {
+            0 => world.query(&query)?,
+            lag => world.past(world.step_count().saturating_sub(lag.into()) as f64)?.query(&query)?,
+        };
+        let (struck, ends) =
+            (self.victims_struck(world, shooter, &attack, &met), [HitOutcome::Parried, HitOutcome::Blocked]);
+        self.all_or_nothing(|combat| combat.deal_to(world, (shooter, attack), &struck, &ends, &mut judge))
+    }
+
+    /// It goes no further than a hit with one of the outcomes that `end` it.
+    fn deal_to(
+        &mut self,
+        world: &HitWorld,
+        (attacker, attack): (ActorId, Attack),
+        all: &[Struck<'_>],
+        end: &[HitOutcome],
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<Hit>> {
+        let (mut dealt, mut targets, mut ended_at) = (Vec::new(), 0, f32::INFINITY);
+        for struck @ &Struck { victim, .. } in all {
             let (first, scene) = (struck.hits[0], Scene { world, moment: world.moment_of(struck.hits[0]) });
-            if states.len() >= attack.max_targets as usize || first.distance > parried_at + AT_ONCE {
+            if !attack.has_room_after(targets) || first.distance > ended_at + AT_ONCE {
                 break;
             }
-            let Some((rules, is_invulnerable)) =
-                self.victims.get(*victim).zip(self.is_invulnerable(*victim, &attack, scene))
-            else {
-                continue;
-            };
+            let Some(is_invulnerable) = self.is_invulnerable(victim, &attack, scene) else { continue };
             let source = attack.point.unwrap_or(first.origin());
-            let Some(touched) = scene.deciding(self.touched_by(struck), (*victim, rules), || source) else { continue };
-            let blow = Blow {
-                strike: Strike { weapon: Weapon::Actor(attacker), attack },
-                attacker: [attacker, owner],
-                weapon_volume: None,
-                victim: *victim,
-                struck: touched.side,
-                part: touched.part,
-                place: place_of(scene, struck.hits[touched.meeting], touched, source),
-                time: self.time,
-            };
-            let hit =
-                Hit { victim_move: self.move_progress(*victim, self.time), ..blow.propose(touched.rule, &rules.state) };
-            let mut state = rules.state.clone();
+            let Some(hit) = self.propose_dealt(scene, (attacker, attack), struck, source) else { continue };
+            let approach = || world.pose(victim).map(|pose| (pose.rotation, source - pose.translation));
+            let hit = self.defend(hit, || approach().filter(|_| !attack.is_unblockable));
             if is_invulnerable {
-                dealt.extend(self.reports_evasions.then(|| evade(hit, &mut judge)).flatten());
-            } else if let Some(hit) = settle(hit, &mut state, &mut judge)? {
-                states.push((*victim, state));
-                parried_at =
-                    if hit.outcome == HitOutcome::Parried { parried_at.min(first.distance) } else { parried_at };
-                dealt.push(hit);
+                dealt.extend(self.reports_evasions.then(|| evade(hit, judge)).flatten());
+                continue;
             }
-        }
-        for (victim, state) in states {
-            self.victims.lend(victim, self.time).into_iter().for_each(|old| old.clone_from(&state));
-        }
-        for hit in dealt.iter().filter(|hit| hit.stun.is_some()) {
-            // A new stun ends even the flinch from an earlier one.
-            let flinch = self.actions.get_mut(&ActionId::Move(hit.victim)).and_then(|action| action.playing.as_mut());
-            flinch.into_iter().for_each(|playing| playing.reacts_to = None);
+            let Some(state) = self.state_at(victim, self.time) else { continue };
+            let Some(hit) = settle(hit, state, judge)? else { continue };
+            targets += 1;
+            ended_at = if end.contains(&hit.outcome) { ended_at.min(first.distance) } else { ended_at };
+            if let Some(phase) = self.fallen_phase(victim).filter(|&it| it == HitPhase::Dead || hit.stun.is_some()) {
+                // A new stun ends even the flinch from an earlier one.
+                let flinch = self.action_mut(ActionId::Move(victim)).and_then(|action| action.playing.as_mut());
+                flinch.into_iter().for_each(|playing| playing.reacts_to = None);
+                self.react_to_fall(&hit, phase, || approach().map(|(turn, way)| (turn, -way)));
+            }
+            for actor in [attacker, victim].into_iter().filter(|_| hit.hit_stop > 0.0) {
+                let frozen_for = &mut self.agenda_mut(actor).clock.frozen_for;
+                *frozen_for = frozen_for.max(hit.hit_stop.into());
+            }
+            dealt.push(hit);
         }
         Ok(dealt)
+    }
+
+    fn propose_dealt(
+        &self,
+        scene: Scene<'_>,
+        (attacker, attack): (ActorId, Attack),
+        struck: &Struck<'_>,
+        source: Vec3,
+    ) -> Option<Hit> {
+        let rules = self.victims.get(struck.victim)?;
+        let touched = scene.deciding(self.touched_by(struck, &attack), (struck.victim, rules), || source)?;
+        let blow = Blow {
+            strike: Strike::new(attacker, attack),
+            attacker: [attacker, scene.world.root_owner(attacker)?],
+            weapon_volume: None,
+            victim: struck.victim,
+            struck: touched.side,
+            part: touched.part,
+            place: place_of(scene, struck.hits[touched.meeting], touched, source),
+            time: self.time,
+        };
+        Some(Hit {
+            victim_move: self.move_progress(struck.victim, self.time),
+            ..blow.propose(touched.rule, &rules.state)
+        })
     }
 
     /// Each victim among a query's hits up to the first wall, in the order in which they are dealt to.
@@ -117,10 +187,18 @@ impl Combat {
         hits: impl IntoIterator<Item = &'a QueryHit>,
     ) -> Vec<Struck<'a>> {
         let is_attacker = |actor: ActorId| self.is_in_hand_with(world, attacker, actor);
+        let team = self.team_of(world, attacker).filter(|_| !attack.hits_teammates);
+        let is_spared = |victim: ActorId, hit: &QueryHit| {
+            let is_only_shield =
+                || self.victims.get(victim).is_some_and(|rules| unshielded(rules, hit).next().is_none());
+            is_attacker(victim)
+                || (team.is_some() && self.team_of(world, victim) == team)
+                || (attack.is_unblockable && is_only_shield())
+        };
         let (mut on_victims, mut wall) = (Vec::new(), f32::INFINITY);
         for hit in hits.into_iter().filter(|hit| !is_attacker(hit.side.actor())) {
             match self.victims.bearer(hit.side.volume(), hit.side.actor()).filter(|it| world.contains(it.actor)) {
-                Some(victim) if attack.against.intersects(hit.side.groups()) && !is_attacker(victim.actor) => {
+                Some(victim) if attack.against.intersects(hit.side.groups()) && !is_spared(victim.actor, hit) => {
                     on_victims.push((victim.actor, hit));
                 }
                 Some(_) => {}
@@ -137,7 +215,7 @@ impl Combat {
         all.sort_by(|a, b| a.hits[0].fraction.total_cmp(&b.hits[0].fraction));
         for together in all.chunk_by_mut(|a, b| is_at_once(a.hits[0], b.hits[0])).filter(|it| it.len() > 1) {
             together.sort_by_cached_key(|struck| {
-                let (first, touched) = (struck.hits[0], self.touched_by(struck));
+                let (first, touched) = (struck.hits[0], self.touched_by(struck, attack));
                 let nearness = Scene { world, moment: world.moment_of(first) }
                     .nearness(touched, attack.point.unwrap_or(first.origin()));
                 // A number that sorts as the float does, though that may be negative.
@@ -147,12 +225,15 @@ impl Combat {
         all
     }
 
-    fn touched_by<'a>(&self, Struck { victim, hits }: &Struck<'a>) -> AtOnce<'a> {
+    fn touched_by<'a>(&self, Struck { victim, hits }: &Struck<'a>, attack: &Attack) -> AtOnce<'a> {
         let mut all = AtOnce::new();
         if let Some(rules) = self.victims.get(*victim) {
-            hits.iter()
-                .enumerate()
-                .for_each(|(place, hit)| Touched::list(rules, place, &hit.side, hit.first_parts(), &mut all));
+            for (place, hit) in hits.iter().enumerate() {
+                match attack.is_unblockable {
+                    true => Touched::list(rules, place, &hit.side, unshielded(rules, hit).take(1).flatten(), &mut all),
+                    false => Touched::list(rules, place, &hit.side, hit.first_parts(), &mut all),
+                }
+            }
         }
         all
     }
@@ -163,11 +244,17 @@ impl Combat {
             (self.state(victim).filter(|state| state.phase() != HitPhase::Dead)?, self.victims.past(victim)?);
         let is_invulnerable = match scene.moment.past_time() {
             Some(then) if past.had_other_life(then, state.phase()) => return None,
-            Some(then) => past.was_granted(then) || state.phase() == HitPhase::Recovering,
-            None => state.is_invulnerable(),
+            Some(then) => past.exposed_from(then) > then || state.phase() == HitPhase::Recovering,
+            None => state.is_invulnerable() || self.dodge_ends(victim, self.time) > self.time,
         };
         Some(is_invulnerable && !attack.damage.ignores_invulnerability)
     }
+}
+
+/// The parts of a hit that are no shields, nearest first. A plain shape is `None`.
+fn unshielded<'a>(rules: &Victim, hit: &'a QueryHit) -> impl Iterator<Item = Option<Part<'a>>> {
+    let parts = hit.side.parts().iter().map(Some).chain(hit.side.parts().is_empty().then_some(None));
+    parts.filter(|part| !rules.rule(hit.side.volume(), part.map(|part| part.name)).blocks)
 }
 
 /// Whether a later hit of a query is met at once with the first.
@@ -178,8 +265,10 @@ fn is_at_once(first: &QueryHit, later: &QueryHit) -> bool {
 /// Where a query strikes one of the parts that it met first.
 fn place_of(scene: Scene<'_>, hit: &QueryHit, touched: Touched<'_>, source: Vec3) -> Option<Place> {
     // The contact that came with the hit is that of the deepest of them, which need not be this one.
-    let (is_only, near) =
-        (hit.first_parts().nth(1).is_none(), if hit.distance > 0.0 { hit.contact.point } else { source });
+    let (is_only, near) = (
+        hit.first_parts().all(|it| Some(it.node) == touched.part.map(|part| part.node)),
+        if hit.distance > 0.0 { hit.contact.point } else { source },
+    );
     let mut place = None;
     scene.moment.parts(touched.side.volume(), |part| {
         if place.is_none() && part.node.map(|(node, _)| node) == touched.part.map(|part| part.node) {

@@ -12,7 +12,7 @@ use crate::hit_state::{ROUNDING, deadline};
 pub(super) const INSTANT: f64 = 2e-4;
 
 /// A wait that ends within this many seconds of the end of a span ends with it.
-const EDGE: f64 = 5e-5;
+pub(super) const EDGE: f64 = 5e-5;
 
 /// The world's times at the two ends of a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,11 @@ impl Step {
     pub fn fractions(self, from: f64, until: f64) -> Range<f32> {
         let last = if until < self.end { self.fraction(until) } else { 1.0 };
         self.fraction(from).min(last)..last
+    }
+
+    /// What is due after this time is due at its very end, and is left to the next step.
+    pub fn last_instant(self) -> f64 {
+        self.end - EDGE / 4.0
     }
 
     pub fn fraction(self, time: f64) -> f32 {

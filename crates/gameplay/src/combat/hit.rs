@@ -10,11 +10,11 @@ use super::MoveProgress;
 pub enum HitOutcome {
     /// The victim took the damage and lives.
     Hurt,
-    /// A part or a [`Verdict`] blocked it. It does no damage and no stun, unless a verdict gave it some.
+    /// A shield, a guard or a [`Verdict`] blocked it. It does no damage and no stun, unless a verdict gave it some.
     Blocked,
     /// It took the last of the victim's health.
     Killed,
-    /// A [`Verdict::Parry`] turned it aside, and ended its attack or move.
+    /// A guard or a [`Verdict::Parry`] turned it aside, and ended its attack or move.
     Parried,
     /// The victim was invulnerable. Listed only after [`Combat::report_evasions`](crate::Combat::report_evasions).
     Evaded,
@@ -23,11 +23,12 @@ pub enum HitOutcome {
     Clashed,
 }
 
-/// The game's decision on a hit that is about to land, in [`Combat::update_judged`](crate::Combat::update_judged).
+/// The game's decision on a hit that is about to land, in [`Combat::step`](crate::Combat::step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It lands with the [`damage`](Hit::damage) and the [`stun`](Hit::stun) that it has now.
+    /// It lands as it is now, with its [`damage`](Hit::damage), [`stun`](Hit::stun) and [`outcome`](Hit::outcome). So
+    /// a shield or a guard holds, unless the outcome is set to [`Hurt`](HitOutcome::Hurt).
     Land,
     /// Its damage is [`absorbed`](Hit::absorbed), and it does not stun. The swing counts this victim as hit, and goes
     /// on to others.
@@ -79,6 +80,8 @@ pub struct Hit {
     pub absorbed: f32,
     /// For how many seconds it stuns. `None` if it does not, as when it has killed.
     pub stun: Option<f32>,
+    /// For how many seconds it freezes its wielder and its victim.
+    pub hit_stop: f32,
     /// What came of it.
     pub outcome: HitOutcome,
     /// When it landed, in simulated seconds. It may lie within the step.

@@ -56,6 +56,7 @@ impl Blow<'_> {
             damage: 0.0,
             absorbed: 0.0,
             stun: None,
+            hit_stop: 0.0,
             outcome,
             time: self.time,
         }
@@ -63,7 +64,10 @@ impl Blow<'_> {
 
     /// The hit as it would land on a part with this rule, of a victim in this state, before the game has had its say.
     pub fn propose(&self, rule: PartRule, state: &HitState) -> Hit {
-        let (damage, blocked) = (self.strike.attack.damage, self.record(HitOutcome::Blocked));
+        let (damage, blocked) = (
+            self.strike.attack.damage,
+            Hit { hit_stop: self.strike.attack.hit_stop, ..self.record(HitOutcome::Blocked) },
+        );
         if rule.blocks {
             return Hit { absorbed: damage.amount, ..blocked };
         }
@@ -78,21 +82,22 @@ pub(super) type Judge<'a> = dyn FnMut(&mut Hit) -> Verdict + 'a;
 
 /// Turns a hit that would have landed into one that invulnerability evaded. `None` if the game ignores it.
 pub(super) fn evade(hit: Hit, judge: &mut Judge<'_>) -> Option<Hit> {
-    let evaded = Hit { outcome: HitOutcome::Evaded, ..absorbed(hit) };
+    let evaded = Hit { outcome: HitOutcome::Evaded, hit_stop: 0.0, ..absorbed(hit) };
     (judge(&mut evaded.clone()) != Verdict::Ignore).then_some(evaded)
 }
 
-fn absorbed(hit: Hit) -> Hit {
+pub(super) fn absorbed(hit: Hit) -> Hit {
     Hit { absorbed: hit.absorbed + hit.damage, damage: 0.0, stun: None, ..hit }
 }
 
 /// Has the game judge a proposed hit, and deals what is left of it. `None` if it is ignored.
 pub(super) fn settle(mut hit: Hit, state: &mut HitState, judge: &mut Judge<'_>) -> Result<Option<Hit>> {
-    let (is_blocked, verdict) = (hit.outcome == HitOutcome::Blocked, judge(&mut hit));
+    let verdict = judge(&mut hit);
     if verdict == Verdict::Ignore {
         return Ok(None);
     }
     checked_amount(hit.damage, "the damage that a verdict leaves")?;
+    checked_amount(hit.hit_stop, "the hit stop that a verdict leaves")?;
     hit.stun.map(|seconds| checked_amount(seconds, "the stun that a verdict leaves")).transpose()?;
     Ok(Some(match verdict {
         Verdict::Block => Hit { outcome: HitOutcome::Blocked, ..absorbed(hit) },
@@ -100,7 +105,8 @@ pub(super) fn settle(mut hit: Hit, state: &mut HitState, judge: &mut Judge<'_>) 
         Verdict::Land | Verdict::Ignore => {
             let (damage, is_fatal) = (Damage::new(hit.damage), state.would_die_of(hit.damage));
             state.take(hit.stun.map_or(damage.without_stun(), |seconds| damage.stunning_for(seconds)));
-            let survived = if is_blocked { HitOutcome::Blocked } else { HitOutcome::Hurt };
+            let is_stopped = matches!(hit.outcome, HitOutcome::Blocked | HitOutcome::Parried);
+            let survived = if is_stopped { hit.outcome } else { HitOutcome::Hurt };
             if is_fatal {
                 Hit { outcome: HitOutcome::Killed, stun: None, ..hit }
             } else {

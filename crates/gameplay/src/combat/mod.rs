@@ -1,34 +1,46 @@
 //! Attacks on victims, worked out from the encounters that the world keeps of each step.
 //!
 //! ```text
-//! prepare    plays each move's clip, and arms each open swing's weapons
-//!   the world steps, and keeps what those weapons may have met
-//! contests   sets each swing against each victim that it may yet hit
-//! resolve    plays them in order of time, so that a long step gives what many short ones would
-//!   proposals, ties   which weapon strikes which part
-//!   landing           the game's verdict, and the damage
+//! prepare    starts the moves that are due, and has the world play their clips and arm their weapons
+//!   the world moves everything, and keeps what those weapons may have met. The step stays open
+//! round      plays it in order of time, so that a long step gives what many short ones would
+//!   contests            one swing against one victim, and when it is next due
+//!   proposals, ties     which weapon strikes which part
+//!   spans, landing      guards, the game's verdict, and the damage
+//!   turns, directing    a move is frozen, ends or starts. The world moves that figure anew from there
+//!   the world reports the touches of the final motion
 //! timing     runs the clocks on, and drops what is over
 //! ```
 
 mod action;
+mod agenda;
 mod attack;
 mod clock;
 mod contests;
 mod dealing;
+mod directing;
 mod edges;
+mod fighters;
+mod grabs;
 mod hit;
+mod journal;
 mod landing;
+mod marks;
 mod moves;
 mod past;
 mod playback;
+mod posing;
 mod prepare;
+mod projectiles;
 mod proposals;
-mod resolve;
+mod round;
 #[cfg(feature = "serde")]
 mod serde;
+mod spans;
 mod swing;
 mod ties;
 mod timing;
+mod turns;
 mod victim;
 mod victims;
 mod wielders;
@@ -40,24 +52,32 @@ use hitmask_physics::{ActorId, Error, HitWorld, Weapon};
 
 use crate::error::Result;
 use crate::hit_state::HitState;
-use action::{Action, ActionId};
-use clock::Clock;
+use action::{Action, ActionId, Playing};
+use agenda::Agenda;
 use edges::Step;
-use resolve::Scratch;
+use fighters::Settings;
+use journal::Journal;
+use projectiles::Spent;
+use round::{Board, Stage};
 use swing::Strike;
 use victims::Victims;
 
 pub use attack::Attack;
+pub use fighters::Reaction;
 pub use hit::{Hit, HitOutcome, Verdict};
+pub use marks::Mark;
 pub use moves::{Cue, Move, MoveProgress};
+pub use projectiles::Projectile;
+#[cfg(feature = "serde")]
+pub use serde::SavedFighter;
+pub use spans::Guard;
 pub use victim::{PartRule, Victim};
 
-/// Turns one world's touches into damage. Have it [`step`](Self::step) the world, or call [`update`](Self::update)
-/// right after every step.
+/// Turns one world's touches into damage. Have it [`step`](Self::step) the world.
 ///
 /// A *victim* is an actor that can be hit. A *swing* is one use of an [`Attack`], and hits each victim once. Start one
-/// with [`play`](Self::play) for an animated [`Move`], [`start_attack`](Self::start_attack) for a projectile or a
-/// hazard, or [`deal`](Self::deal) for a hitscan shot.
+/// with [`queue`](Self::queue) for an animated [`Move`], [`fire`](Self::fire) for a projectile, [`shoot`](Self::shoot)
+/// for a hitscan shot, or [`start_attack`](Self::start_attack) for a hazard or a weapon that you move yourself.
 ///
 /// ```
 /// # use hitmask_gameplay::*;
@@ -88,11 +108,45 @@ pub struct Combat {
     actions: BTreeMap<ActionId, Action>,
     /// The world's time at the end of the step that has been prepared.
     prepared_until: Option<f64>,
-    /// Of the actors whose time is not the world's.
-    clocks: BTreeMap<ActorId, Clock>,
+    agendas: BTreeMap<ActorId, Agenda>,
+    settings: BTreeMap<ActorId, Settings>,
+    /// Each victim that is held, and its grabber.
+    grabs: BTreeMap<ActorId, ActorId>,
+    spent: BTreeMap<ActorId, Spent>,
+    /// Those of the last step, and those that have been passed since.
+    marks: Vec<Mark>,
+    passed: Vec<Mark>,
     reports_evasions: bool,
     reports_clashes: bool,
     scratch: Scratch,
+}
+
+/// Memory that the steps reuse, and what holds only while one is played. It is no part of a combat's state.
+#[derive(Default)]
+struct Scratch {
+    board: Board,
+    journal: Journal,
+    /// Whether a step is open, and whether the game prepared it with a callback of its own.
+    is_open: bool,
+    has_callback: bool,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self { has_callback: self.has_callback, ..Self::default() }
+    }
+}
+
+impl PartialEq for Scratch {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Combat {
@@ -105,7 +159,12 @@ impl Combat {
             victims: Victims::default(),
             actions: BTreeMap::new(),
             prepared_until: None,
-            clocks: BTreeMap::new(),
+            agendas: BTreeMap::new(),
+            settings: BTreeMap::new(),
+            grabs: BTreeMap::new(),
+            spent: BTreeMap::new(),
+            marks: Vec::new(),
+            passed: Vec::new(),
             reports_evasions: false,
             reports_clashes: false,
             scratch: Scratch::default(),
@@ -133,7 +192,7 @@ impl Combat {
     /// time scale.
     pub fn remove_victim(&mut self, actor: ActorId) -> Option<HitState> {
         let victim = self.victims.remove(actor)?;
-        self.clocks.remove(&actor);
+        self.agendas.get_mut(&actor).into_iter().for_each(|agenda| agenda.clock = Default::default());
         Some(victim.state)
     }
 
@@ -189,7 +248,7 @@ impl Combat {
     /// If the weapon has been removed or no group is reported with its own, a number of the attack is out of range, or
     /// the world's last step has had no [`update`](Self::update).
     pub fn start_attack(&mut self, world: &HitWorld, weapon: impl Into<Weapon>, attack: Attack) -> Result<()> {
-        let strike = Strike { weapon: weapon.into(), attack };
+        let strike = Strike::new(weapon, attack);
         // The new swing would take an unseen step's touches for its own.
         self.check_lag(world, 0)?;
         strike.check(world)?;
@@ -203,22 +262,40 @@ impl Combat {
         self.actions.remove(&ActionId::Attack(weapon.into())).is_some()
     }
 
-    /// A whole frame: [`prepare`](Self::prepare), the world's [`step`](HitWorld::step) and
-    /// [`update_judged`](Self::update_judged). It lists the hits, earliest first.
+    /// A whole frame: [prepares](Self::prepare) and steps the world, and lists the hits, earliest first.
     ///
-    /// `judge` is shown each hit before it lands. Give it `|_| Verdict::Land` to let them all.
+    /// A hit stop, a stun, a death and the start of a queued move each take effect at their own instant, and the rest
+    /// of the step is played with the new timing. So the same inputs give the same fight at any step rate.
+    ///
+    /// `judge` is shown each hit before it lands, as in [`update_judged`](Self::update_judged). Give it
+    /// `|_| Verdict::Land` to let them all.
     ///
     /// # Errors
     ///
     /// If `dt` is negative or not finite, or the world's last step has had no update. If `judge` leaves a bad number,
-    /// the world has stepped and no hit has landed: call `update_judged` again.
-    pub fn step(&mut self, world: &mut HitWorld, dt: f32, judge: impl FnMut(&mut Hit) -> Verdict) -> Result<Vec<Hit>> {
-        self.prepare(world, dt, |_, _| {})?;
-        world.step(dt)?;
-        self.update_judged(world, judge)
+    /// the world has stepped and no hit has landed: call `update_judged`.
+    pub fn step(
+        &mut self,
+        world: &mut HitWorld,
+        dt: f32,
+        mut judge: impl FnMut(&mut Hit) -> Verdict,
+    ) -> Result<Vec<Hit>> {
+        self.check_lag(world, 0)?;
+        let step = Step { start: self.time, end: self.time + f64::from(dt) };
+        if self.prepared_until != Some(step.end) {
+            self.prepare(world, dt, |_, _| {})?;
+            self.scratch.has_callback = false;
+        }
+        let hits = world.step_directed(dt, |director| self.play_round(Stage::Open(director), step, &mut judge))??;
+        self.finish(world);
+        self.tidy(world)?;
+        Ok(hits)
     }
 
     /// Lands the hits of the world's last step, and lists them, earliest first. A second call for one step lists none.
+    ///
+    /// It is for a game that must step the world itself. That step is over, so its motion cannot change: a hit stop, a
+    /// reaction and a queued move begin with the next. [`step`](Self::step) has no such delay.
     ///
     /// # Errors
     ///
@@ -234,7 +311,8 @@ impl Combat {
 
     /// Like [`update`](Self::update), but shows each hit to `judge` before it lands, in order of time.
     ///
-    /// The closure may change the hit's [`damage`](Hit::damage) and [`stun`](Hit::stun), and gives a [`Verdict`].
+    /// The closure may change the hit's [`damage`](Hit::damage), [`stun`](Hit::stun) and [`hit_stop`](Hit::hit_stop),
+    /// and gives a [`Verdict`].
     ///
     /// ```
     /// # use hitmask_gameplay::*;
@@ -267,9 +345,7 @@ impl Combat {
         self.check_prepared(world)?;
         self.check_watched(world)?;
         let step = Step { start: self.time, end: world.time() };
-        self.begin_victims_step(world);
-        self.interrupt_the_fallen(world);
-        let hits = self.resolve(world, step, &mut judge)?;
+        let hits = self.play_round(Stage::Closed(world), step, &mut judge)?;
         self.finish(world);
         Ok(hits)
     }
@@ -280,13 +356,15 @@ impl Combat {
         self.begin_victims_step(world);
         self.interrupt_the_fallen(world);
         self.victims.check_all_handles(world);
+        self.settings.retain(|&actor, _| world.contains(actor));
         self.finish(world);
     }
 
     /// A hash of the whole state, the same on every platform, to compare peers by.
     pub fn checksum(&self) -> u64 {
         Checksum::of(|sum| {
-            sum.add(self.step).add(self.time).add(&self.victims).add_all(&self.actions).add_all(&self.clocks);
+            sum.add(self.step).add(self.time).add(&self.victims).add_all(&self.actions).add_all(&self.agendas);
+            sum.add_all(&self.settings).add_all(&self.grabs).add_all(&self.spent).add_all(&self.passed);
             sum.add([self.reports_evasions, self.reports_clashes]).add(self.prepared_until);
         })
     }
@@ -318,8 +396,17 @@ impl Combat {
     }
 
     fn start(&mut self, world: &HitWorld, id: ActionId, mut action: Action) {
-        self.interrupt_if_fallen(world, id, &mut action);
+        (action.interrupted_at, action.team) =
+            (self.fall_between_steps(world, id, &action), self.team_of_action(world, id));
         self.actions.insert(id, action);
+    }
+
+    /// Each move that is playing, the highest handle first.
+    fn moves(&self) -> impl Iterator<Item = (ActorId, &Action, &Playing)> {
+        self.actions.iter().rev().map_while(|(&id, action)| match id {
+            ActionId::Move(actor) => Some((actor, action, action.playing.as_ref()?)),
+            ActionId::Attack(_) => None,
+        })
     }
 
     fn finish(&mut self, world: &HitWorld) {
@@ -327,6 +414,9 @@ impl Combat {
         (self.step, self.time, self.fingerprint) =
             (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
         self.victims.forget_removed(world);
+        if !self.settings.is_empty() {
+            world.last_step().removals().1.for_each(|actor| _ = self.settings.remove(&actor));
+        }
         world.watch(self.live_weapons());
     }
 }

@@ -1,17 +1,22 @@
-//! The description of a move: when, in an animation's time, which volumes strike with which attack.
+//! The description of a move: the whole timeline of an action, as plain data.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use hitmask_physics::{ActorId, Clip, VolumeId, Weapon};
+use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::{ActorId, Clip, Vec3, VolumeId, Weapon};
 
-use super::Attack;
-use super::swing::Strike;
+use super::marks::{MarkKind, PlannedMark};
+use super::projectiles::Launch;
+use super::spans::{Effect, Span};
+use super::{Attack, Guard, Projectile};
 use crate::error::{Result, checked_amount, require};
 
-/// An action such as a slash or a dodge: its animation, and the *windows* in which a weapon strikes.
+/// An action such as a slash or a dodge: its animation, the *windows* in which a weapon strikes, the *spans* in which
+/// its actor is protected or can cancel it, and its *marks*.
 ///
-/// Each window is one swing, and so hits each victim once. Outside its windows a move hits nothing.
-/// [`Combat::play`](crate::Combat::play) checks its numbers and plays it.
+/// Each window is one swing, and so hits each victim once. Outside its windows a move hits nothing. A window or a span
+/// includes its start and not its end. [`Combat::queue`](crate::Combat::queue) checks its numbers and plays it.
 ///
 /// ```
 /// # use hitmask_gameplay::{Attack, Move};
@@ -33,6 +38,8 @@ pub struct Move {
     pub(super) tag: u64,
     pub(super) windows: Vec<Window>,
     pub(super) clip: Option<Clip>,
+    pub(super) fade: f32,
+    pub(super) script: Option<Arc<Script>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,23 +49,25 @@ pub(super) struct Window {
 }
 
 /// One weapon of a window, and what it does.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct PlannedStrike {
     /// `None` for the actor that plays the move. A move that is written by hand cannot know any handle.
     pub weapon: Option<Weapon>,
+    /// The name of the one node of that actor that strikes.
+    pub part: Option<String>,
     pub attack: Attack,
 }
 
-impl Window {
-    /// Its strikes when this actor plays the move.
-    pub fn strikes_by(&self, player: ActorId) -> impl Iterator<Item = Strike> {
-        self.strikes.iter().map(move |it| Strike { weapon: it.weapon.unwrap_or(player.into()), attack: it.attack })
-    }
+/// Its spans, and its marks in order of time. Every playing of the move shares them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Script {
+    pub spans: Vec<Span>,
+    pub marks: Vec<PlannedMark>,
 }
 
 impl Move {
-    /// A move that poses its actor's tree by a clip, lasts as long as the clip, and never loops. With no windows added,
-    /// it can be a dodge or a parry.
+    /// A move that poses its actor's tree by a clip, lasts as long as the clip, and never loops. Afterwards the tree goes
+    /// back to the clip that it was [playing](hitmask_physics::HitWorld::play), unless its actor is dead.
     ///
     /// A stored move does not hold its clip: give it back with [`with_clip`](Self::with_clip).
     pub fn of(clip: &Clip) -> Self {
@@ -67,12 +76,19 @@ impl Move {
 
     /// A move of `duration` seconds with no clip, for a figure or a weapon that the game animates itself.
     pub fn new(duration: f32) -> Self {
-        Self { duration, tag: 0, windows: Vec::new(), clip: None }
+        Self { duration, tag: 0, windows: Vec::new(), clip: None, fade: 0.0, script: None }
     }
 
     /// Has it pose its actor's tree by this clip, and keeps its duration. A shorter clip holds its last pose.
     pub fn with_clip(self, clip: &Clip) -> Self {
         Self { clip: Some(clip.once()), ..self }
+    }
+
+    /// Has its clip blend in from the figure's present pose over so many of its seconds, and blend back afterwards.
+    /// Without it, both are cuts.
+    #[doc(alias = "crossfade", alias = "blend")]
+    pub fn fade(self, seconds: f32) -> Self {
+        Self { fade: seconds, ..self }
     }
 
     /// Sets a number that tells this move from others, in a [`MoveProgress`] or a [`Cue`].
@@ -83,7 +99,18 @@ impl Move {
 
     /// Adds a window in which this weapon strikes.
     pub fn window(mut self, seconds: Range<f32>, weapon: impl Into<Weapon>, attack: Attack) -> Self {
-        let strike = PlannedStrike { weapon: Some(weapon.into()), attack };
+        let strike = PlannedStrike { weapon: Some(weapon.into()), part: None, attack };
+        self.windows.push(Window { span: seconds, strikes: vec![strike] });
+        self
+    }
+
+    /// Adds a window in which the node of this name in its actor's own tree strikes: a kick or a bite.
+    ///
+    /// It needs no `report`, and changes no mask. It hits the tree's own groups and those that are reported with them,
+    /// or else the groups that the attack is [`against`](Attack::against).
+    #[doc(alias = "kick", alias = "unarmed")]
+    pub fn strike_with(mut self, seconds: Range<f32>, part: impl Into<String>, attack: Attack) -> Self {
+        let strike = PlannedStrike { weapon: None, part: Some(part.into()), attack };
         self.windows.push(Window { span: seconds, strikes: vec![strike] });
         self
     }
@@ -104,7 +131,7 @@ impl Move {
     pub fn and(mut self, weapon: impl Into<Weapon>, attack: Attack) -> Self {
         let whole = 0.0..self.duration;
         let Some(last) = self.windows.last_mut() else { return self.window(whole, weapon, attack) };
-        last.strikes.push(PlannedStrike { weapon: Some(weapon.into()), attack });
+        last.strikes.push(PlannedStrike { weapon: Some(weapon.into()), part: None, attack });
         self
     }
 
@@ -113,26 +140,98 @@ impl Move {
     #[cfg(feature = "serde")]
     pub fn wielding(mut self, weapon: impl Into<Weapon>) -> Self {
         let weapon = weapon.into();
-        for strike in self.windows.iter_mut().flat_map(|window| &mut window.strikes) {
+        for strike in self.windows.iter_mut().flat_map(|window| &mut window.strikes).filter(|it| it.part.is_none()) {
             strike.weapon.get_or_insert(weapon);
         }
         self
     }
 
+    /// Has its actor evade during a span: a dodge. A swing that still touches as the span ends lands then.
+    #[doc(alias = "i-frames")]
+    pub fn invulnerable(self, seconds: Range<f32>) -> Self {
+        self.span(seconds, Effect::Invulnerable)
+    }
+
+    /// Has its actor block or parry during a span.
+    pub fn guard(self, seconds: Range<f32>, guard: Guard) -> Self {
+        self.span(seconds, Effect::Guard(guard))
+    }
+
+    /// Has its actor take damage and no stun during a span, so that the move goes on.
+    #[doc(alias = "armor", alias = "poise")]
+    pub fn armour(self, seconds: Range<f32>) -> Self {
+        self.span(seconds, Effect::Armour)
+    }
+
+    /// Lets a [queued](crate::Combat::queue) move take over during a span.
+    pub fn cancellable(self, seconds: Range<f32>) -> Self {
+        self.span(seconds, Effect::Cancel { needs_hit: false })
+    }
+
+    /// The same, but only once it has hit a victim, or been blocked by one: a combo.
+    pub fn cancellable_after_hit(self, seconds: Range<f32>) -> Self {
+        self.span(seconds, Effect::Cancel { needs_hit: true })
+    }
+
+    /// Has [`Combat::marks`](crate::Combat::marks) tell when it reaches this time, for a footstep or a sound.
+    #[doc(alias = "notify", alias = "animation event")]
+    pub fn mark(self, seconds: f32, tag: u64) -> Self {
+        self.with_mark(seconds, MarkKind::Event(tag))
+    }
+
+    /// Has it [fire](crate::Combat::fire) a projectile at this time. The point and the direction are in its actor's
+    /// frame.
+    pub fn fires(self, seconds: f32, projectile: Projectile, from: Vec3, direction: Vec3) -> Self {
+        self.with_mark(seconds, MarkKind::Shot(Launch { projectile, from, direction }))
+    }
+
+    pub(super) fn span(mut self, seconds: Range<f32>, effect: Effect) -> Self {
+        Arc::make_mut(self.script.get_or_insert_default()).spans.push(Span { seconds, effect });
+        self
+    }
+
+    fn with_mark(mut self, time: f32, kind: MarkKind) -> Self {
+        let marks = &mut Arc::make_mut(self.script.get_or_insert_default()).marks;
+        // Of one instant, the events come before the shots, as they do in a stored move.
+        let rank = |mark: &PlannedMark| (mark.time, matches!(mark.kind, MarkKind::Shot(_)));
+        let mark = PlannedMark { time, kind };
+        marks.insert(marks.partition_point(|earlier| rank(earlier) <= rank(&mark)), mark);
+        self
+    }
+
     pub(super) fn check_numbers(&self) -> Result<()> {
         checked_amount(self.duration, "a move's duration")?;
-        for Window { span: Range { start, end }, strikes } in &self.windows {
-            checked_amount(*start, "the start of a move's window")?;
-            require(
-                end.is_finite() && end >= start,
-                *end,
-                "the end of a move's window",
-                "finite and not before its start",
-            )?;
-            require(*end <= self.duration, *end, "the end of a move's window", "within the move's duration")?;
+        checked_amount(self.fade, "a move's fade")?;
+        for Window { span, strikes } in &self.windows {
+            self.check_range(span, ["the start of a move's window", "the end of a move's window"])?;
             strikes.iter().try_for_each(|strike| strike.attack.check())?;
         }
+        let Some(Script { spans, marks }) = self.script.as_deref() else { return Ok(()) };
+        for Span { seconds, effect } in spans {
+            self.check_range(seconds, ["the start of a move's span", "the end of a move's span"])?;
+            if let Effect::Guard(guard) = effect {
+                guard.check()?;
+            }
+        }
+        for &PlannedMark { time, kind } in marks {
+            self.check_range(&(time..time), ["the time of a move's mark or shot"; 2])?;
+            if let MarkKind::Shot(launch) = kind {
+                launch.check()?;
+            }
+        }
         Ok(())
+    }
+
+    fn check_range(&self, &Range { start, end }: &Range<f32>, [of_start, of_end]: [&'static str; 2]) -> Result<()> {
+        checked_amount(start, of_start)?;
+        require(end.is_finite() && end >= start, end, of_end, "finite and not before its start")?;
+        require(end <= self.duration, end, of_end, "within the move's duration").map(drop)
+    }
+}
+
+impl Summed for Script {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add_all(&self.spans).add_all(&self.marks);
     }
 }
 

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use hitmask_physics::HitWorld;
 use smallvec::SmallVec;
 
 use crate::hit_state::HitPhase;
@@ -16,11 +17,18 @@ pub(super) struct VictimsPast {
     was_dead: bool,
     /// In order. The last may still be running.
     grants: SmallVec<[Range<f64>; 2]>,
+    /// The invulnerable spans of its moves, as far as they have been played.
+    dodges: Vec<Range<f64>>,
+}
+
+/// The earliest time that a late hit can be of.
+pub(super) fn horizon(world: &HitWorld) -> f64 {
+    world.past(0.0).map_or(world.time(), |earliest| earliest.seconds())
 }
 
 impl VictimsPast {
     pub fn new(reborn_at: Option<f64>) -> Self {
-        Self { reborn_at, was_dead: false, grants: SmallVec::new() }
+        Self { reborn_at, was_dead: false, grants: SmallVec::new(), dodges: Vec::new() }
     }
 
     /// A victim that was dead and is not has begun a new life.
@@ -48,7 +56,19 @@ impl VictimsPast {
         (self.was_dead && phase != HitPhase::Dead) || self.reborn_at.is_some_and(|time| then <= time)
     }
 
-    pub fn was_granted(&self, then: f64) -> bool {
-        self.grants.iter().any(|grant| grant.contains(&then))
+    pub fn note_dodge(&mut self, span: Range<f64>, horizon: f64) {
+        self.dodges.retain(|dodge| dodge.end >= horizon);
+        match self.dodges.last_mut().filter(|last| (last.start..=last.end).contains(&span.start)) {
+            Some(last) => last.end = last.end.max(span.end),
+            None => self.dodges.push(span),
+        }
+    }
+
+    /// The first time from `then` on at which neither a grant nor a move made it invulnerable.
+    pub fn exposed_from(&self, mut then: f64) -> f64 {
+        while let Some(span) = self.grants.iter().chain(&self.dodges).find(|span| span.contains(&then)) {
+            then = span.end;
+        }
+        then
     }
 }

@@ -1,16 +1,14 @@
 //! Starting and ending moves, and how far each has got.
 
-use hitmask_physics::{ActorId, Clip, Error, HitWorld, VolumeId};
-use smallvec::SmallVec;
+use hitmask_physics::{ActorId, HitWorld};
 
-use super::action::{Action, ActionId, Playing};
-use super::clock::Timeline;
+use super::action::{Action, ActionId, Plan, Playing};
 use super::{Combat, Move, MoveProgress};
-use crate::error::{Result, checked_amount};
-use crate::hit_state::{HitPhase, HitState};
+use crate::error::Result;
 
 impl Combat {
     /// Plays a move on an actor from the next step on, in place of any that it is playing. The move ends by itself.
+    /// For a player's input, [`queue`](Self::queue) it instead.
     ///
     /// At a `speed` of 2 it takes half as long. The actor's stun or death ends it. An actor that is stunned or dead
     /// already can play a move with no windows, such as a flinch or a fall.
@@ -41,68 +39,78 @@ impl Combat {
     ///
     /// # Errors
     ///
-    /// - [`Error::BadNumber`] if a window is reversed or past the move's end, the duration, a window or the speed is
-    ///   negative or not finite, or a number of an attack is out of range.
-    /// - [`Error::StaleActor`] or [`Error::StaleVolume`] if the actor or a weapon has been removed.
-    /// - [`Error::NotReported`] if no group is reported with a weapon's.
-    /// - [`Error::ClipDoesNotFit`] or [`Error::NothingToPose`] if its clip fits none of the actor's trees.
-    /// - [`Error::CombatBehind`] or [`Error::CombatAhead`] if the world's last step is not the last that was updated.
+    /// - `BadNumber` if a window, a span or a mark is reversed or outside the move, a guard has no arc, the duration or
+    ///   the speed is negative or not finite, or a number of an attack is out of range.
+    /// - `StaleActor` or `StaleVolume` if the actor or a weapon has been removed.
+    /// - `NotReported` if no group is reported with a weapon's, and `NoSuchPart` if the actor lacks a part that strikes.
+    /// - `ClipDoesNotFit` or `NothingToPose` if its clip fits none of the actor's trees.
+    /// - `CombatBehind` or `CombatAhead` if the world's last step is not the last that was updated.
     pub fn play(&mut self, world: &HitWorld, actor: ActorId, played: &Move, speed: f32) -> Result<()> {
         self.check_lag(world, 0)?;
-        world.actor_of_weapon(actor.into())?;
-        played.check_numbers()?;
-        played.windows.iter().flat_map(|window| window.strikes_by(actor)).try_for_each(|strike| strike.check(world))?;
-        let fallen =
-            self.state(actor).map(HitState::phase).filter(|phase| matches!(phase, HitPhase::Hit | HitPhase::Dead));
-        let playing = Playing {
-            tag: played.tag,
-            duration: played.duration,
-            speed: checked_amount(speed, "a move's speed")?,
-            clip: played.clip.as_ref().map(|clip| Ok((clip.clone(), trees_for(world, actor, clip)?))).transpose()?,
-            time: 0.0,
-            is_new: true,
-            reacts_to: fallen.filter(|_| played.windows.is_empty()),
-            timeline: None,
-        };
-        self.start(world, ActionId::Move(actor), Action::playing(played, actor, playing));
+        let mut action = Action::of_move(world, actor, played, speed)?;
+        if let Some(playing) = action.playing.as_mut().filter(|_| played.windows.is_empty()) {
+            playing.reacts_to = self.fallen_phase(actor);
+        }
+        self.cancel_move(actor);
+        self.start(world, ActionId::Move(actor), action);
         Ok(())
     }
 
-    /// Ends the actor's move, and tells whether it had one.
+    /// Ends the actor's move, and tells whether it had one. A move that is [queued](Self::queue) stays so.
     pub fn cancel_move(&mut self, actor: ActorId) -> bool {
-        self.actions.remove(&ActionId::Move(actor)).is_some()
+        self.agendas.get_mut(&actor).into_iter().for_each(|agenda| agenda.reaction = None);
+        self.actions.remove(&ActionId::Move(actor)).inspect(|action| self.note_ended(actor, action)).is_some()
+    }
+
+    /// Which move the actor is playing, and how far it has got.
+    pub fn playing(&self, actor: ActorId) -> Option<MoveProgress> {
+        Some(MoveProgress { tag: self.move_of(actor)?.1.tag, time: self.move_time(actor, 0.0)? })
     }
 
     /// How many seconds into its move the actor will be after a step of `dt`, or is now if `dt` is zero.
     ///
     /// `None` if it plays no move.
     pub fn move_time(&self, actor: ActorId, dt: f32) -> Option<f32> {
-        let playing = self.actions.get(&ActionId::Move(actor))?.playing.as_ref()?;
-        Some((self.timeline_of(actor, playing).at(self.time + f64::from(dt)) as f32).min(playing.duration))
+        let (_, playing) = self.move_of(actor)?;
+        Some(
+            (self.plan_from(self.time, actor, playing).timeline.at(self.time + f64::from(dt)) as f32)
+                .min(playing.duration),
+        )
     }
 
     /// The seconds of its animation that the actor's move has left. `None` if it plays none.
     pub fn move_time_left(&self, actor: ActorId) -> Option<f32> {
-        let playing = self.actions.get(&ActionId::Move(actor))?.playing.as_ref()?;
-        Some((f64::from(playing.duration) - playing.time) as f32)
+        self.move_of(actor).map(|(_, playing)| (f64::from(playing.duration) - playing.time) as f32)
+    }
+
+    pub(super) fn move_of(&self, actor: ActorId) -> Option<(&Action, &Playing)> {
+        let action = self.actions.get(&ActionId::Move(actor))?;
+        Some((action, action.playing.as_ref()?))
     }
 
     /// The actor's move at this time of the world's, which is now or within the step that is being played.
     pub(super) fn move_progress(&self, actor: ActorId, time: f64) -> Option<MoveProgress> {
-        let action = self.actions.get(&ActionId::Move(actor)).filter(|action| !action.is_cut_off(time))?;
-        let playing = action.playing.as_ref()?;
-        let reached = playing.timeline.map_or(playing.time, |timeline| timeline.at(time)) as f32;
+        let (_, playing) = self.move_of(actor).filter(|(action, _)| time <= action.cut_off())?;
+        let reached = self.plan_of(actor, playing).timeline.at(time) as f32;
         (reached <= playing.duration).then_some(MoveProgress { tag: playing.tag, time: reached })
     }
 
-    pub(super) fn timeline_of(&self, actor: ActorId, playing: &Playing) -> Timeline {
-        self.clock(actor).timeline(self.time, playing.time, playing.speed)
+    /// A move's plan, or the one that it would be given for the coming step.
+    pub(super) fn plan_of(&self, actor: ActorId, playing: &Playing) -> Plan {
+        playing.plan.unwrap_or_else(|| self.plan_from(self.time, actor, playing))
     }
-}
 
-/// The actor's trees that a clip fits. It is an error if there are none.
-fn trees_for(world: &HitWorld, actor: ActorId, clip: &Clip) -> Result<SmallVec<[VolumeId; 2]>> {
-    let fits = || world.volumes(actor).filter_map(|volume| Some(clip.check_fit(world.tree(volume)?).map(|()| volume)));
-    let trees: SmallVec<_> = fits().flatten().collect();
-    if trees.is_empty() { Err(fits().find_map(Result::err).unwrap_or(Error::NothingToPose(actor))) } else { Ok(trees) }
+    /// A new plan for a move whose time is that of this instant.
+    #[inline]
+    pub(super) fn plan_from(&self, now: f64, actor: ActorId, playing: &Playing) -> Plan {
+        let timeline = self.clock(actor).timeline(self.time, [now, playing.time], playing.speed);
+        Plan { timeline, since: now, is_fixed: false }
+    }
+
+    /// Has the figure of a move that is over go back to the game's own clip, if one is waiting.
+    pub(super) fn note_ended(&mut self, actor: ActorId, action: &Action) {
+        if let Some(playing) = action.playing.as_ref().filter(|playing| playing.has_clip_waiting) {
+            self.agenda_mut(actor).return_fade = Some(playing.fade);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Turns the meetings of a contest that is due into the hit that would land: which weapon strikes which part.
 
 use hitmask_physics::encounter::{Encounter, Impact, Meeting};
+use hitmask_physics::{ActorId, Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::action::SwingId;
@@ -23,6 +24,19 @@ struct Due<'a> {
     meeting: &'a Meeting,
 }
 
+/// A hit that the game is yet to judge.
+pub(super) struct Proposal {
+    pub hit: Hit,
+    pub open: OpenStrike,
+    pub holder: Option<ActorId>,
+    pub touched_at: f64,
+    pub is_evaded: bool,
+    /// See [`Field::approach`].
+    pub approach: Option<(Quat, Vec3)>,
+    /// Where a projectile is at that instant.
+    pub origin: Option<Vec3>,
+}
+
 impl From<Impact> for Place {
     fn from(Impact { contact, frames: [_, bone], velocities: [velocity, _], .. }: Impact) -> Self {
         Self { contact, bone, velocity }
@@ -32,16 +46,16 @@ impl From<Impact> for Place {
 impl<'a> Field<'a> {
     /// How near to its source a contest is at this instant. A clash is nearer than any hit.
     pub fn nearness(self, leads: &'a mut [Lead], instant: f64) -> f32 {
-        let Opponent::Victim(victim) = leads[0].opponent else { return f32::NEG_INFINITY };
+        let Some(Opponent::Victim(victim)) = leads.first().map(|lead| lead.opponent) else { return f32::NEG_INFINITY };
         let (due, fraction) = (self.due_within(leads, instant), self.step.fraction(instant));
         due.first().map_or(f32::INFINITY, |first| {
-            self.scene(fraction)
+            self.scene(first.encounter, fraction)
                 .nearness(self.touched(&due, victim), self.source(first.lead.mine, first.encounter, fraction))
         })
     }
 
-    /// The strike, the hit as it would land `now`, and when it touched, for a contest that is due at this time.
-    pub fn propose(self, leads: &'a mut [Lead], victim: Life, time: f64, now: f64) -> Option<(OpenStrike, Hit, f64)> {
+    /// The hit as it would land `now`, for a contest that is due at this time.
+    pub fn propose(self, leads: &'a mut [Lead], victim: Life, time: f64, now: f64) -> Option<Proposal> {
         let mut due = self.due_within(leads, time);
         // Of the weapons that touch at this instant, the one with the highest priority strikes.
         let priority = |it: &Due<'_>| self.look_up(it.lead.mine).2.attack.priority;
@@ -55,8 +69,11 @@ impl<'a> Field<'a> {
 
         let (rules, fraction) = (self.combat.victims.get(victim.actor)?, first.meeting.fraction);
         let source = || self.source(first.lead.mine, first.encounter, fraction);
-        let Touched { meeting, side, part, rule } =
-            self.scene(fraction).deciding(self.touched(&due, victim), (victim.actor, rules), source)?;
+        let Touched { meeting, side, part, rule } = self.scene(first.encounter, fraction).deciding(
+            self.touched(&due, victim),
+            (victim.actor, rules),
+            source,
+        )?;
         let (Due { encounter, meeting, .. }, mine) = (due[meeting], due[meeting].encounter.mine());
         let blow = Blow {
             strike: *self.look_up(first.lead.mine).2,
@@ -69,7 +86,21 @@ impl<'a> Field<'a> {
             time: now,
         };
         let hit = Hit { victim_move: self.combat.move_progress(victim.actor, now), ..blow.propose(rule, &rules.state) };
-        Some((first.lead.mine, hit, first.time))
+        let (open, attack, holder) =
+            (first.lead.mine, &blow.strike.attack, self.combat.holder(self.world, first.lead.mine.swing.action));
+        let velocity = hit.weapon_velocity.unwrap_or_default();
+        let approach = || self.approach(open, encounter, victim.actor, (fraction, velocity));
+        let open_from = self.combat.open_to(victim.actor, attack.damage, first.time, self.lateness(encounter));
+        Some(Proposal {
+            hit: self.combat.defend(hit, || approach().filter(|_| !attack.passes_blocks(holder.is_some()))),
+            open,
+            holder,
+            touched_at: first.time,
+            is_evaded: open_from.is_some_and(|time| time > first.time),
+            // Only a reaction needs it.
+            approach: (!self.combat.settings.is_empty()).then(approach).flatten(),
+            origin: self.look_up(open).0.flight.as_ref().map(|_| encounter.origin(fraction)),
+        })
     }
 
     /// Each side's record of a clash that is due at this time.

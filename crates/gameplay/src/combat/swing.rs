@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::encounter::Encounter;
-use hitmask_physics::{ActorId, Error, HitWorld, VolumeId, Weapon};
+use hitmask_physics::{ActorId, Error, HitWorld, NodeId, VolumeId, Weapon};
 use smallvec::SmallVec;
 
 use super::Attack;
 use super::action::SwingId;
+use super::moves::PlannedStrike;
 use super::victims::Life;
 use crate::error::Result;
 use crate::hit_state::deadline;
@@ -18,10 +19,30 @@ use crate::hit_state::deadline;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Strike {
     pub weapon: Weapon,
+    /// Where the weapon is a tree of which only one node strikes.
+    pub part: Option<NodeId>,
     pub attack: Attack,
 }
 
 impl Strike {
+    pub fn new(weapon: impl Into<Weapon>, attack: Attack) -> Self {
+        Self { weapon: weapon.into(), part: None, attack }
+    }
+
+    /// As it is when this actor plays its move.
+    pub fn of_move(world: &HitWorld, actor: ActorId, planned: &PlannedStrike) -> Result<Self> {
+        let Some(name) = &planned.part else {
+            let strike = Self::new(planned.weapon.unwrap_or(actor.into()), planned.attack);
+            return strike.check(world).map(|()| strike);
+        };
+        let in_tree = |volume: VolumeId| {
+            let tree = world.tree(volume)?;
+            let (node, ..) = tree.parts().find(|&(node, ..)| tree.name(node) == Some(name))?;
+            Some(Self { part: Some(node), ..Self::new(volume, planned.attack) })
+        };
+        world.volumes(actor).find_map(in_tree).ok_or_else(|| Error::NoSuchPart { actor, name: name.clone() })
+    }
+
     pub fn check(&self, world: &HitWorld) -> Result<()> {
         world.actor_of_weapon(self.weapon)?;
         self.attack.check()?;
@@ -52,22 +73,22 @@ pub(super) struct Swing {
     /// The swings that it has clashed with.
     pub clashed: BTreeSet<SwingId>,
     /// Its volumes that a wall has stopped, each with the world's time if that was in the step that is being played.
-    stopped: SmallVec<[(VolumeId, Option<f64>); 1]>,
+    pub stopped: SmallVec<[(VolumeId, Option<f64>); 1]>,
     /// Not the count of those met, which forgets removed victims and holds vetoed ones.
-    targets: u32,
+    pub targets: u32,
     /// Most swings meet one victim, who is kept apart so that they allocate nothing.
     first_met: Option<(ActorId, Met)>,
     met: BTreeMap<ActorId, Met>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Met {
+pub(super) struct Met {
     /// Which of the actor's lives all this is about.
-    life: u64,
-    again_at: f64,
-    is_target: bool,
+    pub life: u64,
+    pub again_at: f64,
+    pub is_target: bool,
     /// Whether it has evaded the swing since it was last hit.
-    has_evaded: bool,
+    pub has_evaded: bool,
 }
 
 impl Swing {
@@ -87,15 +108,20 @@ impl Swing {
     /// Its own time from which it may hit this victim with this attack. `None` if it never may.
     pub fn ready_for(&self, attack: &Attack, victim: Life) -> Option<f64> {
         let met = self.met(victim);
-        let has_room = self.targets < attack.max_targets || met.is_target;
+        let has_room = attack.has_room_after(self.targets) || met.is_target;
         (has_room && met.again_at.is_finite()).then_some(met.again_at)
     }
 
     /// Notes a hit that the game has had its say on, at its own time.
     pub fn note(&mut self, attack: &Attack, victim: Life, time: f64, landed: bool) {
         let (met, again_at) = (self.met(victim), attack.rehit.map_or(f64::INFINITY, |seconds| deadline(time, seconds)));
-        self.targets += u32::from(landed && !met.is_target);
+        self.targets = self.targets.saturating_add((landed && !met.is_target).into());
         self.set_met(victim, Met { again_at, is_target: met.is_target || landed, has_evaded: false, ..met });
+    }
+
+    /// Whether it has had as many targets as its first strike allows.
+    pub fn is_used_up(&self) -> bool {
+        self.strikes.first().is_some_and(|strike| !strike.attack.has_room_after(self.targets))
     }
 
     pub fn has_evaded(&self, victim: Life) -> bool {
@@ -138,6 +164,12 @@ impl Swing {
         });
     }
 
+    /// Each victim that it has met, in any of its lives.
+    #[cfg(feature = "serde")]
+    pub fn all_met(&self) -> impl Iterator<Item = (ActorId, Met)> {
+        self.first_met.into_iter().chain(self.met.iter().map(|(&actor, &met)| (actor, met)))
+    }
+
     fn met(&self, Life { actor, number }: Life) -> Met {
         let known = self
             .first_met
@@ -147,7 +179,7 @@ impl Swing {
         known.filter(|met| met.life == number).unwrap_or(Met { life: number, ..Met::default() })
     }
 
-    fn set_met(&mut self, Life { actor, .. }: Life, met: Met) {
+    pub fn set_met(&mut self, Life { actor, .. }: Life, met: Met) {
         if self.first_met.map_or(self.met.is_empty(), |first| first.0 == actor) {
             self.first_met = Some((actor, met));
         } else {
@@ -158,7 +190,7 @@ impl Swing {
 
 impl Summed for Swing {
     fn add_to(&self, sum: &mut Checksum) {
-        sum.add_all(self.strikes.iter().map(|strike| (strike.weapon, &strike.attack)));
+        sum.add_all(self.strikes.iter().map(|strike| ((strike.weapon, strike.part), &strike.attack)));
         sum.add(self.window.as_ref().map(|span| [span.start, span.end])).add(self.has_opened).add(self.targets);
         sum.add_all(&self.clashed).add_all(&self.stopped).add(self.first_met).add_all(&self.met);
     }

@@ -107,7 +107,7 @@ impl Scene<'_> {
             }
             all.map(|[min, max]| min / 2.0 + max / 2.0)
         };
-        middle(groups).or_else(|| middle(Groups::all())).or_else(|| self.moment.position(actor))
+        middle(groups).or_else(|| middle(Groups::all())).or_else(|| Some(self.moment.pose(actor)?.translation))
     }
 
     /// Which of the touched parts is met first by the line from the source to the middle of the victim's body.

@@ -5,12 +5,11 @@ use hitmask_physics::{ActorId, HitWorld};
 use super::Combat;
 use super::action::ActionId;
 use super::clock::{Clock, Timeline};
-use super::edges::Step;
+use super::edges::{EDGE, Step};
+use super::past::horizon;
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount};
-
-/// What is left of a hit stop is dropped below this, in seconds: it is only the rounding of the steps.
-const LEAST_STOP: f64 = 1e-7;
+use crate::hit_state::HitPhase;
 
 impl Combat {
     /// How fast the actor's stun, invulnerability and moves run: 1 unless it has been set. A hit stop does not change
@@ -33,8 +32,8 @@ impl Combat {
         self.edit_clock(world, actor, |clock| clock.scale = scale)
     }
 
-    /// Freezes the actor's move, stun and invulnerability for this many of the world's seconds. A longer hit stop that
-    /// is already running is kept.
+    /// Freezes the actor's move, clips, stun and invulnerability for this many of the world's seconds. A longer hit stop
+    /// that is already running is kept. For one from the instant of a hit, use [`Attack::hit_stop`](crate::Attack::hit_stop).
     ///
     /// Unlike a time scale of zero, it can end within a step, so it delays the actor by the same time at any step rate.
     /// The actor's velocity is not changed.
@@ -57,64 +56,106 @@ impl Combat {
     fn edit_clock(&mut self, world: &HitWorld, actor: ActorId, edit: impl FnOnce(&mut Clock)) -> Result<()> {
         self.check_lag(world, 0)?;
         world.actor_of_weapon(actor.into())?;
-        edit(self.clocks.entry(actor).or_default());
+        edit(&mut self.agenda_mut(actor).clock);
         Ok(())
     }
 
+    #[inline]
     pub(super) fn clock(&self, actor: ActorId) -> Clock {
-        self.clocks.get(&actor).copied().unwrap_or_default()
+        self.agendas.get(&actor).map_or_else(Clock::default, |agenda| agenda.clock)
     }
 
     /// How the time in a victim's state runs through the step. It is the world's when the step begins.
     pub(super) fn victims_timeline(&self, victim: ActorId) -> Timeline {
-        self.clocks.get(&victim).map_or(Timeline::WORLD, |clock| clock.timeline(self.time, self.time, 1.0))
+        let clock = self.clock(victim);
+        if clock == Clock::default() { Timeline::WORLD } else { clock.of_state(self.time) }
     }
 
-    /// The world's first time, from `time` on, at which this damage would land on a victim. `None` if it is dead.
-    pub(super) fn open_to(&self, victim: ActorId, damage: Damage, time: f64) -> Option<f64> {
-        let timeline = self.victims_timeline(victim);
-        Some(timeline.reaches(self.state(victim)?.open_to(damage, timeline.at(time))?, time))
+    /// The world's first time, from `time` on, at which this damage would land on a victim. `None` if it never would.
+    ///
+    /// A hit that is so many seconds `late` is evaded by the grants and the dodges of then, and not by those of now.
+    pub(super) fn open_to(&self, victim: ActorId, damage: Damage, mut time: f64, late: Option<f64>) -> Option<f64> {
+        let (timeline, state) = (self.victims_timeline(victim), self.state(victim)?);
+        let past = late.and_then(|late| Some((self.victims.past(victim)?, late)));
+        if state.phase() == HitPhase::Dead
+            || past.is_some_and(|(it, late)| it.had_other_life(time - late, state.phase()))
+        {
+            return None;
+        }
+        if damage.ignores_invulnerability {
+            return Some(time);
+        }
+        // One kind of invulnerability can end within another.
+        loop {
+            let exposed = match past {
+                // A hair later, so that it is not rounded back into the span.
+                Some((past, late)) => match past.exposed_from(time - late) {
+                    then if then > time - late => then + late + EDGE / 100.0,
+                    _ => time,
+                },
+                None => self.dodge_ends(victim, time),
+            };
+            let own = timeline.at(exposed);
+            let own = if past.is_some() { state.recovered_from(own) } else { state.open_to(damage, own)? };
+            let open = timeline.reaches(own, exposed);
+            if !open.is_finite() || open - time < EDGE / 1000.0 {
+                return Some(open);
+            }
+            time = open;
+        }
     }
 
     /// Resets the victims' clocks to the start of a step, and notes their grants and revivals for late hits.
     pub(super) fn begin_victims_step(&mut self, world: &HitWorld) {
-        let (clocks, start) = (&self.clocks, self.time);
+        let (agendas, start) = (&self.agendas, self.time);
         self.victims.begin_step(start, |actor, state, past| {
-            let timeline = clocks.get(&actor).map_or(Timeline::WORLD, |clock| clock.timeline(start, start, 1.0));
-            let horizon = || world.past(0.0).map_or(start, |earliest| earliest.seconds());
+            let timeline = agendas.get(&actor).map_or(Timeline::WORLD, |agenda| agenda.clock.of_state(start));
             past.note_phase(state.phase(), start);
-            past.note_grant(start, timeline.reaches(state.granted_until(), start), horizon);
+            past.note_grant(start, timeline.reaches(state.granted_until(), start), || horizon(world));
         });
     }
 
     /// Moves each swing, each move and each victim on to the end of a step, and drops the actions that are over.
     pub(super) fn run_clocks(&mut self, world: &HitWorld, step @ Step { start, end }: Step) {
-        let (was_prepared, Self { clocks, victims, actions, .. }) = (self.prepared_until.take() == Some(end), self);
-        victims
-            .end_step(end, |actor| clocks.get(&actor).map_or(end, |clock| clock.timeline(start, start, 1.0).at(end)));
+        let was_prepared = self.prepared_until.take() == Some(end);
+        let clock_of = |actor| self.agendas.get(&actor).map(|it| it.clock).filter(|clock| *clock != Clock::default());
+        self.victims.end_step(end, |actor| clock_of(actor).map_or(end, |clock| clock.of_state(start).at(end)));
+        let scripted: Vec<ActorId> = self.moves().filter(|it| it.2.script.is_some()).map(|it| it.0).collect();
+        scripted.into_iter().for_each(|actor| self.note_dodges(world, actor, end));
+
+        let mut actions = std::mem::take(&mut self.actions);
         actions.retain(|&id, action| {
-            if let (ActionId::Move(actor), Some(playing), false) = (id, &mut action.playing, was_prepared) {
-                // Steps that were skipped had no plan, and the move has gone on through them all the same.
-                let clock = clocks.get(&actor).copied().unwrap_or_default();
-                playing.timeline = Some(clock.timeline(start, playing.time, playing.speed));
-            }
-            for place in 0..action.swings.len() {
-                let has_opened =
-                    action.swings[place].has_opened || action.opening(&action.swings[place], step).is_some();
-                action.swings[place].has_opened = has_opened;
-                action.swings[place].end_step(world);
-            }
             if let (ActionId::Move(actor), Some(playing)) = (id, &mut action.playing) {
-                if let Some(timeline) = playing.timeline.take() {
-                    (playing.time, playing.is_new) = (timeline.at(end), false);
+                if !was_prepared {
+                    // Steps that were skipped had no plan, and the move has gone on through them all the same.
+                    playing.plan = Some(self.plan_from(start, actor, playing));
                 }
-                playing.reacts_to.take_if(|phase| victims.get(actor).is_none_or(|it| it.state.phase() != *phase));
+                playing.reacts_to.take_if(|phase| self.fallen_phase(actor) != Some(*phase));
+                if let Some(plan) = playing.plan.filter(|_| playing.script.is_some()) {
+                    // What is due at the very end is left to the next step, if the move lasts until that.
+                    let lasts = plan.reaches(playing.duration).min(action.cut_off()) > end + EDGE;
+                    self.pass_marks(actor, action, if lasts { step.last_instant() } else { end + EDGE });
+                }
             }
-            id.is_in(world) && !action.is_over(end)
+            action.advance(step, end);
+            action.swings.iter_mut().for_each(|swing| swing.end_step(world));
+            let (is_there, is_over) = (id.is_in(world), action.is_over(end));
+            match (id, id.projectile()) {
+                (ActionId::Move(actor), _) if is_there && is_over => self.note_ended(actor, action),
+                (_, Some(actor)) if is_there && is_over => self.note_spent(actor, action),
+                _ => {}
+            }
+            is_there && !is_over
         });
-        clocks.retain(|&actor, clock| {
-            clock.frozen_for = Some(clock.frozen_for - (end - start)).filter(|&left| left > LEAST_STOP).unwrap_or(0.0);
-            *clock != Clock::default() && world.contains(actor)
+        self.actions = actions;
+        self.agendas.retain(|&actor, agenda| {
+            if self.victims.get(actor).is_some_and(|victim| victim.state.phase() == HitPhase::Dead) {
+                agenda.inputs.clear();
+            }
+            agenda.end_step(step) && world.contains(actor)
         });
+        self.marks.clear();
+        self.marks.extend(self.passed.drain(..).map(|mark| super::Mark { time: mark.time.min(end), ..mark }));
+        self.marks.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.actor.cmp(&b.actor)));
     }
 }

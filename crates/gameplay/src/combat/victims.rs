@@ -101,8 +101,7 @@ impl Victims {
 
     /// The victim that a hit on this volume of this actor is a hit on: the one with a rule for it, or else the actor.
     pub fn bearer(&self, volume: VolumeId, actor: ActorId) -> Option<Life> {
-        let actor = self.bearers.get(&volume).copied().unwrap_or(actor);
-        Some(Life { actor, number: self.by_actor.get(&actor)?.life })
+        self.life(self.bearers.get(&volume).copied().unwrap_or(actor))
     }
 
     pub fn get(&self, actor: ActorId) -> Option<&Victim> {
@@ -111,6 +110,14 @@ impl Victims {
 
     pub fn past(&self, actor: ActorId) -> Option<&VictimsPast> {
         Some(&self.by_actor.get(&actor)?.past)
+    }
+
+    pub fn note_dodge(&mut self, actor: ActorId, span: std::ops::Range<f64>, horizon: f64) {
+        self.by_actor.get_mut(&actor).into_iter().for_each(|entry| entry.past.note_dodge(span.clone(), horizon));
+    }
+
+    pub fn life(&self, actor: ActorId) -> Option<Life> {
+        Some(Life { actor, number: self.by_actor.get(&actor)?.life })
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (ActorId, &Victim)> {

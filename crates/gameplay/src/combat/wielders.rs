@@ -5,7 +5,7 @@ use hitmask_physics::{ActorId, HitWorld};
 use super::Combat;
 use super::action::{Action, ActionId};
 use super::edges::INSTANT;
-use crate::hit_state::HitPhase;
+use crate::hit_state::{HitPhase, HitState};
 
 /// An actor, its carrier, and so on upwards.
 fn carriers(world: &HitWorld, actor: ActorId) -> impl Iterator<Item = ActorId> {
@@ -43,22 +43,28 @@ impl Combat {
         })
     }
 
-    /// Ends an action whose wielder is stunned or dead between two steps. It gets no last instant to trade in.
-    pub(super) fn interrupt_if_fallen(&self, world: &HitWorld, id: ActionId, action: &mut Action) {
-        let phase = self.wielder(world, id, action).and_then(|wielder| self.state(wielder)).map(|state| state.phase());
-        let is_reaction = action.playing.as_ref().is_some_and(|playing| playing.reacts_to == phase);
-        if phase.is_some_and(|phase| action.is_ended_by(phase)) && !is_reaction {
-            action.interrupted_at.get_or_insert(self.time - 2.0 * INSTANT);
-        }
+    /// The actor's phase, if it is stunned or dead.
+    pub(super) fn fallen_phase(&self, actor: ActorId) -> Option<HitPhase> {
+        self.state(actor).map(HitState::phase).filter(|phase| matches!(phase, HitPhase::Hit | HitPhase::Dead))
     }
 
-    /// The same for every action.
-    pub(super) fn interrupt_the_fallen(&mut self, world: &HitWorld) {
-        if self.victims.has_fallen() {
-            let mut actions = std::mem::take(&mut self.actions);
-            actions.iter_mut().for_each(|(&id, action)| self.interrupt_if_fallen(world, id, action));
-            self.actions = actions;
+    /// The time at which an action ends whose wielder is stunned or dead between two steps. It gets no last instant to
+    /// trade in.
+    pub(super) fn fall_between_steps(&self, world: &HitWorld, id: ActionId, action: &Action) -> Option<f64> {
+        let phase = self.fallen_phase(self.wielder(world, id, action)?)?;
+        let is_reaction = action.playing.as_ref().is_some_and(|playing| playing.reacts_to == Some(phase));
+        (action.is_ended_by(phase) && !is_reaction).then_some(self.time - 2.0 * INSTANT)
+    }
+
+    /// Ends every such action, and gives the actors whose moves are cut off.
+    pub(super) fn interrupt_the_fallen(&mut self, world: &HitWorld) -> Vec<ActorId> {
+        let fallen = |(&id, action): (&ActionId, &Action)| Some((id, self.fall_between_steps(world, id, action)?));
+        let all: Vec<_> =
+            self.victims.has_fallen().then(|| self.actions.iter().filter_map(fallen)).into_iter().flatten().collect();
+        for &(id, time) in &all {
+            self.action_mut(id).into_iter().for_each(|action| _ = action.interrupted_at.get_or_insert(time));
         }
+        all.into_iter().filter_map(|(id, _)| if let ActionId::Move(actor) = id { Some(actor) } else { None }).collect()
     }
 }
 

@@ -292,6 +292,16 @@ impl HitState {
         is_settled
     }
 
+    /// When its stun ends, which may be long ago.
+    pub(crate) fn stunned_until(&self) -> f64 {
+        self.stunned_until
+    }
+
+    /// The first moment from `time` on at which it is not recovering.
+    pub(crate) fn recovered_from(&self, time: f64) -> f64 {
+        if (self.stunned_until..self.recovering_until).contains(&time) { self.recovering_until } else { time }
+    }
+
     /// When its grant of invulnerability ends, which may be long ago.
     pub(crate) fn granted_until(&self) -> f64 {
         self.granted_until

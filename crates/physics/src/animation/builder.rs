@@ -109,6 +109,7 @@ impl ClipBuilder {
             self.tree.rest_poses(),
             checked_size(duration, "a clip's duration")?,
             &self.nodes,
+            &[],
         );
         Ok(Clip::new(keys, self.labels))
     }

@@ -1,17 +1,19 @@
 //! An animation of a volume tree.
 
 use std::fmt;
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glamx::{Pose3, Vec3};
+use glamx::{Pose3, Quat, Vec3};
 use parking_lot::Mutex;
 
 use super::fitted::FittedClip;
-use super::keys::{Keys, Sampler};
+use super::keys::{Keys, NodeKeys, Sampler};
 use super::{ClipBuilder, Extras};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
+use crate::handle::NodeId;
 use crate::model::VolumeTree;
 
 /// A clip remembers its boxes for this many different trees.
@@ -117,11 +119,43 @@ impl Clip {
         let is_kept = |it: &&Range<f32>| (start..end).contains(&it.start) || (it.start < start && start < it.end);
         let windows = labels.attack_windows.iter().filter(is_kept);
         let attack_windows = windows.map(|it| it.start.max(start) - start..it.end.min(end) - start).collect();
-        let trimmed = Self::new(
-            Keys::new(&keys.parents, &vec![Pose3::IDENTITY; nodes.len()], end - start, &nodes),
-            Labels { attack_windows, ..labels.clone() },
-        );
-        Ok(Self { loops: self.loops, ..trimmed })
+        let labels = Labels { attack_windows, ..labels.clone() };
+        Ok(self.with_keys(end - start, &nodes, &keys.travel_between([start, end]), labels))
+    }
+
+    /// The same clip with *root motion*: it carries its actor along the ground, as far as this node went.
+    ///
+    /// The node, which is usually the root or the hips, keeps its rise and fall along Y and its turns. So the figure
+    /// looks the same, but stays where the clip has taken it. [`RootMotion`](crate::RootMotion) has walls stop it. A
+    /// clip that has root motion already is left as it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchNode`] if its tree has no such node.
+    pub fn with_root_motion(&self, root: NodeId) -> Result<Self> {
+        let Shared { keys, labels, .. } = &*self.shared;
+        let parent = *keys.parents.get(root.index()).ok_or(Error::NoSuchNode(root))?;
+        if keys.travels() {
+            return Ok(self.clone());
+        }
+        let (above, mut sampler) = (successors(parent, |node| keys.parents[node.index()]), Sampler::at(keys, 0.0));
+        let to_tree = above.fold(Quat::IDENTITY, |inner, node| sampler.pose(node.index()).rotation * inner).normalize();
+        let mut nodes: Vec<_> = (0..keys.node_count()).map(|node| keys.between(node, [0.0, keys.duration])).collect();
+        let positions = &mut nodes[root.index()].positions;
+        let first = positions[0].1;
+        let take_out = |(time, position): &mut (f32, Vec3)| {
+            let way = (to_tree * (*position - first)).with_y(0.0);
+            *position -= to_tree.inverse() * way;
+            (*time, way)
+        };
+        let travel: Vec<_> = positions.iter_mut().map(take_out).collect();
+        Ok(self.with_keys(keys.duration, &nodes, &travel, labels.clone()))
+    }
+
+    /// Each of the `nodes` must have keys for its position and its rotation.
+    fn with_keys(&self, duration: f32, nodes: &[NodeKeys], travel: &[(f32, Vec3)], labels: Labels) -> Self {
+        let keys = Keys::new(&self.keys().parents, &vec![Pose3::IDENTITY; nodes.len()], duration, nodes, travel);
+        Self { loops: self.loops, ..Self::new(keys, labels) }
     }
 
     /// Replaces `poses` with each node's pose relative to its parent at this time, to draw or to blend.
@@ -192,7 +226,7 @@ impl Clip {
         }
         self.check_fit(tree)?;
         known.truncate(MOST_TREES - 1);
-        known.insert(0, Arc::new(FittedClip::new(self.shared.keys.clone(), tree.clone())));
+        known.insert(0, Arc::new(FittedClip::new(self.shared.keys.clone(), tree.clone(), tree.sources())));
         Ok(known[0].clone())
     }
 

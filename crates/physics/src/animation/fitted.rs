@@ -25,6 +25,8 @@ pub(super) struct FittedClip {
     pub keys: Arc<Keys>,
     /// It is not scaled.
     pub tree: VolumeTree,
+    /// By node, if the keys are for a larger tree: the node of that tree whose keys it has.
+    sources: Option<Box<[NodeId]>>,
     slices: Slices,
     /// The tree's parts, by their numbers among its items.
     pub parts: Box<[u32]>,
@@ -46,7 +48,7 @@ struct Slices {
 
 impl FittedClip {
     /// The clip must fit the tree.
-    pub fn new(keys: Arc<Keys>, tree: VolumeTree) -> Self {
+    pub fn new(keys: Arc<Keys>, tree: VolumeTree, sources: Option<&[NodeId]>) -> Self {
         let numbered = tree.items().iter().zip(0..);
         let parts: Box<[u32]> =
             numbered.filter(|(item, _)| matches!(item.role, Role::Part(..))).map(|it| it.1).collect();
@@ -54,8 +56,18 @@ impl FittedClip {
         let count = wanted.min(MOST_BOXES / parts.len().max(16)).max(1);
         let slices = Slices { count, per_second: count as f64 / f64::from(keys.duration.max(f32::MIN_POSITIVE)) };
         let frames = tree.nodes().map(|_| OnceLock::new()).collect();
-        let mut fitted =
-            Self { keys, tree, slices, parts, part_bounds: [].into(), whole: [].into(), growth: [].into(), frames };
+        let sources = sources.map(Box::from);
+        let mut fitted = Self {
+            keys,
+            tree,
+            sources,
+            slices,
+            parts,
+            part_bounds: [].into(),
+            whole: [].into(),
+            growth: [].into(),
+            frames,
+        };
         if !fitted.parts.is_empty() {
             (fitted.whole, fitted.part_bounds) = fitted.measure_shapes();
         }
@@ -71,7 +83,7 @@ impl FittedClip {
     /// One of the tree's nodes at the sampler's two times.
     #[inline(always)]
     pub fn poses(&self, sampler: &mut Sampler<'_>, node: NodeId) -> [Pose3; 2] {
-        match self.tree.sources() {
+        match &self.sources {
             None => sampler.poses(node.index()),
             Some(_) if node.index() == 0 => [Pose3::IDENTITY; 2],
             Some(sources) => sampler.poses(sources[node.index()].index()),
@@ -82,10 +94,16 @@ impl FittedClip {
     #[inline]
     pub fn sizes(&self, sampler: &mut Sampler<'_>) -> Option<Sizes> {
         self.keys.has_sizes().then(|| {
-            let sources = self.tree.nodes().filter_map(|node| self.tree.source(node));
+            let sources = self.tree.nodes().map(|node| self.sources.as_ref().map_or(node, |all| all[node.index()]));
             let (first, last) = sources.map(|source| <(Vec3, Vec3)>::from(sampler.sizes(source.index()))).unzip();
             Sizes([first, last])
         })
+    }
+
+    /// Whether it has root motion. A subtree's root stays at its volume's origin.
+    #[inline]
+    pub fn travels(&self) -> bool {
+        self.keys.travels() && self.sources.is_none()
     }
 
     /// The most that a shape grows and shrinks in these slices, in metres.

@@ -28,8 +28,10 @@ pub(super) struct Keys {
     nodes: Box<[Node]>,
     /// By node: its first size, and its channel. Empty if every node keeps its own size.
     sizes: Box<[(Vec3, Option<Channel>)]>,
+    /// How far it has carried its actor: its root motion.
+    travel: Option<Channel>,
     timelines: Box<[Box<[f32]>]>,
-    /// The values of positions and of sizes.
+    /// The values of positions, of sizes and of the travel.
     vectors: Box<[Vec3]>,
     rotations: Box<[RotationKey]>,
     digest: OnceLock<u64>,
@@ -60,8 +62,14 @@ struct RotationKey {
 }
 
 impl Keys {
-    /// Each list has an entry for each node of a tree.
-    pub fn new(parents: &[Option<NodeId>], rest: &[Pose3], duration: f32, given: &[NodeKeys]) -> Self {
+    /// Each list but the `travel` has an entry for each node of a tree.
+    pub fn new(
+        parents: &[Option<NodeId>],
+        rest: &[Pose3],
+        duration: f32,
+        given: &[NodeKeys],
+        travel: &[(f32, Vec3)],
+    ) -> Self {
         let (mut timelines, mut vectors, mut rotations) = (Timelines::default(), Vec::new(), Vec::new());
         let mut node = |(keys, rest): (&NodeKeys, &Pose3)| {
             let position = timelines.channel(&keys.positions, vectors.len());
@@ -86,12 +94,15 @@ impl Keys {
             (keys.sizes.first().map_or(Vec3::ONE, |key| key.1), channel)
         };
         let sizes = given.iter().filter(|_| is_sized).map(size).collect();
+        let travel =
+            timelines.channel(travel, vectors.len()).inspect(|_| vectors.extend(travel.iter().map(|key| key.1)));
         let mut times = timelines.list.concat();
         times.sort_unstable_by(f32::total_cmp);
         times.dedup();
         Self {
             parents: parents.into(),
             sizes,
+            travel,
             duration,
             times: times.into(),
             nodes,
@@ -106,6 +117,21 @@ impl Keys {
     #[inline]
     pub fn has_sizes(&self) -> bool {
         !self.sizes.is_empty()
+    }
+
+    /// Whether it has root motion.
+    #[inline]
+    pub fn travels(&self) -> bool {
+        self.travel.is_some()
+    }
+
+    /// The keys of its root motion between two times, as [`between`](Self::between) gives a node's.
+    pub fn travel_between(&self, [from, until]: [f32; 2]) -> Vec<(f32, Vec3)> {
+        let Some(channel) = self.travel else { return Vec::new() };
+        let at = |time: f32| (time - from, Sampler::at(self, time.into()).vectors(channel)[1]);
+        let keys = self.timelines[channel.timeline as usize].iter().zip(&self.vectors[channel.first as usize..]);
+        let inner = keys.filter(|&(&time, _)| from < time && time < until).map(|(time, &way)| (time - from, way));
+        [at(from)].into_iter().chain(inner).chain([at(until)]).collect()
     }
 
     pub fn node_count(&self) -> usize {
@@ -149,7 +175,7 @@ impl Keys {
                 sum.add(self.duration);
                 sum.add_all(self.nodes.iter().map(|it| (it.still, [it.position, it.rotation].map(channel))));
                 self.timelines.iter().for_each(|times| _ = sum.add_all(times));
-                sum.add_all(self.sizes.iter().map(|&(first, it)| (first, channel(it))));
+                sum.add_all(self.sizes.iter().map(|&(first, it)| (first, channel(it)))).add(channel(self.travel));
                 sum.add_all(&self.vectors).add_all(self.rotations.iter().map(|key| key.rotation));
             })
         })
@@ -278,6 +304,11 @@ impl<'a> Sampler<'a> {
             Some(&(still, None)) => [still; 2],
             None => [Vec3::ONE; 2],
         }
+    }
+
+    /// How far root motion goes from the first time to the second.
+    pub fn travel(&mut self) -> Vec3 {
+        self.keys.travel.map(|channel| self.vectors(channel)).map_or(Vec3::ZERO, |[from, to]| to - from)
     }
 
     #[inline(always)]

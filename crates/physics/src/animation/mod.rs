@@ -6,7 +6,7 @@
 //! ```text
 //! Clip ── keys ──┐
 //!                ├── FittedClip ── ClipSpan ── Playhead
-//! VolumeTree ────┘   boxes, made    the stretch  speed, delay and end:
+//! VolumeTree ────┘   boxes, made    the stretch  speed, delay, end and fade:
 //!                    once and       that one     what a volume keeps
 //!                    shared         step plays   from step to step
 //! ```
@@ -14,9 +14,11 @@
 mod builder;
 mod clip;
 mod extras;
+mod fade;
 mod fitted;
 mod keys;
 mod playback;
+mod playhead;
 mod span;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -26,5 +28,6 @@ pub use clip::Clip;
 pub use extras::{Extra, Extras};
 pub use playback::Playback;
 
-pub(crate) use playback::Playhead;
+pub(crate) use fade::Figure;
+pub(crate) use playhead::{InStep, Playhead};
 pub(crate) use span::{Bends, ClipSpan, Stretch};

@@ -65,12 +65,12 @@ impl Measured {
 }
 
 /// The groups that a volume is to be tested against.
-pub(super) fn wants(rules: &Rules, volume: &VolumeRow) -> Groups {
+pub(crate) fn wants(rules: &Rules, volume: &VolumeRow) -> Groups {
     rules.whitelist.partners(volume.groups()) | volume.stopped_by()
 }
 
 #[inline(always)]
-pub(super) fn can_touch(volume: &VolumeRow) -> bool {
+pub(crate) fn can_touch(volume: &VolumeRow) -> bool {
     volume.is_active() && !volume.groups().is_empty()
 }
 

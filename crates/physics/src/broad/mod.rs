@@ -24,18 +24,19 @@ mod tuning;
 
 use crate::geometry::{Corridor, Visitor};
 use crate::group::Groups;
-use crate::handle::{Pair, VolumeSlot};
+use crate::handle::{ActorSlot, Pair, VolumeSlot};
 use crate::store::Store;
 use crate::tables::{Shadow, Slot};
 use crate::view::View;
 use index::Index;
-use measure::{Measured, wants};
+use measure::Measured;
 use plan::Job;
 use saved::SavedBox;
 use search::PairSearch;
 use trees::Trees;
 use tuning::Census;
 
+pub(crate) use measure::{can_touch, wants};
 pub(crate) use saved::SavedBroadPhase;
 pub(crate) use search::BATCH;
 
@@ -83,13 +84,36 @@ pub(crate) trait PairTester<S>: Sync {
 }
 
 impl BroadPhase {
-    /// Brings the boxes of the changed actors up to date.
-    pub fn update<S: Sink>(&mut self, view: View<'_>, watched: &[VolumeSlot], scratch: &mut Scratch<S>) {
+    /// Brings the boxes of the changed actors up to date. Those of the `watched` groups cover their motion.
+    pub fn update<S: Sink>(&mut self, view: View<'_>, watched: Groups, scratch: &mut Scratch<S>) {
         self.index.begin();
         self.index.tune(&mut scratch.census);
         self.note_swept(view);
-        self.watched_against = watched.iter().map(|&volume| wants(view.rules, view.store.volume(volume))).collect();
-        for (actors, edited) in [(view.poses.moved(), false), (view.store.edited(), true)] {
+        self.watched_against = watched;
+        self.file(view, [view.poses.moved(), view.store.edited()], scratch);
+        self.trees.update(&self.index, view.store);
+        self.shadow.note_all(view.changed().flat_map(|actor| view.store.volume_slots(actor)));
+    }
+
+    /// Brings the boxes of some actors up to date once more in the same step.
+    pub fn revise<S: Sink>(&mut self, view: View<'_>, actors: &[ActorSlot], scratch: &mut Scratch<S>) {
+        self.file(view, [actors; 2], scratch);
+        self.trees.revise(&self.index, view.store);
+        self.shadow.note_all(actors.iter().flat_map(|&actor| view.store.volume_slots(actor)));
+    }
+
+    /// Has the boxes of these groups cover their motion in the running step, for a volume that is watched only now.
+    pub fn widen<S: Sink>(&mut self, view: View<'_>, groups: Groups, scratch: &mut Scratch<S>) {
+        if !(self.swept_against | self.watched_against).contains(groups) {
+            self.watched_against |= groups;
+            self.revise(view, &view.changed().collect::<Vec<_>>(), scratch);
+        }
+    }
+
+    /// Files those of the first actors that have only moved, and those of the second that have been edited.
+    #[inline]
+    fn file<S: Sink>(&mut self, view: View<'_>, actors: [&[ActorSlot]; 2], scratch: &mut Scratch<S>) {
+        for (actors, edited) in actors.into_iter().zip([false, true]) {
             let pass = measure::Pass { view, swept_against: self.swept_against | self.watched_against, edited };
             #[cfg(feature = "parallel")]
             if scratch.workers.refile(pass, actors, &mut self.index) {
@@ -101,8 +125,6 @@ impl BroadPhase {
             }
         }
         self.index.finish();
-        self.trees.update(&self.index, view.store);
-        self.shadow.note_all(view.changed().flat_map(|actor| view.store.volume_slots(actor)));
     }
 
     /// How many active volumes the last update found changed.
@@ -139,9 +161,15 @@ impl BroadPhase {
     #[inline]
     pub fn find_in(&self, store: &Store, corridor: &Corridor, groups: Groups, visitor: &mut impl Visitor<u32>) {
         if !self.trees.find_in(&self.index, store, corridor, visitor) {
-            for layer in self.index.layers.iter().filter(|layer| layer.groups.intersects(groups)) {
-                corridor::search(corridor, &self.index, layer, visitor);
-            }
+            self.find_near(corridor, [groups, Groups::empty()], visitor);
+        }
+    }
+
+    /// The same, by the grids alone: at least the volumes of these `groups`, and those that look for any of
+    /// the groups that are `sought`.
+    pub fn find_near(&self, corridor: &Corridor, [groups, sought]: [Groups; 2], visitor: &mut impl Visitor<u32>) {
+        for layer in self.index.layers.iter().filter(|it| it.groups.intersects(groups) || it.wants.intersects(sought)) {
+            corridor::search(corridor, &self.index, layer, visitor);
         }
     }
 

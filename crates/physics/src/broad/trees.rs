@@ -56,6 +56,16 @@ impl Trees {
         }
     }
 
+    /// Takes in further changes of the same step.
+    pub fn revise(&mut self, index: &Index, store: &Store) {
+        let Some(built) = self.built.get_mut() else { return };
+        let was_whole = built.is_whole;
+        built.note_moved(index);
+        if was_whole && !built.is_whole {
+            built.renew(index, store, usize::MAX / BOXES_PER_QUERY);
+        }
+    }
+
     /// Takes in a restore, once the index has. The store now has slots for so many `volumes`.
     pub fn restore(&mut self, index: &Index, volumes: usize) {
         let Some(built) = self.built.get_mut() else { return };

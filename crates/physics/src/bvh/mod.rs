@@ -5,6 +5,7 @@
 mod aabb;
 mod aabb_tree;
 mod box_tree;
+mod forest;
 mod packed_tree;
 mod split;
 
@@ -13,6 +14,7 @@ use wide::f32x4;
 pub(crate) use aabb::{Aabb, AabbItem};
 pub(crate) use aabb_tree::AabbTree;
 pub(crate) use box_tree::{BoxTree, Branch};
+pub(crate) use forest::Forest;
 pub(crate) use packed_tree::PackedTree;
 
 /// The lowest corners of four boxes and the highest, each as its X, Y and Z.

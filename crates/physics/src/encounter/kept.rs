@@ -7,9 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::event::Side;
 use crate::group::Groups;
-use crate::handle::{ActorId, ActorSlot, VolumeId, VolumeSlot};
+use crate::handle::{ActorId, ActorSlot, NodeId, Pair, VolumeId, VolumeSlot};
+use crate::history::Record;
 use crate::model::Parts;
 use crate::narrow::NarrowPhase;
+use crate::store::Store;
 use crate::touches::Findings;
 use crate::tracks::{KeptTrack, WHOLE_STEP};
 use crate::view::View;
@@ -37,6 +39,8 @@ pub(super) struct KeptVolume {
     /// Whether it began the step stopped, and when it was stopped in the step.
     pub was_stopped: bool,
     pub stopped_at: Option<f32>,
+    /// Its motion was changed later in the step, and has another place.
+    pub is_retired: bool,
 }
 
 pub(super) struct KeptEncounter {
@@ -49,6 +53,9 @@ pub(super) struct KeptEncounter {
     pub is_reported: bool,
     /// Rapier has pushed them apart, so they touch at the step's end wherever they are.
     pub is_resolved: bool,
+    /// The watched volume's only node that takes part, and how many steps ago the other moved as it is kept.
+    pub part: Option<NodeId>,
+    pub lag: u32,
 }
 
 pub(super) struct KeptStop {
@@ -69,22 +76,11 @@ impl KeptStep {
         self.stops.clear();
     }
 
-    /// Call it with a step's findings, before they are compared with the touches.
-    pub fn keep(
-        &mut self,
-        NarrowPhase { view, touches, resolved, armed }: NarrowPhase<'_>,
-        findings: &mut Findings,
-        dt: f32,
-    ) {
+    /// Keeps the encounters of the watched volumes. Call it with a step's findings, before they are concluded.
+    pub fn keep(&mut self, narrow: NarrowPhase<'_>, findings: &mut Findings, dt: f32) {
+        let NarrowPhase { view, touches, armed, .. } = narrow;
         self.clear();
         self.dt = dt;
-        let is_real = |by: VolumeSlot, fraction: f32| findings.stopped.get(&by).is_none_or(|&own| own >= fraction);
-        for stop in findings.stops.iter().filter(|stop| is_real(stop.by, stop.fraction)) {
-            let places = [stop.volume, stop.by].map(|volume| self.keep_volume(view, findings, volume));
-            self.stops.push(KeptStop { places, fraction: stop.fraction });
-        }
-        self.stops.sort_by_key(|stop| stop.places[0]);
-
         let mut pairs = std::mem::take(&mut findings.watched);
         // What has not changed was not tested, and still touches.
         for actor in armed.volumes.chunk_by(|&a, &b| view.store.volume(a).actor() == view.store.volume(b).actor()) {
@@ -97,19 +93,60 @@ impl KeptStep {
         for same in pairs.chunk_by(|a, b| a.0 == b.0) {
             let (pair, spans) = (same[0].0, same.iter().map(|it| it.1));
             let span = spans.fold([1.0f32, 0.0f32], |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
-            for directed in [pair, [pair[1], pair[0]]].into_iter().filter(|it| view.store.volume(it[0]).is_watched()) {
-                let places = directed.map(|volume| self.keep_volume(view, findings, volume));
-                self.keep_wielders(view, findings, directed[0]);
-                self.encounters.push(KeptEncounter {
-                    places,
-                    span,
-                    margin: view.margin(pair, touches.find(pair).is_some()),
-                    is_reported: view.obstacles(pair).is_empty(),
-                    is_resolved: resolved.binary_search(&pair).is_ok(),
-                });
-            }
+            self.keep_pair(narrow, findings, pair, span);
         }
         findings.watched = pairs;
+    }
+
+    /// Call it with the step's final findings.
+    pub fn keep_stops(&mut self, view: View<'_>, findings: &Findings) {
+        let is_real = |by: VolumeSlot, fraction: f32| findings.stopped.get(&by).is_none_or(|&own| own >= fraction);
+        for stop in findings.stops.iter().filter(|stop| is_real(stop.by, stop.fraction)) {
+            let places = [stop.volume, stop.by].map(|volume| self.keep_volume(view, findings, volume));
+            self.stops.push(KeptStop { places, fraction: stop.fraction });
+        }
+        self.stops.sort_by_key(|stop| stop.places[0]);
+    }
+
+    /// Keeps an encounter for each side of a pair that is watched.
+    #[inline]
+    pub fn keep_pair(&mut self, narrow: NarrowPhase<'_>, findings: &Findings, pair: Pair, span: [f32; 2]) {
+        let NarrowPhase { view, touches, resolved, .. } = narrow;
+        for directed in [pair, [pair[1], pair[0]]].into_iter().filter(|it| view.store.volume(it[0]).is_watched()) {
+            let places = directed.map(|volume| self.keep_volume(view, findings, volume));
+            self.keep_wielders(view, findings, directed[0]);
+            self.encounters.push(KeptEncounter {
+                margin: view.margin(pair, touches.find(pair).is_some()),
+                is_resolved: resolved.binary_search(&pair).is_ok(),
+                ..KeptEncounter::new(places, span, view.obstacles(pair).is_empty())
+            });
+        }
+    }
+
+    pub fn encounter_count(&self) -> usize {
+        self.encounters.len()
+    }
+
+    /// Makes the encounters of an actor whose motion has changed out of date.
+    pub fn retire(&mut self, store: &Store, actor: ActorSlot) {
+        self.wielders.remove(&actor);
+        self.tops.remove(&store.actor_id(actor));
+        for place in store.volume_slots(actor).filter_map(|volume| self.places.remove(&store.volume_id(volume))) {
+            self.volumes[place as usize].is_retired = true;
+        }
+    }
+
+    /// Keeps a volume as it moved in a past step. It cannot be found by its handle.
+    pub(super) fn keep_record(&mut self, record: &Record, step: u64) -> u32 {
+        let side = record.side().clone();
+        let volume =
+            KeptVolume { side, stopped_by: Groups::empty(), was_stopped: false, stopped_at: None, is_retired: false };
+        let track = self.add_place(volume);
+        record.recall(step, WHOLE_STEP, track);
+        if record.step() < step {
+            track.stand();
+        }
+        self.volumes.len() as u32 - 1
     }
 
     pub(super) fn track_of(&self, volume: VolumeId) -> Option<&KeptTrack> {
@@ -122,7 +159,12 @@ impl KeptStep {
     }
 
     /// An attack comes from the middle of its wielder's body, which a clip can take a long way within a step.
-    fn keep_wielders(&mut self, view @ View { store, poses, .. }: View<'_>, findings: &Findings, weapon: VolumeSlot) {
+    pub(super) fn keep_wielders(
+        &mut self,
+        view @ View { store, poses, .. }: View<'_>,
+        findings: &Findings,
+        weapon: VolumeSlot,
+    ) {
         for actor in poses.carriers(store.volume(weapon).actor()) {
             if !self.wielders.insert(actor) {
                 return;
@@ -132,23 +174,42 @@ impl KeptStep {
         }
     }
 
-    fn keep_volume(&mut self, View { store, poses, .. }: View<'_>, findings: &Findings, volume: VolumeSlot) -> u32 {
+    pub(super) fn keep_volume(
+        &mut self,
+        View { store, poses, .. }: View<'_>,
+        findings: &Findings,
+        volume: VolumeSlot,
+    ) -> u32 {
         let next = self.volumes.len();
         let place = *self.places.entry(store.volume_id(volume)).or_insert(next as u32);
         if place as usize == next {
             let row = store.volume(volume);
-            self.tracks.resize_with(self.tracks.len().max(next + 1), KeptTrack::default);
-            self.tracks[next].fill(&poses.track(store, volume));
-            self.volumes.push(KeptVolume {
+            let kept = KeptVolume {
                 side: store.side(volume, Parts::default()),
                 stopped_by: row.stopped_by(),
                 was_stopped: row.is_stopped(),
                 stopped_at: findings.stopped.get(&volume).copied(),
-            });
+                is_retired: false,
+            };
+            self.add_place(kept).fill(&poses.track(store, volume));
             if let Some(top) = poses.first_frame_of(store, volume) {
                 self.tops.insert(store.actor_id(top), place);
             }
         }
         place
+    }
+
+    /// Gives its track, which is yet to be filled.
+    #[inline]
+    fn add_place(&mut self, volume: KeptVolume) -> &mut KeptTrack {
+        self.volumes.push(volume);
+        self.tracks.resize_with(self.tracks.len().max(self.volumes.len()), KeptTrack::default);
+        &mut self.tracks[self.volumes.len() - 1]
+    }
+}
+
+impl KeptEncounter {
+    pub fn new(places: [u32; 2], span: [f32; 2], is_reported: bool) -> Self {
+        Self { places, span, margin: 0.0, is_reported, is_resolved: false, part: None, lag: 0 }
     }
 }

@@ -1,7 +1,7 @@
 //! What a weapon met in the last step, worked out on demand. `Combat` is built on this, and a game needs it only to
 //! write rules of its own.
 //!
-//! Before a step, [`watch`](crate::HitWorld::watch) or [`arm`](crate::HitWorld::arm) a weapon. The step then keeps the
+//! Before a step, [`watch`](crate::HitWorld::watch) or [`arm`](Director::arm) a weapon. The step then keeps the
 //! motion of each pair in which the weapon may have touched something: an [`Encounter`]. Afterwards, an encounter can
 //! be asked about any span of the step, and answers from the motion that the touches and the history have.
 //!
@@ -12,7 +12,11 @@
 //! asked                           [───────────]   a window, or the end of an invulnerability
 //! the meeting                     ▲ the torso
 //! ```
+//!
+//! A [`Director`] can hold a step open before its touches are reported, and change how things move in the rest of it.
+//! Their encounters are then [out of date](Encounter::is_out_of_date), and new ones take their place.
 
+mod aims;
 mod arming;
 mod kept;
 mod moment;
@@ -33,10 +37,12 @@ use crate::tracks::{PartFilter, Track, TrackPair, WHOLE_STEP};
 use kept::{KeptEncounter, KeptVolume};
 
 pub use crate::geometry::Impact;
+pub use crate::world::Director;
 pub use arming::Stroke;
 pub use moment::{Moment, StillPart};
 pub use stops::Stop;
 
+pub(crate) use aims::Surroundings;
 pub(crate) use arming::{Armed, Arming};
 pub(crate) use kept::KeptStep;
 
@@ -119,7 +125,7 @@ impl<'a> Encounter<'a> {
         &self.volume(1).side
     }
 
-    /// The same, as the other volume has it.
+    /// The same, as the other volume has it. It is not for an encounter of one [part](Self::part).
     #[must_use]
     pub fn reversed(self) -> Self {
         Self { is_reversed: !self.is_reversed, keeps: None, ..self }
@@ -135,6 +141,29 @@ impl<'a> Encounter<'a> {
     /// Whether their groups are reported. If not, the other is only a wall.
     pub fn is_reported(self) -> bool {
         self.pair.is_reported
+    }
+
+    /// Whether a [`Director`] has since changed the motion of either. Later encounters have the rest of the step.
+    pub fn is_out_of_date(self) -> bool {
+        self.volume(0).is_retired || self.volume(1).is_retired
+    }
+
+    /// The [part](Stroke::part) of the watched volume that it is for, unless it is for all of it.
+    pub fn part(self) -> Option<NodeId> {
+        self.pair.part
+    }
+
+    /// Whether it has the other volume as a stroke with this [lag](Stroke::lag) sees that: in the past if it is
+    /// recorded, and else in the present.
+    pub fn suits_lag(self, lag: u32) -> bool {
+        self.pair.lag == lag
+            || (self.pair.lag == 0 && !self.other().groups.intersects(self.step.state.history.groups()))
+    }
+
+    /// The other volume and its surroundings, as they stood at this fraction. With a lag, that is in the past.
+    pub fn moment(self, fraction: f32) -> Moment<'a> {
+        let step = (self.pair.lag > 0).then(|| self.step.state.history.step_before(self.pair.lag)).flatten();
+        step.map_or_else(|| self.step.at(fraction), |step| Moment::in_past(self.step.state, step, fraction))
     }
 
     /// Whether the watched volume began the step [stopped](crate::HitWorld::is_stopped).
@@ -261,7 +290,12 @@ impl<'a> Encounter<'a> {
     }
 
     fn with_pair<T>(self, ask: impl FnOnce(TrackPair<'_, 'a>) -> T) -> T {
-        ask(TrackPair { keeps: self.keeps, ..TrackPair::new([&self.track(0), &self.track(1)], self.pair.margin) })
+        let part = self.pair.part.and_then(|node| Some(self.step.kept.tracks[self.place(0)].tree()?.parts_of(node)));
+        ask(TrackPair {
+            strikes: part.as_deref(),
+            keeps: self.keeps,
+            ..TrackPair::new([&self.track(0), &self.track(1)], self.pair.margin)
+        })
     }
 }
 

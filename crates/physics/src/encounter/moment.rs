@@ -38,6 +38,10 @@ impl<'a> Moment<'a> {
         Self { state, when: When::InStep(kept, fraction) }
     }
 
+    pub(super) fn in_past(state: &'a State, step: u64, fraction: f32) -> Self {
+        Self { state, when: When::Past(Instant { step, fraction: fraction.clamp(0.0, 1.0) }) }
+    }
+
     /// At a time in steps, or else now.
     pub(crate) fn at(state: &'a State, time: Option<f64>) -> Self {
         let earliest = state.history.earliest().map(|it| it as f64);
@@ -53,11 +57,11 @@ impl<'a> Moment<'a> {
         self.state.history.seconds_at(instant)
     }
 
-    /// Where an actor's origin was.
-    pub fn position(self, actor: ActorId) -> Option<Vec3> {
+    /// Where an actor was. In the history, where it is now.
+    pub fn pose(self, actor: ActorId) -> Option<Pose3> {
         let now =
             || self.state.store.find_actor(actor).ok().map(|_| self.state.poses.end(&self.state.store, actor.slot));
-        Some(self.pose_in_step(actor).or_else(now)?.translation)
+        self.pose_in_step(actor).or_else(now)
     }
 
     /// Visits a plain volume, or each part of a tree. Gates are not tested.

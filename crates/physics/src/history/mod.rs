@@ -97,40 +97,59 @@ impl History {
 
     /// Records the step that ends at this clock, once all its poses are known.
     #[inline(never)]
-    pub fn record(
-        &mut self,
-        view: View<'_>,
-        Clock { step: number, time: end }: Clock,
-        dt: f32,
-        recorder: &mut Recorder,
-    ) {
-        let (is_first, mut begun, mut ended) = (self.steps.is_empty(), Vec::new(), Vec::new());
-        let mut record_actor = |actor: ActorSlot| {
-            for volume in view.store.volume_slots(actor) {
-                let (row, last) = (view.store.volume(volume), self.latest.get(volume));
-                let is_wanted = row.is_active() && row.groups().intersects(self.groups);
-                let next = is_wanted.then(|| recorder.record(view, volume, number, last)).flatten();
-                let is_unchanged =
-                    next.as_ref().map_or(last.is_none(), |next| last.is_some_and(|it| next.rests_at(it)));
-                if !is_unchanged {
-                    begun.extend(next.clone());
-                    ended.extend(self.latest.replace(volume, next).filter(|last| last.step() + 1 < number));
-                }
-            }
-        };
-        if is_first {
-            view.store.actors().for_each(&mut record_actor);
+    pub fn record(&mut self, view: View<'_>, clock: Clock, dt: f32, recorder: &mut Recorder) {
+        let mut lists = Default::default();
+        if self.steps.is_empty() {
+            view.store.actors().for_each(|actor| self.record_actor(view, actor, clock.step, recorder, &mut lists));
         } else {
-            view.changed().for_each(&mut record_actor);
+            view.changed().for_each(|actor| self.record_actor(view, actor, clock.step, recorder, &mut lists));
         }
+        let [begun, ended] = lists.map(StepRecords::new);
         Arc::make_mut(&mut self.steps).push_back(Arc::new(Step {
-            number,
-            end,
+            number: clock.step,
+            end: clock.time,
             dt,
-            begun: StepRecords::new(begun),
-            ended: StepRecords::new(ended),
+            begun,
+            ended,
         }));
         self.drop_old_steps();
+    }
+
+    /// Records some actors again, whose motion in the last recorded step has been changed. They are in order.
+    pub fn revise(&mut self, view: View<'_>, actors: &[ActorSlot], recorder: &mut Recorder) {
+        let Some(old) = Arc::make_mut(&mut self.steps).pop_back() else { return };
+        let mut lists = [Vec::new(), old.ended.records().to_vec()];
+        actors.iter().for_each(|&actor| self.record_actor(view, actor, old.number, recorder, &mut lists));
+        let is_unrevised = |record: &&Record| actors.binary_search(&record.side().actor.slot).is_err();
+        lists[0].extend(old.begun.records().iter().filter(is_unrevised).cloned());
+        let [begun, ended] = lists.map(StepRecords::new);
+        Arc::make_mut(&mut self.steps).push_back(Arc::new(Step { begun, ended, ..*old }));
+    }
+
+    #[inline]
+    fn record_actor(
+        &mut self,
+        view: View<'_>,
+        actor: ActorSlot,
+        step: u64,
+        recorder: &mut Recorder,
+        [begun, ended]: &mut [Vec<Record>; 2],
+    ) {
+        for volume in view.store.volume_slots(actor) {
+            let (row, last) = (view.store.volume(volume), self.latest.get(volume));
+            let is_wanted = row.is_active() && row.groups().intersects(self.groups);
+            let next = is_wanted.then(|| recorder.record(view, volume, step, last)).flatten();
+            let rests = |next: &Record| last.is_some_and(|last| last.step() < step && next.rests_at(last));
+            if !next.as_ref().map_or(last.is_none(), rests) {
+                begun.extend(next.clone());
+                ended.extend(self.latest.replace(volume, next).filter(|last| last.step() + 1 < step));
+            }
+        }
+    }
+
+    /// The recorded step that is so many before the last, or else the first that it has.
+    pub fn step_before(&self, lag: u32) -> Option<u64> {
+        Some(self.steps.back()?.number.saturating_sub(lag.into()).max(self.steps.front()?.number))
     }
 
     /// The earliest time is the end of a step, so one more is kept than the length.

@@ -61,7 +61,7 @@ impl PairTester<Scratch> for NarrowPhase<'_> {
 }
 
 impl NarrowPhase<'_> {
-    /// Replaces the findings with those of this step.
+    /// Replaces the findings with those of this step. They are not final until it is [concluded](Self::conclude).
     pub fn run(self, broad: &BroadPhase, search: &mut broad::Scratch<Scratch>, scratch: &mut Scratch) {
         scratch.findings.clear();
         broad.find_pairs(self.view, search, scratch, &self);
@@ -69,10 +69,36 @@ impl NarrowPhase<'_> {
         if !self.armed.volumes.is_empty() {
             self.note_watched_findings(&mut scratch.findings);
         }
-        if scratch.findings.minds_walls {
-            self.apply_cover(broad, &mut scratch.findings);
+        scratch.findings.note_stopped();
+    }
+
+    /// Replaces the findings of the pairs that are stale with those of these pairs, which hold all that may touch.
+    pub fn revise(self, is_stale: impl Fn(Pair) -> bool, pairs: &mut Vec<Pair>, scratch: &mut Scratch) {
+        scratch.findings.forget(self.touches, &is_stale);
+        pairs.extend(self.resolved.iter().filter(|&&pair| is_stale(pair)));
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs.chunks(BATCH).for_each(|pairs| self.test_batch(pairs, scratch));
+        self.finish(scratch);
+        scratch.findings.note_stopped();
+    }
+
+    /// Takes from the findings what walls have hidden or stopped.
+    pub fn conclude(self, broad: &BroadPhase, findings: &mut Findings) {
+        if findings.minds_walls {
+            self.apply_cover(broad, findings);
         }
-        scratch.findings.finish();
+        findings.finish();
+    }
+
+    /// `None` for a pair that is not tested. Otherwise whether it is reported, or else one only stops the other.
+    #[inline(always)]
+    pub fn is_reported(self, pair: Pair) -> Option<bool> {
+        let obstacles = self.view.obstacles(pair);
+        // A stopper stops whether or not it is whitelisted.
+        let is_tested =
+            obstacles.is_empty() || (obstacles == Obstacles::NOT_WHITELISTED && self.stops(pair) != [false; 2]);
+        is_tested.then_some(obstacles.is_empty())
     }
 
     fn test_batch(self, pairs: &[Pair], Scratch { findings, trees }: &mut Scratch) {
@@ -80,12 +106,7 @@ impl NarrowPhase<'_> {
         let has_watched = !self.armed.volumes.is_empty();
         let mut met = [([VolumeSlot::NONE; 2], Verdict::default()); BATCH];
         for (place, &pair) in met.iter_mut().zip(pairs) {
-            let obstacles = self.view.obstacles(pair);
-            // A stopper stops whether or not it is whitelisted.
-            let reported = obstacles.is_empty();
-            if !reported && (obstacles != Obstacles::NOT_WHITELISTED || self.stops(pair) == [false; 2]) {
-                continue;
-            }
+            let Some(reported) = self.is_reported(pair) else { continue };
             findings.tests += 1;
             if self.is_ruled_out_by_clips(pair) {
                 continue;
@@ -165,7 +186,7 @@ impl NarrowPhase<'_> {
 
     /// Whether it is a weapon and a figure that both follow clips, and whose boxes in those clips do not meet.
     #[inline(always)]
-    fn is_ruled_out_by_clips(self, pair: Pair) -> bool {
+    pub fn is_ruled_out_by_clips(self, pair: Pair) -> bool {
         let View { store, poses, .. } = self.view;
         let plays = |&volume: &VolumeSlot| store.volume(volume).tree().is_some() && poses.clip(volume).is_some();
         let Some(figure) = pair.iter().position(plays) else { return false };
@@ -183,7 +204,8 @@ impl NarrowPhase<'_> {
     #[inline]
     fn swept_span(self, pair: Pair) -> Option<[f32; 2]> {
         let spans = pair.into_iter().filter_map(|volume| self.armed.swept_span(self.view.store, volume));
-        spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+        let [from, until] = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        Some([from.max(self.armed.launch_of(pair)).min(until), until])
     }
 
     /// For each volume of a pair, whether the other is of a group that stops it.

@@ -33,6 +33,8 @@ pub(super) struct Attachment {
     pub path: Option<RoughPath>,
     /// It was given a velocity while carried. It leaves with that one, and not with its carrier's.
     thrown: bool,
+    /// It is let go, and not removed, when its mount is.
+    is_loose: bool,
     /// Its place among the carrier's children.
     place: usize,
 }
@@ -117,6 +119,10 @@ impl Attachments {
         }
     }
 
+    pub fn drop_path(&mut self, actor: ActorSlot) {
+        self.of_mut(actor).into_iter().for_each(|attachment| attachment.path = None);
+    }
+
     pub fn remove(&mut self, actor: ActorSlot) {
         self.unlink(actor);
         self.members.take(actor);
@@ -146,7 +152,7 @@ impl Attachments {
         self.shadow.note_all([actor, mount.carrier]);
         let place = self.members.row(mount.carrier).get_or_insert_default().attached.add(actor);
         self.members.row(actor).get_or_insert_default().attachment =
-            Some(Attachment { mount, start_offset: offset, offset, path: None, thrown, place });
+            Some(Attachment { mount, start_offset: offset, offset, path: None, thrown, is_loose: false, place });
     }
 
     fn unlink(&mut self, actor: ActorSlot) -> Option<Attachment> {
@@ -178,7 +184,9 @@ impl Attachments {
 
 impl Summed for Attachment {
     fn add_to(&self, sum: &mut Checksum) {
-        sum.add((self.mount.carrier, self.mount.bone)).add([self.start_offset, self.offset]).add(self.thrown);
+        sum.add((self.mount.carrier, self.mount.bone))
+            .add([self.start_offset, self.offset])
+            .add([self.thrown, self.is_loose]);
     }
 }
 
@@ -200,6 +208,23 @@ impl Poses {
     #[inline]
     pub fn is_attached(&self, actor: ActorSlot) -> bool {
         self.attachments.of(actor).is_some()
+    }
+
+    /// Has an attached actor be let go, and not removed, when what it hangs from is removed.
+    pub fn loosen(&mut self, actor: ActorSlot) {
+        self.attachments.of_mut(actor).into_iter().for_each(|attachment| attachment.is_loose = true);
+    }
+
+    pub fn is_loose(&self, actor: ActorSlot) -> bool {
+        self.attachments.of(actor).is_some_and(|attachment| attachment.is_loose)
+    }
+
+    /// Of all that an actor carries, those that are let go if it is removed.
+    pub fn loose_under(&self, actor: ActorSlot) -> SmallVec<[ActorSlot; 8]> {
+        let mut all =
+            with_descendants(actor, |it| if it != actor && self.is_loose(it) { &[] } else { self.attached_to(it) });
+        all.retain(|it| *it != actor && self.is_loose(*it));
+        all
     }
 
     pub fn carrier(&self, actor: ActorSlot) -> Option<ActorSlot> {

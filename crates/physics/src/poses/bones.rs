@@ -2,9 +2,10 @@
 
 use glamx::{Pose3, Vec3};
 
-use crate::animation::{ClipSpan, Playhead};
+use crate::animation::{ClipSpan, Figure, Playhead};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
+use crate::geometry::pose_between;
 use crate::handle::NodeId;
 use crate::model::{Sizes, VolumeTree, are_clean, checked_pose, scaled_pose};
 
@@ -20,6 +21,9 @@ pub(crate) struct Bones {
     sizes: Option<Box<Sizes>>,
     /// While it has one, it has no poses and no sizes of its own.
     playhead: Option<Playhead>,
+    /// Whether that is a move's, and the game's own clip that waits for the move to end.
+    is_lent: bool,
+    waiting: Option<Box<Playhead>>,
 }
 
 impl Bones {
@@ -31,6 +35,8 @@ impl Bones {
             stretches: [Some(0.0); 2],
             sizes: None,
             playhead: None,
+            is_lent: false,
+            waiting: None,
         };
         poses.map(|poses| bones.set_all(tree, poses)).transpose()?;
         bones.stand();
@@ -79,8 +85,45 @@ impl Bones {
         (self.stretches, self.sizes, self.playhead) = ([None; 2], None, Some(playhead));
     }
 
+    /// Sets whose clip it is about to play. Before a move's, the game's own waits as it stands `now`.
+    #[inline]
+    pub(super) fn set_lent(&mut self, is_lent: bool, now: Option<Playhead>) {
+        if !(is_lent && self.is_lent) {
+            self.waiting = is_lent.then(|| now.or_else(|| self.playhead.clone())).flatten().map(Box::new);
+            self.is_lent = is_lent;
+        }
+    }
+
+    pub fn is_lent(&self) -> bool {
+        self.is_lent
+    }
+
+    pub fn has_clip_waiting(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    pub(super) fn take_waiting(&mut self) -> Option<Playhead> {
+        self.waiting.take().map(|playhead| *playhead)
+    }
+
+    /// As they are at a fraction of the step, before the `scale` of their tree.
+    pub fn figure(&self, fraction: f32, scale: f32) -> Figure {
+        if let Some(clip) = self.clip() {
+            let [_, figure] = Figure::of(clip, [fraction; 2]);
+            return figure;
+        }
+        let pose =
+            |(start, end): (&Pose3, &Pose3)| scaled_pose(&pose_between(&[*start, *end], fraction), scale.recip());
+        let size = |(start, end): (&Vec3, &Vec3)| start.lerp(*end, fraction);
+        Figure {
+            poses: self.start().iter().zip(self.end()).map(pose).collect(),
+            sizes: self.sizes().map(|Sizes([start, end])| start.iter().zip(end).map(size).collect()),
+        }
+    }
+
     /// Takes the clip's present poses for its own.
     pub(super) fn stop_clip(&mut self) {
+        self.set_lent(false, None);
         if let Some(playhead) = self.playhead.take() {
             let (clip, mut sampler) = (playhead.span(), playhead.span().sampler([1.0; 2]));
             self.end.extend(clip.tree().nodes().map(|node| sampler.poses(node)[1]));
@@ -126,6 +169,7 @@ impl Bones {
     pub(super) fn put(&mut self, tree: &VolumeTree, poses: &[Pose3]) {
         let spare = self.start.len();
         self.playhead = None;
+        self.set_lent(false, None);
         self.start.extend_from_slice(poses);
         self.end_at_spare(tree, spare);
     }
@@ -181,5 +225,6 @@ impl Summed for Bones {
     fn add_to(&self, sum: &mut Checksum) {
         let start = if self.start() == self.end() { &[] } else { self.start() };
         sum.add_all(self.end()).add_all(start).add(self.sizes()).add(self.playhead.as_ref());
+        sum.add(self.is_lent).add(self.waiting.as_deref());
     }
 }

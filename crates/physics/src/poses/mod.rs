@@ -2,8 +2,8 @@
 //!
 //! Each actor has a start pose and an end pose, and a [`Driver`] that decides the end. An attached
 //! actor's poses come from its `chain` of carriers, bones and offsets. A volume adds its offset and,
-//! if it is a tree, its `bones`, which the game poses or one of the `clips` moves. `paths` puts all that together
-//! for a sweep.
+//! if it is a tree, its `bones`, which the game poses or one of the `clips` moves. Root motion gives an actor
+//! one of the `courses`. `paths` puts all that together for a sweep.
 //!
 //! Moves only record what the game has asked for, so their order matters only where one replaces another.
 
@@ -12,10 +12,12 @@ mod bones;
 mod carried;
 mod chain;
 mod clips;
+mod courses;
 mod moves;
 mod paths;
 mod release;
 mod restarts;
+mod revisions;
 mod saved;
 #[cfg(feature = "validate")]
 mod validate;
@@ -27,12 +29,18 @@ use crate::handle::{ActorSlot, VolumeSlot};
 use crate::store::Store;
 use crate::tables::{self, ChangedSinceQuery, Shadow, Table};
 use attachments::Attachments;
+use courses::Course;
 use saved::{SavedActor, SavedVolume};
 use volumes::VolumeMotion;
 
+pub use courses::RootMotion;
+
 pub(crate) use attachments::Mount;
 pub(crate) use bones::Bones;
+pub(crate) use clips::Cut;
+pub(crate) use courses::RootRule;
 pub(crate) use moves::BodyMove;
+pub(crate) use revisions::Planned;
 pub(crate) use saved::SavedPoses;
 
 /// What decides where an actor ends the coming step.
@@ -108,6 +116,8 @@ pub(crate) struct Poses {
     velocities: Table<ActorSlot, Velocity>,
     /// The turn that a move of this step states, as an axis times an angle.
     spins: Table<ActorSlot, Option<Vec3>>,
+    /// Only while a step runs.
+    courses: Table<ActorSlot, Option<Course>>,
     attachments: Attachments,
     /// Each volume's pose relative to its actor, at the end of the step.
     offsets: Table<VolumeSlot, Pose3>,
@@ -221,9 +231,10 @@ impl Poses {
     /// Makes the end poses those that the next step starts from.
     pub fn end_step(&mut self) {
         self.note_moves();
-        if !self.spins.is_empty() || !self.attachments.is_empty() {
+        if !self.spins.is_empty() || !self.courses.is_empty() || !self.attachments.is_empty() {
             for &actor in &self.moved {
                 self.spins.take(actor);
+                self.courses.take(actor);
                 self.attachments.end_step(actor);
             }
         }

@@ -151,7 +151,7 @@ impl Poses {
     }
 
     /// A swept actor's rough path is kept as well, so that its chain is composed only once in the step.
-    fn follow_carrier(&mut self, store: &Store, actor: ActorSlot, has_body: impl Fn(ActorSlot) -> bool) {
+    pub(super) fn follow_carrier(&mut self, store: &Store, actor: ActorSlot, has_body: impl Fn(ActorSlot) -> bool) {
         if self.hangs_from_clip(actor) && !has_body(actor) {
             self.spans[actor] = Span::UNSAMPLED;
             return;

@@ -1,5 +1,7 @@
 //! Each volume as geometry sees it: standing at its end pose, or along its path through the step.
 
+use std::sync::Arc;
+
 use glamx::{DPose3, Pose3, Vec3};
 
 use super::attachments::Attachment;
@@ -10,10 +12,13 @@ use crate::animation::ClipSpan;
 use crate::geometry::{Bounds, PosedTree, RoughPath, RoughVolume, Slide, VolumeShape};
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
 use crate::store::{Geometry, Store};
-use crate::tracks::{Frames, Link, Links, Track};
+use crate::tracks::{Detour, Frames, Link, Links, Track};
 
 /// What a volume's chain can be traced into: a track's links, or at once into a rough path.
 pub(super) trait Traced<'a>: Frames {
+    /// For the first frame, before any other is added.
+    fn take_detour(&mut self, detour: &'a Arc<Detour>);
+
     fn then_bone(&mut self, clip: &'a ClipSpan, node: NodeId);
 
     /// An attached actor's path, if it is known already.
@@ -23,6 +28,10 @@ pub(super) trait Traced<'a>: Frames {
 }
 
 impl<'a> Traced<'a> for Links<'a> {
+    fn take_detour(&mut self, detour: &'a Arc<Detour>) {
+        self.detour = Some(detour);
+    }
+
     #[inline]
     fn then_bone(&mut self, clip: &'a ClipSpan, node: NodeId) {
         self.links.push(Link::Bone(clip, node));
@@ -30,6 +39,10 @@ impl<'a> Traced<'a> for Links<'a> {
 }
 
 impl Traced<'_> for RoughPath {
+    fn take_detour(&mut self, detour: &Arc<Detour>) {
+        self.stray_by(detour.farthest());
+    }
+
     fn then_bone(&mut self, _: &ClipSpan, _: NodeId) {
         unreachable!("what follows a clip takes more than one arc, and so has a track");
     }
@@ -112,7 +125,9 @@ impl Poses {
         let span = &self.spans[actor];
         let turns = (span.start.rotation != span.end.rotation || self.spins.value(actor).is_some())
             && (shape.half != Vec3::ZERO || offset.translation != Vec3::ZERO);
-        let slides = row.was_active() && !turns && !self.attachments.is_carried(actor) && !self.has_own_motion(volume);
+        let is_straight = !turns && self.detour(actor).is_none();
+        let slides =
+            row.was_active() && is_straight && !self.attachments.is_carried(actor) && !self.has_own_motion(volume);
         slides.then_some(Slide { shape, offset, from: span.start.translation, to: &span.end })
     }
 
@@ -150,7 +165,7 @@ impl Poses {
 
     /// The path of an attached actor.
     #[inline(never)]
-    pub(super) fn carried_path<'a, P: Traced<'a>>(&self, chain: &Chain<'a>) -> P {
+    pub(super) fn carried_path<'a, P: Traced<'a>>(&'a self, chain: &Chain<'a>) -> P {
         let starts = chain.hinges().map(|hinge| hinge.given(0));
         // The start poses are a step old. Reading them all at once waits for memory once, and not at each link.
         std::hint::black_box(starts.clone().fold(0, |sum, start| sum ^ start.translation.x.to_bits()));
@@ -167,7 +182,7 @@ impl Poses {
 
     /// The path of a chain whose frames begin the step at `starts`.
     #[inline(always)]
-    fn along<'a, 's, P: Traced<'a>>(&self, chain: &Chain<'a>, starts: impl IntoIterator<Item = &'s Pose3>) -> P {
+    fn along<'a, 's, P: Traced<'a>>(&'a self, chain: &Chain<'a>, starts: impl IntoIterator<Item = &'s Pose3>) -> P {
         let mut hinges = starts.into_iter().zip(chain.hinges());
         let top = hinges.next().map_or([&Pose3::IDENTITY; 2], |(start, hinge)| [start, hinge.given(1)]);
         let mut path: P = self.top_frames(chain.top, top);
@@ -182,11 +197,15 @@ impl Poses {
 
     /// The path between two poses of an actor that is not attached.
     #[inline(always)]
-    pub(super) fn top_frames<P: Frames>(&self, actor: ActorSlot, [start, end]: [&Pose3; 2]) -> P {
+    pub(super) fn top_frames<'a, P: Traced<'a>>(&'a self, actor: ActorSlot, [start, end]: [&Pose3; 2]) -> P {
         let spin = self.spins.value(actor).copied();
         match self.attachments.release_of(actor).filter(|it| spin.is_none() && it.ends == [*start, *end]) {
             Some(release) => release.frames(),
-            None => P::first(start, end, spin),
+            None => {
+                let mut path = P::first(start, end, spin);
+                self.detour(actor).into_iter().for_each(|detour| path.take_detour(detour));
+                path
+            }
         }
     }
 

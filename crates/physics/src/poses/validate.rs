@@ -10,6 +10,7 @@ impl Poses {
     pub fn validate(&self, store: &Store) {
         assert!(self.moved.is_empty() && self.held.is_empty() && self.moved_volumes.is_empty());
         assert_eq!(self.spins.values().count(), 0, "a spin has outlasted its step");
+        assert_eq!(self.courses.values().count(), 0, "a course has outlasted its step");
         assert_eq!(self.velocities.iter().filter(|(_, velocity)| velocity.listed).count(), self.drifting.len());
         self.attachments.validate(self, store);
         for actor in store.actors() {

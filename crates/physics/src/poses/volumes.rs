@@ -4,7 +4,7 @@ use glamx::{Pose3, Vec3};
 
 use super::chain::ends;
 use super::restarts::Restart;
-use super::{Bones, Poses};
+use super::{Bones, Poses, RootRule};
 use crate::checksum::Checksum;
 use crate::error::{Error, Result};
 use crate::handle::{NodeId, VolumeSlot};
@@ -22,6 +22,9 @@ pub(super) struct VolumeMotion {
     listed: bool,
     /// Whether it is in the list of playing volumes.
     pub is_playing: bool,
+    pub root_rule: RootRule,
+    /// Its root motion in the running step, or else in the last.
+    pub travelled: Vec3,
 }
 
 impl VolumeMotion {
@@ -34,7 +37,7 @@ impl VolumeMotion {
     /// Adds it to a checksum, for a volume that ends the step at this offset.
     pub fn add_with_offset_to(&self, offset: &Pose3, sum: &mut Checksum) {
         sum.add(offset).add(self.start_offset.filter(|start| start != offset));
-        self.bones.iter().for_each(|bones| _ = sum.add(bones));
+        self.bones.iter().for_each(|bones| _ = sum.add(bones).add(self.root_rule).add(self.travelled));
         match &self.restart {
             None => sum.add(0u8),
             Some(Restart::Links(links)) => sum.add(1u8).add_all(links),

@@ -11,7 +11,7 @@ mod pose;
 mod version;
 
 pub use pose::StoredPose;
-pub use version::Versioned;
+pub use version::{Grown, Versioned, Versioned2};
 
 /// A value made from its form, or the reason why the form is not valid.
 pub type Loaded<T> = Result<T, Box<dyn std::error::Error>>;
@@ -19,7 +19,7 @@ pub type Loaded<T> = Result<T, Box<dyn std::error::Error>>;
 /// Implements serde's traits for a type, through a form that has `fn of(&Type) -> Self` and
 /// `fn load(self) -> Loaded<Type>`.
 ///
-/// A form that may gain fields is given as `Form as Versioned`.
+/// A form that may gain fields is given as `Form as Versioned`, and one that has as `Form as Versioned2`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! stored_as {
@@ -39,6 +39,37 @@ macro_rules! stored_as {
                 let form = serde::Deserialize::deserialize(deserializer)?;
                 $(let $wrapper(form) = form;)?
                 $form::load(form).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+/// Declares a form that has gained fields, and the form that it had in version 1.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! grown_form {
+    (
+        struct $form:ident from $first:ident as $name:literal { $($(#[$old_attribute:meta])* $old:ident: $old_type:ty,)* }
+        added { $($(#[$new_attribute:meta])* $new:ident: $new_type:ty,)* }
+    ) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[serde(rename = $name, deny_unknown_fields)]
+        struct $form {
+            $($(#[$old_attribute])* $old: $old_type,)*
+            $($(#[$new_attribute])* #[serde(default)] $new: $new_type,)*
+        }
+
+        #[derive(serde::Deserialize)]
+        #[serde(rename = $name, deny_unknown_fields)]
+        struct $first {
+            $($(#[$old_attribute])* $old: $old_type,)*
+        }
+
+        impl $crate::serde::Grown for $form {
+            type First = $first;
+
+            fn grow(first: $first) -> Self {
+                Self { $($old: first.$old,)* $($new: Default::default(),)* }
             }
         }
     };

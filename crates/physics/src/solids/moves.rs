@@ -134,6 +134,13 @@ impl Solids {
         self.ledger.carried = carried;
     }
 
+    /// Puts a kinematic body where its actor ends a step whose motion was changed after rapier had run.
+    pub fn follow_revision(&mut self, view: View<'_>, actor: ActorSlot) {
+        if self.links.body(actor).is_some() && wanted_type(view, actor) == RigidBodyType::KinematicPositionBased {
+            self.put_with_colliders(actor, &view.poses.span(actor).end);
+        }
+    }
+
     /// Sets a body's pose, with no velocity on the way.
     pub(super) fn put_body(&mut self, actor: ActorSlot, pose: Pose3) {
         let Some(link) = self.links.body_mut(actor).filter(|_| pose.is_finite()) else { return };

@@ -167,7 +167,10 @@ impl State {
                 self.sync_attached(actor);
             }
             ActorEdit::Remove => {
-                for &below in poses.with_attached(actor).iter().rev() {
+                if !poses.attached_to(actor).is_empty() {
+                    poses.loose_under(actor).into_iter().for_each(|it| self.apply_to_actor(it, ActorEdit::Detach));
+                }
+                for &below in self.poses.with_attached(actor).iter().rev() {
                     self.solids.remove_body(view!(self), below);
                     self.store.living_volumes(below).for_each(|volume| self.poses.remove_volume(volume));
                     self.poses.remove_actor(below);
@@ -189,7 +192,8 @@ impl State {
             VolumeEdit::ContactSkin(skin) => store.set_contact_skin(volume, skin),
             VolumeEdit::Remove => {
                 for attached in poses.attached_to_bones(store, volume) {
-                    self.apply_to_actor(attached, ActorEdit::Remove);
+                    let edit = if self.poses.is_loose(attached) { ActorEdit::Detach } else { ActorEdit::Remove };
+                    self.apply_to_actor(attached, edit);
                 }
                 self.poses.remove_volume(volume);
                 self.store.remove_volume(volume);

@@ -1,9 +1,11 @@
 //! All that a snapshot keeps, and the operations that keep its parts in step with each other.
 //!
-//! `spawn` adds things, `edits` changes them, `step` runs the phases, and `saved` makes and restores snapshots.
-//! The world checks the game's input first.
+//! `spawn` adds things, `edits` changes them, `step` runs the phases, `revise` changes a step that is open, and `saved`
+//! makes and restores snapshots. The world checks the game's input first.
 
 mod edits;
+mod revise;
+mod root_motion;
 mod saved;
 mod spawn;
 mod step;

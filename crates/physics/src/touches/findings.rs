@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{TouchSlot, key};
+use super::{TouchSlot, Touches, key};
 use crate::geometry::Detail;
 use crate::handle::{ActorSlot, Pair, VolumeSlot};
 
@@ -36,7 +36,7 @@ pub(crate) struct Findings {
     /// The swept touches that end, and the last fraction of the step at which they held.
     pub partings: Vec<(TouchSlot, f32)>,
     pub stops: Vec<Stopping>,
-    /// When each volume that was stopped in this step was. Filled by [`finish`](Self::finish).
+    /// When each volume that was stopped in this step was. Filled by [`note_stopped`](Self::note_stopped).
     pub stopped: FxHashMap<VolumeSlot, f32>,
     /// The pairs in which a watched volume may have touched, each with the span in which it may. Some come twice.
     pub watched: Vec<(Pair, [f32; 2])>,
@@ -78,8 +78,18 @@ impl Findings {
         self.tests += std::mem::take(&mut other.tests);
     }
 
-    /// Drops what lies past a stop, and puts the meetings in an order that does not depend on how they were found.
-    pub fn finish(&mut self) {
+    /// Drops all that was found of some pairs, so that they can be tested again.
+    pub fn forget(&mut self, touches: &Touches, is_stale: impl Fn(Pair) -> bool) {
+        self.kept.retain(|&touch| !is_stale(touches.pair(touch)));
+        self.kept_details.retain(|it| !is_stale(touches.pair(it.0)));
+        self.partings.retain(|it| !is_stale(touches.pair(it.0)));
+        self.meetings.retain(|meeting| !is_stale(meeting.pair));
+        self.stops.retain(|stop| !is_stale([stop.volume, stop.by]));
+    }
+
+    /// Works out when each volume was stopped.
+    pub fn note_stopped(&mut self) {
+        self.stopped.clear();
         self.stops.sort_unstable_by_key(|stop| (stop.fraction.to_bits(), stop.volume, stop.by));
         for &Stopping { fraction, volume, by } in &self.stops {
             // What was stopped earlier never got here to stop another.
@@ -87,6 +97,10 @@ impl Findings {
                 self.stopped.entry(volume).or_insert(fraction);
             }
         }
+    }
+
+    /// Drops what lies past a stop, and puts the meetings in an order that does not depend on how they were found.
+    pub fn finish(&mut self) {
         if !self.stopped.is_empty() {
             let mut meetings = std::mem::take(&mut self.meetings);
             meetings.retain_mut(|meeting| self.cut_at_stop(meeting));

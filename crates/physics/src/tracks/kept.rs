@@ -1,9 +1,11 @@
 //! A copy of a track, which outlasts its step.
 
+use std::sync::Arc;
+
 use glamx::{Pose3, Vec3};
 use smallvec::SmallVec;
 
-use super::{Link, Links, Track};
+use super::{Detour, Link, Links, Track};
 use crate::animation::ClipSpan;
 use crate::geometry::{PosedTree, VolumeShape};
 use crate::handle::NodeId;
@@ -27,12 +29,13 @@ pub(crate) struct KeptTrack {
     animation: KeptAnimation,
 }
 
-/// All of a track that is not plain poses: what clips move, and the sizes that the game has given.
+/// All of a track that is not plain poses: what clips move, its detour, and the sizes that the game has given.
 #[derive(Clone, Default)]
 pub(crate) struct KeptAnimation {
     own: Option<ClipSpan>,
     own_stands: bool,
     sizes: Option<Box<Sizes>>,
+    detour: Option<Arc<Detour>>,
     /// The links that are bones, each with its place among all the links.
     bones: SmallVec<[(usize, ClipSpan, NodeId); 1]>,
 }
@@ -47,11 +50,17 @@ impl KeptAnimation {
             }
         }
         let sizes = if let VolumeShape::Tree(posed) = track.shape { posed.sizes.cloned().map(Box::new) } else { None };
-        Self { own: track.clip.cloned(), own_stands: track.clip_stands, sizes, bones }
+        Self {
+            own: track.clip.cloned(),
+            own_stands: track.clip_stands,
+            sizes,
+            detour: track.chain.detour.cloned(),
+            bones,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.own.is_none() && self.sizes.is_none() && self.bones.is_empty()
+        self.own.is_none() && self.sizes.is_none() && self.detour.is_none() && self.bones.is_empty()
     }
 
     pub fn has_sizes(&self) -> bool {
@@ -69,6 +78,7 @@ impl KeptAnimation {
         };
         (self.own.is_some(), self.sizes.is_some(), self.bones.len())
             == (last.own.is_some(), last.sizes.is_some(), last.bones.len())
+            && self.detour.is_none()
             && self.sizes.iter().zip(&last.sizes).all(|(now, last)| now.0.iter().all(|sizes| *sizes == last.0[1]))
             && self.own.iter().zip(&last.own).all(|(now, last)| now.rests_at(last))
             && self.bones.iter().zip(&last.bones).all(same_bone)
@@ -121,6 +131,14 @@ impl KeptTrack {
         }
     }
 
+    /// Has it stand where it ends.
+    pub fn stand(&mut self) {
+        self.arcs.iter_mut().for_each(|ends| ends[0] = ends[1]);
+        self.bones[0].clear();
+        self.animation.bones.iter_mut().for_each(|(_, clip, _)| clip.stand());
+        (self.spin, self.animation.detour, self.animation.own_stands) = (None, None, true);
+    }
+
     /// Lets go of its shape and its animation, until it is filled again.
     pub fn release(&mut self) {
         (self.shape, self.tree, self.animation) = (None, None, KeptAnimation::default());
@@ -148,7 +166,7 @@ impl KeptTrack {
             (Some(shape), None) => VolumeShape::Plain(shape),
             (None, None) => unreachable!("a track is filled before it is read"),
         };
-        let chain = Links { links, spin: self.spin };
+        let chain = Links { links, spin: self.spin, detour: self.animation.detour.as_ref() };
         Track { shape, clip: self.animation.own.as_ref(), clip_stands: self.animation.own_stands, chain }
     }
 }

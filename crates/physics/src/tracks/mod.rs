@@ -14,10 +14,13 @@
 //! A [`TrackPair`] goes through the segments of two tracks. Touches, stops, hits and the past all come from it, so they
 //! all see one motion.
 
+mod detour;
 mod kept;
 mod pair;
 mod segment;
 mod stop;
+
+use std::sync::Arc;
 
 use glamx::{Pose3, Vec3};
 use smallvec::SmallVec;
@@ -27,6 +30,7 @@ use crate::geometry::{Bounds, Path, PosedTree, RoughPath, RoughVolume, StillShap
 use crate::handle::NodeId;
 use crate::model::{Envelope, VolumeTree};
 
+pub(crate) use detour::Detour;
 pub(crate) use kept::{KeptAnimation, KeptTrack};
 pub(crate) use pair::{PartFilter, TrackPair, WHOLE_STEP};
 pub(crate) use segment::{Segment, Shortlist};
@@ -63,6 +67,8 @@ pub(crate) struct Links<'a> {
     pub links: SmallVec<[Link<'a>; 14]>,
     /// The first frame's stated turn.
     pub spin: Option<Vec3>,
+    /// How the first frame leaves its line.
+    pub detour: Option<&'a Arc<Detour>>,
 }
 
 /// A chain of moving frames that is built from the world inwards.
@@ -106,7 +112,7 @@ impl Frames for Links<'_> {
     fn first(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
         let mut links = SmallVec::new();
         links.push(Link::Arc([*start, *end]));
-        Self { links, spin }
+        Self { links, spin, detour: None }
     }
 
     #[inline]
@@ -121,7 +127,8 @@ impl Track<'_> {
             Link::Arc([start, end]) => start == end,
             Link::Bone(clip, _) => !clip.moves(),
         };
-        self.chain.spin.is_none() && self.chain.links.iter().all(is_still) && !self.bones_move()
+        let is_straight = self.chain.spin.is_none() && self.chain.detour.is_none();
+        is_straight && self.chain.links.iter().all(is_still) && !self.bones_move()
     }
 
     /// The ends of the segments that some tracks have in common, from 0 to 1.
@@ -133,6 +140,9 @@ impl Track<'_> {
             track.clip.filter(|_| !track.clip_stands).into_iter().for_each(|clip| clip.add_bends(&mut edges));
             let cuts = (track.growth() / GROWTH_IN_A_SEGMENT).ceil().min(MOST_CUTS_FOR_GROWTH);
             edges.extend((1..cuts as u8).map(|cut| f32::from(cut) / cuts));
+            if let Some(detour) = track.chain.detour {
+                edges.extend(detour.bends());
+            }
             for link in &track.chain.links {
                 if let Link::Bone(clip, _) = link {
                     clip.add_bends(&mut edges);
@@ -160,7 +170,9 @@ impl Track<'_> {
     /// Where the first frame is at this fraction.
     pub fn top_at(&self, fraction: f32) -> Pose3 {
         let [start, end] = self.chain.arcs().next().unwrap_or(&[Pose3::IDENTITY; 2]);
-        Path::first(start, end, self.chain.spin).pose_at(fraction)
+        let mut pose = Path::first(start, end, self.chain.spin).pose_at(fraction);
+        pose.translation += self.chain.detour.map_or(Vec3::ZERO, |detour| detour.at(fraction));
+        pose
     }
 
     /// Visits the plain shape, or each part of the tree, where it is at this fraction.
@@ -172,7 +184,7 @@ impl Track<'_> {
     fn carrying<'b>(&'b self, shape: VolumeShape<'b>, offset: Pose3) -> Track<'b> {
         let links = self.chain.links.iter().copied().chain([Link::Arc([offset; 2])]).collect();
         let clip = self.clip.filter(|_| matches!(shape, VolumeShape::Tree(_)));
-        Track { shape, clip, clip_stands: self.clip_stands, chain: Links { links, spin: self.chain.spin } }
+        Track { shape, clip, clip_stands: self.clip_stands, chain: Links { links, ..self.chain } }
     }
 
     /// A box around all that can be hit during the step, for which no clip is sampled. `None` for a tree with no
@@ -194,6 +206,7 @@ impl Track<'_> {
             });
             let [start, end] = arcs.next().unwrap_or(&[Pose3::IDENTITY; 2]);
             let mut path = RoughPath::new(start, end, self.chain.spin.filter(|_| bone.is_none()));
+            self.chain.detour.iter().filter(|_| bone.is_none()).for_each(|detour| path.stray_by(detour.farthest()));
             arcs.for_each(|[start, end]| path.push(start, end));
             let bounds = match inner {
                 Some(inner) => path.bounds_of_box(inner),

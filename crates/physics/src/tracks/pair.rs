@@ -15,6 +15,8 @@ pub(crate) struct TrackPair<'t, 'a> {
     pub margin: f32,
     /// Each side's parts that may touch, if the pair has been culled already.
     pub shortlists: Option<[&'t [u32]; 2]>,
+    /// The first side's only parts that count, if not all do.
+    pub strikes: Option<&'t [u32]>,
     /// Which of the second side's parts count, if not all do.
     pub keeps: Option<PartFilter<'t>>,
 }
@@ -53,13 +55,14 @@ impl PairSegment<'_> {
 
 impl<'t, 'a> TrackPair<'t, 'a> {
     pub fn new(tracks: [&'t Track<'a>; 2], margin: f32) -> Self {
-        Self { tracks, margin, shortlists: None, keeps: None }
+        Self { tracks, margin, shortlists: None, strikes: None, keeps: None }
     }
 
     pub fn reversed(self) -> Self {
         Self {
             tracks: [self.tracks[1], self.tracks[0]],
             shortlists: self.shortlists.map(|[a, b]| [b, a]),
+            strikes: None,
             keeps: None,
             ..self
         }
@@ -115,7 +118,10 @@ impl<'t, 'a> TrackPair<'t, 'a> {
     /// Shows `look` both sides during a segment that is known.
     pub fn within<T>(&self, span: [f32; 2], only: Option<&[u32]>, look: impl FnOnce([&VolumePath<'_>; 2]) -> T) -> T {
         let (mut mine, mut theirs) = (Segment::new(self.tracks[0]), Segment::new(self.tracks[1]));
-        look([&mine.cut(span).pose_bones(None).path(None), &theirs.cut(span).pose_bones(only).path(only)])
+        look([
+            &mine.cut(span).pose_bones(self.strikes).path(self.strikes),
+            &theirs.cut(span).pose_bones(only).path(only),
+        ])
     }
 
     #[inline(never)]
@@ -170,10 +176,10 @@ impl<'t, 'a> TrackPair<'t, 'a> {
             // Only two solids have a margin, and those are plain shapes.
             None if self.margin > 0.0 => [None; 2],
             None => {
-                if self.tracks[0].item_count() > self.tracks[1].item_count() {
-                    cull((theirs, &mut their_parts), (mine, &mut my_parts), may_cut)?;
+                if self.strikes.is_none() && self.tracks[0].item_count() > self.tracks[1].item_count() {
+                    cull((theirs, None, &mut their_parts), (mine, &mut my_parts), may_cut)?;
                 } else {
-                    cull((mine, &mut my_parts), (theirs, &mut their_parts), may_cut)?;
+                    cull((mine, self.strikes, &mut my_parts), (theirs, &mut their_parts), may_cut)?;
                 }
                 if my_parts.is_empty() {
                     return Ok(None);
@@ -227,12 +233,12 @@ impl TooCurved {
 /// Lists each side's parts that may touch, and poses their bones.
 #[inline]
 fn cull(
-    (smaller, its_parts): (&mut Segment<'_, '_>, &mut Shortlist),
+    (smaller, only, its_parts): (&mut Segment<'_, '_>, Option<&[u32]>, &mut Shortlist),
     (target, target_parts): (&mut Segment<'_, '_>, &mut Shortlist),
     may_cut: bool,
 ) -> Result<(), TooCurved> {
     let (frame, mut probes, mut sources) = (target.frame(), SmallVec::<[Probe; 8]>::new(), Shortlist::new());
-    smaller.pose_bones(None).probes(target.pose_for_cull(), &frame, |part, probe| {
+    smaller.pose_bones(only).probes(only, target.pose_for_cull(), &frame, |part, probe| {
         probes.push(probe);
         sources.push(part);
     });

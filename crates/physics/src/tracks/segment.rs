@@ -61,6 +61,9 @@ impl<'t, 'a> Segment<'t, 'a> {
             frames[0] = [turned(0), turned(1)];
             self.spin = (span[0] < span[1]).then(|| spin * (span[1] - span[0]));
         }
+        if let Some(detour) = chain.detour {
+            frames[0].iter_mut().zip(span).for_each(|(pose, fraction)| pose.translation += detour.at(fraction));
+        }
         if span[0] == span[1] && frames.len() > 2 {
             let offset = frames.len() - 1;
             frames[0] = [product(frames[..offset].iter().map(|[_, end]| end)); 2];
@@ -158,14 +161,20 @@ impl<'t, 'a> Segment<'t, 'a> {
         parts.dedup();
     }
 
-    /// Gives its shapes as probes of a target, each with its number among its tree's items.
+    /// Gives its shapes, or `only` some, as probes of a target, each with its number among its tree's items.
     #[inline]
-    pub fn probes(&self, target: &Segment<'_, '_>, frame: &RoughPath, take: impl FnMut(u32, Probe)) {
+    pub fn probes(
+        &self,
+        only: Option<&[u32]>,
+        target: &Segment<'_, '_>,
+        frame: &RoughPath,
+        take: impl FnMut(u32, Probe),
+    ) {
         let around = || match target.track.clip {
             Some(clip) => Some(frame.motion.shape(&envelope_of(clip.bounds()?))),
             None => target.rough(None).as_one_shape(),
         };
-        self.rough(None).probes(frame, around, take);
+        self.rough(only).probes(frame, around, take);
     }
 
     #[inline]

@@ -1,10 +1,10 @@
 //! What a fight asks of the world: see [`encounter`](crate::encounter).
 
-use super::HitWorld;
-use crate::encounter::{LastStep, Moment, Stroke};
-use crate::error::{Error, Result};
+use super::{Director, HitWorld};
+use crate::encounter::{LastStep, Moment};
+use crate::error::Result;
 use crate::group::{Groups, IntoGroups};
-use crate::handle::{ActorId, VolumeId, Weapon};
+use crate::handle::{ActorId, Weapon};
 use crate::query::QueryHit;
 
 impl HitWorld {
@@ -14,21 +14,21 @@ impl HitWorld {
         self.state.arming.watch(weapons);
     }
 
-    /// Has the next step sweep a volume during a stroke, for its touches too, and keep its
-    /// [encounters](crate::encounter). `Combat::prepare` calls it for each weapon that can strike.
+    /// Directs the coming step from its start. `Combat::prepare` does so.
+    pub fn director(&mut self) -> Director<'_> {
+        Director::of_coming_step(self)
+    }
+
+    /// Like [`step`](Self::step), but calls `direct` once the encounters are known and before any touch is reported.
+    /// `Combat::step` lands its hits in there.
     ///
     /// # Errors
     ///
-    /// If the volume has been removed, or the stroke's span is reversed or not within 0 to 1.
-    pub fn arm(&mut self, volume: VolumeId, stroke: Stroke) -> Result<()> {
-        self.state.store.find_volume(volume)?;
-        for (value, least) in [(stroke.span.start, 0.0), (stroke.span.end, stroke.span.start)] {
-            if !(least..=1.0).contains(&value) {
-                return Err(Error::BadNumber { what: "an end of a stroke", expected: "in order, from 0 to 1", value });
-            }
-        }
-        self.state.arming.arm(volume, Stroke { span: stroke.span.start.abs()..stroke.span.end.abs(), ..stroke });
-        Ok(())
+    /// As for [`step`](Self::step).
+    pub fn step_directed<T>(&mut self, dt: f32, direct: impl FnOnce(&mut Director<'_>) -> T) -> Result<T> {
+        let result = self.run_step(dt, (&(), &()), direct)?;
+        self.wait();
+        Ok(result)
     }
 
     /// What is kept of the last step: the [encounters](crate::encounter) of the weapons that were watched or armed.
@@ -50,7 +50,7 @@ impl HitWorld {
     ///
     /// # Errors
     ///
-    /// [`Error::StaleActor`] or [`Error::StaleVolume`] if it has been removed.
+    /// If it has been removed.
     pub fn actor_of_weapon(&self, weapon: Weapon) -> Result<ActorId> {
         let store = &self.state.store;
         match weapon {

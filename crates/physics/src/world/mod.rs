@@ -2,6 +2,7 @@
 
 mod actors;
 mod debug;
+mod director;
 mod encounters;
 mod moves;
 mod past;
@@ -24,6 +25,7 @@ use crate::state::{Scratch, State};
 use moves::DeferredMoves;
 
 pub use debug::{DebugLine, StepStats, VolumeState};
+pub use director::Director;
 pub use past::Past;
 pub use snapshot::Snapshot;
 

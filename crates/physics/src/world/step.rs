@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{EventHandler, PhysicsHooks};
 
-use super::HitWorld;
+use super::{Director, HitWorld};
 use crate::error::Result;
 use crate::model::checked_size;
 use crate::solids::Callbacks;
@@ -40,7 +40,7 @@ impl HitWorld {
     ///
     /// As for [`step`](Self::step).
     pub fn step_with(&mut self, dt: f32, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
-        self.begin_step(dt, (hooks, events))?;
+        self.run_step(dt, (hooks, events), |_| {})?;
         self.wait();
         Ok(())
     }
@@ -54,12 +54,20 @@ impl HitWorld {
     ///
     /// As for [`step`](Self::step).
     pub fn step_no_wait(&mut self, dt: f32) -> Result<()> {
-        self.begin_step(dt, (&(), &()))
+        self.run_step(dt, (&(), &()), |_| {})
     }
 
-    fn begin_step(&mut self, dt: f32, callbacks: Callbacks<'_>) -> Result<()> {
-        self.state.step(checked_size(dt, "the time step")?, callbacks, &mut self.scratch, &mut self.publisher);
-        Ok(())
+    /// `direct` is called while the step is open.
+    pub(super) fn run_step<T>(
+        &mut self,
+        dt: f32,
+        callbacks: Callbacks<'_>,
+        direct: impl FnOnce(&mut Director<'_>) -> T,
+    ) -> Result<T> {
+        let dt = checked_size(dt, "the time step")?;
+        let _span = tracing::debug_span!("step", step = self.state.clock.step + 1, dt).entered();
+        self.state.begin_step(dt, callbacks, &self.recent, &mut self.scratch);
+        Ok(direct(&mut Director::of_open_step(self, dt)))
     }
 
     /// Waits until every step so far is published and its listeners have run.

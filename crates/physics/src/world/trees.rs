@@ -5,10 +5,12 @@ use glamx::{Pose3, Vec3};
 use super::HitWorld;
 use crate::animation::Playback;
 use crate::error::{Error, Result};
+use crate::geometry::{Path, PosedTree, VolumePath, VolumeShape};
 use crate::handle::{NodeId, VolumeId};
-use crate::model::{Placement, VolumeTree, checked_pose, scaled_pose};
-use crate::poses::Bones;
+use crate::model::{Placement, VolumeTree, checked_pose, checked_size, scaled_pose};
+use crate::poses::{Bones, Cut, RootMotion, RootRule};
 use crate::state::State;
+use crate::tracks::Frames;
 
 impl HitWorld {
     /// The definition of a volume that is a tree, as it was given: the volume's scale has no bearing on it.
@@ -23,7 +25,7 @@ impl HitWorld {
     }
 
     /// Has a tree play a [`Clip`](crate::Clip) as the world steps, from a cut to its first pose. It loops, unless it
-    /// came from [`once`](crate::Clip::once). A [`Playback`] sets its speed, its start and its end.
+    /// came from [`once`](crate::Clip::once). A [`Playback`] sets its speed, its start, its end and its fade.
     ///
     /// Sweeps, queries and the history follow it from key to key, so its hurtboxes are exact at any step rate. While
     /// nothing is near the tree, it is not sampled. It plays until the tree is given another clip, or a pose.
@@ -36,12 +38,50 @@ impl HitWorld {
     #[doc(alias = "animate")]
     pub fn play<'a>(&mut self, volume: VolumeId, playback: impl Into<Playback<'a>>) -> Result<()> {
         self.state.store.find_volume(volume)?;
-        self.state.poses.play(&self.state.store, volume.slot, playback.into())
+        let cut = Cut { playback: playback.into(), is_lent: false, heading: None };
+        self.state.poses.play(&self.state.store, volume.slot, cut, None)
     }
 
     /// How many seconds into its clip a tree is, to draw it by. `None` if it plays none.
     pub fn clip_time(&self, volume: VolumeId) -> Option<f32> {
         Some(self.volume(volume).and_then(|_| self.state.poses.bones(volume.slot))?.playhead()?.time())
+    }
+
+    /// Replaces `poses` with each node's present pose relative to its parent, to draw the tree by. Unlike a clip's own
+    /// samples, they show fades too.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or is no tree.
+    pub fn tree_poses(&self, volume: VolumeId, poses: &mut Vec<Pose3>) -> Result<()> {
+        let (tree, bones) =
+            (self.find_tree(volume)?, self.state.poses.bones(volume.slot).ok_or(Error::NotATree(volume))?);
+        *poses = bones.figure(1.0, tree.scale()).poses;
+        Ok(())
+    }
+
+    /// Sets what becomes of the [root motion](crate::Clip::with_root_motion) of the clips that a tree plays.
+    ///
+    /// # Errors
+    ///
+    /// If the volume has been removed or is no tree, or a radius is negative or not finite.
+    pub fn set_root_motion(&mut self, volume: VolumeId, motion: RootMotion) -> Result<()> {
+        let tree = self.find_tree(volume)?;
+        if let RootMotion::StoppedBy { radius, .. } = motion {
+            checked_size(radius, "the radius for root motion")?;
+        }
+        let rest = tree.rest_poses();
+        let posed = PosedTree { tree, off: &[], start: rest, end: rest, sizes: None, stretch: None, only: None };
+        let path = Path::first(&Pose3::IDENTITY, &Pose3::IDENTITY, None);
+        let height =
+            VolumePath { shape: VolumeShape::Tree(posed), path }.bounds().map_or(0.0, |it| it.min.y.midpoint(it.max.y));
+        self.state.poses.set_root_rule(volume.slot, RootRule { motion, height });
+        Ok(())
+    }
+
+    /// How far a tree's [root motion](crate::Clip::with_root_motion) went in the last step, in the world.
+    pub fn root_motion(&self, volume: VolumeId) -> Option<Vec3> {
+        self.volume(volume)?.tree().map(|_| self.state.poses.travelled(volume.slot))
     }
 
     /// Sets where a node is, relative to its parent, at the end of the next step.

@@ -1,38 +1,41 @@
 //! The stored forms of a hit and of its outcome.
 
-use hitmask_physics::serde::{Loaded, StoredPose, Versioned};
-use hitmask_physics::{ActorId, Contact, Error, NodeId, Vec3, VolumeId, Weapon, stored_as};
+use hitmask_physics::serde::{Loaded, StoredPose, Versioned2};
+use hitmask_physics::{ActorId, Contact, Error, NodeId, Vec3, VolumeId, Weapon, grown_form, stored_as};
 use serde::{Deserialize, Serialize};
 
 use crate::combat::{Hit, HitOutcome, MoveProgress};
 use crate::error::checked_amount;
 
-stored_as!(Hit: StoredHit as Versioned);
+stored_as!(Hit: StoredHit as Versioned2);
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Hit", deny_unknown_fields)]
-struct StoredHit {
-    weapon: Weapon,
-    weapon_volume: Option<VolumeId>,
-    weapon_velocity: Option<[f32; 3]>,
-    #[serde(default)]
-    tag: u64,
-    attacker: ActorId,
-    owner: ActorId,
-    victim: ActorId,
-    victim_move: Option<MoveProgress>,
-    volume: VolumeId,
-    node: Option<NodeId>,
-    part: Option<String>,
-    contact: Option<Contact>,
-    local_contact: Option<Contact>,
-    bone_pose: Option<StoredPose>,
-    damage: f32,
-    #[serde(default)]
-    absorbed: f32,
-    stun: Option<f32>,
-    outcome: HitOutcome,
-    time: f64,
+grown_form! {
+    struct StoredHit from FirstHit as "Hit" {
+        weapon: Weapon,
+        weapon_volume: Option<VolumeId>,
+        weapon_velocity: Option<[f32; 3]>,
+        #[serde(default)]
+        tag: u64,
+        attacker: ActorId,
+        owner: ActorId,
+        victim: ActorId,
+        victim_move: Option<MoveProgress>,
+        volume: VolumeId,
+        node: Option<NodeId>,
+        part: Option<String>,
+        contact: Option<Contact>,
+        local_contact: Option<Contact>,
+        bone_pose: Option<StoredPose>,
+        damage: f32,
+        #[serde(default)]
+        absorbed: f32,
+        stun: Option<f32>,
+        outcome: HitOutcome,
+        time: f64,
+    }
+    added {
+        hit_stop: f32,
+    }
 }
 
 impl StoredHit {
@@ -57,6 +60,7 @@ impl StoredHit {
             stun: hit.stun,
             outcome: hit.outcome,
             time: hit.time,
+            hit_stop: hit.hit_stop,
         }
     }
 
@@ -86,6 +90,7 @@ impl StoredHit {
             damage: checked_amount(self.damage, "a hit's damage")?,
             absorbed: checked_amount(self.absorbed, "a hit's absorbed damage")?,
             stun: self.stun.map(|seconds| checked_amount(seconds, "a hit's stun")).transpose()?,
+            hit_stop: checked_amount(self.hit_stop, "a hit's hit stop")?,
             outcome: self.outcome,
             time: self.time,
         })

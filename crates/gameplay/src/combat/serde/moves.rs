@@ -1,14 +1,15 @@
 //! The stored forms of a move, and of how far one has got.
 
-use hitmask_physics::serde::{Loaded, Versioned};
-use hitmask_physics::{Weapon, stored_as};
+use hitmask_physics::serde::{Grown, Loaded, Versioned, Versioned2};
+use hitmask_physics::{Weapon, grown_form, stored_as};
 use serde::{Deserialize, Serialize};
 
+use super::script::{StoredMark, StoredShot, StoredSpan};
 use crate::combat::moves::{PlannedStrike, Window};
 use crate::combat::{Attack, Move, MoveProgress};
 use crate::error::checked_amount;
 
-stored_as!(Move: StoredMove as Versioned);
+stored_as!(Move: StoredMove as Versioned2);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Move", deny_unknown_fields)]
@@ -17,17 +18,60 @@ struct StoredMove {
     #[serde(default)]
     tag: u64,
     #[serde(default)]
-    windows: Vec<StoredWindow>,
+    windows: Vec<StoredWindow<StoredStrike>>,
+    #[serde(default)]
+    fade: f32,
+    #[serde(default)]
+    spans: Vec<StoredSpan>,
+    #[serde(default)]
+    marks: Vec<StoredMark>,
+    #[serde(default)]
+    shots: Vec<StoredShot>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Move", deny_unknown_fields)]
+struct FirstMove {
+    duration: f32,
+    #[serde(default)]
+    tag: u64,
+    #[serde(default)]
+    windows: Vec<StoredWindow<FirstStrike>>,
+}
+
+impl Grown for StoredMove {
+    type First = FirstMove;
+
+    fn grow(FirstMove { duration, tag, windows }: FirstMove) -> Self {
+        let grow = |StoredWindow { start, end, strikes }: StoredWindow<FirstStrike>| StoredWindow {
+            start,
+            end,
+            strikes: strikes.into_iter().map(StoredStrike::grow).collect(),
+        };
+        Self { windows: windows.into_iter().map(grow).collect(), ..Self::of(&Move::new(duration).tag(tag)) }
+    }
 }
 
 impl StoredMove {
-    fn of(&Move { duration, tag, ref windows, clip: _ }: &Move) -> Self {
-        Self { duration, tag, windows: windows.iter().map(StoredWindow::of).collect() }
+    fn of(&Move { duration, tag, ref windows, fade, ref script, clip: _ }: &Move) -> Self {
+        let marks = || script.iter().flat_map(|script| &script.marks);
+        Self {
+            duration,
+            tag,
+            windows: windows.iter().map(StoredWindow::of).collect(),
+            fade,
+            spans: script.iter().flat_map(|script| &script.spans).map(StoredSpan::of).collect(),
+            marks: marks().filter_map(StoredMark::of).collect(),
+            shots: marks().filter_map(StoredShot::of).collect(),
+        }
     }
 
     fn load(self) -> Loaded<Move> {
         let windows = self.windows.into_iter().map(StoredWindow::load).collect::<Loaded<_>>()?;
-        let loaded = Move { duration: self.duration, tag: self.tag, windows, clip: None };
+        let loaded = Move { windows, ..Move::new(self.duration).tag(self.tag).fade(self.fade) };
+        let loaded = self.spans.into_iter().fold(loaded, StoredSpan::add);
+        let loaded = self.marks.into_iter().fold(loaded, StoredMark::add);
+        let loaded = self.shots.into_iter().fold(loaded, StoredShot::add);
         loaded.check_numbers()?;
         Ok(loaded)
     }
@@ -35,22 +79,26 @@ impl StoredMove {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Window", deny_unknown_fields)]
-struct StoredWindow {
+struct StoredWindow<Strike> {
     start: f32,
     end: f32,
-    strikes: Vec<StoredStrike>,
+    strikes: Vec<Strike>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Strike", deny_unknown_fields)]
-struct StoredStrike {
-    weapon: Option<Weapon>,
-    attack: Attack,
+grown_form! {
+    struct StoredStrike from FirstStrike as "Strike" {
+        weapon: Option<Weapon>,
+        attack: Attack,
+    }
+    added {
+        part: Option<String>,
+    }
 }
 
-impl StoredWindow {
+impl StoredWindow<StoredStrike> {
     fn of(Window { span, strikes }: &Window) -> Self {
-        let strikes = strikes.iter().map(|&PlannedStrike { weapon, attack }| StoredStrike { weapon, attack });
+        let strikes =
+            strikes.iter().cloned().map(|PlannedStrike { weapon, part, attack }| StoredStrike { weapon, attack, part });
         Self { start: span.start, end: span.end, strikes: strikes.collect() }
     }
 
@@ -58,7 +106,14 @@ impl StoredWindow {
         if self.strikes.is_empty() {
             return Err("a move's window must have at least one strike".into());
         }
-        let strikes = self.strikes.into_iter().map(|StoredStrike { weapon, attack }| PlannedStrike { weapon, attack });
+        if self.strikes.iter().any(|strike| strike.weapon.is_some() && strike.part.is_some()) {
+            return Err("a strike cannot have both a `weapon` and a `part`".into());
+        }
+        let strikes = self.strikes.into_iter().map(|StoredStrike { weapon, attack, part }| PlannedStrike {
+            weapon,
+            part,
+            attack,
+        });
         Ok(Window { span: self.start..self.end, strikes: strikes.collect() })
     }
 }

@@ -214,3 +214,24 @@ fn place_of(corners: &Corners, lane: usize) -> (DPose3, DVec3) {
 pub(crate) fn place_between(min: DVec3, max: DVec3) -> (DPose3, DVec3) {
     (DPose3::from_translation((min + max) / 2.0), (max - min) / 2.0)
 }
+
+impl Corridor {
+    /// Shows the visitor the numbers of a forest's boxes that are in it.
+    pub fn walk_forest(&self, forest: &crate::bvh::Forest, visitor: &mut impl Visitor<u32>) {
+        forest.trees().iter().for_each(|tree| self.walk(tree, visitor));
+        forest.loose().iter().for_each(|item| self.visit_if_met(item.aabb(), item.number(), visitor));
+    }
+}
+
+/// A [`Visitor`] that is shown everything in a corridor.
+pub(crate) struct Each<F>(pub F);
+
+impl<F: FnMut(u32)> Visitor<u32> for Each<F> {
+    fn limit(&self) -> f64 {
+        1.0
+    }
+
+    fn visit(&mut self, number: u32) {
+        self.0(number);
+    }
+}

@@ -197,6 +197,12 @@ impl RoughPath {
         Self::new(pose, pose, None)
     }
 
+    /// Lets its only frame leave its line by up to so many metres.
+    pub fn stray_by(&mut self, distance: f32) {
+        self.motion.stray += distance;
+        self.motion.length += distance;
+    }
+
     /// Adds a frame within the last one.
     #[inline(always)]
     pub fn push(&mut self, start: &Pose3, end: &Pose3) {
