@@ -19,7 +19,7 @@ pub struct Figure {
     pub height: f32,
     /// What the user should know of how the model was taken.
     pub notes: Vec<String>,
-    walk: Option<Clip>,
+    pub walk: Option<Clip>,
 }
 
 impl Figure {
@@ -56,11 +56,11 @@ impl Figure {
         Self { name, is_built_in: false, offset, height: max.y - min.y, notes: Vec::new(), walk, model }
     }
 
-    /// Each node's pose, this far into the walk.
-    pub fn poses(&self, seconds: f32) -> Vec<Pose3> {
+    /// Each node's pose as the walk begins.
+    pub fn stance(&self) -> Vec<Pose3> {
         let mut poses = self.model.tree().rest_poses().to_vec();
         if let Some(walk) = &self.walk {
-            walk.sample(seconds, &mut poses);
+            walk.sample(0.0, &mut poses);
         }
         poses
     }

@@ -7,7 +7,7 @@ use hitmask::prelude::*;
 
 use crate::game::groups::{self, MONSTER_DYNAMIC, OBSTACLE};
 use crate::game::level::{CRATE, GATE, LEVER};
-use crate::game::{Blow, Cause, Change, Enemy, EnemyKind, Game, Input, Report};
+use crate::game::{Blow, Cause, Change, Deed, Enemy, EnemyKind, Game, Input, Report};
 
 /// A task that takes longer than this has gone wrong.
 const MOST_TICKS: u32 = 1800;
@@ -68,8 +68,12 @@ fn until_entered(game: &Game, group: Groups, input: Input) -> Option<Input> {
 fn attack_plant(game: &Game) -> Option<Input> {
     let plant = &first(game, EnemyKind::Plant).filter(|plant| plant.body.is_alive())?.body;
     let is_in_reach = way_to(game, plant.place()).length() < 1.4;
-    let swing = plant.state.phase() == HitPhase::Idle;
-    Some(if is_in_reach { Input { swing, ..Input::default() } } else { towards(game, plant.place()) })
+    let is_ready = plant.state.phase() == HitPhase::Idle && game.combat.playing(game.player.body.actor).is_none();
+    Some(if is_in_reach {
+        Input { deed: is_ready.then_some(Deed::Slash), ..Input::default() }
+    } else {
+        towards(game, plant.place())
+    })
 }
 
 fn line(time: f64, Report { who, change, cause }: &Report) -> String {

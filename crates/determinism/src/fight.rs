@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 
 use hitmask::import::{Clip, Fit, Importer, Model};
 use hitmask::prelude::*;
-use hitmask::{Hit, Move, Shape};
+use hitmask::{Guard, Hit, Move, Reaction, Shape, Verdict};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -26,14 +26,11 @@ pub struct Fight {
     world: HitWorld,
     combat: Combat,
     fighters: Vec<Fighter>,
-    soldier: VolumeId,
-    walk: Clip,
     rotor: ActorId,
 }
 
 struct Fighter {
     actor: ActorId,
-    punch: Clip,
     swing: Move,
     speed: f32,
 }
@@ -56,9 +53,10 @@ impl Fight {
         ];
 
         let model = Importer::new().load_bytes("soldier.glb", SOLDIER)?;
-        let walk = model.clip("Walk").ok_or("the soldier has no walk")?.clone();
+        let walk = model.clip("Walk").ok_or("the soldier has no walk")?;
         let walker = Actor::kinematic().at(Vec3::new(3.0, 0.0, -2.0)).velocity(Vec3::Z * 0.9);
         let (walker, [soldier]) = world.spawn_with(walker, [Volume::tree(model.tree(), BODY)])?;
+        world.play(soldier, walk)?;
         combat.add_victim(&world, walker, victim()?)?;
 
         let blade = Volume::cuboid(Vec3::new(0.8, 0.01, 0.03), WEAPON).swept();
@@ -68,7 +66,7 @@ impl Fight {
         assert!(
             world.bus().subscribe(hitmask::Filter::all()).recv_timeout(std::time::Duration::from_millis(1)).is_none()
         );
-        Ok(Self { world, combat, fighters, soldier, walk, rotor })
+        Ok(Self { world, combat, fighters, rotor })
     }
 
     pub fn step(&mut self) -> Result<Vec<Hit>> {
@@ -78,30 +76,15 @@ impl Fight {
         }
         let Self { world, combat, .. } = self;
         for fighter in &self.fighters {
-            if combat.move_time_left(fighter.actor).is_none() {
-                combat.play(world, fighter.actor, &fighter.swing, fighter.speed)?;
-            }
+            combat.queue(world, fighter.actor, &fighter.swing, fighter.speed)?;
         }
-        let mut poses = Vec::new();
-        self.walk.sample(world.time() as f32, &mut poses);
-        world.pose_tree(self.soldier, &poses)?;
 
         // Nearly three turns a step.
         let (turn, rotor) = (Vec3::Y * 17.0, world.pose(self.rotor).ok_or("the rotor is gone")?);
         let turned = Pose3::from_parts(rotor.translation, Quat::from_scaled_axis(turn) * rotor.rotation);
         world.spin_to(self.rotor, turned, turn)?;
 
-        combat.prepare(world, DT, |cue, poses| {
-            if let Some(fighter) = self.fighters.iter().find(|fighter| fighter.actor == cue.actor) {
-                fighter.punch.sample(cue.time, poses);
-            }
-        })?;
-        world.step(DT)?;
-        let hits = combat.update(world)?;
-        for hit in hits.iter().filter(|hit| hit.tag == CLUB) {
-            combat.hit_stop(world, hit.owner, 0.05)?;
-        }
-        Ok(hits)
+        Ok(combat.step(world, DT, |_| Verdict::Land)?)
     }
 
     /// The world's, and combat's.
@@ -132,18 +115,22 @@ impl Fight {
 impl Fighter {
     /// A figure with a club in each hand, who swings them at this speed.
     fn spawn(world: &mut HitWorld, combat: &mut Combat, model: &Model, place: Pose3, speed: f32) -> Result<Self> {
-        let punch = model.clip("Punch").ok_or("the dummy has no punch")?.once();
+        let punch = model.clip("Punch").ok_or("the dummy has no punch")?;
+        let root =
+            model.tree().find("Hand.L").and_then(|hand| model.tree().parent(hand)).ok_or("the dummy lacks an arm")?;
         let (actor, [body]) = world.spawn_with(Actor::kinematic().at(place), [Volume::tree(model.tree(), BODY)])?;
         combat.add_victim(world, actor, victim()?)?;
 
-        let mut swing = Move::new(punch.duration());
+        let flinch = Clip::builder(model.tree()).keys(root, [(0.0, Vec3::ZERO), (0.1, Vec3::Z * 0.01)]).build()?;
+        combat.set_reaction(world, actor, Reaction::Stun, &Move::of(&flinch.with_root_motion(root)?).fade(0.05))?;
+        let mut swing = Move::of(punch).fade(0.1).guard(0.0..0.1, Guard::block(2.0));
         for hand in ["Hand.L", "Hand.R"] {
             let club = world.spawn(Actor::kinematic().owner(actor).volume(Volume::capsule(0.3, 0.04, WEAPON)))?;
             let hand = model.tree().find(hand).ok_or("the dummy lacks a hand")?;
             world.attach_to_node(club, body, hand, Vec3::Y * 0.3)?;
-            swing = swing.window(0.1..punch.duration(), club, Attack::new(10.0).tag(CLUB));
+            swing = swing.window(0.1..punch.duration(), club, Attack::new(10.0).tag(CLUB).hit_stop(0.05));
         }
-        Ok(Self { actor, punch, swing, speed })
+        Ok(Self { actor, swing, speed })
     }
 }
 

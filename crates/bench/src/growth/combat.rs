@@ -1,8 +1,8 @@
 //! The cost of combat.
 
 use hitmask::{
-    Actor, Attack, Combat, Damage, HitState, HitWorld, Move, PartRule, Propagation, Shape, TreeNode, Vec3, Verdict,
-    Victim, Volume, VolumeTree,
+    Actor, Attack, Clip, Combat, Damage, HitState, HitWorld, Move, PartRule, Propagation, Shape, TreeNode, Vec3,
+    Verdict, Victim, Volume, VolumeTree,
 };
 
 use super::stage::{self, Crowd};
@@ -18,6 +18,7 @@ pub fn cases() -> Vec<Case> {
         Case::linear("growth-victims-parts", 1000, "parts", blast_on_parts),
         Case::linear("growth-victims-volumes", 300, "volumes", blast_on_volumes),
         Case::linear("growth-windows", 100, "windows", overlapping_windows),
+        Case::linear("growth-hit-stops", 200, "duels", duels_with_hit_stops),
         Case::linear("growth-cover", 60, "victims and walls", blast_among_walls),
     ]
 }
@@ -110,6 +111,22 @@ fn blast_on_volumes(count: usize) -> Result<Cost> {
 
 fn overlapping_windows(count: usize) -> Result<Cost> {
     blast(stage::world(), [Actor::fixed().volume(Volume::sphere(0.3, RED))], count)
+}
+
+/// The step in which so many boxers each land a punch at an instant of their own, and are frozen by it.
+fn duels_with_hit_stops(count: usize) -> Result<Cost> {
+    let (mut world, mut nodes) = (stage::world(), VolumeTree::builder());
+    let fist = nodes.add(None, TreeNode::new("Fist").bound(Shape::sphere(0.05), Propagation::None));
+    let (tree, mut combat) = (nodes.build()?, Combat::new(&world));
+    let punch = Move::of(&Clip::builder(&tree).keys(fist, [(0.0, Vec3::ZERO), (0.2, Vec3::Y)]).build()?);
+    for (number, spot) in spots(count).enumerate() {
+        let victim = world.spawn(Actor::fixed().at(spot + Vec3::Y * 0.5).volume(Volume::sphere(0.1, RED)))?;
+        combat.add_victim(&world, victim, HitState::new())?;
+        let boxer = world.spawn(Actor::kinematic().at(spot).volume(Volume::tree(&tree, ZONE)))?;
+        let punch = punch.clone().window(0.0..0.2, boxer, Attack::new(1.0).hit_stop(0.05));
+        combat.queue_after(&world, boxer, &punch, 1.0, 0.5 * number as f32 / count as f32)?;
+    }
+    Cost::of(|| combat.step(&mut world, 1.0, |_| Verdict::Land).map(drop))
 }
 
 fn blast_among_walls(count: usize) -> Result<Cost> {

@@ -1,10 +1,11 @@
 //! What the player and the enemies share: a place, a hit state, and walking.
 
-use hitmask::Hits;
 use hitmask::prelude::*;
 use hitmask::rapier3d::control::KinematicCharacterController;
 use hitmask::rapier3d::geometry::Capsule;
+use hitmask::{Hit, HitOutcome, Hits};
 
+use super::moves::ROLL;
 use super::{Blow, Cause, Change, Report, Result, TICK};
 
 /// The capsule that walks, from the feet up.
@@ -18,7 +19,7 @@ pub const HIT_STOP: f32 = 0.05;
 pub struct Fighter {
     pub name: String,
     pub actor: ActorId,
-    /// The player's is driven by polled masks. An enemy's is a copy of the one in `Combat`, taken after each step.
+    /// A copy of the one in `Combat`, taken after each step.
     pub state: HitState,
     /// Where its feet are, or its centre if rapier moves it. It faces +Z.
     pub pose: Pose3,
@@ -26,23 +27,13 @@ pub struct Fighter {
     pub since_hit: f32,
     /// The part that it struck.
     pub struck_part: Option<String>,
-    /// The velocity of a stagger, which dies away.
-    pub shove: Vec3,
 }
 
 impl Fighter {
     pub fn spawn(world: &mut HitWorld, name: &str, actor: Actor, state: HitState) -> Result<Self> {
         let actor = world.spawn(actor)?;
         let pose = world.pose(actor).unwrap_or_default();
-        Ok(Self {
-            name: name.to_owned(),
-            actor,
-            state,
-            pose,
-            since_hit: f32::INFINITY,
-            struck_part: None,
-            shove: Vec3::ZERO,
-        })
+        Ok(Self { name: name.to_owned(), actor, state, pose, since_hit: f32::INFINITY, struck_part: None })
     }
 
     pub fn place(&self) -> Vec3 {
@@ -78,22 +69,40 @@ impl Fighter {
         }
     }
 
-    /// Moves `pose` with rapier's character controller, sliding along whatever blocks.
-    pub fn walk(&mut self, world: &HitWorld, velocity: Vec3) -> Result {
-        let wanted = (velocity + self.shove - Vec3::Y) * TICK;
-        self.shove *= 0.86;
+    /// Moves it with rapier's character controller, sliding along whatever blocks. That takes the root motion of its
+    /// `tree` too.
+    pub fn walk(&mut self, world: &mut HitWorld, tree: VolumeId, velocity: Vec3) -> Result {
+        let wanted = (velocity - Vec3::Y) * TICK + world.root_motion(tree).unwrap_or_default();
         let (blockers, capsule) = (world.query_filter(self.actor)?, Capsule::new_y(HALF_LENGTH, RADIUS));
         let from = Pose3::from_translation(self.place() + WAIST);
         let controller = KinematicCharacterController::default();
         self.pose.translation +=
             controller.move_shape(TICK, &blockers.queries(), &capsule, &from, wanted, |_| {}).translation;
-        Ok(())
+        drop(blockers);
+        world.move_to(self.actor, self.pose)
     }
 
     /// Notes what a tick did to it, and reports a blow or a change of phase with the mask that caused it.
-    pub fn note_tick(&mut self, from: HitPhase, blow: Option<Blow>, hits: Hits<'_>, harmful: Groups) -> Option<Report> {
+    pub fn note_tick(&mut self, combat: &Combat, landed: &[Hit], hits: Hits<'_>, harmful: Groups) -> Option<Report> {
+        let (from, actor) = (self.state.phase(), self.actor);
+        self.state = combat.state(actor).unwrap_or(&self.state).clone();
         self.since_hit += TICK;
-        if let Some(blow) = &blow {
+        // Two hits that land in one step show as one blow. An evasion is told of only if it is a dodge.
+        let taken = || {
+            landed.iter().filter(|hit| {
+                hit.victim == actor
+                    && (hit.outcome != HitOutcome::Evaded || hit.victim_move.is_some_and(|it| it.tag == ROLL))
+            })
+        };
+        let blow = taken().next().map(|hit| Blow {
+            victim: actor,
+            outcome: hit.outcome,
+            part: hit.part.clone(),
+            point: hit.contact.map_or(self.place(), |contact| contact.point),
+            damage: taken().map(|hit| hit.damage).sum(),
+            health: self.health(),
+        });
+        if let Some(blow) = blow.as_ref().filter(|blow| blow.damage > 0.0) {
             (self.since_hit, self.struck_part) = (0.0, blow.part.clone());
         }
         let cause = match blow {
@@ -107,10 +116,5 @@ impl Fighter {
             change: Change::Phase { from, to, blow },
             cause,
         })
-    }
-
-    /// Staggers away from a point.
-    pub fn shove_from(&mut self, point: Vec3, speed: f32) {
-        self.shove = (self.place() - point).with_y(0.0).normalize_or(-self.forward()) * speed;
     }
 }

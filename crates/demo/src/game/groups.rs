@@ -27,8 +27,9 @@ pub const NAMES: [&str; 8] = [
 
 pub fn whitelist(world: &mut HitWorld) {
     world.report(PLAYER_DYNAMIC, GROUND | OBSTACLE | GROUND_TRIGGER | LEVER_TRIGGER);
-    world.report_contacts(PLAYER_DYNAMIC, MONSTER_DYNAMIC | MONSTER_SKILL);
-    world.report_contacts(PLAYER_SKILL, MONSTER_DYNAMIC);
+    world.report(PLAYER_DYNAMIC, MONSTER_DYNAMIC | MONSTER_SKILL);
+    // A fireball passes the other monsters, since they are a team.
+    world.report(PLAYER_SKILL | MONSTER_SKILL, MONSTER_DYNAMIC);
     world.report(PLAYER_SKILL | MONSTER_SKILL, GROUND | OBSTACLE);
     world.report(PLAYER_SKILL, MONSTER_SKILL);
     world.report(MONSTER_DYNAMIC, GROUND);

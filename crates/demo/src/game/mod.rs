@@ -1,32 +1,34 @@
 //! The game's logic. It knows nothing of how it is shown.
 //!
-//! Each tick has three parts: everyone acts, the world steps, and everyone reacts. `Combat` lands the player's sword
-//! and arrows on the enemies. All else, with the harm that the player takes, is read from polled masks.
+//! Each tick has three parts: everyone acts, `Combat` steps the world, and everyone reacts. All fighting is in moves.
+//! The plate and the lever are read from polled masks.
 
+mod clips;
 pub mod enemy;
 pub mod fighter;
 pub mod groups;
 pub mod level;
+pub mod moves;
 pub mod player;
 mod report;
-mod shot;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
 
 use hitmask::prelude::*;
-use hitmask::{Error, Frame};
+use hitmask::{Error, Frame, Verdict};
 
 use crate::figure::Figure;
 pub use enemy::{Enemy, EnemyKind};
-use fighter::HIT_STOP;
 use level::Level;
 use player::Player;
 pub use report::{Blow, Cause, Change, Report};
-pub use shot::{Shot, ShotKind};
 
 pub const TICK: f32 = 1.0 / 60.0;
+
+/// The damage of a usual hit, whether the player deals it or takes it.
+const DAMAGE: f32 = 10.0;
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -34,20 +36,28 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 #[derive(Clone, Copy, Default)]
 pub struct Input {
     pub walk: Vec3,
-    pub swing: bool,
-    pub shoot: bool,
+    /// It is queued until he is free.
+    pub deed: Option<Deed>,
     pub pull: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Deed {
+    Slash,
+    Kick,
+    Shoot,
+    Roll,
+    Guard,
 }
 
 pub struct Game {
     pub world: HitWorld,
     poller: Poller,
-    combat: Combat,
+    pub combat: Combat,
     pub figure: Rc<Figure>,
     pub level: Level,
     pub player: Player,
     pub enemies: Vec<Enemy>,
-    pub shots: Vec<Shot>,
 }
 
 impl Game {
@@ -55,26 +65,32 @@ impl Game {
         let mut world = HitWorld::new();
         groups::whitelist(&mut world);
         let level = Level::spawn(&mut world)?;
-        let player = Player::spawn(&mut world)?;
-        let enemies = vec![
-            Enemy::slime(&mut world, Vec3::new(-3.6, 0.0, 0.0))?,
-            Enemy::plant(&mut world, "fire plant", Vec3::new(-3.0, 0.0, -7.0))?,
-            Enemy::plant(&mut world, "east fire plant", Vec3::new(4.6, 0.0, -8.5))?,
-            Enemy::plant(&mut world, "north fire plant", Vec3::new(-1.0, 0.0, -13.6))?,
-            Enemy::soldier(&mut world, &figure, Vec3::new(0.0, 0.0, -11.0))?,
-        ];
         let mut combat = Combat::new(&world);
-        enemies.iter().try_for_each(|enemy| combat.add_victim(&world, enemy.body.actor, enemy.victim(&world)))?;
-        Ok(Self { poller: Poller::new(&world), combat, world, figure, level, player, enemies, shots: Vec::new() })
+        combat.report_evasions(true);
+        let player = Player::spawn(&mut world, &mut combat)?;
+        let enemies = vec![
+            Enemy::slime(&mut world, &mut combat, Vec3::new(-3.6, 0.0, 0.0))?,
+            Enemy::plant(&mut world, &mut combat, "fire plant", Vec3::new(-3.0, 0.0, -7.0))?,
+            Enemy::plant(&mut world, &mut combat, "east fire plant", Vec3::new(4.6, 0.0, -8.5))?,
+            Enemy::plant(&mut world, &mut combat, "north fire plant", Vec3::new(-1.0, 0.0, -13.6))?,
+            Enemy::soldier(&mut world, &mut combat, &figure, Vec3::new(0.0, 0.0, -11.0))?,
+        ];
+        Ok(Self { poller: Poller::new(&world), combat, world, figure, level, player, enemies })
     }
 
     /// Plays one tick, and lists what changed.
     pub fn tick(&mut self, input: Input) -> Result<Vec<Report>> {
         self.act(input)?;
-        // The player places the sword himself, so the move needs no poses.
-        self.combat.prepare(&mut self.world, TICK, |_, _| {})?;
-        self.world.step(TICK)?;
-        self.react(input)
+        let Self { world, poller, combat, level, player, enemies, .. } = self;
+        let (hits, mut reports) = (combat.step(world, TICK, |_| Verdict::Land)?, Vec::new());
+        let frame = poller.poll();
+        player.react(frame, combat, &hits, &mut reports)?;
+        level.react(frame, input.pull && player.body.can_act(), &mut reports);
+        for enemy in enemies.iter_mut() {
+            reports.extend(enemy.react(frame, world, combat, &hits)?);
+        }
+        enemies.extract_if(.., |enemy| enemy.is_gone()).try_for_each(|enemy| world.despawn(enemy.body.actor))?;
+        Ok(reports)
     }
 
     /// The masks after the last tick.
@@ -92,33 +108,9 @@ impl Game {
     }
 
     fn act(&mut self, input: Input) -> Result {
-        let Self { world, combat, figure, level, player, enemies, shots, .. } = self;
+        let Self { world, combat, level, player, enemies, .. } = self;
         level.act(world)?;
-        // Hit stop holds a fighter's move and stun. Holding the rest of him still is the game's job.
-        if combat.hit_stop_left(player.body.actor) == 0.0 {
-            shots.extend(player.act(world, combat, input, enemies)?);
-        }
-        for enemy in enemies.iter_mut().filter(|enemy| combat.hit_stop_left(enemy.body.actor) == 0.0) {
-            shots.extend(enemy.act(world, figure, &player.body)?);
-        }
-        Ok(())
-    }
-
-    fn react(&mut self, input: Input) -> Result<Vec<Report>> {
-        let Self { world, poller, combat, level, player, enemies, shots, .. } = self;
-        let (frame, mut reports) = (poller.poll(), Vec::new());
-        let hits = combat.update(world)?;
-        hits.iter().try_for_each(|hit| combat.hit_stop(world, hit.victim, HIT_STOP))?;
-        let is_hurt = player.react(frame, &mut reports)?;
-        if is_hurt || hits.iter().any(|hit| hit.attacker == player.sword) {
-            combat.hit_stop(world, player.body.actor, HIT_STOP)?;
-        }
-        level.react(frame, input.pull && player.body.can_act(), &mut reports);
-        for enemy in enemies.iter_mut() {
-            reports.extend(enemy.react(frame, world, combat, &hits, &player.body)?);
-        }
-        enemies.extract_if(.., |enemy| enemy.is_gone()).try_for_each(|enemy| world.despawn(enemy.body.actor))?;
-        shots.extract_if(.., |shot| shot.is_spent(frame)).try_for_each(|shot| world.despawn(shot.actor))?;
-        Ok(reports)
+        player.act(world, combat, input, enemies)?;
+        enemies.iter_mut().try_for_each(|enemy| enemy.act(world, combat, &player.body))
     }
 }

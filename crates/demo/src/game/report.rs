@@ -1,5 +1,6 @@
 //! What the game tells whoever shows it: each change of state, and the mask that caused it.
 
+use hitmask::HitOutcome;
 use hitmask::prelude::*;
 
 #[derive(Clone, Debug)]
@@ -20,10 +21,11 @@ pub enum Change {
     },
 }
 
-/// A hit that has landed.
+/// A hit that has landed, or been turned aside.
 #[derive(Clone, Debug)]
 pub struct Blow {
     pub victim: ActorId,
+    pub outcome: HitOutcome,
     pub part: Option<String>,
     pub point: Vec3,
     pub damage: f32,

@@ -9,9 +9,9 @@ use super::canvas::Paint::{Glow, Lit};
 use super::canvas::{Canvas, Paint, at, mix};
 use super::scenery::{FIRE, GOLD};
 use crate::game::enemy::{CORPSE_SECONDS, SLIME_RADIUS};
-use crate::game::fighter::Fighter;
-use crate::game::player::BLADE_SPAN;
-use crate::game::{Enemy, EnemyKind, Game, Shot, ShotKind};
+use crate::game::fighter::{Fighter, WAIST};
+use crate::game::moves::{ARROW, BLADE_SPAN};
+use crate::game::{Enemy, EnemyKind, Game};
 
 const STEEL: Color = Color::from_hex(0xdfe7f2);
 const LEATHER: Color = Color::from_hex(0x6b4a32);
@@ -33,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, game: &Game) {
             EnemyKind::Soldier => guest(canvas, game, enemy),
         }
     }
-    game.shots.iter().for_each(|it| shot(canvas, game, it));
+    game.combat.projectiles().for_each(|(actor, tag)| shot(canvas, game.world.pose(actor).unwrap_or_default(), tag));
 }
 
 /// A fighter's colour in its phase: a flash when hit, a blink while it recovers, and grey when dead.
@@ -62,15 +62,17 @@ fn sinking(body: &Fighter) -> Pose3 {
 fn player(canvas: &mut Canvas, game: &Game) {
     let (body, time) = (&game.player.body, game.frame().time() as f32);
     let stride = (time * 13.0).sin() * game.player.speed * 0.16;
-    let fall = if body.is_alive() { 0.02 * game.player.speed } else { -(body.since_hit * 4.0).min(1.5) };
-    let pose = body.pose * Pose3::from_parts(Vec3::Y * 0.06 * stride.abs(), Quat::from_rotation_x(fall));
+    let [waist, leg] = [game.player.hero.waist, game.player.hero.leg]
+        .map(|it| game.world.node_pose(game.player.tree, it).unwrap_or_default());
+    let pose = waist * at(Vec3::Y * 0.06 * stride.abs() - WAIST);
     let mut piece = |joint: Pose3, centre: [f32; 3], half: [f32; 3], radius: f32, color: Color| {
         canvas.rounded(pose * joint * at(centre.into()), half.into(), radius, tinted(body, color));
     };
     let (upright, tunic) = (Pose3::IDENTITY, Color::from_hex(0x3f7fe0));
     for side in [-1.0, 1.0] {
         let hip = Pose3::from_parts(Vec3::new(0.13 * side, 0.55, 0.0), Quat::from_rotation_x(stride * side));
-        piece(hip, [0.0, -0.27, 0.0], [0.0, 0.18, 0.0], 0.1, LEATHER);
+        let kick = if side < 0.0 { Pose3::from_rotation(waist.rotation.inverse() * leg.rotation) } else { upright };
+        piece(hip * kick, [0.0, -0.27, 0.0], [0.0, 0.18, 0.0], 0.1, LEATHER);
         piece(upright, [0.32 * side, 1.04, 0.0], [0.0; 3], 0.13, STEEL);
         piece(upright, [0.37 * side, 0.85, 0.06], [0.0, 0.1, 0.0], 0.08, SKIN);
     }
@@ -105,10 +107,11 @@ fn parts(canvas: &mut Canvas, game: &Game, enemy: &Enemy, paint: impl Fn(&str) -
 }
 
 fn plant(canvas: &mut Canvas, game: &Game, enemy: &Enemy) {
-    let (body, head_color) = (&enemy.body, mix(Color::from_hex(0xe23b2e), FIRE, enemy.charge().powi(3)));
+    let (body, charge) = (&enemy.body, enemy.charge(&game.combat));
+    let head_color = mix(Color::from_hex(0xe23b2e), FIRE, charge.powi(3));
     parts(canvas, game, enemy, |part| Some(part_paint(body, part, if part == "Head" { head_color } else { LEAF })));
-    let pose = sinking(body) * game.world.pose(body.actor).unwrap_or(body.pose);
-    let head = pose * at(Vec3::Y * (enemy.target().y - body.place().y));
+    let head = game.world.tree(enemy.volume).and_then(|tree| game.world.node_pose(enemy.volume, tree.find("Head")?));
+    let head = sinking(body) * head.unwrap_or(body.pose);
     for turn in (0..8_u8).map(|index| f32::from(index) * TAU / 8.0) {
         let leaf = Pose3::from_parts(body.place(), Quat::from_rotation_y(turn) * Quat::from_rotation_x(1.15));
         canvas.spike(sinking(body) * leaf, 0.17, 0.75, tinted(body, mix(LEAF, GOLD, 0.15 * turn.sin().abs())));
@@ -118,7 +121,7 @@ fn plant(canvas: &mut Canvas, game: &Game, enemy: &Enemy) {
     let mouth = head * (Vec3::Z * 0.34);
     canvas.ball(mouth, 0.17, tinted(body, Color::from_hex(0x40140f)));
     if body.is_alive() {
-        canvas.ball(head * (Vec3::Z * 0.46), 0.2 * enemy.charge().powi(2), Glow(GOLD));
+        canvas.ball(head * (Vec3::Z * 0.46), 0.2 * charge.powi(2), Glow(GOLD));
     }
 }
 
@@ -147,7 +150,9 @@ fn soldier(canvas: &mut Canvas, game: &Game, enemy: &Enemy) {
 fn guest(canvas: &mut Canvas, game: &Game, enemy: &Enemy) {
     let (body, model) = (&enemy.body, &game.figure.model);
     let pose = sinking(body) * game.world.volume_pose(enemy.volume).unwrap_or(body.pose);
-    let frames = model.frames(&game.figure.poses(enemy.clock));
+    let mut poses = Vec::new();
+    let Ok(()) = game.world.tree_poses(enemy.volume, &mut poses) else { return };
+    let frames = model.frames(&poses);
     for (mesh, hex) in model.meshes().iter().zip([0xe08a4a, 0xc9d2e0, 0xc23b4a, 0xe6c58c].into_iter().cycle()) {
         let name = model.node_of(mesh).and_then(|node| model.tree().name(node)).unwrap_or_default();
         let paint = part_paint(body, name, Color::from_hex(hex));
@@ -157,17 +162,12 @@ fn guest(canvas: &mut Canvas, game: &Game, enemy: &Enemy) {
     parts(canvas, game, enemy, |part| is_lit(body, part).then_some(Glow(STRUCK.with_alpha(0.55))));
 }
 
-fn shot(canvas: &mut Canvas, game: &Game, shot: &Shot) {
-    let Some((pose, velocity)) = game.world.pose(shot.actor).zip(game.world.velocity(shot.actor)) else { return };
-    let pose = Pose3::from_parts(pose.translation, Quat::from_rotation_arc(Vec3::Z, velocity.normalize_or(Vec3::Z)));
-    match shot.kind {
-        ShotKind::Arrow => {
-            canvas.cuboid(pose * at(Vec3::Z * -0.45), Vec3::new(0.02, 0.02, 0.45), Lit(GOLD));
-            canvas.spike(pose * Pose3::from_rotation(Quat::from_rotation_x(FRAC_PI_2)), 0.07, 0.2, Lit(STEEL));
-        }
-        ShotKind::Fireball => {
-            canvas.ball(pose.translation, 0.15, Glow(GOLD));
-            canvas.ball(pose.translation, 0.24, Glow(FIRE.with_alpha(0.45)));
-        }
+fn shot(canvas: &mut Canvas, pose: Pose3, tag: u64) {
+    if tag == ARROW {
+        canvas.cuboid(pose * at(Vec3::Z * -0.35), Vec3::new(0.02, 0.02, 0.45), Lit(GOLD));
+        canvas.spike(pose * Pose3::from_rotation(Quat::from_rotation_x(FRAC_PI_2)), 0.07, 0.2, Lit(STEEL));
+    } else {
+        canvas.ball(pose.translation, 0.15, Glow(GOLD));
+        canvas.ball(pose.translation, 0.24, Glow(FIRE.with_alpha(0.45)));
     }
 }

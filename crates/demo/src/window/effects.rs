@@ -8,8 +8,8 @@ use macroquad::color::{Color, WHITE};
 use super::canvas::Paint::Glow;
 use super::canvas::{Canvas, noise};
 use super::scenery::{FIRE, GOLD};
-use crate::game::player::BLADE_SPAN;
-use crate::game::{Blow, Change, Game, Report, ShotKind, TICK};
+use crate::game::moves::{ARROW, BLADE_SPAN, DUST};
+use crate::game::{Blow, Change, Game, Report, TICK};
 
 const TRAIL_TICKS: usize = 8;
 const SPARK_SECONDS: f32 = 0.45;
@@ -84,9 +84,11 @@ impl Effects {
             exited: hits.exited_mask(),
             age: 0.0,
         }));
-        for shot in &game.shots {
-            let place = game.world.pose(shot.actor).unwrap_or_default().translation;
-            self.burst(place, 1, 0.8, if shot.kind == ShotKind::Arrow { WHITE } else { FIRE });
+        for (shot, tag) in game.combat.projectiles().filter(|&(shot, _)| game.world.carrier(shot).is_none()) {
+            self.burst(game.world.position(shot).unwrap_or_default(), 1, 0.8, if tag == ARROW { WHITE } else { FIRE });
+        }
+        for mark in game.combat.marks().iter().filter(|mark| mark.tag == DUST) {
+            self.burst(game.world.position(mark.actor).unwrap_or_default(), 10, 3.0, Color::from_hex(0xcdbf9f));
         }
         for report in reports {
             if let Change::Phase { blow: Some(blow), .. } = &report.change {
@@ -126,6 +128,15 @@ impl Effects {
     }
 
     fn land(&mut self, blow: &Blow, on_player: bool) {
+        if blow.damage == 0.0 {
+            self.burst(blow.point, 10, 4.0, WHITE);
+            return self.labels.push(Label {
+                text: format!("{:?}", blow.outcome),
+                place: blow.point,
+                color: WHITE,
+                age: 0.0,
+            });
+        }
         let color = if on_player { Color::from_hex(0xff6a5e) } else { GOLD };
         self.shake = if on_player { 0.4 } else { 0.2 };
         self.burst(blow.point, if blow.health > 0.0 { 16 } else { 40 }, 6.0, color);

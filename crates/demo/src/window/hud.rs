@@ -21,10 +21,13 @@ pub const DIM: Color = Color::from_hex(0xb4bfce);
 const PANEL: Color = Color::new(0.06, 0.08, 0.12, 0.85);
 const HEALTH: Color = Color::from_hex(0xf0503c);
 
-const CONTROLS: [(&str, &str); 7] = [
+const CONTROLS: [(&str, &str); 10] = [
     ("WASD", "walk"),
     ("Space", "sword"),
+    ("C", "kick"),
     ("F", "arrow"),
+    ("Shift", "roll"),
+    ("Q", "guard"),
     ("E", "lever"),
     ("Tab", "volumes"),
     ("R", "restart"),

@@ -19,7 +19,7 @@ use macroquad::miniquad::conf::{Conf, LinuxBackend};
 use macroquad::time::get_frame_time;
 use macroquad::window::next_frame;
 
-use crate::game::{Game, Input, Result, TICK};
+use crate::game::{Deed, Game, Input, Result, TICK};
 use canvas::Canvas;
 use effects::Effects;
 
@@ -105,7 +105,7 @@ async fn run(mut game: Game) -> Result {
         owed += get_frame_time().min(LONGEST_FRAME);
         while owed >= TICK {
             owed -= TICK;
-            let reports = game.tick(keys.input(&game))?;
+            let reports = game.tick(keys.take())?;
             effects.tick(&game, &reports);
         }
 
@@ -124,37 +124,31 @@ async fn run(mut game: Game) -> Result {
     Ok(())
 }
 
-/// The keyboard. A tap is kept until the game can act on it, so that none is lost between ticks or in a cooldown.
+/// The keyboard. A tap is kept until the next tick, so that none is lost between two.
 #[derive(Default)]
-struct Keys {
-    held: Input,
-    tapped: Input,
-}
+struct Keys(Input);
+
+const DEEDS: [(Deed, [KeyCode; 2]); 5] = [
+    (Deed::Slash, [KeyCode::Space, KeyCode::J]),
+    (Deed::Kick, [KeyCode::C, KeyCode::L]),
+    (Deed::Shoot, [KeyCode::F, KeyCode::K]),
+    (Deed::Roll, [KeyCode::LeftShift, KeyCode::RightShift]),
+    (Deed::Guard, [KeyCode::Q, KeyCode::I]),
+];
 
 impl Keys {
     fn read(&mut self) {
-        let any = |test: fn(KeyCode) -> bool, keys: [KeyCode; 2]| keys.into_iter().any(test);
-        let down = |keys| any(is_key_down, keys) || any(is_key_pressed, keys);
+        let tapped = |keys: [KeyCode; 2]| keys.into_iter().any(is_key_pressed);
+        let down = |keys: [KeyCode; 2]| keys.into_iter().any(is_key_down) || tapped(keys);
         let axis = |less, more| f32::from(down(more)) - f32::from(down(less));
         let x = axis([KeyCode::A, KeyCode::Left], [KeyCode::D, KeyCode::Right]);
         let z = axis([KeyCode::W, KeyCode::Up], [KeyCode::S, KeyCode::Down]);
-        let buttons = [[KeyCode::Space, KeyCode::J], [KeyCode::F, KeyCode::K], [KeyCode::E, KeyCode::Enter]];
-        let [swing, shoot, pull] = buttons.map(down);
-        self.held = Input { walk: Vec3::new(x, 0.0, z), swing, shoot, pull };
-        let [swing, shoot, pull] = buttons.map(|keys| any(is_key_pressed, keys));
-        self.tapped.swing |= swing;
-        self.tapped.shoot |= shoot;
-        self.tapped.pull |= pull;
+        let deed = DEEDS.into_iter().find(|&(_, keys)| tapped(keys)).map(|(deed, _)| deed).or(self.0.deed);
+        self.0 = Input { walk: Vec3::new(x, 0.0, z), deed, pull: self.0.pull || down([KeyCode::E, KeyCode::Enter]) };
     }
 
-    fn input(&mut self, game: &Game) -> Input {
-        let (held, tapped) = (self.held, self.tapped);
-        self.tapped = if game.player.is_ready() { Input::default() } else { Input { pull: false, ..tapped } };
-        Input {
-            walk: held.walk,
-            swing: held.swing || tapped.swing,
-            shoot: held.shoot || tapped.shoot,
-            pull: held.pull || tapped.pull,
-        }
+    fn take(&mut self) -> Input {
+        let walk = self.0.walk;
+        std::mem::replace(&mut self.0, Input { walk, ..Input::default() })
     }
 }

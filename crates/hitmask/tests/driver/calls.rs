@@ -1,7 +1,7 @@
 //! The world's own calls.
 
 use hitmask::prelude::*;
-use hitmask::{Clip, Error, Move, Placement, Playback, Query};
+use hitmask::{Clip, Error, Move, Placement, Playback, Query, RootMotion};
 
 use crate::values::Values;
 
@@ -45,7 +45,7 @@ fn size(values: &mut Values) -> Vec3 {
 }
 
 /// A short clip, which usually fits this volume.
-fn clip(world: &HitWorld, volume: VolumeId, values: &mut Values) -> Result<Clip, Error> {
+pub fn clip(world: &HitWorld, volume: VolumeId, values: &mut Values) -> Result<Clip, Error> {
     let tree = world.tree(volume).filter(|_| values.dice.chance(0.95)).cloned().unwrap_or_else(|| values.tree());
     let mut clip = Clip::builder(&tree).duration(0.2);
     for node in tree.nodes() {
@@ -55,7 +55,9 @@ fn clip(world: &HitWorld, volume: VolumeId, values: &mut Values) -> Result<Clip,
             clip = clip.sizes(node, times.map(|time| (time, size(values))));
         }
     }
-    clip.build().map(|clip| if values.dice.chance(0.5) { clip.once() } else { clip })
+    let root = tree.nodes().next().filter(|_| values.dice.chance(0.4));
+    let clip = clip.build().and_then(|clip| root.map_or(Ok(clip.clone()), |root| clip.with_root_motion(root)));
+    clip.map(|clip| if values.dice.chance(0.5) { clip.once() } else { clip })
 }
 
 pub const CALLS: &[Call] = &[
@@ -117,7 +119,15 @@ pub const CALLS: &[Call] = &[
         let (volume, _) = v.node(w);
         let clip = clip(w, volume, v)?;
         let playback = Playback::from(&clip).speed(v.dice.between(-0.1, 4.0)).starting_at(v.dice.between(0.0, 0.05));
-        w.play(volume, playback.after(v.pick(&[0.0, 0.0, 0.01])))
+        w.play(volume, playback.after(v.pick(&[0.0, 0.0, 0.01])).fading_in(v.pick(&[0.0, 0.0, 0.05, 0.3])))
+    }),
+    ("set_root_motion", 2, |w, v| {
+        let stopped = RootMotion::StoppedBy { walls: v.groups(), radius: v.dice.between(-0.01, 0.5) * v.scale() };
+        w.set_root_motion(v.node(w).0, v.pick(&[stopped, stopped, RootMotion::Carries, RootMotion::Reported]))
+    }),
+    ("attach_loosely", 2, |w, v| {
+        let (volume, node) = v.node(w);
+        w.attach_loosely(v.actor(w), volume, node, place(v, 1.0))
     }),
     ("prepare a move of a clip", 4, |w, v| {
         let (mut combat, (volume, _), dt) = (Combat::new(w), v.node(w), v.dt());

@@ -7,7 +7,7 @@ use hitmask::{Error, Event, Explanation, Snapshot, Touch};
 
 use crate::support::Dice;
 use crate::values::{Range, Values};
-use crate::{calls, rapier_calls};
+use crate::{calls, fights, rapier_calls};
 
 /// How many stretches a game has, each of which is played twice, and the turns in each.
 const STRETCHES: usize = 4;
@@ -154,9 +154,15 @@ impl Game {
     }
 
     fn step(&mut self, dt: f32) {
-        if self.attempt(&format!("step({dt})"), |world, _| world.step(dt)) {
+        let is_fight = self.values.dice.chance(0.15);
+        let step = |world: &mut HitWorld, values: &mut Values| {
+            if is_fight { fights::step(world, values, dt) } else { world.step(dt) }
+        };
+        let before: Vec<ActorId> = self.world.actors().collect();
+        if self.attempt(&format!("step({dt}), as a fight: {is_fight}"), step) {
             self.check_events();
-            if self.values.range == Range::Ordinary {
+            // A projectile that has ended was removed or stuck after the step.
+            if self.values.range == Range::Ordinary && self.world.actors().eq(before) {
                 self.check_against_explain();
             }
         }

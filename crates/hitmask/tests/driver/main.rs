@@ -6,6 +6,7 @@
 //! its calls printed.
 
 mod calls;
+mod fights;
 mod futures;
 mod game;
 mod past;

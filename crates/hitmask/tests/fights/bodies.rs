@@ -74,6 +74,8 @@ pub struct Animation {
     /// For each bone, its poses from its parent. Each has keys at times of its own.
     pub keys: Vec<Vec<(f64, DPose3)>>,
     pub length: Tick,
+    /// Whether the way that its first bone goes along the ground is root motion.
+    pub travels: bool,
 }
 
 impl Animation {
@@ -93,19 +95,39 @@ impl Animation {
             keys.push((seconds(length), keys[0].1));
             keys
         });
-        Self { keys: keys.collect(), length }
+        Self { keys: keys.collect(), length, travels: false }
+    }
+
+    /// The same with root motion, of up to so many metres from each key to the next.
+    pub fn travelling(mut self, rng: &mut Rng, stride: f64) -> Self {
+        let mut gone = DVec3::ZERO;
+        for (_, pose) in &mut self.keys[0][1..] {
+            gone += direction(rng).with_y(0.0) * stride;
+            pose.translation += gone;
+        }
+        Self { travels: true, ..self }
+    }
+
+    /// How far its root motion has gone, so many seconds in.
+    pub fn travel(&self, time: f64) -> DVec3 {
+        let way = self.local(0, time).translation - self.keys[0][0].1.translation;
+        if self.travels { way.with_y(0.0) } else { DVec3::ZERO }
+    }
+
+    fn local(&self, bone: usize, time: f64) -> DPose3 {
+        let keys = &self.keys[bone];
+        let next = keys.iter().position(|key| key.0 > time).unwrap_or(keys.len() - 1);
+        let ((from, a), (to, b)) = (keys[next - 1], keys[next]);
+        let share = ((time - from) / (to - from)).min(1.0);
+        DPose3::from_parts(a.translation.lerp(b.translation, share), a.rotation.slerp(b.rotation, share))
     }
 
     /// The figure's parts and its blade, so many seconds in.
     pub fn place(&self, actor: DPose3, time: f64) -> ([Solid; BONES.len()], Solid) {
-        let mut joints = [actor; BONES.len()];
-        for (number, (bone, keys)) in BONES.iter().zip(&self.keys).enumerate() {
-            let next = keys.iter().position(|key| key.0 > time).unwrap_or(keys.len() - 1);
-            let ((from, a), (to, b)) = (keys[next - 1], keys[next]);
-            let share = ((time - from) / (to - from)).min(1.0);
-            let local =
-                DPose3::from_parts(a.translation.lerp(b.translation, share), a.rotation.slerp(b.rotation, share));
-            joints[number] = bone.parent.map_or(actor, |parent| joints[parent]) * local;
+        let origin = actor * DPose3::from_translation(-self.travel(time));
+        let mut joints = [origin; BONES.len()];
+        for (number, bone) in BONES.iter().enumerate() {
+            joints[number] = bone.parent.map_or(origin, |parent| joints[parent]) * self.local(number, time);
         }
         let solid = |bone: usize, form, offset| Solid { form, pose: joints[bone] * DPose3::from_translation(offset) };
         (std::array::from_fn(|bone| solid(bone, BONES[bone].form, BONES[bone].offset)), solid(HAND, BLADE, GRIP))

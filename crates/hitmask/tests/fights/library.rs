@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use hitmask::prelude::*;
 use hitmask::rapier3d::glamx::DPose3;
-use hitmask::{Clip, Damage, HitOutcome, Move, NodeId, PartRule, Propagation, Shape, TreeNode, Victim, VolumeTree};
+use hitmask::{
+    Clip, Damage, Guard, HitOutcome, Move, NodeId, PartRule, Propagation, Reaction, Shape, TreeNode, Victim, VolumeTree,
+};
 
 use crate::Blow;
 use crate::bodies::{Animation, BLADE, BONES, GRIP, HAND};
-use crate::plan::{self, HALF_WALL, Harm, Input, LENGTH, Plan, Tick};
+use crate::plan::{self, Effect, HALF_WALL, Harm, Input, LENGTH, Plan, Slash, Tick};
 use crate::solids::Form;
 
 groups! { BODY = 0, SWORD = 1, LOOSE = 2, WALL = 3 }
@@ -24,11 +26,11 @@ fn seconds(ticks: Tick) -> f32 {
     plan::seconds(ticks) as f32
 }
 
-fn pose(pose: DPose3) -> Pose3 {
+pub fn pose(pose: DPose3) -> Pose3 {
     Pose3::from_parts(pose.translation.as_vec3(), pose.rotation.as_quat())
 }
 
-fn shape(form: Form) -> Shape {
+pub fn shape(form: Form) -> Shape {
     match form {
         Form::Capsule { half_length: 0.0, radius } => Shape::sphere(radius as f32),
         Form::Capsule { half_length, radius } => Shape::capsule(half_length as f32, radius as f32),
@@ -40,8 +42,26 @@ fn shape(form: Form) -> Shape {
 fn attack(harm: Harm, speed: Tick) -> Attack {
     let damage = if harm.stuns { Damage::new(harm.damage) } else { Damage::new(harm.damage).without_stun() };
     let attack = Attack::new(damage).tag(harm.tag).max_targets(harm.max_targets);
+    let attack = if harm.is_unblockable { attack.unblockable() } else { attack }.hit_stop(seconds(harm.hit_stop));
     let attack = harm.rehit.map(|wait| seconds(wait * speed)).into_iter().fold(attack, Attack::rehit_every);
     harm.trade.map(seconds).into_iter().fold(attack, Attack::interruptible)
+}
+
+pub fn figure() -> Result<(VolumeTree, Vec<NodeId>), hitmask::Error> {
+    let (mut builder, mut nodes) = (VolumeTree::builder(), Vec::new());
+    for bone in &BONES {
+        let node = TreeNode::new(bone.name).bound_at(bone.offset.as_vec3(), shape(bone.form), Propagation::Continue);
+        nodes.push(builder.add(bone.parent.map(|parent| nodes[parent]), node));
+    }
+    Ok((builder.build()?, nodes))
+}
+
+pub fn clip(tree: &VolumeTree, animation: &Animation) -> Result<Clip, hitmask::Error> {
+    let nodes: Vec<NodeId> = tree.nodes().collect();
+    let clip = nodes.iter().zip(&animation.keys).fold(Clip::builder(tree), |clip, (&node, keys)| {
+        clip.keys(node, keys.iter().map(|&(time, key)| (time as f32, pose(key))))
+    });
+    if animation.travels { clip.build()?.with_root_motion(nodes[0]) } else { clip.build() }
 }
 
 struct Game {
@@ -55,12 +75,7 @@ struct Game {
 
 impl Game {
     fn new(plan: &Plan) -> Result<Self, hitmask::Error> {
-        let (mut builder, mut nodes) = (VolumeTree::builder(), Vec::new());
-        for bone in &BONES {
-            let node =
-                TreeNode::new(bone.name).bound_at(bone.offset.as_vec3(), shape(bone.form), Propagation::Continue);
-            nodes.push(builder.add(bone.parent.map(|parent| nodes[parent]), node));
-        }
+        let (tree, nodes) = figure()?;
         let mut world = HitWorld::inline();
         world.report(SWORD, BODY | SWORD);
         world.report(LOOSE, BODY);
@@ -70,13 +85,13 @@ impl Game {
         let mut combat = Combat::new(&world);
         combat.report_clashes(true);
         combat.report_evasions(plan.reports_evasions);
-        let mut game = Self { world, combat, tree: builder.build()?, nodes, fighters: Vec::new() };
+        let mut game = Self { world, combat, tree, nodes, fighters: Vec::new() };
         plan.fighters.iter().try_for_each(|fighter| game.spawn(fighter))?;
         Ok(game)
     }
 
     fn spawn(&mut self, fighter: &plan::Fighter) -> Result<(), hitmask::Error> {
-        let (idle, Self { world, combat, tree, nodes, fighters }) = (self.clip(&fighter.idle)?, self);
+        let (idle, Self { world, combat, tree, nodes, fighters }) = (clip(&self.tree, &fighter.idle)?, &mut *self);
         let (actor, [body]) =
             world.spawn_with(Actor::kinematic().at(pose(fighter.pose(0))), [Volume::tree(tree, BODY)])?;
         world.play(body, &idle)?;
@@ -93,26 +108,40 @@ impl Game {
             victim.part(bone.name, rule.priority(bone.rule.priority))
         });
         fighters.push([actor, sword]);
-        combat.add_victim(world, actor, victim)
+        combat.set_team(world, actor, fighter.team)?;
+        combat.add_victim(world, actor, victim)?;
+        let flinch = fighter.flinch.as_ref().map(|flinch| self.move_of(flinch, sword)).transpose()?;
+        self.combat.set_reaction(&self.world, actor, Reaction::Stun, flinch.as_ref())
     }
 
-    fn clip(&self, animation: &Animation) -> Result<Clip, hitmask::Error> {
-        let clip = self.nodes.iter().zip(&animation.keys).fold(Clip::builder(&self.tree), |clip, (&node, keys)| {
-            clip.keys(node, keys.iter().map(|&(time, key)| (time as f32, pose(key))))
-        });
-        clip.build()
+    fn move_of(&self, slash: &Slash, sword: ActorId) -> Result<Move, hitmask::Error> {
+        let own = |span: &Range<Tick>| seconds(span.start * slash.speed)..seconds(span.end * slash.speed);
+        let window =
+            |played: Move, (span, harm): &(_, Harm)| played.window(own(span), sword, attack(*harm, slash.speed));
+        let span = |played: Move, (span, effect): &(_, Effect)| match *effect {
+            Effect::Invulnerable => played.invulnerable(own(span)),
+            Effect::Guard { arc, parries: false } => played.guard(own(span), Guard::block(arc as f32)),
+            Effect::Guard { arc, parries: true } => played.guard(own(span), Guard::parry(arc as f32)),
+            Effect::Armour => played.armour(own(span)),
+            Effect::Cancel { needs_hit: false } => played.cancellable(own(span)),
+            Effect::Cancel { needs_hit: true } => played.cancellable_after_hit(own(span)),
+        };
+        Ok(slash
+            .spans
+            .iter()
+            .fold(slash.windows.iter().fold(Move::of(&clip(&self.tree, &slash.animation)?), window), span))
     }
 
-    fn give(&mut self, input: &Input) -> Result<(), hitmask::Error> {
+    /// It comes so many ticks into the next step.
+    fn give(&mut self, input: &Input, delay: Tick) -> Result<(), hitmask::Error> {
         match input {
             Input::Slash(fighter, slash) => {
                 let [actor, sword] = self.fighters[*fighter];
-                let own = |span: &Range<Tick>| seconds(span.start * slash.speed)..seconds(span.end * slash.speed);
-                let window = |played: Move, (span, harm): &(_, Harm)| {
-                    played.window(own(span), sword, attack(*harm, slash.speed))
-                };
-                let played = slash.windows.iter().fold(Move::of(&self.clip(&slash.animation)?), window);
-                self.combat.play(&self.world, actor, &played, slash.speed as f32)
+                self.combat.play(&self.world, actor, &self.move_of(slash, sword)?, slash.speed as f32)
+            }
+            Input::Queue(fighter, slash) => {
+                let ([actor, sword], speed) = (self.fighters[*fighter], slash.speed as f32);
+                self.combat.queue_after(&self.world, actor, &self.move_of(slash, sword)?, speed, seconds(delay))
             }
             Input::Brandish(fighter, harm) => {
                 self.combat.start_attack(&self.world, self.fighters[*fighter][1], attack(*harm, 1))
@@ -134,9 +163,17 @@ impl Game {
 pub fn play(plan: &Plan) -> Vec<Found> {
     let (mut game, mut found) = (Game::new(plan).unwrap(), Vec::new());
     for tick in (0..LENGTH).step_by(plan.step as usize) {
-        plan.inputs.iter().filter(|input| input.0 == tick).try_for_each(|(_, input)| game.give(input)).unwrap();
+        plan.inputs
+            .iter()
+            .filter(|input| (tick..tick + plan.step).contains(&input.0))
+            .try_for_each(|(at, input)| game.give(input, at - tick))
+            .unwrap();
         for (fighter, [actor, _]) in plan.fighters.iter().zip(&game.fighters) {
-            game.world.move_to(*actor, pose(fighter.pose(tick + plan.step))).unwrap();
+            let ([from, to], here) =
+                ([tick, tick + plan.step].map(|it| pose(fighter.pose(it))), game.world.position(*actor).unwrap());
+            game.world
+                .move_to(*actor, Pose3::from_parts(here + (to.translation - from.translation), to.rotation))
+                .unwrap();
         }
         let hits = game.combat.step(&mut game.world, seconds(plan.step), |hit| plan::verdict(hit.tag)).unwrap();
         found.extend(hits.into_iter().map(|hit| {

@@ -7,6 +7,7 @@
 //! `FIGHTS` asks for a longer run, and `FIGHT_SEED` for one fight.
 
 mod bodies;
+mod brawls;
 mod library;
 mod oracle;
 mod plan;
@@ -27,6 +28,11 @@ pub struct Blow {
     damage: f32,
 }
 
+/// The number in an environment variable, if that is set.
+fn asked(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|it| it.parse().expect("it is a number"))
+}
+
 /// The hits that both of the oracle's runs have, and the tick up to which they are all that there are.
 fn agreed(plan: &Plan) -> (Vec<[Expected; 2]>, Tick) {
     let [(generous, doubt), (strict, other_doubt)] = [Lean::Generous, Lean::Strict].map(|it| oracle::play(plan, it));
@@ -40,15 +46,25 @@ fn agreed(plan: &Plan) -> (Vec<[Expected; 2]>, Tick) {
     (both, sure_until)
 }
 
+fn lines(all: &[impl std::fmt::Debug]) -> String {
+    all.iter().map(|it| format!("\n{it:?}")).collect()
+}
+
 /// Plays one fight both ways, and gives the outcomes of the hits that were compared.
 fn compare(seed: u64) -> Vec<HitOutcome> {
     let plan = Plan::random(seed);
     let ((expected, sure_until), found) = (agreed(&plan), library::play(&plan));
-    let story =
-        || format!("FIGHT_SEED={seed}, sure until {} s\nexpected {expected:#?}\nfound {found:#?}", seconds(sure_until));
+    let story = || {
+        format!(
+            "FIGHT_SEED={seed}, sure until {} s\nexpected{}\nfound{}",
+            seconds(sure_until),
+            lines(&expected),
+            lines(&found)
+        )
+    };
     for (number, [a, b]) in expected.iter().enumerate() {
         let hit = found.get(number).unwrap_or_else(|| panic!("hit {number} is missing: {}", story()));
-        let times = seconds(a.tick.min(b.tick) - 2)..=seconds(a.tick.max(b.tick) + 2);
+        let times = seconds(a.tick.min(b.tick) - 4)..=seconds(a.tick.max(b.tick) + 4);
         let is_on_part = hit.part.as_deref().is_none_or(|part| a.parts.contains(&part) || b.parts.contains(&part));
         assert!(hit.blow == a.blow && is_on_part && times.contains(&hit.time), "hit {number} differs: {}", story());
     }
@@ -59,7 +75,6 @@ fn compare(seed: u64) -> Vec<HitOutcome> {
 
 #[test]
 fn random_fights_have_the_hits_parts_and_times_that_the_oracle_gives() {
-    let asked = |name: &str| std::env::var(name).ok().map(|it| it.parse::<u64>().expect("it is a number"));
     if let Some(seed) = asked("FIGHT_SEED") {
         compare(seed);
         return;

@@ -14,7 +14,7 @@ pub type Tick = i64;
 
 const SECOND: Tick = 7200;
 
-/// The game acts only at multiples of this, at which a step ends at every rate.
+/// The game acts at multiples of this, at which a step ends at every rate.
 pub const BEAT: Tick = SECOND / 3;
 pub const LENGTH: Tick = 6 * BEAT;
 
@@ -47,8 +47,11 @@ pub struct Fighter {
     velocity: DVec3,
     /// In radians a second.
     turning: f64,
-    /// What it plays in a loop until its first move.
+    /// What it plays in a loop between its moves.
     pub idle: Animation,
+    /// What a stun has it play.
+    pub flinch: Option<Slash>,
+    pub team: Option<u32>,
     pub health: f32,
     pub stun: Tick,
     pub recovery: Tick,
@@ -57,6 +60,7 @@ pub struct Fighter {
 }
 
 impl Fighter {
+    /// Before any root motion.
     pub fn pose(&self, tick: Tick) -> DPose3 {
         let time = seconds(tick);
         DPose3::from_parts(self.start + self.velocity * time, DQuat::from_rotation_y(self.facing + self.turning * time))
@@ -72,6 +76,8 @@ pub struct Harm {
     pub max_targets: u32,
     pub rehit: Option<Tick>,
     pub trade: Option<Tick>,
+    pub hit_stop: Tick,
+    pub is_unblockable: bool,
 }
 
 /// The game's verdict on the hits of the attack with this number.
@@ -98,10 +104,28 @@ pub struct Slash {
     pub speed: Tick,
     /// In the world's ticks from its start.
     pub windows: Vec<(Range<Tick>, Harm)>,
+    pub spans: Vec<(Range<Tick>, Effect)>,
+}
+
+impl Slash {
+    /// In the world's ticks.
+    pub fn length(&self) -> Tick {
+        self.animation.length / self.speed
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Invulnerable,
+    Guard { arc: f64, parries: bool },
+    Armour,
+    Cancel { needs_hit: bool },
 }
 
 pub enum Input {
     Slash(usize, Slash),
+    /// The only input that can come at any tick.
+    Queue(usize, Slash),
     /// A live attack with the fighter's sword.
     Brandish(usize, Harm),
     /// A grant of invulnerability.
@@ -133,7 +157,10 @@ impl Plan {
             for (number, &brandishes) in brandishes.iter().enumerate() {
                 match rng.u8(..10) {
                     0..4 if brandishes => inputs.push((beat, Input::Brandish(number, harm(rng)))),
-                    0..4 => inputs.push((beat, Input::Slash(number, slash(rng, &mut harm)))),
+                    0..2 => inputs.push((beat, Input::Slash(number, slash(rng, &mut harm)))),
+                    2..4 | 5..7 if !brandishes => {
+                        inputs.push((beat + rng.i64(0..BEAT), Input::Queue(number, slash(rng, &mut harm))));
+                    }
                     4 => inputs.push((beat, Input::Dodge(number, span(rng, 0.05, 0.4)))),
                     _ => {}
                 }
@@ -143,6 +170,7 @@ impl Plan {
                 inputs.push((beat, Input::Release(loose(rng, target, Harm { trade: None, ..harm }))));
             }
         }
+        inputs.sort_by_key(|input| input.0);
         let step = SECOND / [15, 30, 60, 144][(seed % 4) as usize];
         Self { step, has_wall, reports_evasions: rng.bool(), fighters, inputs }
     }
@@ -150,13 +178,16 @@ impl Plan {
 
 /// One who stands at this angle on a ring, and faces its middle.
 fn fighter(rng: &mut Rng, angle: f64) -> Fighter {
-    let length = span(rng, 0.5, 1.2);
+    let (length, flinch) = (span(rng, 0.5, 1.2), maybe_span(rng, 0.5, 0.2, 0.4));
+    let flinch = flinch.map(|length| Animation::random(rng, length));
     Fighter {
         start: DQuat::from_rotation_y(angle) * DVec3::NEG_Z * between(rng, 0.6, 1.0),
         facing: angle,
         velocity: direction(rng) * DVec3::new(0.15, 0.0, 0.15),
         turning: between(rng, -0.4, 0.4),
         idle: Animation::random(rng, length),
+        flinch: flinch.map(|animation| Slash { animation, speed: 1, windows: Vec::new(), spans: Vec::new() }),
+        team: (rng.f64() < 0.3).then_some(0),
         health: f32::from(rng.u8(20..120)),
         stun: maybe_span(rng, 0.7, 0.02, 0.25).unwrap_or(0),
         recovery: maybe_span(rng, 0.4, 0.02, 0.2).unwrap_or(0),
@@ -172,6 +203,8 @@ fn harm(rng: &mut Rng, tag: u64) -> Harm {
         max_targets: rng.u32(1..=4),
         rehit: maybe_span(rng, 0.25, 0.03, 0.4),
         trade: maybe_span(rng, 0.2, 0.02, 0.1),
+        hit_stop: maybe_span(rng, 0.5, 0.01, 0.12).unwrap_or(0),
+        is_unblockable: rng.f64() < 0.1,
     }
 }
 
@@ -181,7 +214,14 @@ fn slash(rng: &mut Rng, harm: &mut impl FnMut(&mut Rng) -> Harm) -> Slash {
     edges.sort_unstable();
     let spans = if rng.bool() { vec![[edges[0], edges[3]]] } else { vec![[0, edges[1]], [edges[2], length]] };
     let windows = spans.into_iter().map(|[from, until]| (from..until, harm(rng))).collect();
-    Slash { animation: Animation::random(rng, length * speed), speed, windows }
+    let spans = (0..rng.u8(..3)).map(|_| {
+        let [a, b] = [(); 2].map(|()| rng.i64(0..length));
+        let guard = Effect::Guard { arc: between(rng, 0.5, 4.0), parries: rng.bool() };
+        let effects = [Effect::Invulnerable, guard, Effect::Armour, Effect::Cancel { needs_hit: rng.bool() }];
+        (a.min(b)..a.max(b), effects[rng.usize(..4)])
+    });
+    let (spans, animation) = (spans.collect(), Animation::random(rng, length * speed));
+    Slash { animation: if rng.bool() { animation.travelling(rng, 0.12) } else { animation }, speed, windows, spans }
 }
 
 fn loose(rng: &mut Rng, feet: DVec3, harm: Harm) -> Loose {

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod clocks;
+mod fighters;
 mod refusals;
 mod round_trips;
 mod samples;

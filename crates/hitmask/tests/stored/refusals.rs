@@ -133,7 +133,7 @@ fn a_value_that_would_not_load_is_not_saved() {
 #[test]
 fn binary_data_of_a_later_version_is_refused() {
     let mut bytes = bincode::serialize(&Attack::new(1.0)).unwrap();
-    bytes[0] = 2;
+    bytes[0] = 3;
     let error = bincode::deserialize::<Attack>(&bytes).unwrap_err();
-    assert_eq!(error.to_string(), "the data has format version 2, but this release reads version 1");
+    assert_eq!(error.to_string(), "the data has format version 3, but this release reads up to version 2");
 }

@@ -97,6 +97,7 @@ impl BroadPhase {
 
     /// Brings the boxes of some actors up to date once more in the same step.
     pub fn revise<S: Sink>(&mut self, view: View<'_>, actors: &[ActorSlot], scratch: &mut Scratch<S>) {
+        self.note_swept(view);
         self.file(view, [actors; 2], scratch);
         self.trees.revise(&self.index, view.store);
         self.shadow.note_all(actors.iter().flat_map(|&actor| view.store.volume_slots(actor)));

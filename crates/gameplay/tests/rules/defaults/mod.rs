@@ -1,15 +1,21 @@
 //! The rules of a fight under default settings, each at four step rates and with the fighters spawned in either order.
 
 mod fighters;
+mod grabs;
+mod hit_stops;
 mod motion;
 mod parts;
 mod past;
+mod queues;
+mod root_motion;
+mod shots;
+mod spans;
 mod time;
 mod walls;
 mod weapons;
 
-use hitmask_gameplay::{HitOutcome, Move, PartRule, Verdict};
-use hitmask_physics::{Clip, NodeId, Placement, Propagation, Query, Shape, TreeNode, VolumeTree};
+use hitmask_gameplay::{Guard, HitOutcome, Move, PartRule, Projectile, Reaction, Verdict};
+use hitmask_physics::{Clip, Error, NodeId, Placement, Propagation, Query, Shape, TreeNode, VolumeTree};
 
 use crate::stage::land;
 use crate::*;
@@ -122,6 +128,33 @@ impl Bout {
         combat.play(world, actor, played, 1.0).unwrap();
     }
 
+    /// Queues a move that is asked for so many seconds from now.
+    fn queue(&mut self, actor: ActorId, played: &Move, delay: f32) {
+        let Fight { world, combat } = &mut self.fight;
+        combat.queue_after(world, actor, played, 1.0, delay).unwrap();
+    }
+
+    /// Calls combat with the world.
+    fn with<T>(&mut self, call: impl FnOnce(&mut Combat, &mut HitWorld) -> Result<T, Error>) -> T {
+        call(&mut self.fight.combat, &mut self.fight.world).unwrap()
+    }
+
+    /// The tag and the time in whole milliseconds of each mark that is reached in the next second.
+    fn marks(&mut self) -> Vec<(u64, u32)> {
+        let rate = self.rate;
+        let step = |_| {
+            self.steps(1);
+            self.combat.marks().iter().map(|mark| (mark.tag, (mark.time * 1e3).round() as u32)).collect::<Vec<_>>()
+        };
+        (0..rate).flat_map(step).collect()
+    }
+
+    #[track_caller]
+    fn assert_at(&self, actor: ActorId, expected: Vec3) {
+        let place = self.world.position(actor).unwrap();
+        assert!(place.abs_diff_eq(expected, 1e-3), "it is at {place}, and not at {expected}");
+    }
+
     fn dt(&self) -> f32 {
         1.0 / self.rate as f32
     }
@@ -147,6 +180,11 @@ fn outcomes(hits: &[Hit]) -> Vec<(ActorId, HitOutcome)> {
 /// Each hit's part, and its time in whole milliseconds.
 fn struck(hits: &[Hit]) -> Vec<(&str, u32)> {
     hits.iter().map(|hit| (hit.part.as_deref().unwrap_or_default(), (hit.time * 1e3).round() as u32)).collect()
+}
+
+/// Each hit's time in whole milliseconds.
+fn times(hits: &[Hit]) -> Vec<u32> {
+    struck(hits).into_iter().map(|(_, time)| time).collect()
 }
 
 fn stunnable() -> HitState {

@@ -1,15 +1,19 @@
 //! The rules of a fight, played plainly: at each of 7,200 ticks a second it poses everything and measures every gap.
 
-mod actors;
+mod fighters;
+mod landing;
 mod parts;
+mod swings;
 
+use hitmask::rapier3d::glamx::DVec3;
 use hitmask::{HitOutcome, Verdict};
 
 use crate::Blow;
-use crate::plan::{BEAT, Input, LENGTH, Plan, Tick, verdict};
+use crate::plan::{BEAT, Input, LENGTH, Plan, Slash, Tick, verdict};
 use crate::solids::Solid;
-use actors::{Fighter, Swing, Weapon};
+use fighters::{Fighter, Playing};
 use parts::{Approach, BLUR, Body, Struck};
+use swings::{Swing, Weapon};
 
 /// Of two things that happen within so many ticks, the oracle does not say which was first.
 pub const CLOSE: Tick = 8;
@@ -24,7 +28,7 @@ pub enum Lean {
 impl Lean {
     /// The largest gap that is a touch, in metres.
     fn margin(self) -> f64 {
-        if self == Self::Generous { 2e-4 } else { -2e-4 }
+        if self == Self::Generous { 5e-4 } else { -5e-4 }
     }
 
     /// The ticks by which a swing outlasts what ends it.
@@ -48,6 +52,8 @@ struct Candidate {
     struck: Struck,
     /// Whether the touch began since the last tick, as opposed to a window that opens or a wait that ends.
     is_fresh: bool,
+    /// The direction that it comes from in the victim's frame, unless it passes guards.
+    from: Option<DVec3>,
 }
 
 struct Oracle<'a> {
@@ -69,46 +75,77 @@ pub fn play(plan: &Plan, lean: Lean) -> (Vec<Expected>, Tick) {
     let mut oracle = Oracle { plan, lean, now: 0, fighters, swings, hits, last_event: -LENGTH, doubt: LENGTH };
     while oracle.now < oracle.doubt {
         // What is only due at a beat comes after the game's inputs, as a span does not include its end.
-        oracle.settle(oracle.now % BEAT == 0);
-        if oracle.now % plan.step == 0 {
-            oracle.leave_off_ended_moves();
+        if oracle.now % BEAT != 0 {
+            oracle.take_turns();
         }
+        oracle.settle(oracle.now % BEAT == 0);
         if oracle.now % BEAT == 0 {
-            let now = oracle.now;
-            plan.inputs.iter().filter(|input| input.0 == now).for_each(|(_, input)| oracle.give(input));
+            oracle.take_turns();
             oracle.settle(false);
         }
-        oracle.now += 1;
+        oracle.pass_tick();
     }
     (oracle.hits, oracle.doubt)
 }
 
 impl<'a> Oracle<'a> {
+    /// Takes this tick's inputs, and ends and starts the moves that are due.
+    fn take_turns(&mut self) {
+        let (plan, now) = (self.plan, self.now);
+        plan.inputs.iter().filter(|input| input.0 == now).for_each(|(_, input)| self.give(input));
+        for number in 0..self.fighters.len() {
+            let fighter = &mut self.fighters[number];
+            if fighter.has_move_that_is_over(now) {
+                fighter.end_move(fighter.playing.as_ref().is_some_and(|playing| playing.played > 0));
+                self.swings.retain(|swing| !swing.weapon.is_in_move_of(number));
+            }
+            let next = if !fighter.is_to_flinch {
+                fighter.is_free(now).then(|| fighter.queued.take()).flatten()
+            } else if fighter.playing.is_none() {
+                fighter.is_to_flinch = false;
+                fighter.plan.flinch.as_ref()
+            } else {
+                None
+            };
+            next.into_iter().for_each(|slash| self.start(number, slash));
+        }
+    }
+
+    fn pass_tick(&mut self) {
+        for (number, fighter) in self.fighters.iter_mut().enumerate() {
+            let frozen =
+                self.swings.iter_mut().filter(|it| it.weapon.is_in_move_of(number) && self.now < fighter.frozen_until);
+            frozen.for_each(|swing| swing.delay(self.now));
+            fighter.pass_tick(self.now);
+        }
+        self.now += 1;
+    }
+
+    fn start(&mut self, wielder: usize, slash: &'a Slash) {
+        let (now, weapon) = (self.now, Weapon::Sword { wielder, is_in_move: true });
+        self.swings.retain(|swing| !swing.weapon.is_in_move_of(wielder));
+        self.swings.extend(
+            slash.windows.iter().map(|(span, harm)| Swing::new(weapon, *harm, now + span.start..now + span.end)),
+        );
+        self.fighters[wielder].playing = Some(Playing { slash, played: 0, last: Tick::MAX, has_hit: false });
+    }
+
     fn give(&mut self, input: &'a Input) {
         let now = self.now;
         match input {
             &Input::Slash(wielder, ref slash) => {
-                self.swings.retain(|swing| swing.weapon.wielder() != Some(wielder));
                 let fighter = &mut self.fighters[wielder];
-                let is_fallen = fighter.is_dead() || now < fighter.stunned_until;
-                let weapon = Weapon::Sword { wielder, is_in_move: true };
-                let swings = slash
-                    .windows
-                    .iter()
-                    .map(|(span, harm)| Swing::new(weapon, *harm, now + span.start..now + span.end));
-                self.swings.extend(swings);
+                fighter.end_move(fighter.playing.is_some());
+                fighter.is_to_flinch = false;
+                self.start(wielder, slash);
                 // One who is down still has his time for a trade.
-                if !is_fallen || slash.windows.iter().any(|(_, harm)| harm.trade.is_some()) {
-                    fighter.posed_by = Some((slash, now..Tick::MAX));
-                } else if let Some((_, span)) = &mut fighter.posed_by {
-                    span.end = span.end.min(now);
-                }
-                self.end_if_fallen(wielder, now - 1);
+                self.end_if_fallen(wielder, now - 1, true);
             }
+            &Input::Queue(fighter, ref slash) => self.fighters[fighter].queued = Some(slash),
             &Input::Brandish(wielder, harm) => {
                 self.swings.retain(|swing| swing.weapon.wielder() != Some(wielder));
                 self.swings.push(Swing::new(Weapon::Sword { wielder, is_in_move: false }, harm, now..Tick::MAX));
-                self.end_if_fallen(wielder, now - 1);
+                self.end_if_fallen(wielder, now - 1, false);
             }
             &Input::Dodge(fighter, length) => self.fighters[fighter].granted_until = now + length,
             Input::Release(loose) => {
@@ -117,19 +154,14 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// A move that a stun, a death or a parry has ended holds the pose that it has at the end of that step.
-    fn leave_off_ended_moves(&mut self) {
-        for (number, fighter) in self.fighters.iter_mut().enumerate() {
-            let last = self.swings.iter().filter(|it| it.weapon.wielder() == Some(number)).map(|it| it.last).max();
-            if let Some((_, span)) = fighter.posed_by.as_mut().filter(|_| last.is_some_and(|last| last < self.now)) {
-                span.end = span.end.min(self.now);
-            }
-        }
-    }
-
     /// Death ends what a fighter holds, and a stun ends his move and what is interruptible.
-    fn end_if_fallen(&mut self, wielder: usize, last: Tick) {
-        let fighter = &self.fighters[wielder];
+    fn end_if_fallen(&mut self, wielder: usize, last: Tick, with_move: bool) {
+        let fighter = &mut self.fighters[wielder];
+        let is_down = with_move && (fighter.is_dead() || self.now < fighter.stunned_until);
+        if let Some(playing) = fighter.playing.as_mut().filter(|_| is_down) {
+            let trade = playing.slash.windows.iter().filter_map(|(_, harm)| harm.trade).max();
+            playing.last = playing.last.min(last + trade.unwrap_or(0));
+        }
         for swing in self.swings.iter_mut().filter(|swing| swing.weapon.wielder() == Some(wielder)) {
             let flinches = matches!(swing.weapon, Weapon::Sword { is_in_move: true, .. }) || swing.harm.trade.is_some();
             if fighter.is_dead() || (flinches && self.now < fighter.stunned_until) {
@@ -141,6 +173,10 @@ impl<'a> Oracle<'a> {
     /// Ends a whole move, or one live attack.
     fn parry(&mut self, parried: usize, last: Tick) {
         let wielder = self.swings[parried].weapon.wielder();
+        let mover = wielder.filter(|&it| self.swings[parried].weapon.is_in_move_of(it));
+        if let Some(playing) = mover.and_then(|it| self.fighters[it].playing.as_mut()) {
+            playing.last = playing.last.min(last);
+        }
         for (number, swing) in self.swings.iter_mut().enumerate() {
             if number == parried || (wielder.is_some() && swing.weapon.wielder() == wielder) {
                 swing.last = swing.last.min(last);
@@ -213,11 +249,13 @@ impl<'a> Oracle<'a> {
             let swing = &mut self.swings[number];
             let (weapon, wielder) = (swing.weapon.place(blades, now), swing.weapon.wielder());
             let source = wielder.map_or(weapon.pose.translation, |wielder| parts::middle(&bodies[wielder]));
-            let passes_shields = wielder.is_none() && swing.harm.rehit.is_some();
+            let passes_shields = swing.harm.is_unblockable || (wielder.is_none() && swing.harm.rehit.is_some());
+            let team = wielder.and_then(|wielder| self.plan.fighters[wielder].team);
             for (victim, (fighter, body)) in self.fighters.iter().zip(bodies).enumerate() {
                 let is_spared =
                     fighter.is_invulnerable(now) && (swing.met[victim].has_evaded || !self.plan.reports_evasions);
-                if fighter.is_dead() || is_spared || !swing.may_hit(victim, now) {
+                let is_teammate = team.is_some() && team == fighter.plan.team;
+                if fighter.is_dead() || is_spared || is_teammate || !swing.may_hit(victim, now) {
                     continue;
                 }
                 // A move cuts to its first pose at a beat, which is no approach.
@@ -230,52 +268,18 @@ impl<'a> Oracle<'a> {
                     has_wall: self.plan.has_wall,
                     lean: self.lean,
                 };
+                let from = match swing.weapon {
+                    Weapon::Loose(loose, _) if loose.velocity != DVec3::ZERO => -loose.velocity,
+                    _ => source - fighter.pose(now).translation,
+                };
+                let from = (!passes_shields).then(|| fighter.pose(now).rotation.inverse() * from);
                 match approach.strike(is_fresh) {
-                    Some(struck) => all.push(Candidate { swing: number, victim, struck, is_fresh }),
+                    Some(struck) => all.push(Candidate { swing: number, victim, struck, is_fresh, from }),
                     None => swing.met[victim].clear_at = Some(now),
                 }
             }
         }
         all
-    }
-
-    fn land(&mut self, Candidate { swing: number, victim, struck, is_fresh }: Candidate) {
-        self.doubt_if(struck.is_doubtful);
-        let (now, swing, fighter) = (self.now, &mut self.swings[number], &mut self.fighters[victim]);
-        let (harm, verdict) = (swing.harm, verdict(swing.harm.tag));
-        let mut blow = Blow { attack: harm.tag, victim, outcome: HitOutcome::Blocked, damage: 0.0 };
-        // An earlier hit of this tick may have changed either.
-        if fighter.is_dead() || !swing.may_hit(victim, now) {
-            return;
-        }
-        let met = &mut swing.met[victim];
-        if fighter.is_invulnerable(now) {
-            if self.plan.reports_evasions && !std::mem::replace(&mut met.has_evaded, true) {
-                self.list(Blow { outcome: HitOutcome::Evaded, ..blow }, struck.parts);
-            }
-            return;
-        }
-
-        // A fresh touch was made at some time since the last tick.
-        let time = now - Tick::from(is_fresh && self.lean == Lean::Generous);
-        (met.again_at, met.has_evaded) = (harm.rehit.map_or(Tick::MAX, |wait| time + wait), false);
-        met.is_target |= verdict != Verdict::Ignore;
-        if verdict == Verdict::Parry {
-            blow.outcome = HitOutcome::Parried;
-            self.parry(number, now + self.lean.grace());
-        } else if verdict == Verdict::Land && !struck.rule.blocks() {
-            blow.damage = harm.damage * struck.rule.multiplier;
-            fighter.health -= blow.damage;
-            blow.outcome = if fighter.is_dead() { HitOutcome::Killed } else { HitOutcome::Hurt };
-            if harm.stuns {
-                fighter.stunned_until = fighter.stunned_until.max(time + fighter.plan.stun);
-                fighter.recovering_until = fighter.stunned_until + fighter.plan.recovery;
-            }
-            if harm.stuns || fighter.is_dead() {
-                self.end_if_fallen(victim, now + self.lean.grace());
-            }
-        }
-        self.list(blow, struck.parts);
     }
 
     fn list(&mut self, blow: Blow, parts: Vec<&'static str>) {

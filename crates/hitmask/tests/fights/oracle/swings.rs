@@ -1,45 +1,14 @@
-//! What the oracle keeps of each fighter and of each attack.
+//! What the oracle keeps of each attack.
 
 use std::ops::Range;
 
 use hitmask::rapier3d::glamx::DPose3;
 
 use super::Lean;
-use super::parts::{BLUR, Body};
-use crate::plan::{self, HALF_WALL, Harm, Loose, Slash, Tick, seconds};
+use super::fighters::put_off;
+use super::parts::BLUR;
+use crate::plan::{HALF_WALL, Harm, Loose, Tick, seconds};
 use crate::solids::{Form, Solid};
-
-pub struct Fighter<'a> {
-    pub plan: &'a plan::Fighter,
-    pub health: f32,
-    pub stunned_until: Tick,
-    pub recovering_until: Tick,
-    pub granted_until: Tick,
-    /// The last move that posed him, and the ticks from its start to where it was left off.
-    pub posed_by: Option<(&'a Slash, Range<Tick>)>,
-}
-
-impl<'a> Fighter<'a> {
-    pub fn new(plan: &'a plan::Fighter) -> Self {
-        Self { plan, health: plan.health, stunned_until: 0, recovering_until: 0, granted_until: 0, posed_by: None }
-    }
-
-    pub fn is_dead(&self) -> bool {
-        self.health <= 0.0
-    }
-
-    pub fn is_invulnerable(&self, now: Tick) -> bool {
-        now < self.granted_until || (self.stunned_until..self.recovering_until).contains(&now)
-    }
-
-    pub fn place(&self, now: Tick) -> (Body, Solid) {
-        let (animation, time) = match &self.posed_by {
-            Some((slash, span)) => (&slash.animation, (now.min(span.end) - span.start) * slash.speed),
-            None => (&self.plan.idle, now % self.plan.idle.length),
-        };
-        animation.place(self.plan.pose(now), seconds(time))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub enum Weapon<'a> {
@@ -52,6 +21,10 @@ pub enum Weapon<'a> {
 impl Weapon<'_> {
     pub fn wielder(self) -> Option<usize> {
         if let Self::Sword { wielder, .. } = self { Some(wielder) } else { None }
+    }
+
+    pub fn is_in_move_of(self, fighter: usize) -> bool {
+        matches!(self, Self::Sword { wielder, is_in_move: true } if wielder == fighter)
     }
 
     pub fn place(self, blades: &[Solid], now: Tick) -> Solid {
@@ -98,6 +71,12 @@ impl<'a> Swing<'a> {
         self.open.start <= now
             && now <= self.last
             && (now < self.open.end || (now == self.open.end && lean == Lean::Generous))
+    }
+
+    /// Puts off all that lies ahead by one tick.
+    pub fn delay(&mut self, now: Tick) {
+        let waits = self.met.iter_mut().map(|met| &mut met.again_at);
+        put_off(waits.chain([&mut self.open.start, &mut self.open.end]), now);
     }
 
     pub fn may_hit(&self, victim: usize, now: Tick) -> bool {
