@@ -43,7 +43,7 @@ fn fight(rate: u16) -> Result<Vec<Hit>, Error> {
     let reds = [slash.clone(), chop, slash.clone(), slash];
     let opposite = Pose3::from_parts(Vec3::Z * 1.3, Quat::from_rotation_y(PI));
     let (blue, [parry, slash, chop]) = spawn(&mut world, &mut combat, opposite)?;
-    let blues = [parry, slash.clone(), slash.clone(), slash, chop];
+    let blues = [parry, slash.clone(), slash.clone(), slash.clone(), chop, slash];
 
     let (mut plans, mut hits) = ([(red, reds.iter()), (blue, blues.iter())], Vec::new());
     for _ in 0..6 * rate {

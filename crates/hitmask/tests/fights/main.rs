@@ -64,7 +64,7 @@ fn compare(seed: u64) -> Vec<HitOutcome> {
     };
     for (number, [a, b]) in expected.iter().enumerate() {
         let hit = found.get(number).unwrap_or_else(|| panic!("hit {number} is missing: {}", story()));
-        let times = seconds(a.tick.min(b.tick) - 4)..=seconds(a.tick.max(b.tick) + 4);
+        let times = seconds(a.tick.min(b.tick) - 16)..=seconds(a.tick.max(b.tick) + 16);
         let is_on_part = hit.part.as_deref().is_none_or(|part| a.parts.contains(&part) || b.parts.contains(&part));
         assert!(hit.blow == a.blow && is_on_part && times.contains(&hit.time), "hit {number} differs: {}", story());
     }

@@ -12,7 +12,7 @@ use crate::bodies::Animation;
 /// The oracle's step. Every span in a plan is a whole number of them.
 pub type Tick = i64;
 
-const SECOND: Tick = 7200;
+pub const SECOND: Tick = 28_800;
 
 /// The game acts at multiples of this, at which a step ends at every rate.
 pub const BEAT: Tick = SECOND / 3;

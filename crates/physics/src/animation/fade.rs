@@ -123,7 +123,7 @@ impl Fade {
         let ([from, until], [first, last], end) = (other.times, other.fractions, self.end());
         let times = other.times.map(|time| (time - self.start).max(0.0));
         let blend = ClipSpan { clip: self.blend.clone(), loops: false, times, ..other.clone() };
-        if until <= end {
+        if until < end {
             self.span = blend;
             return;
         }

@@ -14,6 +14,9 @@ use crate::combat::victims::Life;
 /// Bounds the work of an absurdly long step with a hazard in it.
 const MOST_REHITS_IN_A_STEP: u32 = 1000;
 
+/// The same with reactions that set each other off. Further turns of an actor wait for the next step.
+const MOST_TURNS_IN_A_STEP: u32 = 256;
+
 /// Earliest first. A time is kept as its bits, which sort as it does since it is not negative.
 type Queue<T> = BinaryHeap<Reverse<(u64, T)>>;
 
@@ -53,6 +56,8 @@ pub(in crate::combat) struct Board {
     pub(super) beaten: Vec<ActionId>,
     /// The actors that this instant may have given a turn, each with the seconds of its hit stop.
     pub(super) stirred: Vec<(ActorId, f32)>,
+    /// How many turns each actor has taken.
+    turns: BTreeMap<ActorId, u32>,
     /// Each live attack by its wielder, from the step's first stun or death on.
     pub(super) wielded: Option<Vec<(ActorId, ActionId)>>,
 }
@@ -68,6 +73,7 @@ impl Board {
         self.events.clear();
         self.beaten.clear();
         self.stirred.clear();
+        self.turns.clear();
         (self.first_contests, self.wielded) = (0, None);
     }
 
@@ -143,6 +149,13 @@ impl Board {
             let pairing = |contest: usize| self.contests[contest].pairing;
             self.together.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| pairing(a.1).cmp(&pairing(b.1))));
         }
+    }
+
+    /// Counts a turn of an actor, and tells whether it may take it.
+    pub(super) fn allows_turn(&mut self, actor: ActorId) -> bool {
+        let turns = self.turns.entry(actor).or_default();
+        *turns += 1;
+        *turns <= MOST_TURNS_IN_A_STEP
     }
 
     pub(super) fn leads_mut(&mut self, contest: usize) -> &mut [Lead] {

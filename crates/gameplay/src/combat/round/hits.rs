@@ -139,12 +139,12 @@ impl Round<'_, '_, '_, '_> {
         };
         action.end_at(time);
         let pose = Pose3::from_parts(origin, pose.rotation);
-        if let Some(flight) = &mut action.flight {
-            flight.has_landed = true;
-            flight.lodged = stuck_in.map(|(volume, node, frame)| Lodged { volume, node, pose: frame.inv_mul(&pose) });
+        let Some(flight) = &mut action.flight else { return };
+        flight.lodged = stuck_in.map(|(volume, node, frame)| Lodged { volume, node, pose: frame.inv_mul(&pose) });
+        if !std::mem::replace(&mut flight.has_landed, true) {
+            // What it touches in the same instant is still hit.
+            self.board.events.push(Reverse(((time + 2.0 * INSTANT).to_bits(), Event::Halt(actor, time.to_bits()))));
         }
-        // What it touches in the same instant is still hit.
-        self.board.events.push(Reverse(((time + 2.0 * INSTANT).to_bits(), Event::Halt(actor, time.to_bits()))));
     }
 
     /// Ends what a victim's coming into this phase does, and has it drop those whom it holds.

@@ -29,6 +29,9 @@ impl Round<'_, '_, '_, '_> {
     pub(super) fn take_turn_if_due(&mut self, actor: ActorId, time: f64) -> Result<()> {
         let now = self.now.max(time);
         if self.combat.next_turn(actor, now).is_some_and(|due| due <= now) {
+            if !self.board.allows_turn(actor) {
+                return Ok(());
+            }
             self.now = now;
             self.take_turn(actor)?;
         }
@@ -42,7 +45,7 @@ impl Round<'_, '_, '_, '_> {
             let is_open = matches!(self.stage, Stage::Open(_));
             let is_fixed =
                 || self.combat.move_of(actor).is_some_and(|(_, it)| it.plan.is_some_and(|plan| plan.is_fixed));
-            if hit_stop > 0.0 && is_open && !is_fixed() {
+            if hit_stop > 0.0 && is_open && !is_fixed() && self.board.allows_turn(actor) {
                 self.combat.agenda_mut(actor).clock.freeze(self.step.start, self.now, hit_stop);
                 self.take_turn(actor)?;
             } else if hit_stop > 0.0 {

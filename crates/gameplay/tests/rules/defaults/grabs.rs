@@ -54,3 +54,11 @@ fn he_and_his_weapon_stay_when_the_grabber_or_that_volume_is_removed() {
         }
     }
 }
+
+#[test]
+fn clearing_the_world_removes_him_too() {
+    let mut bout = bouts().next().unwrap();
+    grab(&mut bout);
+    bout.world.clear();
+    assert_eq!(bout.world.actors().count(), 0);
+}

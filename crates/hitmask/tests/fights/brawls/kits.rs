@@ -9,6 +9,7 @@ use hitmask::{Clip, Error, Guard, Move, NodeId, Projectile, VolumeTree};
 use super::{BODY, MISSILE, WALL};
 use crate::bodies::{Animation, BONES, HAND};
 use crate::library::{clip, figure};
+use crate::plan::SECOND;
 
 // The tags of the attacks.
 pub const SLASH: u64 = 1;
@@ -37,7 +38,7 @@ impl Kit {
     pub fn random(seed: u64) -> Result<Self, Error> {
         let ((tree, nodes), rng) = (figure()?, &mut Rng::with_seed(seed));
         let mut make = |seconds: f64, stride: f64| {
-            clip(&tree, &Animation::random(rng, (seconds * 7200.0) as i64).travelling(rng, stride))
+            clip(&tree, &Animation::random(rng, (seconds * SECOND as f64) as i64).travelling(rng, stride))
         };
         Ok(Self {
             idle: make(1.1, 0.01)?,

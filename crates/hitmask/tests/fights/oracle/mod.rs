@@ -1,4 +1,4 @@
-//! The rules of a fight, played plainly: at each of 7,200 ticks a second it poses everything and measures every gap.
+//! The rules of a fight, played plainly: at each of 28,800 ticks a second it poses everything and measures every gap.
 
 mod fighters;
 mod landing;
@@ -16,7 +16,7 @@ use parts::{Approach, BLUR, Body, Struck};
 use swings::{Swing, Weapon};
 
 /// Of two things that happen within so many ticks, the oracle does not say which was first.
-pub const CLOSE: Tick = 8;
+pub const CLOSE: Tick = 32;
 
 /// Which way a run decides what is too close to call.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,9 +31,9 @@ impl Lean {
         if self == Self::Generous { 5e-4 } else { -5e-4 }
     }
 
-    /// The ticks by which a swing outlasts what ends it.
+    /// The ticks by which a swing outlasts what ends it: about the fifth of a millisecond that is one instant.
     fn grace(self) -> Tick {
-        if self == Self::Generous { CLOSE } else { 0 }
+        if self == Self::Generous { 7 } else { 3 }
     }
 }
 
@@ -236,7 +236,7 @@ impl<'a> Oracle<'a> {
                 for (swing, attack, victim) in [(mine.0, tags[0], theirs.1), (theirs.0, tags[1], mine.1)] {
                     self.list(Blow { attack, victim, outcome: HitOutcome::Clashed, damage: 0.0 }, Vec::new());
                     if verdict(attack) == Verdict::Parry {
-                        self.parry(swing, self.now - 1 + self.lean.grace());
+                        self.parry(swing, self.now - 1);
                     }
                 }
             }
