@@ -40,7 +40,7 @@ fn fight(rate: u16) -> Result<Vec<Hit>, Error> {
     let mut combat = Combat::new(&world);
     let (red, [_, slash, chop]) = spawn(&mut world, &mut combat, Pose3::IDENTITY)?;
     // These lists stand in for the players' inputs.
-    let reds = [slash.clone(), chop, slash.clone(), slash];
+    let reds = [slash.clone(), chop, slash.clone(), slash.clone(), slash];
     let opposite = Pose3::from_parts(Vec3::Z * 1.3, Quat::from_rotation_y(PI));
     let (blue, [parry, slash, chop]) = spawn(&mut world, &mut combat, opposite)?;
     let blues = [parry, slash.clone(), slash.clone(), slash.clone(), chop, slash];

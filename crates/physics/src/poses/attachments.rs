@@ -210,9 +210,9 @@ impl Poses {
         self.attachments.of(actor).is_some()
     }
 
-    /// Has an attached actor be let go, and not removed, when what it hangs from is removed.
-    pub fn loosen(&mut self, actor: ActorSlot) {
-        self.attachments.of_mut(actor).into_iter().for_each(|attachment| attachment.is_loose = true);
+    /// Sets whether an attached actor is let go, and not removed, when what it hangs from is removed.
+    pub fn set_loose(&mut self, actor: ActorSlot, is_loose: bool) {
+        self.attachments.of_mut(actor).into_iter().for_each(|attachment| attachment.is_loose = is_loose);
     }
 
     pub fn is_loose(&self, actor: ActorSlot) -> bool {

@@ -73,9 +73,8 @@ impl State {
     pub fn clear(&mut self, scratch: &mut Scratch, publisher: &mut Publisher) {
         self.solids.clear();
         (self.arming, scratch.armed) = Default::default();
-        // What is attached loosely is not removed with its carrier.
-        let is_top = |&actor: &ActorSlot| !self.poses.is_attached(actor) || self.poses.is_loose(actor);
-        let tops: Vec<ActorSlot> = self.store.actors().filter(is_top).collect();
+        self.store.actors().for_each(|actor| self.poses.set_loose(actor, false));
+        let tops: Vec<ActorSlot> = self.store.actors().filter(|&actor| !self.poses.is_attached(actor)).collect();
         tops.into_iter().for_each(|actor| self.edit_actor(actor, ActorEdit::Remove));
         self.detect(0.0, scratch);
         self.publish(scratch, publisher);

@@ -214,7 +214,7 @@ impl HitWorld {
         offset: impl Placement,
     ) -> Result<()> {
         self.attach_to_node(actor, volume, node, offset)?;
-        self.state.poses.loosen(actor.slot);
+        self.state.poses.set_loose(actor.slot, true);
         Ok(())
     }
 
