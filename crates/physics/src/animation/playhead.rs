@@ -102,6 +102,10 @@ impl Playhead {
         self.delay = self.delay.max(seconds.into());
     }
 
+    pub fn drop_delay(&mut self) {
+        self.delay = 0.0;
+    }
+
     pub fn stop(&mut self) {
         self.speed = 0.0;
     }

@@ -85,11 +85,13 @@ impl Bones {
         (self.stretches, self.sizes, self.playhead) = ([None; 2], None, Some(playhead));
     }
 
-    /// Sets whose clip it is about to play. Before a move's, the game's own waits as it stands `now`.
+    /// Sets whose clip it is about to play. Before a move's, the game's own waits as it stands `now`. A hit
+    /// stop that held it passes meanwhile.
     #[inline]
     pub(super) fn set_lent(&mut self, is_lent: bool, now: Option<Playhead>) {
         if !(is_lent && self.is_lent) {
             self.waiting = is_lent.then(|| now.or_else(|| self.playhead.clone())).flatten().map(Box::new);
+            self.waiting.iter_mut().for_each(|playhead| playhead.drop_delay());
             self.is_lent = is_lent;
         }
     }

@@ -94,3 +94,18 @@ fn a_hitbox_with_no_clip_is_frozen_at_its_instant_too() {
         assert_eq!(times(&bout.second()), [110, 250]);
     }
 }
+
+#[test]
+fn a_hit_stop_that_a_flinch_has_taken_does_not_hold_his_own_clip_again() {
+    for mut bout in bouts() {
+        let (a, b) = bout.boxers(stunnable());
+        let (body, wave) =
+            (bout.volume(b.actor, 0), Clip::builder(&b.tree).keys(b.hand, [(0.0, x(0.0)), (2.0, x(2.0))]));
+        let wave = wave.build().unwrap();
+        bout.world.play(body, &wave).unwrap();
+        bout.with(|it, world| it.set_reaction(world, b.actor, Reaction::Stun, &Move::new(0.1).with_clip(&wave)));
+        bout.begin(a.actor, &a.punch(0.2, 1.2, Attack::new(1.0).hit_stop(0.25)));
+        bout.second();
+        assert!((bout.world.clip_time(body).unwrap() - 0.65).abs() < 1e-3);
+    }
+}

@@ -27,6 +27,7 @@ pub struct Fighter<'a> {
 
 pub struct Playing<'a> {
     pub slash: &'a Slash,
+    pub started_at: Tick,
     pub played: Tick,
     /// The last tick at which it goes on, once a stun, a death or a parry has ended it.
     pub last: Tick,

@@ -96,7 +96,7 @@ impl<'a> Oracle<'a> {
         for number in 0..self.fighters.len() {
             let fighter = &mut self.fighters[number];
             if fighter.has_move_that_is_over(now) {
-                fighter.end_move(fighter.playing.as_ref().is_some_and(|playing| playing.played > 0));
+                fighter.end_move(fighter.playing.as_ref().is_some_and(|playing| playing.started_at < now));
                 self.swings.retain(|swing| !swing.weapon.is_in_move_of(number));
             }
             let next = if !fighter.is_to_flinch {
@@ -127,7 +127,8 @@ impl<'a> Oracle<'a> {
         self.swings.extend(
             slash.windows.iter().map(|(span, harm)| Swing::new(weapon, *harm, now + span.start..now + span.end)),
         );
-        self.fighters[wielder].playing = Some(Playing { slash, played: 0, last: Tick::MAX, has_hit: false });
+        self.fighters[wielder].playing =
+            Some(Playing { slash, started_at: now, played: 0, last: Tick::MAX, has_hit: false });
     }
 
     fn give(&mut self, input: &'a Input) {
