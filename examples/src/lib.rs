@@ -9,6 +9,10 @@ struct Readme;
 struct Combat;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/moves.md")]
+struct Moves;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/attacks.md")]
 struct Attacks;
 

@@ -26,7 +26,7 @@ const CONTROLS: [(&str, &str); 10] = [
     ("Space", "sword"),
     ("C", "kick"),
     ("F", "arrow"),
-    ("Shift", "roll"),
+    ("X", "roll"),
     ("Q", "guard"),
     ("E", "lever"),
     ("Tab", "volumes"),

@@ -132,7 +132,7 @@ const DEEDS: [(Deed, [KeyCode; 2]); 5] = [
     (Deed::Slash, [KeyCode::Space, KeyCode::J]),
     (Deed::Kick, [KeyCode::C, KeyCode::L]),
     (Deed::Shoot, [KeyCode::F, KeyCode::K]),
-    (Deed::Roll, [KeyCode::LeftShift, KeyCode::RightShift]),
+    (Deed::Roll, [KeyCode::X, KeyCode::U]),
     (Deed::Guard, [KeyCode::Q, KeyCode::I]),
 ];
 

@@ -137,9 +137,8 @@ impl Volume {
     /// teleported. Only the reports stop, and its actor moves on. [`HitWorld::stops`](crate::HitWorld::stops) says
     /// where it was stopped.
     ///
-    /// If it already overlaps such a volume as the step begins, it is stopped at once. It then touches only what that
-    /// volume does not hide from its actor's origin, which gives cover from a blast. So restart a deflected arrow only
-    /// when it is clear of the shield.
+    /// A wall that it already overlaps as it starts does not stop it. It then touches only what that wall does not hide
+    /// from its actor's origin, which gives cover from a blast.
     pub fn stopped_by(mut self, groups: impl IntoGroups) -> Self {
         self.stopped_by = groups.into_groups();
         self.swept()
