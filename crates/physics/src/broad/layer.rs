@@ -112,7 +112,7 @@ impl Layer {
     /// Makes the layer's limits cover a member's box.
     #[inline]
     pub fn cover(&mut self, bounds: &Bounds) {
-        self.largest = self.largest.max(bounds.size());
+        self.largest = self.largest.max(size_rounded_up(bounds));
         self.corners = self.corners.merged(Bounds { min: bounds.min, max: bounds.min });
     }
 
@@ -247,7 +247,7 @@ impl Layer {
         let cells = self.cells_spanned();
         let boxes = self.members.iter().map(|&slot| nodes[slot as usize].bounds());
         (self.largest, self.corners) = boxes.fold((Vec3A::ZERO, Self::NO_CORNERS), |(largest, corners), bounds| {
-            (largest.max(bounds.size()), corners.merged(Bounds { min: bounds.min, max: bounds.min }))
+            (largest.max(size_rounded_up(&bounds)), corners.merged(Bounds { min: bounds.min, max: bounds.min }))
         });
         self.linked &= 2.0 * self.cells_spanned() > cells;
     }
@@ -265,4 +265,10 @@ impl Layer {
         }
         is_due
     }
+}
+
+/// Added to the box's lowest corner, it reaches the highest, however far from the origin the first is.
+#[inline]
+fn size_rounded_up(bounds: &Bounds) -> Vec3A {
+    bounds.size() * (1.0 + 2.0 * f32::EPSILON)
 }
