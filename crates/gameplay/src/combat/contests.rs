@@ -10,7 +10,7 @@ use hitmask_physics::{ActorId, HitWorld, NodeId, Quat, Vec3, VolumeId, Weapon};
 
 use super::Combat;
 use super::action::{Action, ActionId, SwingId};
-use super::edges::{Opening, Step};
+use super::edges::{Opening, Step, is_before_end};
 use super::swing::{Strike, Swing};
 use super::ties::Scene;
 use super::victims::Life;
@@ -206,12 +206,13 @@ impl<'a> Field<'a> {
         let opening = lead.mine.opening;
         let (action, swing, strike) = self.look_up(lead.mine);
         let mut from = now.max(opening.from);
-        let mut until = opening.until.min(action.live_until(strike.attack.trade)).min(swing.free_until(encounter));
+        let live_until = action.live_until(strike.attack.trade);
+        let mut until = opening.until.min(live_until).min(swing.free_until(encounter));
         if let Opponent::Victim(victim) = lead.opponent {
             let ready = action.timeline()?.reaches(swing.ready_for(&strike.attack, victim)?, from);
             let open = self.combat.open_to(victim.actor, strike.attack.damage, ready, self.lateness(encounter))?;
             let waited = if self.combat.reports_evasions && !swing.has_evaded(victim) { ready } else { open };
-            from = (waited == from || opening.includes_end_of_wait(waited)).then_some(waited)?;
+            from = (waited == from || is_before_end(waited, until)).then_some(waited)?;
         }
         if let Some(theirs) = lead.theirs {
             let (action, other, strike) = self.look_up(theirs);
@@ -222,7 +223,7 @@ impl<'a> Field<'a> {
             from = from.max(theirs.opening.from);
             until = until.min(action.live_until(strike.attack.trade)).min(other.free_until(encounter.reversed()));
         }
-        if from > until {
+        if from > until || !is_before_end(from, live_until) {
             return None;
         }
         if from < lead.searched_from || lead.found.as_ref().is_some_and(|(time, _)| *time < from) {

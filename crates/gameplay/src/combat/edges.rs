@@ -85,11 +85,11 @@ impl Opening {
 
     /// Whether a touch that begins at this time, which is not before it opens, is within it.
     pub fn includes_touch(self, time: f64) -> bool {
-        if self.closes { self.includes_end_of_wait(time) } else { time <= self.until }
+        if self.closes { time <= self.from || is_before_end(time, self.until) } else { time <= self.until }
     }
+}
 
-    /// The same for the end of an invulnerability or of a re-hit interval.
-    pub fn includes_end_of_wait(self, time: f64) -> bool {
-        time <= self.from || time < self.until - EDGE
-    }
+/// Whether a time, such as the end of an invulnerability or of a re-hit interval, is within a span that has this end.
+pub(super) fn is_before_end(time: f64, end: f64) -> bool {
+    time < end - EDGE
 }

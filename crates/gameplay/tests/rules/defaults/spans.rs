@@ -131,3 +131,17 @@ fn one_who_is_parried_plays_his_reaction_from_that_instant() {
         assert_eq!(bout.marks(), [(1, 200), (2, 500)]);
     }
 }
+
+#[test]
+fn an_attack_and_a_dodge_that_end_at_one_instant_leave_no_gap_for_a_hit() {
+    for mut bout in bouts() {
+        let (a, b) = bout.boxers(stunnable());
+        bout.begin(
+            a.actor,
+            &a.reaching([(0.0, 1.0)]).window(0.0..0.5, a.fist, Attack::new(1.0)).invulnerable(0.0..0.5),
+        );
+        bout.ball(x(0.5), Vec3::ZERO, 1.0, Attack::new(1.0));
+        let hits = bout.judged_steps(2, |hit| if hit.victim == b.actor { Verdict::Parry } else { Verdict::Land });
+        assert_eq!(outcomes(&hits), [(b.actor, Parried); 2]);
+    }
+}
