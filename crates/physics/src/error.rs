@@ -156,7 +156,8 @@ pub enum Error {
     },
     /// A move, a projectile or a grab is under way, and the step was not the one that combat had prepared.
     #[error(
-        "a move is playing, or a projectile or a grab is under way: use Combat::step, or call Combat::prepare before every step, with that step's dt"
+        "a move is playing, or a projectile or a grab is under way: use Combat::step, or call Combat::prepare before \
+         every step, with that step's dt"
     )]
     MovesNotPrepared,
 }

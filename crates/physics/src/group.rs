@@ -22,13 +22,18 @@ impl Groups {
 
     /// The bits that are set, lowest first.
     pub fn indices(self) -> impl Iterator<Item = usize> {
-        let mut rest = self.bits();
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-            rest &= rest - 1;
-            Some(bit)
-        })
+        ones(self.bits())
     }
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(place)
+    })
 }
 
 impl std::fmt::Debug for Groups {

@@ -69,7 +69,9 @@ impl Action {
             // A hitbox that is switched on for its window has been in its place all along.
             let (is_new, is_eager) = (!swing.has_opened, swing.window.is_some());
             for strike in &swing.strikes {
-                for volume in strike.volumes(director.world()).collect::<SmallVec<[VolumeId; 8]>>() {
+                let mut volumes = SmallVec::<[VolumeId; 8]>::new();
+                strike.volumes(director.world()).for_each(|volume| volumes.push(volume));
+                for &volume in &volumes {
                     let part = strike.part.map(|node| (node, strike.groups_for_part(director.world(), volume)));
                     director.arm(volume, Stroke { span: span.clone(), is_new, is_eager, part, lag })?;
                 }
@@ -89,7 +91,12 @@ impl Playing {
         let playback = Playback::from(&*clip).starting_at(from).until(until).speed(speed).after(delay);
         let playback = playback.fading_in(if self.is_new { self.fade.min(self.duration) } else { 0.0 });
         // A tree that has been removed, or replaced by one of other nodes, is left out from then on.
-        trees.retain(|tree| director.play(*tree, playback, self.heading).map(|it| self.has_clip_waiting |= it).is_ok());
+        for place in (0..trees.len()).rev() {
+            match director.play(trees[place], playback, self.heading) {
+                Ok(has_clip_waiting) => self.has_clip_waiting |= has_clip_waiting,
+                Err(_) => _ = trees.remove(place),
+            }
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use super::Combat;
 use crate::error::Result;
 
 impl Combat {
-    /// Holds a victim to a node of another fighter's tree, at an offset in that node's axes, and ends the victim's move.
+    /// Holds a victim to a node of another fighter's tree, at an offset in that node's axes, and ends the victim's
+    /// move.
     ///
     /// He starts no queued move while he is held. He is let go, and never removed, when the grabber is stunned, dies or
     /// is despawned. To let him go yourself, as in a throw, call [`HitWorld::detach`].

@@ -66,8 +66,8 @@ pub(super) struct Script {
 }
 
 impl Move {
-    /// A move that poses its actor's tree by a clip, lasts as long as the clip, and never loops. Afterwards the tree goes
-    /// back to the clip that it was [playing](hitmask_physics::HitWorld::play), unless its actor is dead.
+    /// A move that poses its actor's tree by a clip, lasts as long as the clip, and never loops. Afterwards the tree
+    /// goes back to the clip that it was [playing](hitmask_physics::HitWorld::play), unless its actor is dead.
     ///
     /// A stored move does not hold its clip: give it back with [`with_clip`](Self::with_clip).
     pub fn of(clip: &Clip) -> Self {

@@ -42,7 +42,8 @@ impl Combat {
     /// - `BadNumber` if a window, a span or a mark is reversed or outside the move, a guard has no arc, the duration or
     ///   the speed is negative or not finite, or a number of an attack is out of range.
     /// - `StaleActor` or `StaleVolume` if the actor or a weapon has been removed.
-    /// - `NotReported` if no group is reported with a weapon's, and `NoSuchPart` if the actor lacks a part that strikes.
+    /// - `NotReported` if no group is reported with a weapon's, and `NoSuchPart` if the actor lacks a part that
+    ///   strikes.
     /// - `ClipDoesNotFit` or `NothingToPose` if its clip fits none of the actor's trees.
     /// - `CombatBehind` or `CombatAhead` if the world's last step is not the last that was updated.
     pub fn play(&mut self, world: &HitWorld, actor: ActorId, played: &Move, speed: f32) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Each actor's own time in combat: its scale, and hit stop.
 
 use hitmask_physics::{ActorId, HitWorld};
+use smallvec::SmallVec;
 
 use super::Combat;
 use super::action::ActionId;
@@ -32,8 +33,9 @@ impl Combat {
         self.edit_clock(world, actor, |clock| clock.scale = scale)
     }
 
-    /// Freezes the actor's move, clips, stun and invulnerability for this many of the world's seconds. A longer hit stop
-    /// that is already running is kept. For one from the instant of a hit, use [`Attack::hit_stop`](crate::Attack::hit_stop).
+    /// Freezes the actor's move, clips, stun and invulnerability for this many of the world's seconds. A longer hit
+    /// stop that is already running is kept. For one from the instant of a hit, use
+    /// [`Attack::hit_stop`](crate::Attack::hit_stop).
     ///
     /// Unlike a time scale of zero, it can end within a step, so it delays the actor by the same time at any step rate.
     /// The actor's velocity is not changed.
@@ -123,8 +125,8 @@ impl Combat {
         let scripted: Vec<ActorId> = self.moves().filter(|it| it.2.script.is_some()).map(|it| it.0).collect();
         scripted.into_iter().for_each(|actor| self.note_dodges(world, actor, end));
 
-        let mut actions = std::mem::take(&mut self.actions);
-        actions.retain(|&id, action| {
+        let (mut actions, mut ended) = (std::mem::take(&mut self.actions), SmallVec::<[ActionId; 16]>::new());
+        for (&id, action) in &mut actions {
             if let (ActionId::Move(actor), Some(playing)) = (id, &mut action.playing) {
                 if !was_prepared {
                     // Steps that were skipped had no plan, and the move has gone on through them all the same.
@@ -145,8 +147,11 @@ impl Combat {
                 (_, Some(actor)) if is_there && is_over => self.note_spent(actor, action),
                 _ => {}
             }
-            is_there && !is_over
-        });
+            if !is_there || is_over {
+                ended.push(id);
+            }
+        }
+        ended.iter().for_each(|id| _ = actions.remove(id));
         self.actions = actions;
         self.agendas.retain(|&actor, agenda| {
             if self.victims.get(actor).is_some_and(|victim| victim.state.phase() == HitPhase::Dead) {

@@ -61,7 +61,8 @@ impl Combat {
         next.into_iter().for_each(|action| self.put_action(id, action));
     }
 
-    /// The world's time at which the actor's move ends, by its length or by what has cut it off. Long ago if it has none.
+    /// The world's time at which the actor's move ends, by its length or by what has cut it off. Long ago if it has
+    /// none.
     fn move_ends(&self, actor: ActorId) -> f64 {
         let Some((action, playing)) = self.move_of(actor) else { return f64::NEG_INFINITY };
         let plan = self.plan_of(actor, playing);

@@ -44,7 +44,7 @@ impl Figure {
     /// A trunk with limbs that get shorter, as a rig's do.
     fn random(dice: &mut Dice) -> Self {
         let (mut parents, mut parts, mut links) = (Vec::new(), Vec::new(), Vec::new());
-        for node in 0..dice.0.usize(2..20) {
+        for node in 0..dice.0.usize(2..36) {
             parents.push(
                 (node > 0).then(|| if dice.chance(0.75) { node - 1 } else { dice.0.usize(node.min(3) - 1..node) }),
             );
@@ -127,9 +127,10 @@ proptest! {
                 }
             }
 
-            // Over 64 pins take more than one pass. Some are trees, and some are long and fly by.
+            // A few pins are sifted first, and over 64 take more than one pass. Some are trees, and some are long and
+            // fly.
             let mut pins = Vec::new();
-            for _ in 0..if dice.chance(0.1) { 70 } else { 6 } {
+            for _ in 0..if dice.chance(0.1) { 70 } else { dice.0.usize(1..7) } {
                 let time = dice.between(-0.1, 1.1).clamp(0.0, 1.0);
                 let (part, tip, way) = figure.prick(&mut dice, time.into());
                 let (along, across) = way.any_orthonormal_pair();

@@ -1,4 +1,5 @@
-//! The encounters that no touch leads to: those of one part of a figure, and those with the past. They are searched for.
+//! The encounters that no touch leads to: those of one part of a figure, and those with the past. They are searched
+//! for.
 
 use smallvec::SmallVec;
 

@@ -12,10 +12,11 @@ use super::convex::advance::{TOLERANCE, Window};
 use super::convex::quick::quick_overlap_precise;
 use super::cull::bounds::Bounds;
 use super::meshes::pieces::{self, Placed};
+use super::motion::curve::Curve;
 use super::motion::{Motion, Path, Sweep};
 use crate::event::Contact;
 use crate::handle::NodeId;
-use crate::model::{Parts, Role, Shape, Sizes, VolumeTree};
+use crate::model::{Envelope, Parts, Role, Shape, Sizes, VolumeTree};
 
 /// Bounds the search for an instant at which a part and its gates all overlap.
 pub(super) const MAX_GATE_ROUNDS: usize = 64;
@@ -141,9 +142,10 @@ fn first_touch_within(
     wanted: Wanted,
 ) -> Option<(f64, Detail)> {
     let (mut first, mut detail): (Option<f64>, _) = (None, Detail::default());
-    a.walk(&mut |mine| {
+    let (my_curve, their_curve) = (a.curve_against(b, window), b.curve_against(a, window));
+    a.walk_along(my_curve.as_ref(), &mut |mine| {
         let mut met = false;
-        b.walk(&mut |theirs| {
+        b.walk_along(their_curve.as_ref(), &mut |theirs| {
             if (met && mine.is_gate) || (wanted == Wanted::Nothing && first == Some(window.from)) {
                 return false;
             }
@@ -253,7 +255,25 @@ impl<'a> VolumePath<'a> {
     /// Visits each part and gate, and goes behind the gates for which `visit` returns true.
     #[inline]
     pub(super) fn walk(&self, visit: &mut impl FnMut(&Reached<'_>) -> bool) {
-        let motion = &self.path.motion();
+        self.walk_along(None, visit);
+    }
+
+    /// For a plain shape that is to be swept against several parts, if a curve will save time.
+    #[inline]
+    fn curve_against(&self, other: &VolumePath<'_>, window: Window) -> Option<Curve> {
+        match (self.shape, other.shape) {
+            (VolumeShape::Plain(shape), VolumeShape::Tree(PosedTree { only: Some([_, _, ..]), .. }))
+                if window.from < window.until =>
+            {
+                Curve::of(&self.path.motion(), || Envelope::new(shape, &Pose3::IDENTITY).reach.into())
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn walk_along(&self, curve: Option<&Curve>, visit: &mut impl FnMut(&Reached<'_>) -> bool) {
+        let motion = &self.path.motion().along(curve);
         match &self.shape {
             VolumeShape::Plain(shape) => {
                 visit(&Reached { shape, offset: DPose3::IDENTITY, motion, node: None, is_gate: false, gate: None });

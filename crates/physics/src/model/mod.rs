@@ -14,6 +14,7 @@ mod scale;
 mod shape;
 mod shape_checksum;
 mod sizes;
+mod skeleton;
 mod tree;
 mod tree_builder;
 mod tree_reach;
@@ -32,10 +33,13 @@ pub(crate) use convex::{ConvexShape, faces_of};
 pub(crate) use envelope::Envelope;
 pub(crate) use grid::{Grid, GridKind};
 pub(crate) use mesh::{Mesh, MeshSearch, Triangles};
-pub(crate) use pose::{Target, are_clean, checked_pose, checked_size, checked_vector, is_clean, is_near};
+pub(crate) use pose::{
+    Target, are_clean, checked_pose, checked_size, checked_vector, is_clean, is_near, padded_position,
+};
 pub(crate) use scale::{checked_scale, scaled_pose};
 pub(crate) use shape::{Complex, Rounded, Union, box_corners, extent_of};
 pub(crate) use sizes::{Sizes, checked_node_size};
+pub(crate) use skeleton::Skeleton;
 pub(crate) use tree::{Item, Role};
-pub(crate) use tree_reach::TreeReach;
+pub(crate) use tree_reach::{LIMB_SLACK, TreeReach};
 pub(crate) use volume::Source;

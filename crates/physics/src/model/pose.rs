@@ -1,6 +1,6 @@
 //! Poses as users give them, and the checks on numbers.
 
-use glamx::{Mat4, Pose3, Quat, Vec3, Vec4};
+use glamx::{Mat4, Pose3, Quat, Vec3, Vec3A, Vec4};
 
 use crate::error::{Error, Result};
 
@@ -116,6 +116,12 @@ impl Target {
     }
 }
 
+/// The position, read with the padding after it, so that it takes one load and no shuffles.
+#[inline(always)]
+pub(crate) fn padded_position(pose: &Pose3) -> Vec3A {
+    Vec3A::from_vec4(pose.translation.extend(f32::from_bits(pose.padding)))
+}
+
 /// Whether the pose is finite and its rotation has unit length.
 #[inline]
 pub(crate) fn is_clean(pose: &Pose3) -> bool {
@@ -127,13 +133,15 @@ pub(crate) fn is_clean(pose: &Pose3) -> bool {
 /// True only if each pose [is clean](is_clean). It checks four at once, and may be false for vast positions.
 pub(crate) fn are_clean(poses: &[Pose3]) -> bool {
     let (fours, rest) = poses.as_chunks::<4>();
-    let (mut faults, mut sum) = (0, 0.0f32);
+    let (mut faults, mut sum) = (0, Vec3A::ZERO);
     for four in fours {
         let squares = |place: usize| Vec4::from(four[place].rotation) * Vec4::from(four[place].rotation);
         let terms = Mat4::from_cols(squares(0), squares(1), squares(2), squares(3)).transpose();
         let excess = (terms.x_axis + terms.z_axis) + (terms.y_axis + terms.w_axis) - 1.0;
         faults |= (!excess.abs().cmple(Vec4::splat(UNIT_TOLERANCE))).bitmask();
-        sum += (four[0].translation + four[1].translation + (four[2].translation + four[3].translation)).element_sum();
+        sum += padded_position(&four[0])
+            + padded_position(&four[1])
+            + (padded_position(&four[2]) + padded_position(&four[3]));
     }
     faults == 0 && sum.is_finite() && rest.iter().all(is_clean)
 }

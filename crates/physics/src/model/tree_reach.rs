@@ -2,15 +2,18 @@
 //!
 //! The *trunk* is the chain of joints that all else is within, such as a rig's root and hips. The other
 //! joints are *limbs*. However they turn, no shape gets further from a joint than the lengths between
-//! them add up to. Those are the lengths at rest, plus the pose's *stretch*.
+//! them add up to. Those are the lengths at rest, plus the pose's *stretch*: how far it shifts the limbs from there.
 
-use glamx::Pose3;
+use glamx::{Pose3, Vec3A};
 
-use super::{Envelope, Item, Role, VolumeTree};
+use super::{Envelope, Item, Role, Skeleton, VolumeTree, padded_position};
 use crate::handle::NodeId;
 
 /// A limb acts as a gate if it reaches less than this share as far as the last one above it that does.
 const GATE_SHRINKAGE: f32 = 0.7;
+
+/// A limb may be shifted by this share of its length with no stretch, so that rounding in an animation counts as none.
+pub(crate) const LIMB_SLACK: f32 = 1e-3;
 
 pub(crate) struct TreeReach {
     /// How many of the tree's first items are the trunk.
@@ -21,6 +24,7 @@ pub(crate) struct TreeReach {
     pub widest_ball: f32,
     /// The nodes of all its joints, parents first.
     pub joints: Vec<NodeId>,
+    pub skeleton: Option<Skeleton>,
     /// Parents first. Those behind a gate are left out, since nothing is hit outside its gate.
     limbs: Vec<Limb>,
 }
@@ -30,7 +34,8 @@ struct Limb {
     node: NodeId,
     /// How many limbs it is within.
     above: u8,
-    rest_length: f32,
+    rest: Vec3A,
+    slack: f32,
 }
 
 impl TreeReach {
@@ -45,18 +50,18 @@ impl TreeReach {
         let at_rest = measure(&mut items[trunk..], rest, 0, &mut limbs);
         choose_gates(&mut items[trunk..], at_rest);
         let joints = items.iter().filter(|item| matches!(item.role, Role::Joint)).map(|joint| joint.node).collect();
-        Self { trunk, at_rest, widest_ball, joints, limbs }
+        Self { trunk, at_rest, widest_ball, joints, skeleton: Skeleton::of(items, trunk, rest), limbs }
     }
 
     pub fn has_limbs(&self) -> bool {
         !self.limbs.is_empty()
     }
 
-    /// The most by which these poses make any chain of limbs longer than it is at rest.
+    /// The most that these poses shift any chain of limbs from its rest positions, in all.
     pub fn stretch(&self, poses: &[Pose3]) -> f32 {
-        let excess = |limb: &Limb| poses[limb.node.index()].translation.length() - limb.rest_length;
-        let is_stretched =
-            |limb: &Limb| poses[limb.node.index()].translation.length_squared() > limb.rest_length * limb.rest_length;
+        let shift = |limb: &Limb| padded_position(&poses[limb.node.index()]) - limb.rest;
+        let excess = |limb: &Limb| shift(limb).length() - limb.slack;
+        let is_stretched = |limb: &Limb| shift(limb).cmpne(Vec3A::ZERO).any();
         // Most animations only turn their joints, and are done with here.
         let Some(first) = self.limbs.iter().position(is_stretched) else { return 0.0 };
         let (mut by_depth, mut most) = ([0.0; VolumeTree::MAX_DEPTH + 1], 0.0);
@@ -83,11 +88,11 @@ fn outermost(mut items: &mut [Item]) -> impl Iterator<Item = (&mut Item, &mut [I
 fn measure(items: &mut [Item], rest: &[Pose3], above: usize, limbs: &mut Vec<Limb>) -> f32 {
     let reaches = outermost(items).map(|(item, within)| {
         let Role::Joint = item.role else { return item.envelope.reach };
-        // A little longer, so that rounding in an animation does not count as a stretch.
-        let rest_length = rest[item.node.index()].translation.length() * 1.001;
-        limbs.push(Limb { node: item.node, above: above as u8, rest_length });
+        let position = padded_position(&rest[item.node.index()]);
+        let (length, slack) = (position.length(), position.length() * LIMB_SLACK);
+        limbs.push(Limb { node: item.node, above: above as u8, rest: position, slack });
         item.envelope = Envelope::of_ball(measure(within, rest, above + 1, limbs) * 1.0001);
-        rest_length + item.envelope.reach
+        length + slack + item.envelope.reach
     });
     reaches.fold(0.0, f32::max)
 }

@@ -145,7 +145,7 @@ impl Poses {
     }
 
     /// The frames from the world down to a volume, and whether its bones stand still.
-    #[inline]
+    #[inline(always)]
     fn trace<'a, P: Traced<'a>>(&'a self, store: &Store, volume: VolumeSlot) -> (P, bool) {
         let (actor, restart) = (store.volume(volume).actor(), self.restart_of(volume));
         let mut path: P = match restart {
@@ -166,29 +166,33 @@ impl Poses {
     /// The path of an attached actor.
     #[inline(never)]
     pub(super) fn carried_path<'a, P: Traced<'a>>(&'a self, chain: &Chain<'a>) -> P {
-        let starts = chain.hinges().map(|hinge| hinge.given(0));
         // The start poses are a step old. Reading them all at once waits for memory once, and not at each link.
-        std::hint::black_box(starts.clone().fold(0, |sum, start| sum ^ start.translation.x.to_bits()));
-        self.along(chain, starts)
+        std::hint::black_box(chain.hinges().fold(0, |sum, hinge| sum ^ hinge.given(0).translation.x.to_bits()));
+        self.along(chain, |_, start| start)
     }
 
     #[inline(never)]
-    fn restarted_path<'a, P: Traced<'a>>(&'a self, store: &Store, actor: ActorSlot, restart: &Restart) -> P {
+    fn restarted_path<'a, P: Traced<'a>>(&'a self, store: &Store, actor: ActorSlot, restart: &'a Restart) -> P {
         match restart {
-            Restart::Links(starts) => self.along(&self.chain(store, actor), starts),
+            Restart::Links(starts) => {
+                self.along(&self.chain(store, actor), |place, own| starts.get(place).unwrap_or(own))
+            }
             Restart::Pose(from) => P::first(from, &self.end(store, actor), None),
         }
     }
 
-    /// The path of a chain whose frames begin the step at `starts`.
+    /// The path of a chain. `start_of` is given each frame's place and its own start, and says where it begins.
     #[inline(always)]
-    fn along<'a, 's, P: Traced<'a>>(&'a self, chain: &Chain<'a>, starts: impl IntoIterator<Item = &'s Pose3>) -> P {
-        let mut hinges = starts.into_iter().zip(chain.hinges());
-        let top = hinges.next().map_or([&Pose3::IDENTITY; 2], |(start, hinge)| [start, hinge.given(1)]);
+    fn along<'a, P: Traced<'a>>(&'a self, chain: &Chain<'a>, start_of: impl Fn(usize, &'a Pose3) -> &'a Pose3) -> P {
+        let mut hinges = chain.hinges().enumerate();
+        let top = match hinges.next() {
+            Some((place, &Hinge::Posed([start, end]))) => [start_of(place, start), end],
+            _ => [&Pose3::IDENTITY; 2],
+        };
         let mut path: P = self.top_frames(chain.top, top);
-        for (start, hinge) in hinges {
+        for (place, hinge) in hinges {
             match *hinge {
-                Hinge::Posed([_, end]) => path.then(start, end),
+                Hinge::Posed([start, end]) => path.then(start_of(place, start), end),
                 Hinge::Played(clip, node) => path.then_bone(clip, node),
             }
         }

@@ -79,7 +79,8 @@ impl State {
         self.renew_encounters(0.0, recent, scratch);
     }
 
-    /// Finds the encounters of what has been changed since the last call, from this fraction on, and gives their places.
+    /// Finds the encounters of what has been changed since the last call, from this fraction on, and gives their
+    /// places.
     pub fn renew_encounters(&mut self, from: f32, recent: &Recent, scratch: &mut Scratch) -> Range<usize> {
         let volumes = self.move_pending(recent, scratch);
         let Scratch { revision: Revision { boxes, pairs, .. }, armed, kept, narrow, .. } = scratch;

@@ -15,9 +15,9 @@ use crate::state::State;
 
 /// Plays moves' clips, arms weapons and launches projectiles, from one instant of a step on.
 ///
-/// From [`HitWorld::director`], that is the start of the coming step. In [`HitWorld::step_directed`] the step is *open*:
-/// [`seek`](Self::seek) an instant, make changes, and call [`renew_encounters`](Self::renew_encounters). The step's
-/// touches and its history show the final motion.
+/// From [`HitWorld::director`], that is the start of the coming step. In [`HitWorld::step_directed`] the step is
+/// *open*: [`seek`](Self::seek) an instant, make changes, and call [`renew_encounters`](Self::renew_encounters). The
+/// step's touches and its history show the final motion.
 pub struct Director<'w> {
     world: &'w mut HitWorld,
     /// `None` before a step.
@@ -158,8 +158,8 @@ impl<'w> Director<'w> {
         }
     }
 
-    /// Finds the encounters in the rest of an open step of all that has been changed since the last call. It gives their
-    /// places among the step's [encounters](crate::encounter::LastStep::encounter).
+    /// Finds the encounters in the rest of an open step of all that has been changed since the last call. It gives
+    /// their places among the step's [encounters](crate::encounter::LastStep::encounter).
     pub fn renew_encounters(&mut self) -> Range<usize> {
         let HitWorld { state, scratch, recent, .. } = self.world;
         self.now.map_or(0..0, |now| state.renew_encounters(now.fraction, recent, scratch))
@@ -200,8 +200,8 @@ impl Drop for Director<'_> {
 }
 
 impl HitWorld {
-    /// Like [`attach_to_node`](Self::attach_to_node), but the actor is let go, and not removed, when its carrier or that
-    /// volume is. `Combat::grab` is built on it.
+    /// Like [`attach_to_node`](Self::attach_to_node), but the actor is let go, and not removed, when its carrier or
+    /// that volume is. `Combat::grab` is built on it.
     ///
     /// # Errors
     ///

@@ -54,8 +54,8 @@ fn a_late_shot_does_not_hurt_a_later_life() {
     }
 }
 
-/// A runner passes a metre along X from a boxer at 0.3 s. The boxer's fist is there from 0.6 s to 0.65 s, and his player
-/// sees a third of a second late.
+/// A runner passes a metre along X from a boxer at 0.3 s. The boxer's fist is there from 0.6 s to 0.65 s, and his
+/// player sees a third of a second late.
 fn late_punch(bout: &mut Bout) -> (Boxer, ActorId) {
     bout.world.record_history(BODY, 200);
     let runner =

@@ -24,8 +24,8 @@ pub(crate) const TOLERANCE: f64 = 2e-5;
 const TOLERANCE_PER_ACCELERATION: f64 = 1e-8;
 
 /// A stretch counts as straight if its acceleration times its length squared is below this share of the tolerance.
-/// It then strays by a sixty-fourth of that tolerance.
-const STRAIGHT: f64 = 1.0 / 8.0;
+/// It then strays by a sixteenth of that tolerance.
+const STRAIGHT: f64 = 1.0 / 2.0;
 
 /// The most, in metres, by which pieces with no thickness are thickened so that a sweep cannot step over them.
 const MOST_THICKENING: f64 = 1e-3;

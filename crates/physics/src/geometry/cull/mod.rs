@@ -5,7 +5,8 @@
 //! 2. The probe as a capsule, against that ball.
 //! 3. The two rounded boxes, along the directions that part them at the start and at the end.
 //!
-//! A tree that plays a clip has a stage before these, in `baked`, for which nothing is composed.
+//! A tree that plays a clip has a stage before these, in `baked`, for which nothing is composed. A figure that the
+//! game poses has one in `sieve`.
 //! A limb is first tested as the ball that it can reach, and is composed only if that may touch.
 //! A stage only ever says no when a comparison holds, so a NaN rules nothing out.
 
@@ -14,6 +15,7 @@ pub(super) mod bounds;
 pub(super) mod corridor;
 pub(super) mod rough;
 pub(super) mod rough_volume;
+mod sieve;
 
 use glamx::{Pose3, Quat, Vec3A};
 
@@ -24,7 +26,8 @@ use self::rough_volume::RoughVolume;
 use super::convex::quick::nearest_along;
 use super::motion::rotate::rotate;
 use super::ray::Ray;
-use super::volumes::VolumeShape;
+use super::volumes::{PosedTree, VolumeShape};
+use crate::group::ones;
 use crate::model::{Envelope, Item, Role, Rounded};
 
 /// When two shapes may touch.
@@ -173,7 +176,21 @@ impl RoughVolume<'_> {
     /// Gives each probe, by its place, with each part that it may touch, by its number among the tree's items.
     ///
     /// A tree's bones are composed once for up to 64 probes.
-    pub fn cull(&self, probes: &[Probe], mut take: impl FnMut(usize, u32, Chance)) {
+    #[inline]
+    pub fn cull(&self, probes: &[Probe], take: impl FnMut(usize, u32, Chance)) {
+        if let (VolumeShape::Tree(posed), true) = (self.shape, self.moves)
+            && let Some(near) = posed.sift(&self.path.motion, probes)
+        {
+            if !near.is_empty() {
+                let shape = VolumeShape::Tree(PosedTree { only: Some(&near), ..posed });
+                RoughVolume { shape, ..*self }.cull_composed(probes, take);
+            }
+        } else {
+            self.cull_composed(probes, take);
+        }
+    }
+
+    fn cull_composed(&self, probes: &[Probe], mut take: impl FnMut(usize, u32, Chance)) {
         let stretch = match self.shape {
             VolumeShape::Tree(posed) => posed.known_or_measured_stretch(),
             VolumeShape::Plain(shape) => {
@@ -199,11 +216,9 @@ impl RoughVolume<'_> {
         }
         for (chunk, probes) in probes.chunks(64).enumerate() {
             // A bit for each probe that may have passed the gates so far.
-            self.compose(u64::MAX >> (64 - probes.len()), &mut |number, item, motion, mut left| {
+            self.compose(u64::MAX >> (64 - probes.len()), &mut |number, item, motion, left| {
                 let mut near = 0;
-                while left != 0 {
-                    let place = left.trailing_zeros() as usize;
-                    left &= left - 1;
+                for place in ones(left) {
                     match probes[place].chance_with(motion, item, stretch) {
                         Chance::Never => {}
                         _ if item.within > 0 => near |= 1 << place,

@@ -44,7 +44,7 @@ impl Frame {
 }
 
 #[inline(always)]
-pub(crate) fn position_of(pose: &Pose3) -> Vec3A {
+fn position_of(pose: &Pose3) -> Vec3A {
     pose.translation.into()
 }
 
@@ -78,18 +78,29 @@ impl RoughMotion {
     /// The frame that moves within this one from `start` to `end`. Without `MOVES`, all stand at their ends.
     #[inline(always)]
     pub fn child<const MOVES: bool>(&self, start: &Pose3, end: &Pose3) -> Self {
-        // Rigs are full of nodes that only name things, and most volumes have no offset.
-        if *end == Pose3::IDENTITY && (!MOVES || *start == Pose3::IDENTITY) {
-            return *self;
-        }
+        if is_no_frame::<MOVES>(start, end) { *self } else { self.within::<MOVES>(start, end) }
+    }
+
+    #[inline(always)]
+    fn within<const MOVES: bool>(&self, start: &Pose3, end: &Pose3) -> Self {
         let (last, error) = (self.ends[1].child(end), self.error + ERROR_PER_FRAME);
         if !MOVES {
             let length = self.length + position_of(end).abs().element_sum();
             return Self { ends: [last; 2], turn: 0.0, stray: 0.0, length, error };
         }
-        let Link { turn, length, shift } = Link::between(start, end);
+        if start.translation == end.translation {
+            // Most joints only turn.
+            let first = Frame { rotation: self.ends[0].rotation * start.rotation, ..self.ends[0].child(end) };
+            self.after(Link::turning(start, end), [first, last], error)
+        } else {
+            self.after(Link::between(start, end), [self.ends[0].child(start), last], error)
+        }
+    }
+
+    #[inline(always)]
+    fn after(&self, Link { turn, length, shift }: Link, ends: [Frame; 2], error: f32) -> Self {
         Self {
-            ends: [self.ends[0].child(start), last],
+            ends,
             turn: self.turn + turn,
             // The centripetal and the Coriolis acceleration.
             stray: self.stray + self.turn * (self.turn * length + 2.0 * shift) / 8.0,
@@ -104,6 +115,13 @@ impl RoughMotion {
         // However fast a point turns, it and its line stay in one ball. The excess covers a sweep's tolerance.
         let (by_turning, across_ball) = (self.stray + self.turn * self.turn * reach / 8.0, 2.0 * (self.length + reach));
         1e-6 * by_turning + if by_turning < across_ball { by_turning } else { across_ball }
+    }
+
+    /// Its turn, and how far its origin strays. Both allow for the rounding of so many more frames within it.
+    #[inline(always)]
+    pub(super) fn turn_and_stray(&self, frames: usize) -> (f32, f32) {
+        let error = self.error + frames as f32 * ERROR_PER_FRAME;
+        (self.turn + error, self.stray_within(0.0) + error * self.length)
     }
 
     /// How far a unit direction in the frame strays, with its rounding.
@@ -146,6 +164,12 @@ impl RoughMotion {
     }
 }
 
+/// Rigs are full of nodes that only name things, and most volumes have no offset.
+#[inline(always)]
+fn is_no_frame<const MOVES: bool>(start: &Pose3, end: &Pose3) -> bool {
+    *end == Pose3::IDENTITY && (!MOVES || *start == Pose3::IDENTITY)
+}
+
 /// Upper bounds for one frame's motion within its parent.
 struct Link {
     turn: f32,
@@ -158,15 +182,28 @@ impl Link {
     #[inline(always)]
     fn between(start: &Pose3, end: &Pose3) -> Self {
         let (from, to) = (Vec4::from(start.rotation), Vec4::from(end.rotation));
-        let [first, last] = [start, end].map(|pose| position_of(pose).extend(0.0));
-        // Four dot products at once.
-        let terms = Mat4::from_cols(from * to, first * first, last * last, (last - first) * (last - first)).transpose();
-        let sums = terms.x_axis + terms.y_axis + (terms.z_axis + terms.w_axis);
-        // The angle is twice the arc cosine. Its square is below this parabola, which it meets at 0 and at π.
-        let fall = (1.0 + 2e-6) - sums.x.abs();
-        let [turn, first, last, shift] =
-            f32x4::from(sums.with_x((fall * (8.0 + 1.87 * fall)).abs()).to_array()).sqrt().to_array();
-        Self { turn, length: if first > last { first } else { last }, shift }
+        let (last, moved) = (position_of(end), position_of(end) - position_of(start));
+        // Three dot products at once.
+        let terms = Mat4::from_cols(from * to, (last * last).extend(0.0), (moved * moved).extend(0.0), Vec4::ZERO);
+        let terms = terms.transpose();
+        let sums = terms.x_axis + terms.z_axis + (terms.y_axis + terms.w_axis);
+        let [turn, last, shift, _] = f32x4::from(sums.with_x(Self::turn_squared(sums.x)).to_array()).sqrt().to_array();
+        Self { turn, length: last + shift, shift }
+    }
+
+    /// For a frame whose origin stays.
+    #[inline(always)]
+    fn turning(start: &Pose3, end: &Pose3) -> Self {
+        // The sum of the sides is no less than the length, and the same for a bone along an axis.
+        let length = position_of(end).abs().element_sum();
+        Self { turn: Self::turn_squared(start.rotation.dot(end.rotation)).sqrt(), length, shift: 0.0 }
+    }
+
+    /// The angle is twice the arc cosine. Its square is below this parabola, which it meets at 0 and at π.
+    #[inline(always)]
+    fn turn_squared(cosine: f32) -> f32 {
+        let fall = (1.0 + 2e-6) - cosine.abs();
+        (fall * (8.0 + 1.87 * fall)).abs()
     }
 }
 
@@ -187,7 +224,7 @@ impl RoughPath {
         let (anchor, first) = (position_of(end), position_of(start) - position_of(end));
         let ends =
             [(start, first), (end, Vec3A::ZERO)].map(|(pose, position)| Frame { rotation: pose.rotation, position });
-        let arc = if start.rotation == end.rotation { 0.0 } else { Link::between(start, end).turn };
+        let arc = if start.rotation == end.rotation { 0.0 } else { Link::turning(start, end).turn };
         let turn = spin.map_or(arc, |spin| spin.length() + (spin.length() + arc).min(std::f32::consts::PI));
         Self { anchor, first, motion: RoughMotion { ends, turn, stray: 0.0, length: 0.0, error: ERROR_PER_FRAME } }
     }
@@ -206,7 +243,9 @@ impl RoughPath {
     /// Adds a frame within the last one.
     #[inline(always)]
     pub fn push(&mut self, start: &Pose3, end: &Pose3) {
-        self.motion = self.motion.child::<true>(start, end);
+        if !is_no_frame::<true>(start, end) {
+            self.motion = self.motion.within::<true>(start, end);
+        }
     }
 
     /// The last frame's pose in the world at the end of the step.

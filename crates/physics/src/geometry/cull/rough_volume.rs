@@ -71,11 +71,7 @@ impl RoughVolume<'_> {
             VolumeShape::Tree(posed) => posed,
         };
         let TreeReach { trunk, at_rest, widest_ball, .. } = posed.tree.reach();
-        let (items, mut motion) = (posed.tree.items(), self.path.motion);
-        for joint in &items[..*trunk] {
-            let (start, end) = posed.ends_of(joint.node);
-            motion = if self.moves { motion.child::<true>(start, end) } else { motion.child::<false>(start, end) };
-        }
+        let (items, motion) = (posed.tree.items(), posed.end_of_trunk(&self.path.motion, self.moves));
         if !posed.tree.reach().has_limbs()
             && posed.sizes.is_none()
             && items.get(*trunk)?.within == items.len() - trunk - 1
@@ -105,8 +101,17 @@ impl RoughVolume<'_> {
 
 impl PosedTree<'_> {
     #[inline(always)]
-    fn ends_of(&self, node: NodeId) -> (&Pose3, &Pose3) {
+    pub(super) fn ends_of(&self, node: NodeId) -> (&Pose3, &Pose3) {
         (&self.start[node.index()], &self.end[node.index()])
+    }
+
+    /// The motion of the joint that all its limbs are within, given that of the volume's frame.
+    #[inline(always)]
+    pub(super) fn end_of_trunk(&self, frame: &RoughMotion, moves: bool) -> RoughMotion {
+        self.tree.items()[..self.tree.reach().trunk].iter().fold(*frame, |motion, joint| {
+            let (start, end) = self.ends_of(joint.node);
+            if moves { motion.child::<true>(start, end) } else { motion.child::<false>(start, end) }
+        })
     }
 
     #[inline]

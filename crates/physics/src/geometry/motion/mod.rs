@@ -4,6 +4,7 @@
 //! the world down to a volume. A [`Motion`] borrows such a chain, so that a walk can add a bone without copying it.
 
 pub(super) mod blend;
+pub(super) mod curve;
 pub(super) mod pose_x2;
 pub(super) mod rotate;
 
@@ -11,6 +12,7 @@ use glamx::{DPose3, DQuat, DVec3, Pose3};
 use smallvec::SmallVec;
 use wide::f64x2;
 
+use self::curve::Curve;
 use self::pose_x2::{Turn, TwoPoses};
 
 /// A frame whose origin moves in a line and which turns at a steady rate, relative to its parent.
@@ -121,7 +123,7 @@ impl Path {
 
     #[inline]
     pub(super) fn motion(&self) -> Motion<'_> {
-        Motion { path: &self.outer, parent: None, sweep: self.last }
+        Motion { path: &self.outer, parent: None, sweep: self.last, curve: None }
     }
 }
 
@@ -132,6 +134,8 @@ pub(super) struct Motion<'a> {
     /// The nearest moving frame between this one and `path`.
     parent: Option<&'a Motion<'a>>,
     sweep: Sweep,
+    /// It stands in for all of those.
+    curve: Option<&'a Curve>,
 }
 
 /// Upper bounds, over the whole step, for the points of a moving frame.
@@ -142,14 +146,20 @@ pub(super) struct Pace {
     pub acceleration: f64,
 }
 
-impl Motion<'_> {
+impl<'a> Motion<'a> {
+    /// The same motion, posed by its curve if it has one.
+    #[inline]
+    pub fn along(self, curve: Option<&'a Curve>) -> Self {
+        Self { curve, ..self }
+    }
+
     /// The frame that moves by `sweep` relative to this one.
     #[inline(always)]
     pub fn child(&self, sweep: Sweep) -> Motion<'_> {
         if self.sweep.moves() {
-            Motion { path: self.path, parent: Some(self), sweep }
+            Motion { path: self.path, parent: Some(self), sweep, curve: None }
         } else {
-            Motion { sweep: sweep.within(&self.sweep.start), ..*self }
+            Motion { sweep: sweep.within(&self.sweep.start), curve: None, ..*self }
         }
     }
 
@@ -157,9 +167,13 @@ impl Motion<'_> {
     #[inline(always)]
     pub fn fixed_child(&self, pose: &Pose3) -> Motion<'_> {
         if self.sweep.moves() {
-            Motion { path: self.path, parent: Some(self), sweep: Sweep::still(pose) }
+            Motion { path: self.path, parent: Some(self), sweep: Sweep::still(pose), curve: None }
         } else {
-            Motion { sweep: Sweep { start: self.sweep.start * DPose3::from(*pose), ..Sweep::REST }, ..*self }
+            Motion {
+                sweep: Sweep { start: self.sweep.start * DPose3::from(*pose), ..Sweep::REST },
+                curve: None,
+                ..*self
+            }
         }
     }
 
@@ -182,6 +196,9 @@ impl Motion<'_> {
 
     fn moving_at(&self, times: [f64; 2]) -> [DPose3; 2] {
         let times = f64x2::from(times).abs();
+        if let Some(curve) = self.curve {
+            return curve.at_both(times);
+        }
         let (mut poses, mut inner) = (self.sweep.at(times), self);
         while let Some(outer) = inner.parent {
             (poses, inner) = (poses.within(&outer.sweep.at(times)), outer);
@@ -235,6 +252,9 @@ impl Pace {
     /// The pace as seen from the parent of a frame, once the frame's turn has been counted.
     fn moved(self, frame: &Sweep) -> Self {
         let origin = frame.start.translation;
+        if frame.shift == DVec3::ZERO {
+            return Self { reach: self.reach + origin.length(), ..self };
+        }
         Self {
             reach: self.reach + origin.length_squared().max((origin + frame.shift).length_squared()).sqrt(),
             speed: self.speed + frame.shift.length(),

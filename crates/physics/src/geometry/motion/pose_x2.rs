@@ -30,7 +30,7 @@ impl Turn {
         if angle == 0.0 {
             Self::NONE
         } else {
-            Self { opposite: DQuat::from_vec4((by / angle).extend(0.0)) * start, angle }
+            Self { opposite: DQuat::from_vec4((by * angle.recip()).extend(0.0)) * start, angle }
         }
     }
 
