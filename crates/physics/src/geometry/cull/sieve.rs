@@ -4,7 +4,7 @@
 //! the most that it can have *travelled*: the sum, over the limbs above it, of each one's turn times its distance from
 //! that limb, and the pose's stretch.
 
-use glamx::{Mat4, Vec3A, Vec4};
+use glamx::{Mat4, Quat, Vec3A, Vec4};
 use smallvec::SmallVec;
 use wide::f32x4;
 
@@ -27,6 +27,12 @@ struct Joint {
     travel: f32,
 }
 
+impl Joint {
+    /// All zeros, with which an array is quickest to fill.
+    const BLANK: Self =
+        Self { frame: Frame { rotation: Quat::from_array([0.0; 4]), position: Vec3A::ZERO }, turn: 0.0, travel: 0.0 };
+}
+
 impl PosedTree<'_> {
     /// The parts that some probe may touch, by their numbers among the tree's items and in order. The volume's frame
     /// has this motion. `None` where the sieve does not apply.
@@ -38,7 +44,8 @@ impl PosedTree<'_> {
         let motion = self.end_of_trunk(motion, true);
         let (turn, stray) = motion.turn_and_stray(Skeleton::MOST_FRAMES);
         let (turn, travel) = (turn + LIMB_SLACK, stray + self.known_or_measured_stretch());
-        let mut joints = [Joint { frame: motion.ends[1], turn, travel }; Skeleton::MOST_FRAMES];
+        let mut joints = [Joint::BLANK; Skeleton::MOST_FRAMES];
+        joints[0] = Joint { frame: motion.ends[1], turn, travel };
         // The remainder changes no place, and spares a check of the bounds.
         let place = |frame: u8| usize::from(frame) % Skeleton::MOST_FRAMES;
         for (limb, number) in skeleton.limbs.iter().zip(1..Skeleton::MOST_FRAMES) {
