@@ -108,13 +108,14 @@ impl NarrowPhase<'_> {
         for (place, &pair) in met.iter_mut().zip(pairs) {
             let Some(reported) = self.is_reported(pair) else { continue };
             findings.tests += 1;
-            if self.is_ruled_out_by_clips(pair) {
+            let verdict = if reported { self.quick_verdict(pair, &mut findings.minds_walls) } else { None };
+            if verdict.is_none() && self.is_ruled_out_by_clips(pair) {
                 continue;
             }
             if has_watched {
                 self.note_if_unswept(pair, findings);
             }
-            match if reported { self.quick_verdict(pair, &mut findings.minds_walls) } else { None } {
+            match verdict {
                 // Field by field: a copy of the whole would wait for the stores of its two flags.
                 Some(Verdict { meets, lasts, from, until }) => *place = (pair, Verdict { meets, lasts, from, until }),
                 None if self.follows_clip(pair) => self.test_exactly(pair, reported, None, findings),
@@ -177,11 +178,12 @@ impl NarrowPhase<'_> {
     #[inline(always)]
     fn quick_overlap(self, pair: Pair, margin: f32) -> Option<bool> {
         let View { store, poses, .. } = self.view;
-        let posed = |volume: VolumeSlot| {
-            let row = store.volume(volume);
-            Some((row.shape()?.rounded()?, poses.span(row.actor()).known_end()?, poses.offset(volume)))
-        };
-        quick_overlap_at_offsets(posed(pair[0])?, posed(pair[1])?, margin)
+        let ([a, b], [first, second]) = ([store.volume(pair[0]), store.volume(pair[1])], pair);
+        quick_overlap_at_offsets(
+            (a.shape()?.rounded()?, poses.span(a.actor()).known_end()?, poses.offset(first)),
+            (b.shape()?.rounded()?, poses.span(b.actor()).known_end()?, poses.offset(second)),
+            margin,
+        )
     }
 
     /// Whether it is a weapon and a figure that both follow clips, and whose boxes in those clips do not meet.

@@ -52,7 +52,7 @@ impl Verdict {
 }
 
 /// `None` leaves it to the general sweep.
-#[inline]
+#[inline(always)]
 pub(crate) fn quick_slide(a: &Slide<'_>, b: &Slide<'_>) -> Option<Verdict> {
     let (ball, target) = if a.shape.half == Vec3::ZERO { (a, b) } else { (b, a) };
     let reach = f64::from(ball.shape.radius) + f64::from(target.shape.radius);
