@@ -67,7 +67,7 @@ pub(crate) fn quick_slide(a: &Slide<'_>, b: &Slide<'_>) -> Option<Verdict> {
     past_box(to_target * start, to_target * shift, target.shape.half.as_dvec3(), reach)
 }
 
-#[inline]
+#[inline(always)]
 fn past_sphere(start: DVec3, shift: DVec3, reach: f64) -> Verdict {
     let per_time = shift.length_squared().recip();
     let nearest = -start.dot(shift) * per_time;
