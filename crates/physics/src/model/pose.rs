@@ -126,8 +126,8 @@ pub(crate) fn padded_position(pose: &Pose3) -> Vec3A {
 #[inline]
 pub(crate) fn is_clean(pose: &Pose3) -> bool {
     // Zero times an infinity or a NaN is a NaN, so one comparison checks everything.
-    let poison = (pose.translation * 0.0).element_sum();
-    (pose.rotation.length_squared() - 1.0 + poison).abs() <= UNIT_TOLERANCE
+    let poisoned = Vec4::from(pose.rotation) + pose.translation.extend(0.0) * 0.0;
+    (poisoned.length_squared() - 1.0).abs() <= UNIT_TOLERANCE
 }
 
 /// True only if each pose [is clean](is_clean). It checks four at once, and may be false for vast positions.

@@ -55,7 +55,7 @@ impl HitWorld {
     /// - [`Error::CannotMove`] if only rapier can move its body, as with a link of a multibody.
     #[inline]
     pub fn move_to(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
-        let (slot, at_once) = self.find_movable(actor)?;
+        let (slot, at_once) = (actor.slot, self.moves_at_once(actor)?);
         let target = Target::new(place, &self.state.poses.span(slot).end)?;
         if at_once {
             self.state.poses.place(slot, &target);
@@ -76,7 +76,7 @@ impl HitWorld {
     ) -> Result<()> {
         let (checkpoint, mut deferred) = (self.state.poses.checkpoint(), std::mem::take(&mut self.deferred_moves));
         let result = moves.into_iter().try_for_each(|(actor, place)| {
-            let (slot, at_once) = self.find_movable(actor)?;
+            let (slot, at_once) = (actor.slot, self.moves_at_once(actor)?);
             let poses = &mut self.state.poses;
             // Most moves are easy to undo, and so are made as they are checked.
             if at_once && poses.is_untouched(slot) {
@@ -111,7 +111,7 @@ impl HitWorld {
     /// As for [`move_to`](Self::move_to), and [`Error::NotFinite`] for a bad `turn`.
     pub fn spin_to(&mut self, actor: ActorId, place: impl Placement, turn: Vec3) -> Result<()> {
         let turn = checked_vector(turn, "the turn")?;
-        let (slot, _) = self.find_movable(actor)?;
+        let slot = self.moves_at_once(actor).map(|_| actor.slot)?;
         let target = Target::new(place, &self.state.poses.turned_by(slot, turn))?;
         self.state.edit_actor(slot, ActorEdit::Spin(target, turn));
         Ok(())
@@ -125,7 +125,7 @@ impl HitWorld {
     ///
     /// As for [`move_to`](Self::move_to).
     pub fn teleport(&mut self, actor: ActorId, place: impl Placement) -> Result<()> {
-        let (slot, _) = self.find_movable(actor)?;
+        let slot = self.moves_at_once(actor).map(|_| actor.slot)?;
         let target = Target::new(place, &self.state.poses.span(slot).end)?;
         self.state.edit_actor(slot, ActorEdit::Teleport(target));
         Ok(())
@@ -160,17 +160,17 @@ impl HitWorld {
         self.state.solids.obstacle_to_moving(actor.slot).map_or(Ok(()), |cause| Err(Error::CannotMove(actor, cause)))
     }
 
-    /// The slot of an actor that may be moved, and whether a move of it concerns its pose alone.
+    /// An error if the actor cannot be moved. Otherwise whether its pose is all that a move has to change.
     #[inline(always)]
-    fn find_movable(&self, actor: ActorId) -> Result<(ActorSlot, bool)> {
+    fn moves_at_once(&self, actor: ActorId) -> Result<bool> {
         let State { store, poses, solids, .. } = &self.state;
         let is_fixed = store.find_actor(actor)?.kind() == BodyKind::Fixed;
         if poses.is_attached(actor.slot) {
             return Err(Error::Attached(actor));
         }
         if solids.can_move_at_once(actor.slot) {
-            return Ok((actor.slot, !is_fixed));
+            return Ok(!is_fixed);
         }
-        self.check_movable(actor).map(|()| (actor.slot, false))
+        self.check_movable(actor).map(|()| false)
     }
 }
