@@ -43,6 +43,11 @@ proptest! {
 }
 
 #[test]
+fn solids_that_touch_by_their_skins_go_on_touching_when_a_fight_retimes_one() {
+    Game::play(16_053_652_963_594_052_530, Range::Ordinary);
+}
+
+#[test]
 fn the_queries_of_past_steps_hit_enough_to_show_something() {
     assert!((0..5).map(past::play).sum::<usize>() > 1000);
 }

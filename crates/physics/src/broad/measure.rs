@@ -100,6 +100,12 @@ pub(super) fn corridor(
     })
 }
 
+/// A box around all that a volume can touch along its motion, with a solid's skin.
+pub(crate) fn bounds_in_motion(view: View<'_>, volume: VolumeSlot) -> Option<Bounds> {
+    let (row, bounds) = (view.store.volume(volume), general_bounds(view, volume, true)?);
+    Some(if row.is_solid() { bounds.grown(skin(view.rules, row)) } else { bounds })
+}
+
 /// A box around the volume at its end pose, or along its motion if a sweep needs that.
 #[inline(always)]
 fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<Bounds> {

@@ -36,7 +36,7 @@ use search::PairSearch;
 use trees::Trees;
 use tuning::Census;
 
-pub(crate) use measure::{can_touch, wants};
+pub(crate) use measure::{bounds_in_motion, can_touch, wants};
 pub(crate) use saved::SavedBroadPhase;
 pub(crate) use search::BATCH;
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Scratch, State, view};
-use crate::broad::{can_touch, wants};
+use crate::broad::{bounds_in_motion, can_touch, wants};
 use crate::bvh::{AabbItem, Forest};
 use crate::edit::ActorEdit;
 use crate::encounter::Stroke;
@@ -85,7 +85,7 @@ impl State {
         let volumes = self.move_pending(recent, scratch);
         let Scratch { revision: Revision { boxes, pairs, .. }, armed, kept, narrow, .. } = scratch;
         let (first_pair, first_encounter, store) = (pairs.len(), kept.encounter_count(), &self.store);
-        let found = |&volume: &VolumeSlot| Some((volume, self.poses.bounds(store, volume, true)?));
+        let found = |&volume: &VolumeSlot| Some((volume, bounds_in_motion(self.view(), volume)?));
         let volumes: SmallVec<[_; 8]> = volumes.iter().filter_map(found).collect();
         boxes.extend(volumes.iter().map(|&(volume, bounds)| AabbItem::new(volume.index() as u32, bounds.into())));
         boxes.count_search();

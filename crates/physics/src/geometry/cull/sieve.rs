@@ -1,4 +1,4 @@
-//! A first pass over a figure that the game poses, at a third of the cost of composing its motion.
+//! A first pass over a figure that the game poses, which costs less than composing its motion.
 //!
 //! Only the end of the step is composed, with each limb at its rest position. Each part's ball stands there, grown by
 //! the most that it can have *travelled*: the sum, over the limbs above it, of each one's turn times its distance from
