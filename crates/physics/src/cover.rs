@@ -93,7 +93,10 @@ impl Cover<'_> {
                 && store.root_owner(row.actor()) != viewer.weapon.root_owner
                 && viewer.wielder.is_none_or(|wielder| poses.carriers(row.actor()).all(|it| it != wielder.slot));
             if is_wall && counts(wall) {
-                poses.at_end(store, wall).each_part(1.0, |_, shape| walls.push(shape));
+                // The index may have a larger box for it, on which no result may depend.
+                poses.at_end(store, wall).each_part(1.0, |_, shape| {
+                    walls.extend(corridor.meets(shape.bounds().into(), 1.0).then_some(shape));
+                });
             }
         }
         walls

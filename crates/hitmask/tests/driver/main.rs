@@ -48,6 +48,11 @@ fn solids_that_touch_by_their_skins_go_on_touching_when_a_fight_retimes_one() {
 }
 
 #[test]
+fn cover_does_not_depend_on_the_boxes_that_the_index_has_for_walls() {
+    Game::play(1_808_017_490_903_223_684, Range::Extreme);
+}
+
+#[test]
 fn the_queries_of_past_steps_hit_enough_to_show_something() {
     assert!((0..5).map(past::play).sum::<usize>() > 1000);
 }

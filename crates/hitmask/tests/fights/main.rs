@@ -74,6 +74,11 @@ fn compare(seed: u64) -> Vec<HitOutcome> {
 }
 
 #[test]
+fn the_oracle_does_not_judge_what_falls_within_an_instant_of_a_hit_or_of_a_windows_end() {
+    assert_eq!([1317, 1351].map(|seed| compare(seed).len()), [8, 3]);
+}
+
+#[test]
 fn random_fights_have_the_hits_parts_and_times_that_the_oracle_gives() {
     if let Some(seed) = asked("FIGHT_SEED") {
         compare(seed);

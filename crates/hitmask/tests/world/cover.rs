@@ -119,3 +119,39 @@ fn what_a_wall_hides_is_explained_and_is_found_in_the_step_that_brings_it_into_s
     world.move_to(runner, Vec3::new(2.0, 0.0, 1.5)).unwrap();
     assert_eq!(step_hits(&mut world, fire), [runner]);
 }
+
+/// A pole that starts across a low wall, and slides first into a figure's hidden shin and then into its head.
+fn sweep_past_a_shin_to_a_head(is_stopped_between: bool) -> Vec<hitmask::Event> {
+    let mut nodes = VolumeTree::builder();
+    for (name, at) in [("Shin", Vec3::new(1.0, -1.0, 0.0)), ("Head", Vec3::new(3.0, 1.0, 0.0))] {
+        nodes.add(None, TreeNode::new(name).at(at).bound(Shape::sphere(0.2), Propagation::None));
+    }
+    let mut world = arena();
+    world.report_contacts(ATTACK, ENEMY);
+    wall(&mut world, 0.0, Vec3::ZERO);
+    if is_stopped_between {
+        put(&mut world, Vec3::new(2.0, 1.3, 2.4), Volume::sphere(0.05, WALL));
+    }
+    put(&mut world, Vec3::Z * 2.0, Volume::tree(&nodes.build().unwrap(), ENEMY));
+    let pole = Volume::cuboid(Vec3::new(0.1, 1.5, 0.8), ATTACK).at(Vec3::Z * 1.8).stopped_by(WALL);
+    let (actor, _) = put(&mut world, Vec3::ZERO, pole);
+    step(&mut world);
+    world.move_to(actor, Vec3::X * 4.0).unwrap();
+    step(&mut world);
+    world.events().to_vec()
+}
+
+#[test]
+fn a_touch_begins_with_the_first_part_that_is_in_sight() {
+    let events = sweep_past_a_shin_to_a_head(false);
+    let (found, contact) =
+        (events[0].found().unwrap(), events[0].found().and_then(|it| it.seen_by_group(ATTACK)?.contact()).unwrap());
+    assert_eq!(found.sides().iter().flat_map(|side| side.parts().names()).collect::<Vec<_>>(), ["Head"]);
+    assert!((found.fraction() - 2.7 / 4.0).abs() < 1e-3, "{found:?}");
+    assert!(contact.point.distance(Vec3::new(2.8, 1.0, 2.0)) < 0.01, "{contact:?}");
+}
+
+#[test]
+fn what_is_stopped_before_it_reaches_a_part_in_sight_touches_nothing() {
+    assert_eq!(sweep_past_a_shin_to_a_head(true), []);
+}

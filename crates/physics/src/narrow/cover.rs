@@ -3,6 +3,8 @@
 use super::NarrowPhase;
 use crate::broad::BroadPhase;
 use crate::cover::{Cover, Viewer};
+use crate::event::Contact;
+use crate::geometry::{Detail, Impact};
 use crate::handle::{Pair, VolumeSlot};
 use crate::model::Parts;
 use crate::touches::Findings;
@@ -26,8 +28,14 @@ impl NarrowPhase<'_> {
         };
         meetings.retain_mut(|meeting| {
             let mut detail = meeting.details.map(|index| &mut details[index as usize]);
+            let first_met = detail.as_ref().and_then(|[met, _]| both_met_at(met));
             if exposes(meeting.pair, meeting.fraction, detail.as_mut().map(|[met, _]| &mut met.parts)) {
                 if let Some([met, at_end]) = detail {
+                    // It begins with the first part that is in sight.
+                    if let Some(fraction) = both_met_at(met).filter(|&it| Some(it) > first_met) {
+                        (meeting.fraction, meeting.until) = (fraction, meeting.until.max(fraction));
+                        met.contact = met.contact.and_then(|_| first_contact(self.view, meeting.pair, fraction, met));
+                    }
                     at_end.parts.iter_mut().zip(&met.parts).for_each(|(at_end, met)| at_end.keep_those_in(met));
                 }
                 return true;
@@ -50,6 +58,19 @@ impl NarrowPhase<'_> {
         });
         kept_details.retain(|it| kept.binary_search(&it.0).is_ok());
     }
+}
+
+/// The first fraction by which a part of each side that has parts was met.
+fn both_met_at(detail: &Detail) -> Option<f32> {
+    detail.parts.iter().filter_map(|parts| Some(parts.iter().next()?.fraction)).reduce(f32::max)
+}
+
+/// The contact, at this fraction, of the first of each side's parts.
+fn first_contact(View { store, poses, .. }: View<'_>, pair: Pair, fraction: f32, met: &Detail) -> Option<Contact> {
+    let tracks = pair.map(|volume| poses.track(store, volume));
+    let [mine, theirs] = [0, 1].map(|it| Some(tracks[it].tree()?.parts_of(met.parts[it].iter().next()?.node)));
+    let pair = TrackPair { strikes: mine.as_deref(), ..TrackPair::new(tracks.each_ref(), 0.0) };
+    pair.at(fraction, theirs.as_deref(), |it| Some(Impact::between(it.paths, it.window.from, 0.0)?.contact))
 }
 
 /// Drops the target's parts that were hidden when they were met, and tells whether anything is left.

@@ -7,6 +7,7 @@ use crate::bodies::Animation;
 use crate::plan::{self, Effect, Slash, Tick, seconds};
 use crate::solids::Solid;
 
+#[derive(Clone)]
 pub struct Fighter<'a> {
     pub plan: &'a plan::Fighter,
     pub health: f32,
@@ -25,6 +26,7 @@ pub struct Fighter<'a> {
     travelled: DVec3,
 }
 
+#[derive(Clone)]
 pub struct Playing<'a> {
     pub slash: &'a Slash,
     pub started_at: Tick,

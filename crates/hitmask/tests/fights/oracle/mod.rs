@@ -37,7 +37,7 @@ impl Lean {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expected {
     pub blow: Blow,
     /// It may be on any of these.
@@ -56,6 +56,7 @@ struct Candidate {
     from: Option<DVec3>,
 }
 
+#[derive(Clone)]
 struct Oracle<'a> {
     plan: &'a Plan,
     lean: Lean,
@@ -215,8 +216,22 @@ impl<'a> Oracle<'a> {
         }
         if !candidates.is_empty() {
             self.note_event();
+            self.doubt_if(self.clone().strikes_more_within_an_instant(&candidates));
         }
         candidates.into_iter().for_each(|candidate| self.land(candidate));
+    }
+
+    /// Whether a clash or another hit would follow at once, if these did not land. It would be simultaneous with them,
+    /// though a hit stop or a stun keeps the oracle from ever seeing it.
+    fn strikes_more_within_an_instant(mut self, known: &[Candidate]) -> bool {
+        let listed = self.hits.len();
+        (0..Lean::Generous.grace()).any(|_| {
+            self.pass_tick();
+            let (bodies, blades): (Vec<Body>, Vec<Solid>) = self.fighters.iter().map(|it| it.place(self.now)).unzip();
+            self.clash(&blades);
+            let is_new = |it: &Candidate| known.iter().all(|old| (old.swing, old.victim) != (it.swing, it.victim));
+            self.hits.len() > listed || self.candidates(&bodies, &blades).iter().any(is_new)
+        })
     }
 
     fn note_event(&mut self) {

@@ -48,6 +48,7 @@ pub struct Met {
     pub clear_at: Option<Tick>,
 }
 
+#[derive(Clone)]
 pub struct Swing<'a> {
     pub weapon: Weapon<'a>,
     pub harm: Harm,
@@ -67,10 +68,10 @@ impl<'a> Swing<'a> {
     }
 
     pub fn is_live(&self, now: Tick, lean: Lean) -> bool {
-        // A touch in the last tick of a window is first seen at its end.
-        self.open.start <= now
-            && now <= self.last
-            && (now < self.open.end || (now == self.open.end && lean == Lean::Generous))
+        // A touch in the last tick of a window is first seen at its end. What begins within two ticks of that end, which
+        // is about 50 µs, may count as beginning with it.
+        let end = if lean == Lean::Generous { self.open.end } else { self.open.end - 3 };
+        self.open.start <= now && now <= self.last.min(end)
     }
 
     /// Puts off all that lies ahead by one tick.
