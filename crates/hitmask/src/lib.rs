@@ -1,4 +1,4 @@
-//! Hitboxes, hurtboxes and trigger zones for 3D games, on rapier3d.
+//! Hitboxes, hurtboxes and trigger zones for 2D and 3D games, on rapier3d.
 //!
 //! An [`Actor`] is a thing in a [`HitWorld`], and its [`Volume`]s are its shapes. Each volume has [`Groups`], and
 //! [`HitWorld::report`] says which pairs of groups matter. After a step, a [`Poller`] tells what touched each actor.
@@ -24,11 +24,12 @@
 //! | Damage, stuns and melee | [`Combat`] and [`Move`] |
 //! | A hitscan gun, or a line of sight | [`Combat::shoot`] or [`HitWorld::search`] |
 //! | Hurtboxes on a skeleton, and its animations | [`VolumeTree`] and [`Clip`] |
+//! | A 2D game, or boxes for each frame | [`Shape::circle`], [`HitWorld::set_facing`] and [`FrameData`] |
 //! | Lag compensation, or rollback | [`HitWorld::past`] or [`HitWorld::snapshot`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `gltf`, `nif` | `hitmask::import`, with that file format |
+//! | `gltf`, `nif`, `aseprite` | `hitmask::import`, with that file format |
 //! | `import` | The same with no file format, for an engine's own loader |
 //! | `parallel` | Large steps on rayon's threads, with the same events |
 //! | `serde` | `Serialize` and `Deserialize` for groups, handles, hit states, attacks, moves, victims, fighters and hits |
@@ -39,17 +40,18 @@
 #[cfg(feature = "serde")]
 pub use hitmask_gameplay::SavedFighter;
 pub use hitmask_gameplay::{
-    Attack, Combat, Cue, Damage, Frame, Guard, Hit, HitOutcome, HitPhase, HitState, Hits, Mark, Move, MoveProgress,
-    PartRule, Poller, Projectile, Reaction, Verdict, Victim, Weapon,
+    Attack, Combat, Cue, Damage, Frame, Guard, Hit, HitOutcome, HitPhase, HitState, Hits, Mark, Move, MoveFrames,
+    MoveProgress, PartRule, Poller, Projectile, Reaction, Verdict, Victim, Weapon,
 };
 #[cfg(feature = "import")]
 pub use hitmask_import as import;
 pub use hitmask_physics::{
-    Actor, ActorFilter, ActorId, BodyKind, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event, Explanation,
-    Extra, Extras, Filter, Groups, HitWorld, IntoGroups, Listener, LostReason, Mask, NodeId, Part, Parts, Past,
-    Placement, Playback, Pose3, Propagation, Quat, Query, QueryHit, RootMotion, Search, Shape, ShapeView, Side,
-    Snapshot, StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder, TreeNode, Vec3, Volume, VolumeId,
-    VolumeState, VolumeTree, blend_poses, encounter, groups, rapier3d,
+    Actor, ActorFilter, ActorId, BodyKind, BoxKind, Boxes, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event,
+    Explanation, Extra, Extras, Facing, Filter, FrameBox, FrameData, FrameRate, Groups, HeldBoxes, HitWorld,
+    IntoGroups, IntoVec3, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Playback, Pose2, Pose3,
+    Propagation, Quat, Query, QueryHit, RootMotion, Rot2, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop,
+    Subscription, Touch, TouchView, TreeBuilder, TreeNode, Turn, Vec2, Vec3, Volume, VolumeId, VolumeState, VolumeTree,
+    blend_poses, encounter, groups, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -21,6 +21,8 @@ pub(crate) enum ActorEdit {
     Teleport(Target),
     /// A teleport after which the velocity still acts in the same step, as when a body's position is set in rapier.
     Jump(Target),
+    /// A cut to facing the other way.
+    Flip,
     Velocity(Vec3),
     BodyType(RigidBodyType),
     BodyEnabled(bool),

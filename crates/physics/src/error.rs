@@ -64,6 +64,25 @@ pub enum Error {
         /// The fault.
         cause: Box<Error>,
     },
+    /// A fault in one clip of frame data.
+    #[error("clip {name:?}: {cause}")]
+    InClip {
+        /// The clip's name.
+        name: String,
+        /// The fault.
+        cause: Box<Error>,
+    },
+    /// Two clips of one figure have the same name.
+    #[error("another clip has the same name")]
+    NameTaken,
+    /// Frame data has no clip of a name.
+    #[error("there is no clip called {name:?}, only {clips:?}")]
+    NoSuchClip {
+        /// The name that was asked for.
+        name: String,
+        /// The names that there are.
+        clips: Box<[String]>,
+    },
     /// The tree has no such node.
     #[error("the volume tree has no {0}")]
     NoSuchNode(NodeId),
@@ -87,8 +106,8 @@ pub enum Error {
         /// How the two differ.
         cause: String,
     },
-    /// A move with a clip was played on an actor that has no volume tree.
-    #[error("{0} has no volume tree for the move's clip to pose")]
+    /// A clip was played on an actor that has no volume tree.
+    #[error("{0} has no volume tree for the clip to pose")]
     NothingToPose(ActorId),
     /// A move strikes with a part that its actor does not have.
     #[error("{actor} has no part called {name:?}: a move can strike only with a node that has a shape")]

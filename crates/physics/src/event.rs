@@ -241,7 +241,7 @@ impl Contact {
         Self { point: self.point + self.normal * lift, ..self }
     }
 
-    /// The triangle that was hit: its place in a mesh's list, or its id in a heightfield.
+    /// The triangle that was hit: its place in a mesh's list, or its id in a heightfield. In a chain, the segment.
     #[doc(alias = "face", alias = "material")]
     pub fn triangle(&self) -> Option<u32> {
         self.triangles[1].map(|flipped| !flipped.get())

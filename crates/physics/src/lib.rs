@@ -36,7 +36,7 @@ mod tracks;
 mod view;
 mod world;
 
-pub use animation::{Clip, ClipBuilder, Extra, Extras, Playback};
+pub use animation::{Boxes, Clip, ClipBuilder, Extra, Extras, FrameBox, FrameData, FrameRate, HeldBoxes, Playback};
 pub use bus::{Bus, Filter, Listener, Mask, Subscription};
 // What is hidden here is for the gameplay crate's poller, and no part of the public API.
 #[doc(hidden)]
@@ -47,8 +47,8 @@ pub use event::{Contact, Event, LostReason, Side, Touch, TouchView};
 pub use group::{Groups, IntoGroups};
 pub use handle::{ActorId, NodeId, VolumeId, Weapon};
 pub use model::{
-    Actor, BodyKind, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder, TreeNode, Volume, VolumeTree,
-    blend_poses,
+    Actor, BodyKind, BoxKind, Facing, IntoVec3, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder,
+    TreeNode, Turn, Volume, VolumeTree, blend_poses,
 };
 pub use narrow::Explanation;
 pub use poses::RootMotion;
@@ -56,6 +56,6 @@ pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
 pub use world::{DebugLine, HitWorld, Past, Snapshot, StepStats, VolumeState};
 
-pub use glamx::{Pose3, Quat, Vec3};
+pub use glamx::{Pose2, Pose3, Quat, Rot2, Vec2, Vec3};
 /// The version of rapier that the world is built on.
 pub use rapier3d;

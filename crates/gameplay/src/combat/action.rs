@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hitmask_physics::checksum::{Checksum, Summed};
-use hitmask_physics::{ActorId, Clip, Error, HitWorld, Vec3, VolumeId, Weapon};
+use hitmask_physics::{ActorId, Clip, HitWorld, Vec3, VolumeId, Weapon};
 use smallvec::SmallVec;
 
 use super::Move;
@@ -12,6 +12,7 @@ use super::edges::{INSTANT, Opening, Step};
 use super::marks::MarkKind;
 use super::moves::{Script, Window};
 use super::projectiles::Flight;
+use super::spans::Effect;
 use super::swing::{Strike, Swing};
 use crate::error::{Result, checked_amount};
 use crate::hit_state::{HitPhase, deadline};
@@ -70,7 +71,7 @@ pub(super) struct Playing {
     pub speed: f32,
     pub fade: f32,
     /// Its clip, and the trees that it poses.
-    pub clip: Option<(Clip, SmallVec<[VolumeId; 2]>)>,
+    pub clip: Option<(Clip, SmallVec<[VolumeId; 3]>)>,
     pub script: Option<Arc<Script>>,
     /// For a reaction: the way that its root motion goes, in its actor's frame.
     pub heading: Option<Vec3>,
@@ -128,7 +129,7 @@ impl Action {
             duration: played.duration,
             speed: checked_amount(speed, "a move's speed")?,
             fade: played.fade,
-            clip: played.clip.as_ref().map(|clip| Ok((clip.clone(), trees_for(world, actor, clip)?))).transpose()?,
+            clip: played.clip.as_ref().map(|clip| Ok((clip.clone(), world.trees_for(actor, clip)?))).transpose()?,
             script: played.script.clone(),
             heading: None,
             reacts_to: None,
@@ -142,6 +143,11 @@ impl Action {
         for (_, kind) in playing.marks_ahead(Plan { timeline: Timeline::WORLD, since: 0.0, is_fixed: false }) {
             if let MarkKind::Shot(launch) = kind {
                 launch.projectile.check_reported(world, actor)?;
+            }
+        }
+        for span in played.script.iter().flat_map(|script| &script.spans) {
+            if let Effect::Guard(guard) = span.effect {
+                guard.check_for(world, actor)?;
             }
         }
         Ok(Self::new(swings, Some(playing)))
@@ -218,13 +224,6 @@ impl Action {
             || self.playing.as_ref().is_some_and(|it| !it.is_new && it.time >= deadline(0.0, it.duration))
             || self.flight.as_ref().is_some_and(|flight| flight.has_landed)
     }
-}
-
-/// The actor's trees that a clip fits. It is an error if there are none.
-fn trees_for(world: &HitWorld, actor: ActorId, clip: &Clip) -> Result<SmallVec<[VolumeId; 2]>> {
-    let fits = || world.volumes(actor).filter_map(|volume| Some(clip.check_fit(world.tree(volume)?).map(|()| volume)));
-    let trees: SmallVec<_> = fits().flatten().collect();
-    if trees.is_empty() { Err(fits().find_map(Result::err).unwrap_or(Error::NothingToPose(actor))) } else { Ok(trees) }
 }
 
 impl Summed for ActionId {

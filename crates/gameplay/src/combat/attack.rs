@@ -1,7 +1,7 @@
 //! The description of an attack.
 
 use hitmask_physics::checksum::{Checksum, Summed};
-use hitmask_physics::{Error, Groups, IntoGroups, Vec3};
+use hitmask_physics::{Error, Groups, IntoGroups, IntoVec3, Vec3};
 
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount, require};
@@ -117,8 +117,8 @@ impl Attack {
     /// measured from.
     ///
     /// Without it, that is the middle of the body of whoever holds the weapon, or else the weapon's origin.
-    pub fn from_point(mut self, point: Vec3) -> Self {
-        self.point = Some(point);
+    pub fn from_point(mut self, point: impl IntoVec3) -> Self {
+        self.point = Some(point.into_vec3());
         self
     }
 

@@ -13,6 +13,7 @@ use super::action::{Action, ActionId, SwingId};
 use super::edges::{Opening, Step, is_before_end};
 use super::swing::{Strike, Swing};
 use super::ties::Scene;
+use super::victim::can_be_hurt;
 use super::victims::Life;
 
 /// One strike of a swing that is open in the step.
@@ -143,6 +144,7 @@ impl<'a> Field<'a> {
             && encounter.suits_lag(combat.lag_of(id))
             && id != ActionId::Move(victim.actor)
             && !combat.is_in_hand_with(world, encounter.mine().actor(), victim.actor)
+            && can_be_hurt(world, other.volume())
             && (attack.hits_teammates || !is_teammate());
         may_hit.then_some(victim)
     }

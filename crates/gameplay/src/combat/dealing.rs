@@ -6,6 +6,7 @@ use super::action::ActionId;
 use super::landing::{Blow, Judge, Place, evade, settle};
 use super::swing::Strike;
 use super::ties::{AtOnce, Scene, Touched};
+use super::victim::can_be_hurt;
 use super::{Attack, Combat, Hit, HitOutcome, Verdict, Victim};
 use crate::error::Result;
 use crate::hit_state::HitPhase;
@@ -129,7 +130,7 @@ impl Combat {
             let source = attack.point.unwrap_or(first.origin());
             let Some(hit) = self.propose_dealt(scene, (attacker, attack), struck, source) else { continue };
             let approach = || world.pose(victim).map(|pose| (pose.rotation, source - pose.translation));
-            let hit = self.defend(hit, || approach().filter(|_| !attack.is_unblockable));
+            let hit = self.defend(world, hit, || approach().filter(|_| !attack.is_unblockable));
             if is_invulnerable {
                 dealt.extend(self.reports_evasions.then(|| evade(hit, judge)).flatten());
                 continue;
@@ -196,7 +197,9 @@ impl Combat {
                 || (attack.is_unblockable && is_only_shield())
         };
         let (mut on_victims, mut wall) = (Vec::new(), f32::INFINITY);
-        for hit in hits.into_iter().filter(|hit| !is_attacker(hit.side.actor())) {
+        for hit in
+            hits.into_iter().filter(|hit| !is_attacker(hit.side.actor()) && can_be_hurt(world, hit.side.volume()))
+        {
             match self.victims.bearer(hit.side.volume(), hit.side.actor()).filter(|it| world.contains(it.actor)) {
                 Some(victim) if attack.against.intersects(hit.side.groups()) && !is_spared(victim.actor, hit) => {
                     on_victims.push((victim.actor, hit));

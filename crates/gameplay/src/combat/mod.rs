@@ -21,6 +21,7 @@ mod dealing;
 mod directing;
 mod edges;
 mod fighters;
+mod frames;
 mod grabs;
 mod hit;
 mod journal;
@@ -64,6 +65,7 @@ use victims::Victims;
 
 pub use attack::Attack;
 pub use fighters::Reaction;
+pub use frames::MoveFrames;
 pub use hit::{Hit, HitOutcome, Verdict};
 pub use marks::Mark;
 pub use moves::{Cue, Move, MoveProgress};

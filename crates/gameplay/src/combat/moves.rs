@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hitmask_physics::checksum::{Checksum, Summed};
-use hitmask_physics::{ActorId, Clip, Vec3, VolumeId, Weapon};
+use hitmask_physics::{ActorId, Clip, IntoVec3, VolumeId, Weapon};
 
 use super::marks::{MarkKind, PlannedMark};
 use super::projectiles::Launch;
@@ -51,7 +51,8 @@ pub(super) struct Window {
 /// One weapon of a window, and what it does.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct PlannedStrike {
-    /// `None` for the actor that plays the move. A move that is written by hand cannot know any handle.
+    /// `None` for the actor that plays the move, or its hit boxes if it has frame data. A move that is written by hand
+    /// cannot know any handle.
     pub weapon: Option<Weapon>,
     /// The name of the one node of that actor that strikes.
     pub part: Option<String>,
@@ -136,7 +137,7 @@ impl Move {
     }
 
     /// Gives this weapon to each strike that was deserialised without one. Without this call, such a strike's weapon is
-    /// the actor that plays the move.
+    /// the actor that plays the move, or its hit boxes.
     #[cfg(feature = "serde")]
     pub fn wielding(mut self, weapon: impl Into<Weapon>) -> Self {
         let weapon = weapon.into();
@@ -181,7 +182,8 @@ impl Move {
 
     /// Has it [fire](crate::Combat::fire) a projectile at this time. The point and the direction are in its actor's
     /// frame.
-    pub fn fires(self, seconds: f32, projectile: Projectile, from: Vec3, direction: Vec3) -> Self {
+    pub fn fires<V: IntoVec3>(self, seconds: f32, projectile: Projectile, from: V, direction: V) -> Self {
+        let [from, direction] = [from, direction].map(V::into_vec3);
         self.with_mark(seconds, MarkKind::Shot(Launch { projectile, from, direction }))
     }
 

@@ -102,7 +102,7 @@ impl Combat {
         }
         for actor in actors.into_iter().filter(|&actor| world.contains(actor)) {
             if self.next_turn(actor, step.start).is_some_and(|time| time <= step.start) {
-                self.take_turn(world, actor, step, step.start);
+                self.take_turn(world, actor, step, step.start, None);
             }
         }
     }

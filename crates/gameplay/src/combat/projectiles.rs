@@ -3,13 +3,17 @@
 use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::encounter::Director;
 use hitmask_physics::{
-    Actor, ActorId, Error, Groups, HitWorld, IntoGroups, NodeId, Pose3, Quat, Vec3, Volume, VolumeId,
+    Actor, ActorId, Error, Groups, HitWorld, IntoGroups, IntoVec3, NodeId, Pose3, Quat, Rot2, Shape, Vec3, Volume,
+    VolumeId,
 };
 
 use super::action::{Action, ActionId};
 use super::swing::Strike;
 use super::{Attack, Combat};
 use crate::error::{Result, checked_above_zero, checked_amount, checked_direction};
+
+/// The seconds that a projectile with no range flies. A distance would not suit both metres and pixels.
+const USUAL_FLIGHT: f64 = 5.0;
 
 /// A ball that flies straight, for [`Combat::fire`] or [`Move::fires`](crate::Move::fires): an arrow or a fireball.
 ///
@@ -24,16 +28,16 @@ pub struct Projectile {
     pub(super) speed: f32,
     pub(super) radius: f32,
     pub(super) walls: Groups,
-    pub(super) range: f32,
+    pub(super) range: Option<f32>,
     pub(super) sticks_for: Option<f32>,
 }
 
 impl Projectile {
-    /// One of these groups, which must be reported with its victims'. It flies at `speed` metres a second for 200 m,
-    /// and has a radius of 2 cm.
+    /// One of these groups, which must be reported with its victims'. It flies at `speed` metres a second for five
+    /// seconds, and has a radius of 2 cm.
     pub fn new(attack: Attack, groups: impl IntoGroups, speed: f32) -> Self {
         let (groups, walls) = (groups.into_groups(), Groups::empty());
-        Self { attack, groups, speed, radius: 0.02, walls, range: 200.0, sticks_for: None }
+        Self { attack, groups, speed, radius: 0.02, walls, range: None, sticks_for: None }
     }
 
     /// Sets its radius.
@@ -48,7 +52,7 @@ impl Projectile {
 
     /// Sets how many metres it flies.
     pub fn range(self, metres: f32) -> Self {
-        Self { range: metres, ..self }
+        Self { range: Some(metres), ..self }
     }
 
     /// Has it stay in the bone or the wall that it ends in for so many seconds, where it touches nothing.
@@ -58,7 +62,7 @@ impl Projectile {
 
     pub(super) fn check(&self) -> Result<()> {
         checked_above_zero(self.speed, "a projectile's speed")?;
-        checked_above_zero(self.range, "a projectile's range")?;
+        self.range.map(|metres| checked_above_zero(metres, "a projectile's range")).transpose()?;
         checked_amount(self.radius, "a projectile's radius")?;
         self.sticks_for.map(|seconds| checked_amount(seconds, "the time for which a projectile sticks")).transpose()?;
         self.attack.check()
@@ -122,7 +126,8 @@ pub(super) struct Spent {
 }
 
 impl Combat {
-    /// Fires a projectile from a point in the world, and gives its actor, whose +Z points the way that it flies.
+    /// Fires a projectile from a point in the world, and gives its actor, whose +Z points the way that it flies. That
+    /// of a [2D](HitWorld::is_2d) owner is a circle, whose +X does.
     ///
     /// It never hits its `owner`. Combat removes it once it has ended.
     ///
@@ -148,14 +153,15 @@ impl Combat {
     ///
     /// If the owner has been removed, a number is out of range, the direction has no length, no group is reported with
     /// the projectile's, or the world's last step has had no update.
-    pub fn fire(
+    pub fn fire<V: IntoVec3>(
         &mut self,
         world: &mut HitWorld,
         owner: ActorId,
         projectile: Projectile,
-        from: Vec3,
-        direction: Vec3,
+        from: V,
+        direction: V,
     ) -> Result<ActorId> {
+        let [from, direction] = [from, direction].map(V::into_vec3);
         self.check_lag(world, 0)?;
         projectile.check_reported(world, owner)?;
         self.launch(&mut world.director(), owner, Launch { projectile, from, direction }, self.time)
@@ -177,14 +183,16 @@ impl Combat {
     ) -> Result<ActorId> {
         let (direction, Projectile { attack, groups, speed, radius, walls, range, sticks_for }) =
             (launch.check()?, launch.projectile);
-        let pose = Pose3::from_parts(launch.from, Quat::from_rotation_arc(Vec3::Z, direction));
-        let ball = Volume::sphere(radius, groups).stopped_by(walls);
-        let actor =
-            director.launch(Actor::kinematic().at(pose).velocity(direction * speed).owner(owner).volume(ball))?;
+        let flying = Actor::kinematic().at(launch.from).velocity(direction * speed).owner(owner);
+        let (flying, ball) = match direction.truncate().try_normalize().filter(|_| director.world().is_2d(owner)) {
+            Some(way) => (flying.at(Rot2::from_cos_sin_unchecked(way.x, way.y)), Shape::circle(radius)),
+            None => (flying.at(Quat::from_rotation_arc(Vec3::Z, direction)), Shape::sphere(radius)),
+        };
+        let actor = director.launch(flying.volume(Volume::new(ball, groups).stopped_by(walls)))?;
         let mut action = Action::attack(Strike::new(actor, attack.as_shot()));
         action.flight = Some(Box::new(Flight { tag: attack.tag, sticks_for, has_landed: false, lodged: None }));
         action.team = self.team_of(director.world(), owner);
-        action.end_at(now + f64::from(range) / f64::from(speed));
+        action.end_at(now + range.map_or(USUAL_FLIGHT, |metres| f64::from(metres) / f64::from(speed)));
         director.world().watch([actor.into()]);
         self.put_action(ActionId::Attack(actor.into()), action);
         Ok(actor)
@@ -228,8 +236,8 @@ impl Summed for Launch {
         let Projectile { attack, groups, speed, radius, walls, range, sticks_for } = &self.projectile;
         sum.add(attack)
             .add([groups, walls])
-            .add([speed, radius, range])
-            .add(sticks_for)
+            .add([speed, radius])
+            .add([range, sticks_for])
             .add([self.from, self.direction]);
     }
 }

@@ -92,7 +92,7 @@ impl<'a> Field<'a> {
         let approach = || self.approach(open, encounter, victim.actor, (fraction, velocity));
         let open_from = self.combat.open_to(victim.actor, attack.damage, first.time, self.lateness(encounter));
         Some(Proposal {
-            hit: self.combat.defend(hit, || approach().filter(|_| !attack.passes_blocks(holder.is_some()))),
+            hit: self.combat.defend(self.world, hit, || approach().filter(|_| !attack.passes_blocks(holder.is_some()))),
             open,
             holder,
             touched_at: first.time,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::rapier3d::na::ComplexField;
-use hitmask_physics::{ActorId, Quat, Vec3};
+use hitmask_physics::{ActorId, HitWorld, IntoVec3, Quat, Vec3};
 
 use super::edges::EDGE;
 use super::landing::absorbed;
@@ -13,7 +13,8 @@ use crate::error::{Result, checked_direction, require};
 
 /// Blocks or parries what comes from within an arc, during a [span of a move](crate::Move::guard).
 ///
-/// The arc lies around the actor's Y axis, and is centred on its +Z. An attack comes from its
+/// The arc lies around the actor's Y axis, and is centred on its +Z. For a [2D](HitWorld::is_2d) actor it lies in the
+/// plane, and is centred on its +X. An attack comes from its
 /// [source](crate::Attack::from_point), or, if it flies, from where it is flying from. An
 /// [unblockable](crate::Attack::unblockable) one passes, and so does a hazard.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,13 +22,13 @@ use crate::error::{Result, checked_direction, require};
 pub struct Guard {
     pub(super) parries: bool,
     pub(super) arc: f32,
-    pub(super) facing: Vec3,
+    pub(super) facing: Option<Vec3>,
 }
 
 impl Guard {
     /// Makes each hit a [block](HitOutcome::Blocked). `arc` is the whole angle in radians, so `PI` is all of the front.
     pub fn block(arc: f32) -> Self {
-        Self { parries: false, arc, facing: Vec3::Z }
+        Self { parries: false, arc, facing: None }
     }
 
     /// Makes each hit a [parry](HitOutcome::Parried), which also ends the attacker's move.
@@ -35,24 +36,35 @@ impl Guard {
         Self { parries: true, ..Self::block(arc) }
     }
 
-    /// Centres the arc on this direction in the actor's frame, for a figure that does not face +Z.
-    pub fn facing(self, direction: Vec3) -> Self {
-        Self { facing: direction, ..self }
+    /// Centres the arc on this direction in the actor's frame, in place of its front.
+    pub fn facing(self, direction: impl IntoVec3) -> Self {
+        Self { facing: Some(direction.into_vec3()), ..self }
     }
 
     pub(super) fn check(self) -> Result<()> {
         let is_arc = self.arc > 0.0 && self.arc <= std::f32::consts::TAU + 1e-3;
         require(is_arc, self.arc, "a guard's arc", "above zero and at most a full turn, in radians")?;
-        checked_direction(self.facing * Vec3::new(1.0, 0.0, 1.0), "the level part of a guard's direction").map(drop)
+        self.facing.map_or(Ok(()), |facing| checked_direction(facing, "a guard's direction").map(drop))
+    }
+
+    /// Its direction must have a part in the plane of its arc, which depends on who guards.
+    pub(super) fn check_for(self, world: &HitWorld, actor: ActorId) -> Result<()> {
+        let Some(facing) = self.facing else { return Ok(()) };
+        checked_direction(in_arcs_plane(facing, world.is_2d(actor)), "the level part of a guard's direction").map(drop)
     }
 
     /// For a direction in the actor's frame. Only a full turn covers what comes from straight above.
-    fn covers(self, direction: Vec3) -> bool {
-        let [facing, direction] = [self.facing, direction].map(|it| it.with_y(0.0).as_dvec3().try_normalize());
+    fn covers(self, direction: Vec3, is_2d: bool) -> bool {
+        let facing = self.facing.unwrap_or(if is_2d { Vec3::X } else { Vec3::Z });
+        let [facing, direction] = [facing, direction].map(|it| in_arcs_plane(it, is_2d).as_dvec3().try_normalize());
         // Simba's cosine is the one that `enhanced-determinism` makes the same on every platform.
         let least = ComplexField::cos(f64::from(self.arc) / 2.0);
         self.arc >= std::f32::consts::TAU || facing.zip(direction).is_some_and(|(a, b)| a.dot(b) >= least)
     }
+}
+
+fn in_arcs_plane(direction: Vec3, is_2d: bool) -> Vec3 {
+    if is_2d { direction.with_z(0.0) } else { direction.with_y(0.0) }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,12 +114,15 @@ impl Combat {
     ///
     /// `approach` gives the victim's rotation and the direction that the attack comes from. It is `None` for an attack
     /// that passes guards.
-    pub(super) fn defend(&self, mut hit: Hit, approach: impl Fn() -> Option<(Quat, Vec3)>) -> Hit {
-        let time = hit.time;
-        for (_, effect) in self.spans(hit.victim).filter(|(span, _)| holds(span, time)) {
+    pub(super) fn defend(&self, world: &HitWorld, mut hit: Hit, approach: impl Fn() -> Option<(Quat, Vec3)>) -> Hit {
+        let (time, victim) = (hit.time, hit.victim);
+        let covers = |guard: Guard| {
+            approach().is_some_and(|(turn, way)| guard.covers(turn.inverse() * way, world.is_2d(victim)))
+        };
+        for (_, effect) in self.spans(victim).filter(|(span, _)| holds(span, time)) {
             match effect {
                 Effect::Armour => hit.stun = None,
-                Effect::Guard(guard) if approach().is_some_and(|(turn, way)| guard.covers(turn.inverse() * way)) => {
+                Effect::Guard(guard) if covers(guard) => {
                     let parries = guard.parries || hit.outcome == HitOutcome::Parried;
                     hit = Hit {
                         outcome: if parries { HitOutcome::Parried } else { HitOutcome::Blocked },

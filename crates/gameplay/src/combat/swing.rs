@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hitmask_physics::checksum::{Checksum, Summed};
 use hitmask_physics::encounter::Encounter;
-use hitmask_physics::{ActorId, Error, HitWorld, NodeId, VolumeId, Weapon};
+use hitmask_physics::{ActorId, BoxKind, Error, HitWorld, NodeId, VolumeId, Weapon};
 use smallvec::SmallVec;
 
 use super::Attack;
@@ -32,7 +32,7 @@ impl Strike {
     /// As it is when this actor plays its move.
     pub fn of_move(world: &HitWorld, actor: ActorId, planned: &PlannedStrike) -> Result<Self> {
         let Some(name) = &planned.part else {
-            let strike = Self::new(planned.weapon.unwrap_or(actor.into()), planned.attack);
+            let strike = Self::new(planned.weapon.unwrap_or_else(|| own_weapon(world, actor)), planned.attack);
             return strike.check(world).map(|()| strike);
         };
         let in_tree = |volume: VolumeId| {
@@ -60,6 +60,12 @@ impl Strike {
         };
         actor.into_iter().flat_map(|actor| world.volumes(actor)).chain(volume)
     }
+}
+
+/// An actor's hit boxes, or else all of it.
+fn own_weapon(world: &HitWorld, actor: ActorId) -> Weapon {
+    let strikes = |&volume: &VolumeId| world.tree(volume).is_some_and(|tree| tree.box_kind() == Some(BoxKind::Hit));
+    world.volumes(actor).find(strikes).map_or(actor.into(), Weapon::from)
 }
 
 /// Its own times are the world's for a live attack, and the move's for a window.

@@ -7,6 +7,7 @@
 //!
 //! A *turn* is one such change. Nothing here touches the world: `directing` then has that follow.
 
+use hitmask_physics::encounter::Beat;
 use hitmask_physics::{ActorId, HitWorld};
 
 use super::Combat;
@@ -35,7 +36,9 @@ impl Combat {
     }
 
     /// Makes the changes that are due `now`. The actor's move then has no plan, unless that is fixed.
-    pub(super) fn take_turn(&mut self, world: &HitWorld, actor: ActorId, step: Step, now: f64) {
+    ///
+    /// A move of frame data that starts on a `beat` counts that frame as its first.
+    pub(super) fn take_turn(&mut self, world: &HitWorld, actor: ActorId, step: Step, now: f64, beat: Option<Beat>) {
         let (id, is_over) = (ActionId::Move(actor), self.move_ends(actor) <= now);
         let has_reaction = self.agendas.get(&actor).is_some_and(|agenda| agenda.reaction.is_some());
         let input = self.next_start(actor, now).filter(|&(_, time)| time <= now && !has_reaction);
@@ -53,11 +56,16 @@ impl Combat {
                 self.agenda_mut(actor).return_fade.get_or_insert(0.0);
             }
         }
-        let next = match input {
+        let mut next = match input {
             Some((place, _)) => self.agenda_mut(actor).inputs.drain(..=place).next_back().map(|input| input.action),
             None if has_reaction => self.agenda_mut(actor).reaction.take().map(|action| *action),
             None => None,
         };
+        if let Some((playing, beat)) = next.as_mut().and_then(|action| action.playing.as_mut()).zip(beat)
+            && playing.clip.as_ref().is_some_and(|(clip, _)| clip.frame_rate().is_some())
+        {
+            playing.time = (beat.elapsed * f64::from(playing.speed)).min(playing.duration.into());
+        }
         next.into_iter().for_each(|action| self.put_action(id, action));
     }
 

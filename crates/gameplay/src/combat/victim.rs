@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hitmask_physics::checksum::{Checksum, Summed};
-use hitmask_physics::{Error, HitWorld, VolumeId};
+use hitmask_physics::{BoxKind, Error, HitWorld, VolumeId, VolumeTree};
 
 use crate::error::{Result, checked_amount};
 use crate::hit_state::HitState;
@@ -108,4 +108,10 @@ impl Summed for Victim {
         let parts = self.parts.iter().map(|(name, rule)| (name.as_str(), rule));
         sum.add(self.state.checksum()).add_all(parts).add_all(&self.volumes);
     }
+}
+
+/// False for the hit boxes and the push boxes of frame data, whatever is reported with them.
+#[inline]
+pub(super) fn can_be_hurt(world: &HitWorld, volume: VolumeId) -> bool {
+    world.tree(volume).and_then(VolumeTree::box_kind).is_none_or(|kind| kind == BoxKind::Hurt)
 }

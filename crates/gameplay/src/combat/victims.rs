@@ -100,6 +100,7 @@ impl Victims {
     }
 
     /// The victim that a hit on this volume of this actor is a hit on: the one with a rule for it, or else the actor.
+    #[inline]
     pub fn bearer(&self, volume: VolumeId, actor: ActorId) -> Option<Life> {
         self.life(self.bearers.get(&volume).copied().unwrap_or(actor))
     }

@@ -281,6 +281,12 @@ impl HitState {
         self.now = time;
     }
 
+    /// Counts its stun, and the recovery after that, from so many seconds earlier.
+    pub(crate) fn backdate_stun(&mut self, seconds: f64) {
+        self.stunned_until -= seconds;
+        self.recovering_until -= seconds;
+    }
+
     /// If no time of it is running, makes it count from zero as a new state does, and returns true.
     pub(crate) fn forget_time_if_settled(&mut self) -> bool {
         let mut ends = [&mut self.stunned_until, &mut self.recovering_until, &mut self.granted_until];

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::fitted::FittedClip;
 use super::keys::{Keys, NodeKeys, Sampler};
-use super::{ClipBuilder, Extras};
+use super::{ClipBuilder, Extras, FrameRate};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::handle::NodeId;
@@ -92,6 +92,11 @@ impl Clip {
         &self.shared.labels.attack_windows
     }
 
+    /// For a clip of [`FrameData`](crate::FrameData), the rate of its frames.
+    pub fn frame_rate(&self) -> Option<FrameRate> {
+        Some(self.shared.keys.frames.as_ref()?.rate)
+    }
+
     /// The same clip, but holding its last pose rather than looping.
     #[must_use]
     pub fn once(&self) -> Self {
@@ -120,7 +125,7 @@ impl Clip {
         let windows = labels.attack_windows.iter().filter(is_kept);
         let attack_windows = windows.map(|it| it.start.max(start) - start..it.end.min(end) - start).collect();
         let labels = Labels { attack_windows, ..labels.clone() };
-        Ok(self.with_keys(end - start, &nodes, &keys.travel_between([start, end]), labels))
+        Ok(self.with_keys([start, end], &nodes, &keys.travel_between([start, end]), labels))
     }
 
     /// The same clip with *root motion*: it carries its actor along the ground, as far as this node went.
@@ -149,13 +154,14 @@ impl Clip {
             (*time, way)
         };
         let travel: Vec<_> = positions.iter_mut().map(take_out).collect();
-        Ok(self.with_keys(keys.duration, &nodes, &travel, labels.clone()))
+        Ok(self.with_keys([0.0, keys.duration], &nodes, &travel, labels.clone()))
     }
 
-    /// Each of the `nodes` must have keys for its position and its rotation.
-    fn with_keys(&self, duration: f32, nodes: &[NodeKeys], travel: &[(f32, Vec3)], labels: Labels) -> Self {
-        let keys = Keys::new(&self.keys().parents, &vec![Pose3::IDENTITY; nodes.len()], duration, nodes, travel);
-        Self { loops: self.loops, ..Self::new(keys, labels) }
+    /// Its stretch between two times. Each of the `nodes` must have keys for its position and its rotation.
+    fn with_keys(&self, times: [f32; 2], nodes: &[NodeKeys], travel: &[(f32, Vec3)], labels: Labels) -> Self {
+        let Keys { parents, frames, .. } = &**self.keys();
+        let keys = Keys::new(parents, &vec![Pose3::IDENTITY; nodes.len()], times[1] - times[0], nodes, travel);
+        Self { loops: self.loops, ..Self::new(keys.with_frames(frames.as_ref().map(|it| it.between(times))), labels) }
     }
 
     /// Replaces `poses` with each node's pose relative to its parent at this time, to draw or to blend.

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use glamx::{Pose3, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::frames::Frames;
 use crate::checksum::{Checksum, Summed};
 use crate::handle::NodeId;
 
@@ -34,6 +35,8 @@ pub(super) struct Keys {
     /// The values of positions, of sizes and of the travel.
     vectors: Box<[Vec3]>,
     rotations: Box<[RotationKey]>,
+    /// For frame data.
+    pub frames: Option<Frames>,
     digest: OnceLock<u64>,
 }
 
@@ -109,8 +112,13 @@ impl Keys {
             timelines: timelines.list.into(),
             vectors: vectors.into(),
             rotations: rotations.into(),
+            frames: None,
             digest: OnceLock::new(),
         }
+    }
+
+    pub fn with_frames(self, frames: Option<Frames>) -> Self {
+        Self { frames, ..self }
     }
 
     /// Whether it changes the size of any node.
@@ -172,7 +180,7 @@ impl Keys {
         *self.digest.get_or_init(|| {
             Checksum::of(|sum| {
                 let channel = |channel: Option<Channel>| channel.map(|it| [it.timeline, it.first]);
-                sum.add(self.duration);
+                sum.add(self.duration).add(self.frames.as_ref());
                 sum.add_all(self.nodes.iter().map(|it| (it.still, [it.position, it.rotation].map(channel))));
                 self.timelines.iter().for_each(|times| _ = sum.add_all(times));
                 sum.add_all(self.sizes.iter().map(|&(first, it)| (first, channel(it)))).add(channel(self.travel));

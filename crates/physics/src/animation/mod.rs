@@ -16,6 +16,8 @@ mod clip;
 mod extras;
 mod fade;
 mod fitted;
+mod frame_data;
+mod frames;
 mod keys;
 mod playback;
 mod playhead;
@@ -26,6 +28,8 @@ pub(crate) mod tests;
 pub use builder::ClipBuilder;
 pub use clip::Clip;
 pub use extras::{Extra, Extras};
+pub use frame_data::{Boxes, FrameBox, FrameData, HeldBoxes};
+pub use frames::{Beat, FrameRate};
 pub use playback::Playback;
 
 pub(crate) use fade::Figure;

@@ -7,7 +7,7 @@ use super::Clip;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Playback<'a> {
-    pub(super) clip: &'a Clip,
+    pub(crate) clip: &'a Clip,
     pub(super) time: f32,
     pub(super) speed: f32,
     pub(super) delay: f32,
@@ -43,6 +43,7 @@ impl Playback<'_> {
     }
 
     /// Blends from the tree's present pose over so many of the clip's seconds, in place of a cut. The blend is swept.
+    /// [Frame data](crate::FrameData) always cuts.
     #[doc(alias = "crossfade", alias = "blend")]
     pub fn fading_in(self, seconds: f32) -> Self {
         Self { fade: seconds, ..self }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glamx::{Vec2, Vec3};
 
 use super::fade::Fade;
-use super::{ClipSpan, Figure, Playback};
+use super::frames::NEAR;
+use super::{Beat, ClipSpan, Figure, Playback};
 use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::model::{VolumeTree, checked_size};
@@ -56,7 +57,11 @@ impl Playhead {
             Some(before) => before.span.clip.clone(),
             None => clip.fitted_to(tree.unscaled())?,
         };
-        let (loops, [time, until]) = (clip.loops(), [time, until].map(f64::from));
+        let (loops, [mut time, mut until]) = (clip.loops(), [time, until].map(f64::from));
+        if let Some(frames) = &clip.keys().frames {
+            time = frames.start(time);
+            until = frames.arrival(time, until).max(time);
+        }
         let lap = if loops { time - time % f64::from(clip.duration()) } else { 0.0 };
         let span = ClipSpan { loops, ..ClipSpan::resting(fitted, tree.scale(), time - lap) };
         let mut playhead = Self { span, speed, delay, until: until - lap, fade: None };
@@ -122,19 +127,28 @@ impl Playhead {
 
     /// Has it blend from a pose into its clip over so many of the clip's seconds.
     pub fn fade_from(&mut self, present: &Figure, seconds: f32) {
-        self.fade = (seconds > 0.0).then(|| Box::new(Fade::new(present, &self.span, seconds)));
+        self.fade = (seconds > 0.0 && self.span.clip.keys.frames.is_none())
+            .then(|| Box::new(Fade::new(present, &self.span, seconds)));
         self.end_at_latest();
     }
 
     /// Works out what a step plays from an instant of it on, and tells whether that moves anything.
     pub fn advance(&mut self, InStep { fraction, dt }: InStep) -> bool {
-        let (dt, from, speed) = (f64::from(dt), self.span.times[1], f64::from(self.speed));
+        let (dt, speed) = (f64::from(dt), f64::from(self.speed));
         let begin = dt * f64::from(fraction);
         let start = dt.min(begin + self.delay);
         self.delay = (self.delay - (dt - begin)).max(0.0);
         if start >= dt || !self.is_running() {
             return false;
         }
+        if self.span.clip.keys.frames.is_some() {
+            // A hit stop that is meant to end with the step must not let the next frame in.
+            if start > begin && dt - start < NEAR {
+                return false;
+            }
+            self.cross_cut();
+        }
+        let from = self.span.times[1];
         let reach = from + (dt - start) * speed;
         let mut to = if reach >= self.until * (1.0 - ROUNDING) { self.until } else { reach };
         let stop = if reach > self.until * (1.0 + ROUNDING) { start + (to - from) / speed } else { dt };
@@ -143,9 +157,38 @@ impl Playhead {
             let (played, left) = (from + (MOST_LOOPS - 1.0) * duration + (to - from) % duration, self.until - to);
             (to, self.until) = (played, played + left);
         }
+        to = self.span.clip.keys.frames.as_ref().map_or(to, |frames| frames.arrival(from, to));
         (self.span.times, self.span.fractions) = ([from, to], [(start / dt) as f32, (stop / dt) as f32]);
         self.show_fade();
         to != from
+    }
+
+    /// Takes frame data that has arrived at a cut across it.
+    #[cold]
+    fn cross_cut(&mut self) {
+        let Some(frames) = &self.span.clip.keys.frames else { return };
+        let time = frames.start(self.span.times[1]).min(self.until);
+        let lap = self.span.lap_start(time);
+        (self.span.times, self.until) = ([time - lap; 2], self.until - lap);
+    }
+
+    /// For frame data, how far it is into a frame at a fraction of the running step.
+    pub fn beat(&self, fraction: f32) -> Option<Beat> {
+        Some(self.span.clip.keys.frames.as_ref()?.beat(self.span.time_at(fraction)))
+    }
+
+    /// Has frame data go on from so far into the frame that it is in, so that its cuts stay on a figure's beat.
+    pub fn keep(&mut self, beat: Beat) {
+        let Some(frames) = &self.span.clip.keys.frames else { return };
+        let time = self.span.times[1];
+        self.span.times = [(frames.start(time - frames.beat(time).elapsed).max(0.0) + beat.elapsed).min(self.until); 2];
+        self.end_step();
+    }
+
+    /// For frame data, the number of its present sprite.
+    pub fn sprite(&self) -> Option<u32> {
+        let time = self.span.times[1];
+        Some(self.span.clip.keys.frames.as_ref()?.sprite(time - self.span.lap_start(time)))
     }
 
     /// Has it take over from an `earlier` one within the running step, and play the rest of it.
@@ -159,7 +202,9 @@ impl Playhead {
     pub fn rewound(&self, InStep { fraction, dt }: InStep) -> Self {
         let runs_from = if self.delay > 0.0 { 1.0 } else { self.span.fractions[0] };
         let mut then = Self { delay: self.delay + f64::from((runs_from - fraction).max(0.0) * dt), ..self.clone() };
-        then.span.times[1] = self.span.time_at(fraction);
+        let time = self.span.time_at(fraction);
+        let frames = self.span.clip.keys.frames.as_ref().filter(|_| time < self.span.times[1]);
+        then.span.times[1] = frames.map_or(time, |frames| frames.start(time));
         then.end_step();
         then
     }
@@ -180,6 +225,7 @@ impl Playhead {
     fn end_at_latest(&mut self) {
         if !self.span.loops {
             let end = f64::from(self.span.clip.keys.duration).max(self.fade.as_ref().map_or(0.0, |fade| fade.end()));
+            let end = self.span.clip.keys.frames.as_ref().map_or(end, |frames| frames.arrival(0.0, end));
             (self.span.times, self.until) = (self.span.times.map(|time| time.min(end)), self.until.min(end));
         }
         self.show_fade();

@@ -127,6 +127,11 @@ impl ClipSpan {
         self.times[0] != self.times[1] || self.before.is_some()
     }
 
+    #[inline]
+    pub fn has_frames(&self) -> bool {
+        self.clip.keys.frames.is_some()
+    }
+
     /// Whether it only holds the pose in which an earlier span has left the tree.
     pub fn rests_at(&self, last: &Self) -> bool {
         Arc::ptr_eq(&self.clip, &last.clip)

@@ -102,8 +102,12 @@ pub(super) fn corridor(
 
 /// A box around all that a volume can touch along its motion, with a solid's skin.
 pub(crate) fn bounds_in_motion(view: View<'_>, volume: VolumeSlot) -> Option<Bounds> {
-    let (row, bounds) = (view.store.volume(volume), general_bounds(view, volume, true)?);
-    Some(if row.is_solid() { bounds.grown(skin(view.rules, row)) } else { bounds })
+    Some(with_skin(general_bounds(view, volume, true)?, view.rules, view.store.volume(volume)))
+}
+
+#[inline(always)]
+fn with_skin(bounds: Bounds, rules: &Rules, volume: &VolumeRow) -> Bounds {
+    if volume.is_solid() { bounds.grown(skin(rules, volume)) } else { bounds }
 }
 
 /// A box around the volume at its end pose, or along its motion if a sweep needs that.
@@ -121,8 +125,7 @@ fn bounds(view: View<'_>, volume: VolumeSlot, swept_against: Groups) -> Option<B
         let rounded = row.shape().and_then(|shape| shape.rounded());
         rounded.and_then(|it| Some(Bounds::of_rounded(it, poses.span(row.actor()).known_end()?, poses.offset(volume))))
     };
-    let bounds = quick.or_else(|| general_bounds(view, volume, swept))?;
-    Some(if row.is_solid() { bounds.grown(skin(rules, row)) } else { bounds })
+    Some(with_skin(quick.or_else(|| general_bounds(view, volume, swept))?, rules, row))
 }
 
 #[inline(never)]

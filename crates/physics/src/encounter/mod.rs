@@ -36,6 +36,7 @@ use crate::state::State;
 use crate::tracks::{PartFilter, Track, TrackPair, WHOLE_STEP};
 use kept::{KeptEncounter, KeptVolume};
 
+pub use crate::animation::Beat;
 pub use crate::geometry::Impact;
 pub use crate::world::Director;
 pub use arming::Stroke;

@@ -91,7 +91,8 @@ impl<'a> Nearest<'a> {
     fn by_open_face(&self, pair: &Measured<'a>, mut best: Option<Measured<'a>>) -> Option<Measured<'a>> {
         let posed = pair.posed(self.time);
         for side in self.composite_sides() {
-            for (centre, out) in posed[side].faces() {
+            let is_2d = is_2d(self.wholes.each_ref());
+            for (centre, out) in posed[side].faces().filter(|_| !is_2d).chain(posed[side].sides().filter(|_| is_2d)) {
                 let normal = if side == 0 { -out } else { out };
                 let gap = separation(&posed[0], &posed[1], normal) - pair.convex[0].radius - pair.convex[1].radius;
                 let on_surface = centre + out * pair.convex[side].radius;
@@ -111,8 +112,13 @@ impl<'a> Nearest<'a> {
         self.composite_sides().any(|side| {
             let (posed, normal) = (pair.posed(self.time), pair.meeting.normal);
             let out = if side == 0 { -normal } else { normal };
-            let is_face = matches!(posed[side].core, Core::Triangle(_))
-                && posed[side].faces().any(|(_, face)| face.dot(out) > FACE_COSINE);
+            // Nothing lies on the face of a surface or a line.
+            let is_along = |(_, face): (DVec3, DVec3)| face.dot(out) > FACE_COSINE;
+            let is_face = match posed[side].core {
+                Core::Triangle(_) => posed[side].faces().any(is_along),
+                Core::Polygon([_, _]) => posed[side].sides().any(is_along),
+                _ => false,
+            };
             let on_surface = || witnesses(&posed[0], &posed[1], normal)[side] + out * pair.convex[side].radius;
             !is_face && self.goes_on(side, on_surface(), out)
         })
@@ -128,7 +134,8 @@ impl<'a> Nearest<'a> {
             let posed = piece.at(time);
             let farthest = posed.support(direction) + direction * piece.radius - point;
             farthest.dot(direction) > 2.0 * near + LEAST_RISE * farthest.length()
-                && meeting(&probe.at(time), &posed, [probe.radius, piece.radius]).gap <= 0.0
+                && meeting(&probe.at(time), &posed, [probe.radius, piece.radius], is_2d(self.wholes.each_ref())).gap
+                    <= 0.0
         };
         let mut any = Any { window: Window::at(time, 0.0), holds, found: false };
         search([&probe, &self.wholes[side].without_inside()], &mut any);
@@ -152,6 +159,10 @@ impl<'a> Nearest<'a> {
             })
         })
     }
+}
+
+fn is_2d(pair: [&Placed<'_>; 2]) -> bool {
+    pair[0].origin.is_2d || pair[1].origin.is_2d
 }
 
 impl Measured<'_> {
@@ -197,13 +208,14 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Deepest<'a, F> {
     }
 
     /// `None` if their boxes alone show that their gap is over `within`.
-    fn meeting(&self, [a, b]: &[Convex<'_>; 2], within: f64) -> Option<Meeting> {
+    fn meeting(&self, pair: [&Placed<'_>; 2], [a, b]: &[Convex<'_>; 2], within: f64) -> Option<Meeting> {
         let posed = [a.at(self.time), b.at(self.time)];
         let apart = posed[0]
             .aligned_box()
             .zip(posed[1].aligned_box())
             .map_or(0.0, |(mine, theirs)| ((mine.0 - theirs.0).abs() - mine.1 - theirs.1).max(DVec3::ZERO).length());
-        (apart <= within + a.radius + b.radius + ALIKE).then(|| meeting(&posed[0], &posed[1], [a.radius, b.radius]))
+        (apart <= within + a.radius + b.radius + ALIKE)
+            .then(|| meeting(&posed[0], &posed[1], [a.radius, b.radius], is_2d(pair)))
     }
 }
 
@@ -217,14 +229,14 @@ impl<'a, F: FnMut(&Measured<'a>) -> bool> Seeker<'a> for Deepest<'a, F> {
     fn enters(&self, pair: [&Placed<'a>; 2], window: Window) -> bool {
         match (&self.best, pair[0].convex(), pair[1].convex()) {
             (Some(best), Some(a), Some(b)) => {
-                self.meeting(&[a, b], window.margin).is_some_and(|it| it.gap < best.meeting.gap - ALIKE)
+                self.meeting(pair, &[a, b], window.margin).is_some_and(|it| it.gap < best.meeting.gap - ALIKE)
             }
             _ => may_touch(pair, window),
         }
     }
 
     fn test(&mut self, pair: [&Placed<'a>; 2], convex: [Convex<'a>; 2], window: Window) {
-        let Some(meeting) = self.meeting(&convex, window.margin) else { return };
+        let Some(meeting) = self.meeting(pair, &convex, window.margin) else { return };
         self.overlaps += usize::from(meeting.cores_overlap);
         if self.best.as_ref().map_or(meeting.gap <= self.limit, |best| meeting.gap < best.meeting.gap) {
             let measured = Measured { pieces: pair.map(|piece| *piece), convex, meeting };

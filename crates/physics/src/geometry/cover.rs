@@ -64,6 +64,8 @@ impl<'a> Sight<'a> {
             if weapon.envelope().ball < part.envelope().ball { (weapon, part) } else { (part, weapon) };
         let envelope = small.envelope();
         let half = (envelope.rounded.half + envelope.rounded.radius).as_dvec3().min(DVec3::splat(1e4));
+        // A line of sight that left the plane would pass over every 2D wall.
+        let half = if small.shape.is_2d() { half.with_z(0.0) } else { half };
         let in_box = |unit: DVec3| small.pose.transform_point(envelope.offset.translation.as_dvec3() + half * unit);
 
         // A convex wall that hides the corners of a box hides all that is in it.

@@ -12,7 +12,8 @@
 //! contact   says where, and impact how fast
 //! ```
 //!
-//! Rays have tests of their own in `ray`. `cover` asks what can be seen past walls, of shapes that are `still`.
+//! Rays have tests of their own in `ray`. `cover` asks what can be seen past walls, and `parting` how far
+//! push boxes must slide, of shapes that are `still`.
 
 mod contact;
 mod convex;
@@ -21,6 +22,7 @@ mod cull;
 mod impact;
 mod meshes;
 mod motion;
+mod parting;
 mod ray;
 mod still;
 mod volumes;

@@ -4,7 +4,7 @@ use glamx::{Pose3, Vec3};
 use rapier3d::dynamics::RigidBodyHandle;
 use smallvec::SmallVec;
 
-use super::{Placement, Volume};
+use super::{IntoVec3, Placement, Volume};
 use crate::handle::ActorId;
 
 /// What moves an actor. It has no bearing on which touches are reported.
@@ -89,8 +89,8 @@ impl Actor {
     }
 
     /// Sets the velocity: initial for a dynamic actor, constant for a kinematic one.
-    pub fn velocity(mut self, velocity: Vec3) -> Self {
-        self.velocity = velocity;
+    pub fn velocity(mut self, velocity: impl IntoVec3) -> Self {
+        self.velocity = velocity.into_vec3();
         self
     }
 

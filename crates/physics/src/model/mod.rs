@@ -4,15 +4,18 @@ mod actor;
 mod closed;
 mod convex;
 mod envelope;
+mod flat;
 mod from_rapier;
 mod grid;
 mod mesh;
 mod outline;
 mod parts;
+mod plane;
 mod pose;
 mod scale;
 mod shape;
 mod shape_checksum;
+mod shape_view;
 mod sizes;
 mod skeleton;
 mod tree;
@@ -22,17 +25,21 @@ mod volume;
 
 pub use actor::{Actor, BodyKind};
 pub use parts::{Part, Parts};
+pub use plane::{Facing, IntoVec3, Turn};
 pub use pose::{Placement, blend_poses};
-pub use shape::{Shape, ShapeView};
-pub use tree::VolumeTree;
+pub use shape::Shape;
+pub use shape_view::ShapeView;
+pub use tree::{BoxKind, VolumeTree};
 pub use tree_builder::{Propagation, TreeBuilder, TreeNode};
 pub use volume::Volume;
 
 pub(crate) use closed::{Fill, WELD};
 pub(crate) use convex::{ConvexShape, faces_of};
 pub(crate) use envelope::Envelope;
-pub(crate) use grid::{Grid, GridKind};
+pub(crate) use flat::{Figure2d, Pieces};
+pub(crate) use grid::{Grid, GridKind, GridSource};
 pub(crate) use mesh::{Mesh, MeshSearch, Triangles};
+pub(crate) use plane::{flipped, in_plane};
 pub(crate) use pose::{
     Target, are_clean, checked_pose, checked_size, checked_vector, is_clean, is_near, padded_position,
 };

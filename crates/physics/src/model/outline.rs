@@ -1,12 +1,13 @@
 //! Shapes as lines, for any renderer.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
-use glamx::{Pose3, Vec3};
+use glamx::{IVec3, Pose3, Vec3};
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
-use super::{Complex, GridKind, Rounded, Shape};
+use super::{Complex, Grid, GridKind, Rounded, Shape};
 
 /// Lines in a quarter of a circle.
 const ARC_LINES: u32 = 6;
@@ -25,7 +26,7 @@ impl Shape {
     fn draw(&self, pose: &Pose3, line: &mut Draw<'_>) {
         let mut placed = |a: Vec3, b: Vec3| line(pose.transform_point(a), pose.transform_point(b));
         if let Some(rounded) = self.rounded() {
-            return draw_rounded(rounded, &mut placed);
+            return draw_rounded(rounded, if self.is_2d() { 2..3 } else { 0..3 }, &mut placed);
         }
         if let Some(normal) = self.plane_normal() {
             return draw_plane(normal, &mut placed);
@@ -44,8 +45,13 @@ impl Shape {
                     super::grid::all_voxels(voxels)
                         .for_each(|voxel| cube.draw(&pose.prepend_translation(voxel.center), line));
                 }
+                Some(GridKind::Tiles) => draw_tiles(grid, &mut placed),
                 None => {}
             },
+            Some(Complex::Figure2d(figure)) if figure.is_chain() => {
+                figure.points.array_windows().for_each(|[from, to]| placed(from.extend(0.0), to.extend(0.0)));
+            }
+            Some(Complex::Figure2d(figure)) => draw_loop(figure.points.iter().map(|it| it.extend(0.0)), &mut placed),
             Some(Complex::Union(union)) => {
                 union.members.iter().for_each(|(offset, member)| member.draw(&(*pose * *offset), line));
             }
@@ -59,10 +65,24 @@ fn draw_triangle([a, b, c]: [Vec3; 3], line: &mut Draw<'_>) {
     [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| line(from, to));
 }
 
-/// Draws the section of a rounded box in the plane of each face: a rectangle with round corners.
-fn draw_rounded(Rounded { half, radius }: Rounded, line: &mut Draw<'_>) {
+/// Draws the sides of tiles that no other tile covers.
+fn draw_tiles(grid: &Grid, line: &mut Draw<'_>) {
+    let [first, end] = grid.cells;
+    let is_filled = |cell: IVec3| cell.cmpge(first).all() && cell.cmplt(end).all() && grid.has_tile(cell);
+    let corner = |cell: IVec3| (grid.pitch * cell.as_dvec3()).as_vec3();
+    for cell in (first.y..=end.y).flat_map(|y| (first.x..=end.x).map(move |x| IVec3::new(x, y, 0))) {
+        for (across, along) in [(IVec3::X, IVec3::Y), (IVec3::Y, IVec3::X)] {
+            if is_filled(cell) != is_filled(cell - across) {
+                line(corner(cell), corner(cell + along));
+            }
+        }
+    }
+}
+
+/// Draws the section of a rounded box in the plane of each face across these `axes`: a rectangle with round corners.
+fn draw_rounded(Rounded { half, radius }: Rounded, axes: Range<usize>, line: &mut Draw<'_>) {
     let arc_lines = if radius > 0.0 { ARC_LINES } else { 1 };
-    for axis in 0..3 {
+    for axis in axes {
         let [across, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3]);
         let faces: &[f32] = if half[axis] > 0.0 { &[-1.0, 1.0] } else { &[0.0] };
         for face in faces {

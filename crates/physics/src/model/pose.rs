@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 /// How far from 1 the squared length of a rotation may be.
 const UNIT_TOLERANCE: f32 = 1e-6;
 
-/// A position (`Vec3`), a rotation (`Quat`) or both (`Pose3`). What is not given stays as it was.
+/// A position (`Vec3`), a rotation (`Quat`) or both (`Pose3`). In 2D those are `Vec2`, `Rot2` and `Pose2`. What is not
+/// given stays as it was.
 ///
 /// A type of your own counts as giving both, so moving an actor to one overrides its velocity for that step.
 pub trait Placement {

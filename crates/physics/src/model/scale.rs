@@ -1,6 +1,6 @@
 //! Shapes at another size.
 
-use glamx::{Pose3, Vec3};
+use glamx::{Pose3, Vec2, Vec3};
 use rapier3d::geometry::SharedShape;
 
 use super::{Complex, ConvexShape, Shape, ShapeView};
@@ -28,6 +28,12 @@ impl Shape {
                 let convex = scaled_by_rapier(core, scale).and_then(|core| ConvexShape::new(core, radius * scale));
                 Self::complex(convex.map(Complex::Convex))
             }
+            (ShapeView::Polygon(_) | ShapeView::Chain(_) | ShapeView::Tiles { .. }, _) => {
+                self.stretched_2d(Vec2::splat(scale))
+            }
+            (ShapeView::Circle { radius }, _) => Self::circle(radius * scale),
+            (ShapeView::Capsule2d { half_length, radius }, _) => Self::capsule_2d(half_length * scale, radius * scale),
+            (ShapeView::Rectangle { half_sides }, _) => Self::rectangle(half_sides * scale),
             (ShapeView::Rapier(grid), _) => {
                 scaled_by_rapier(grid, scale).map_or_else(|it| Self::complex(Err(it)), Self::from)
             }
@@ -43,6 +49,15 @@ impl Shape {
             (ShapeView::Mesh { vertices, triangles }, _) => Self::mesh(points(vertices), triangles),
             (ShapeView::FilledMesh { vertices, triangles }, _) => Self::filled_mesh(points(vertices), triangles),
             (ShapeView::HalfSpace { .. } | ShapeView::Invalid(_), _) => self.clone(),
+        }
+    }
+
+    /// A polygon, a chain or tiles, stretched along X and Y. Any other shape is left as it is.
+    pub(super) fn stretched_2d(&self, by: Vec2) -> Self {
+        match self.as_complex() {
+            Some(Complex::Figure2d(figure)) => figure.stretched(by),
+            Some(Complex::Grid(tiles)) if self.is_2d() => Self::complex(tiles.stretched(by).map(Complex::Grid)),
+            _ => self.clone(),
         }
     }
 }

@@ -2,10 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glamx::{Pose3, Vec3};
+use glamx::{Pose3, Vec2, Vec3};
 use rapier3d::geometry::SharedShape;
 
-use super::{ConvexShape, Grid, Mesh, Triangles, checked_pose, checked_size, checked_vector};
+use super::{
+    ConvexShape, Figure2d, Grid, GridSource, IntoVec3, Mesh, ShapeView, Triangles, checked_pose, checked_size,
+    checked_vector,
+};
 use crate::bvh::{Aabb, AabbTree};
 use crate::error::{Error, Result};
 
@@ -36,16 +39,29 @@ pub struct Shape(Form);
 #[derive(Clone, Debug, PartialEq)]
 enum Form {
     Sphere(f32),
-    Capsule { half_length: f32, radius: f32 },
+    Capsule {
+        half_length: f32,
+        radius: f32,
+    },
     Cuboid(Vec3),
-    Lozenge { half_x: f32, half_z: f32, radius: f32 },
+    Lozenge {
+        half_x: f32,
+        half_z: f32,
+        radius: f32,
+    },
     HalfSpace(Vec3),
+    /// A circle, a 2D capsule or a rectangle: everything in the plane within `radius` of a rectangle.
+    Flat {
+        half: Vec2,
+        radius: f32,
+    },
     Complex(Arc<Shared>),
 }
 
 #[derive(Debug)]
 struct Shared {
     complex: Complex,
+    is_2d: bool,
     /// The checksum of `complex`, from when it is first asked for.
     digest: OnceLock<u64>,
 }
@@ -56,6 +72,7 @@ pub(crate) enum Complex {
     Union(Union),
     Mesh(Mesh),
     Grid(Grid),
+    Figure2d(Figure2d),
     /// One of rapier's shapes, kept to be a collider, and the shape that stands for it in tests.
     Rapier {
         original: SharedShape,
@@ -89,63 +106,6 @@ impl Rounded {
     pub fn is_segment(&self) -> bool {
         self.half.x == 0.0 && self.half.z == 0.0
     }
-}
-
-/// What a [`Shape`] is, and its sizes.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum ShapeView<'a> {
-    /// A sphere.
-    Sphere {
-        /// Its radius.
-        radius: f32,
-    },
-    /// A capsule along Y.
-    Capsule {
-        /// Half the length of its segment.
-        half_length: f32,
-        /// Its radius.
-        radius: f32,
-    },
-    /// A box.
-    Cuboid {
-        /// Half its sides.
-        half_sides: Vec3,
-    },
-    /// A rounded rectangle in the XZ plane.
-    Lozenge {
-        /// Half the rectangle's side along X.
-        half_x: f32,
-        /// Half the rectangle's side along Z.
-        half_z: f32,
-        /// How far the shape reaches from the rectangle.
-        radius: f32,
-    },
-    /// One side of a plane through the origin.
-    HalfSpace {
-        /// Points out of the solid side.
-        normal: Vec3,
-    },
-    /// Several shapes, each with its pose.
-    Union(&'a [(Pose3, Shape)]),
-    /// A surface of triangles.
-    Mesh {
-        /// The corners.
-        vertices: &'a [Vec3],
-        /// Three indices into `vertices` each.
-        triangles: &'a [[u32; 3]],
-    },
-    /// A closed surface of triangles, and all that it encloses.
-    FilledMesh {
-        /// The corners.
-        vertices: &'a [Vec3],
-        /// Three indices into `vertices` each.
-        triangles: &'a [[u32; 3]],
-    },
-    /// A convex hull, or another of rapier's shapes.
-    Rapier(&'a SharedShape),
-    /// A union, a mesh, a hull or a rapier shape that was built from bad input.
-    Invalid(&'a Error),
 }
 
 impl PartialEq for Shared {
@@ -182,9 +142,25 @@ impl Shape {
     }
 
     /// Everything behind a plane through the origin. The normal points out of the solid side.
-    pub fn half_space(normal: Vec3) -> Self {
+    pub fn half_space(normal: impl IntoVec3) -> Self {
+        let normal = normal.into_vec3();
         let unit = normal.as_dvec3().try_normalize();
         Self(Form::HalfSpace(unit.map_or(normal, |unit| unit.as_vec3())))
+    }
+
+    /// A 2D circle about the origin.
+    pub fn circle(radius: f32) -> Self {
+        Self::capsule_2d(0.0, radius)
+    }
+
+    /// Everything in the plane within `radius` of a segment that runs `half_length` up and down Y.
+    pub fn capsule_2d(half_length: f32, radius: f32) -> Self {
+        Self(Form::Flat { half: Vec2::new(0.0, half_length), radius })
+    }
+
+    /// A 2D rectangle with these half sides.
+    pub fn rectangle(half_sides: Vec2) -> Self {
+        Self(Form::Flat { half: half_sides, radius: 0.0 })
     }
 
     /// Several shapes that count as one.
@@ -208,10 +184,23 @@ impl Shape {
     }
 
     pub(crate) fn complex(complex: Result<Complex>) -> Self {
-        Self(Form::Complex(Arc::new(Shared {
-            complex: complex.unwrap_or_else(Complex::Invalid),
-            digest: OnceLock::new(),
-        })))
+        let complex = complex.unwrap_or_else(Complex::Invalid);
+        let is_2d = match &complex {
+            Complex::Figure2d(_) | Complex::Grid(Grid { source: GridSource::Tiles(_), .. }) => true,
+            Complex::Union(union) => union.members.iter().any(|(_, member)| member.is_2d()),
+            _ => false,
+        };
+        Self(Form::Complex(Arc::new(Shared { complex, is_2d, digest: OnceLock::new() })))
+    }
+
+    /// Whether it is for 2D games: it lies in the XY plane, its contacts stay in that, and it cannot be solid.
+    #[inline]
+    pub fn is_2d(&self) -> bool {
+        match &self.0 {
+            Form::Flat { .. } => true,
+            Form::Complex(shared) => shared.is_2d,
+            _ => false,
+        }
     }
 
     /// What the shape is, and its sizes.
@@ -222,14 +211,22 @@ impl Shape {
             Form::Cuboid(half_sides) => ShapeView::Cuboid { half_sides },
             Form::Lozenge { half_x, half_z, radius } => ShapeView::Lozenge { half_x, half_z, radius },
             Form::HalfSpace(normal) => ShapeView::HalfSpace { normal },
+            Form::Flat { half: Vec2::ZERO, radius } => ShapeView::Circle { radius },
+            Form::Flat { half: half_sides, radius: 0.0 } => ShapeView::Rectangle { half_sides },
+            Form::Flat { half, radius } => ShapeView::Capsule2d { half_length: half.y, radius },
             Form::Complex(ref shared) => match &shared.complex {
+                Complex::Figure2d(figure) if figure.is_chain() => ShapeView::Chain(&figure.points),
+                Complex::Figure2d(figure) => ShapeView::Polygon(&figure.points),
+                Complex::Grid(Grid { source: GridSource::Tiles(_), pitch, .. }) => {
+                    ShapeView::Tiles { size: pitch.truncate().as_vec2() }
+                }
                 Complex::Union(union) => ShapeView::Union(&union.members),
                 Complex::Mesh(mesh) => match (mesh.fill, mesh.triangles()) {
                     (None, Triangles { vertices, indices }) => ShapeView::Mesh { vertices, triangles: indices },
                     (_, Triangles { vertices, indices }) => ShapeView::FilledMesh { vertices, triangles: indices },
                 },
                 Complex::Convex(ConvexShape { core: original, .. })
-                | Complex::Grid(Grid { shape: original, .. })
+                | Complex::Grid(Grid { source: GridSource::Rapier(original), .. })
                 | Complex::Rapier { original, .. } => ShapeView::Rapier(original),
                 Complex::Invalid(error) => ShapeView::Invalid(error),
             },
@@ -244,8 +241,9 @@ impl Shape {
     /// - [`Error::NotFinite`] or [`Error::ZeroLength`] for a bad vertex, normal or pose.
     /// - [`Error::BadVertexIndex`] if a triangle names a missing vertex, and [`Error::OpenMesh`] for a hole in a filled
     ///   mesh.
-    /// - [`Error::UnsupportedShape`] for an empty mesh or union, a flat hull, or a rapier shape that cannot be tested.
-    /// - [`Error::OverLimit`] for unions that nest too deeply or hold too many shapes.
+    /// - [`Error::UnsupportedShape`] for an empty mesh or union, a flat hull, a polygon with no area or with sides that
+    ///   cross, or a rapier shape that cannot be tested.
+    /// - [`Error::OverLimit`] for unions that nest too deeply, or too many shapes, corners or tiles.
     pub fn check(&self) -> Result<()> {
         let sizes = |sizes: &[(f32, &'static str)]| {
             sizes.iter().try_for_each(|&(size, what)| checked_size(size, what).map(drop))
@@ -260,6 +258,11 @@ impl Shape {
                 (half_x, "a lozenge's half side"),
                 (half_z, "a lozenge's half side"),
                 (radius, "a lozenge's radius"),
+            ]),
+            Form::Flat { half, radius } => sizes(&[
+                (half.x, "a rectangle's half side"),
+                (half.y, if radius == 0.0 { "a rectangle's half side" } else { "a capsule's half length" }),
+                (radius, if half.y == 0.0 { "a circle's radius" } else { "a capsule's radius" }),
             ]),
             Form::HalfSpace(Vec3::ZERO) => Err(Error::ZeroLength("a half-space's normal")),
             Form::HalfSpace(normal) => checked_vector(normal, "a half-space's normal").map(drop),
@@ -277,6 +280,7 @@ impl Shape {
             Form::Capsule { half_length, radius } => (Vec3::new(0.0, half_length, 0.0), radius),
             Form::Cuboid(half) => (half, 0.0),
             Form::Lozenge { half_x, half_z, radius } => (Vec3::new(half_x, 0.0, half_z), radius),
+            Form::Flat { half, radius } => (half.extend(0.0), radius),
             Form::HalfSpace(_) | Form::Complex(_) => return None,
         };
         Some(Rounded { half, radius })
@@ -313,6 +317,7 @@ impl Shape {
             Complex::Convex(ConvexShape { extent: (min, max), radius, .. }) => Some((min - radius, max + radius)),
             Complex::Grid(grid) => Some(grid.extent),
             Complex::Mesh(mesh) => Some(mesh.extent),
+            Complex::Figure2d(figure) => Some(figure.extent),
             Complex::Rapier { tested, .. } => tested.extent(),
             Complex::Union(union) => union.extent,
             Complex::Invalid(_) => None,

@@ -1,17 +1,18 @@
 //! Shapes in a checksum: ours and rapier's, by their contents.
 
-use glamx::IVec3;
+use glamx::{IVec3, Vec2};
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::shape::TypedShape;
 
 use super::grid::all_voxels;
-use super::{Complex, Shape, Triangles};
+use super::{Complex, Grid, GridSource, Shape, Triangles};
 use crate::checksum::{Checksum, Summed};
 
 impl Summed for Shape {
     fn add_to(&self, sum: &mut Checksum) {
         let digest = self.digest(|complex| Checksum::of(|sum| complex.add_to(sum)));
         sum.add(self.rounded().map(|rounded| (rounded.half, rounded.radius))).add(self.plane_normal()).add(digest);
+        sum.add(self.is_2d());
     }
 }
 
@@ -19,7 +20,11 @@ impl Summed for Complex {
     fn add_to(&self, sum: &mut Checksum) {
         match self {
             Self::Convex(convex) => sum.add("convex").add(&convex.core).add(convex.radius),
-            Self::Grid(grid) => sum.add("grid").add(&grid.shape),
+            Self::Grid(Grid { source: GridSource::Rapier(shape), .. }) => sum.add("grid").add(shape),
+            Self::Grid(Grid { source: GridSource::Tiles(bits), cells, pitch, .. }) => {
+                sum.add("tiles").add(cells.map(<[i32; 3]>::from)).add(pitch.to_array()).add_all(&**bits)
+            }
+            Self::Figure2d(figure) => sum.add(figure.is_chain()).add_all(figure.points.iter().map(Vec2::to_array)),
             Self::Union(union) => sum.add("union").add_all(&union.members),
             Self::Mesh(mesh) => {
                 let Triangles { vertices, indices } = mesh.triangles();

@@ -118,6 +118,12 @@ impl Shape {
             ShapeView::Union(members) => Self::union(members.iter().map(|(pose, it)| it.on_node_of_size(pose, by))),
             ShapeView::Mesh { vertices, triangles } => Self::mesh(points(vertices), triangles),
             ShapeView::FilledMesh { vertices, triangles } => Self::filled_mesh(points(vertices), triangles),
+            ShapeView::Circle { radius } => Self::circle(radius * by.x.max(by.y)),
+            ShapeView::Capsule2d { half_length, radius } => {
+                Self::capsule_2d(((half_length + radius) * by.y - radius * by.x).max(0.0), radius * by.x)
+            }
+            ShapeView::Rectangle { half_sides } => Self::rectangle(half_sides * by.truncate()),
+            ShapeView::Polygon(_) | ShapeView::Chain(_) | ShapeView::Tiles { .. } => self.stretched_2d(by.truncate()),
             _ => self.scaled(by.max_element()),
         };
         (Pose3::from_parts(offset.translation * size, offset.rotation), shape)

@@ -30,7 +30,30 @@ use crate::handle::NodeId;
 #[derive(Clone)]
 pub struct VolumeTree(pub(super) Arc<Definition>);
 
+/// What one of the three trees of [`FrameData`](crate::FrameData) is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum BoxKind {
+    /// The figure can be hit there.
+    Hurt,
+    /// It strikes there.
+    Hit,
+    /// It keeps other fighters away.
+    Push,
+}
+
+impl std::fmt::Display for BoxKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Hurt => "hurt",
+            Self::Hit => "hit",
+            Self::Push => "push",
+        })
+    }
+}
+
 pub(super) struct Definition {
+    pub box_kind: Option<BoxKind>,
     pub nodes: Vec<TreeNode>,
     pub parents: Vec<Option<NodeId>>,
     /// `None` for a whole tree.
@@ -101,6 +124,12 @@ impl VolumeTree {
         Some(&self.0.nodes.get(node.index())?.name)
     }
 
+    /// What its shapes are for, if it is a tree of [`FrameData`](crate::FrameData).
+    #[inline]
+    pub fn box_kind(&self) -> Option<BoxKind> {
+        self.0.box_kind
+    }
+
     /// A node's parent.
     #[inline]
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
@@ -156,7 +185,13 @@ impl VolumeTree {
             }
         }
         nodes[0].pose = Pose3::IDENTITY;
-        Some(compile(nodes, parents, Some(Sources { nodes: sources, count: self.source_count() }), None))
+        Some(compile(
+            nodes,
+            parents,
+            Some(Sources { nodes: sources, count: self.source_count() }),
+            None,
+            self.0.box_kind,
+        ))
     }
 
     /// The node of the whole tree that this node of a subtree stands for. In a whole tree, the node itself.
@@ -173,6 +208,10 @@ impl VolumeTree {
     /// How many nodes the whole tree has.
     pub(crate) fn source_count(&self) -> usize {
         self.0.sources.as_ref().map_or(self.0.nodes.len(), |sources| sources.count)
+    }
+
+    pub(crate) fn is_2d(&self) -> bool {
+        self.parts().next().is_some_and(|(.., shape)| shape.is_2d())
     }
 
     pub(crate) fn parents(&self) -> &[Option<NodeId>] {
@@ -205,7 +244,7 @@ impl VolumeTree {
         }
         let Definition { nodes, parents, sources, .. } = &*unscaled.0;
         let nodes = nodes.iter().map(|node| node.scaled(scale)).collect::<Result<_>>()?;
-        Ok(compile(nodes, parents.clone(), sources.clone(), Some((unscaled.clone(), scale))))
+        Ok(compile(nodes, parents.clone(), sources.clone(), Some((unscaled.clone(), scale)), self.0.box_kind))
     }
 
     /// A node's parts, by their numbers among the items.
@@ -248,7 +287,8 @@ impl VolumeTree {
                 sum.add_all(nodes.iter().map(|node| node.name.as_str()))
                     .add_all(parents)
                     .add_all(items)
-                    .add(self.scale());
+                    .add(self.scale())
+                    .add(self.0.box_kind.map(|kind| kind as u8));
             })
         })
     }

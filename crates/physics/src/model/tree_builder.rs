@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::tree::{Definition, Sources};
+use super::tree::{BoxKind, Definition, Sources};
 use super::{Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose, scaled_pose};
 use crate::bvh::BoxTree;
 use crate::error::{Error, Result};
@@ -142,9 +142,14 @@ impl TreeNode {
 #[derive(Clone, Debug, Default)]
 pub struct TreeBuilder {
     nodes: Vec<(Option<NodeId>, TreeNode)>,
+    box_kind: Option<BoxKind>,
 }
 
 impl TreeBuilder {
+    pub(crate) fn for_boxes(self, kind: BoxKind) -> Self {
+        Self { box_kind: Some(kind), ..self }
+    }
+
     /// Adds a node under `parent`, or as a root with `None`. A tree may have many roots.
     pub fn add(&mut self, parent: impl Into<Option<NodeId>>, node: TreeNode) -> NodeId {
         // Past the limit the id means nothing, and `build` fails.
@@ -180,7 +185,7 @@ impl TreeBuilder {
         }
         let (parents, nodes): (Vec<_>, Vec<_>) = self.nodes.into_iter().unzip();
         let nodes = nodes.into_iter().map(TreeNode::checked).collect::<Result<Vec<_>>>()?;
-        Ok(compile(nodes, parents, None, None))
+        Ok(compile(nodes, parents, None, None, self.box_kind))
     }
 }
 
@@ -208,6 +213,7 @@ pub(super) fn compile(
     parents: Vec<Option<NodeId>>,
     sources: Option<Sources>,
     scaled_from: Option<(VolumeTree, f32)>,
+    box_kind: Option<BoxKind>,
 ) -> VolumeTree {
     let mut compiler = Compiler {
         nodes: &nodes,
@@ -233,6 +239,7 @@ pub(super) fn compile(
     let rest: Vec<Pose3> = nodes.iter().map(|node| node.pose).collect();
     let reach = TreeReach::new(&mut items, &rest);
     VolumeTree(Arc::new(Definition {
+        box_kind,
         nodes,
         parents,
         sources,

@@ -1,9 +1,10 @@
 //! The description of a volume.
 
-use glamx::{Pose3, Vec3};
+use glamx::{Pose3, Vec2, Vec3};
 use rapier3d::geometry::ColliderHandle;
 
-use super::{Placement, Shape, VolumeTree};
+use super::{IntoVec3, Placement, Shape, VolumeTree};
+use crate::animation::Clip;
 use crate::group::{Groups, IntoGroups};
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,7 @@ pub(crate) enum Source {
 pub struct Volume {
     pub(crate) source: Source,
     pub(crate) node_poses: Option<Box<[Pose3]>>,
+    pub(crate) clip: Option<Clip>,
     pub(crate) scale: f32,
     pub(crate) groups: Groups,
     pub(crate) stopped_by: Groups,
@@ -48,6 +50,7 @@ impl Volume {
         Self {
             source,
             node_poses: None,
+            clip: None,
             scale: 1.0,
             groups: groups.into_groups(),
             stopped_by: Groups::empty(),
@@ -84,8 +87,18 @@ impl Volume {
     }
 
     /// A [`Shape::half_space`], whose normal points out of the solid side.
-    pub fn half_space(normal: Vec3, groups: impl IntoGroups) -> Self {
+    pub fn half_space(normal: impl IntoVec3, groups: impl IntoGroups) -> Self {
         Self::new(Shape::half_space(normal), groups)
+    }
+
+    /// A 2D [`Shape::circle`].
+    pub fn circle(radius: f32, groups: impl IntoGroups) -> Self {
+        Self::new(Shape::circle(radius), groups)
+    }
+
+    /// A 2D [`Shape::rectangle`] with these half sides.
+    pub fn rectangle(half_sides: Vec2, groups: impl IntoGroups) -> Self {
+        Self::new(Shape::rectangle(half_sides), groups)
     }
 
     /// A volume tree. The definition is shared, and this volume has its own pose. A tree cannot be solid.
@@ -110,6 +123,12 @@ impl Volume {
     /// Starts a tree in these poses, one for each node, so that its first step does not sweep from the rest pose.
     pub fn posed(mut self, node_poses: &[Pose3]) -> Self {
         self.node_poses = Some(node_poses.into());
+        self
+    }
+
+    /// Starts a tree [playing](crate::HitWorld::play) this clip.
+    pub fn playing(mut self, clip: &Clip) -> Self {
+        self.clip = Some(clip.clone());
         self
     }
 

@@ -9,6 +9,7 @@ use crate::checksum::{Checksum, Summed};
 use crate::error::{Error, Result};
 use crate::geometry::RoughPath;
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
+use crate::model::flipped;
 use crate::store::Store;
 use crate::tables::{Children, SavedRow, SavedTable, Shadow, Table, with_descendants};
 
@@ -117,6 +118,13 @@ impl Attachments {
         if let Some(attachment) = self.of_mut(actor) {
             attachment.path = Some(path);
         }
+    }
+
+    /// Has an actor face the other way on its mount. False if it has none.
+    pub fn flip(&mut self, actor: ActorSlot) -> bool {
+        self.of_mut(actor)
+            .map(|it| (it.start_offset, it.offset) = (flipped(&it.start_offset), flipped(&it.offset)))
+            .is_some()
     }
 
     pub fn drop_path(&mut self, actor: ActorSlot) {

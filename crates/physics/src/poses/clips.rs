@@ -19,6 +19,13 @@ pub(crate) struct Cut<'a> {
     pub heading: Option<Vec3>,
 }
 
+impl<'a> Cut<'a> {
+    /// To the game's own clip.
+    pub fn own(playback: Playback<'a>) -> Self {
+        Self { playback, is_lent: false, heading: None }
+    }
+}
+
 impl Poses {
     /// What a tree plays in the running step. Between steps, the instant that it has reached.
     #[inline]
@@ -70,6 +77,7 @@ impl Poses {
             return self.retime(store, volume, at, Playhead::stop);
         };
         playhead.set_scale(tree.scale());
+        bones.playhead().and_then(|it| it.beat(fraction)).into_iter().for_each(|beat| playhead.keep(beat));
         if fade > 0.0 {
             playhead.fade_from(&bones.figure(fraction, tree.scale()), fade);
         }

@@ -5,7 +5,7 @@ use glamx::{Pose3, Quat, Vec3};
 use super::{Driver, Placed, Poses, Span, Status};
 use crate::geometry::RoughPath;
 use crate::handle::ActorSlot;
-use crate::model::Target;
+use crate::model::{Target, flipped};
 use crate::store::Store;
 use crate::tables;
 
@@ -97,6 +97,16 @@ impl Poses {
         }
         self.mark_jumped(actor);
         self.teleport_restarts(store, actor, target);
+    }
+
+    /// Has an actor face the other way from the start of the coming step, and keeps the rest of its motion.
+    pub fn flip(&mut self, store: &Store, actor: ActorSlot) {
+        self.mark_moved(actor);
+        if !self.attachments.flip(actor) {
+            let Span { start, end } = &self.spans[actor];
+            self.spans[actor] = Span { start: flipped(start), end: flipped(end) };
+        }
+        self.flip_restarts(store, actor);
     }
 
     pub fn set_velocity(&mut self, store: &Store, actor: ActorSlot, velocity: Vec3) {

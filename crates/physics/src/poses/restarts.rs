@@ -4,7 +4,7 @@ use glamx::Pose3;
 
 use super::Poses;
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::model::{Target, is_near};
+use crate::model::{Target, flipped, is_near};
 use crate::store::Store;
 
 /// A restart from within this of its actor's pose, in metres and in a quaternion's parts, is from that pose.
@@ -45,6 +45,15 @@ impl Poses {
     pub(super) fn teleport_restarts(&mut self, store: &Store, actor: ActorSlot, target: &Target) {
         self.change_restarts(store, actor, |poses, below, restart| match restart {
             Restart::Links(links) => links[0] = target.over(&links[0]),
+            Restart::Pose(_) => *restart = poses.restart_from_here(store, below),
+        });
+    }
+
+    /// Mirrors the restarts of an actor that has been flipped, and of all that it carries.
+    pub(super) fn flip_restarts(&mut self, store: &Store, actor: ActorSlot) {
+        let own = self.chain(store, actor).len() - 1;
+        self.change_restarts(store, actor, |poses, below, restart| match restart {
+            Restart::Links(links) => links[own] = flipped(&links[own]),
             Restart::Pose(_) => *restart = poses.restart_from_here(store, below),
         });
     }

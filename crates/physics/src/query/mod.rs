@@ -13,7 +13,7 @@ use crate::event::{Contact, Side};
 use crate::geometry::Ray;
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
-use crate::model::{Part, Placement, Shape, checked_pose, checked_size, checked_vector};
+use crate::model::{IntoVec3, Part, Placement, Shape, checked_pose, checked_size, checked_vector};
 use checked::{Cast, Checked};
 
 pub(crate) use recent::Recent;
@@ -69,10 +69,10 @@ pub struct Query {
 impl Query {
     /// A ray that hits volumes of these groups. `direction` need not be a unit vector, and `max_distance` may be
     /// infinite.
-    pub fn ray(origin: Vec3, direction: Vec3, max_distance: f32, groups: impl IntoGroups) -> Self {
+    pub fn ray<V: IntoVec3>(origin: V, direction: V, max_distance: f32, groups: impl IntoGroups) -> Self {
         Self {
-            travel: Travel::Ray { direction, length: max_distance },
-            ..Self::shape(Shape::sphere(0.0), origin, groups)
+            travel: Travel::Ray { direction: direction.into_vec3(), length: max_distance },
+            ..Self::shape(Shape::sphere(0.0), origin.into_vec3(), groups)
         }
     }
 

@@ -61,7 +61,7 @@ impl<'a> Gap<'a> {
     /// In the frame of `a`, with `b` at a pose.
     pub fn between(a: &'a Piece<'a>, b: &'a Piece<'a>, pose: DPose3) -> Self {
         let (posed, radii) = ([a.at(DPose3::IDENTITY), b.at(pose)], [a.radius, b.radius]);
-        Self { meeting: meeting(&posed[0], &posed[1], radii), posed, radii }
+        Self { meeting: meeting(&posed[0], &posed[1], radii, false), posed, radii }
     }
 
     /// As parry gives them: the nearest or deepest point of each piece and the normal out of it, in its own frame.

@@ -46,6 +46,14 @@ fn collider_shape(shape: &Shape) -> Result<SharedShape> {
             flatten(shape, Pose3::IDENTITY, &mut members)?;
             SharedShape::compound(members)
         }
+        ShapeView::Circle { .. }
+        | ShapeView::Capsule2d { .. }
+        | ShapeView::Rectangle { .. }
+        | ShapeView::Polygon(_)
+        | ShapeView::Chain(_)
+        | ShapeView::Tiles { .. } => {
+            return Err(Error::UnsupportedShape("a 2D shape cannot be solid: nothing is simulated in 2D"));
+        }
         ShapeView::Invalid(error) => return Err(error.clone()),
     })
 }

@@ -7,7 +7,7 @@ use rapier3d::prelude::SharedShape;
 use super::{State, view};
 use crate::edit::{ActorEdit, Edit, VolumeEdit};
 use crate::handle::{ActorSlot, VolumeSlot};
-use crate::model::{BodyKind, Shape, Target, VolumeTree};
+use crate::model::{BodyKind, Shape, Target, VolumeTree, flipped};
 use crate::poses::Bones;
 use crate::rules::PairTable;
 use crate::store::Geometry;
@@ -147,6 +147,15 @@ impl State {
                     self.resume_volumes(actor);
                 }
             }
+            // Rapier would take the half turn for a spin, and fling whatever the body touches.
+            ActorEdit::Flip if !poses.is_attached(actor) && self.solids.body_handle(actor).is_some() => {
+                let pose = flipped(&poses.span(actor).end);
+                self.apply_to_actor(
+                    actor,
+                    ActorEdit::Teleport(Target { pose, gives_position: false, gives_rotation: true }),
+                );
+            }
+            ActorEdit::Flip => poses.flip(store, actor),
             ActorEdit::Velocity(velocity) => poses.set_velocity(store, actor, velocity),
             ActorEdit::BodyType(body_type) => {
                 store.set_body_type(actor, body_type);

@@ -8,7 +8,7 @@ use super::{State, view};
 use crate::error::{Error, Result};
 use crate::handle::{ActorSlot, VolumeSlot};
 use crate::model::{Actor, BodyKind, Source, Volume, checked_pose, checked_vector};
-use crate::poses::Bones;
+use crate::poses::{Bones, Cut};
 use crate::solids::solid_shapes;
 use crate::store::Geometry;
 
@@ -72,10 +72,11 @@ impl State {
             Source::Tree(_) if volume.solid => return Err(Error::SOLID_TREE),
             Source::Tree(tree) => {
                 let tree = tree.at_scale(volume.scale)?;
+                volume.clip.iter().try_for_each(|clip| clip.check_fit(&tree))?;
                 let bones = Bones::new(&tree, volume.node_poses.as_deref())?;
                 (Geometry::tree(tree), Some(bones), None)
             }
-            _ if volume.node_poses.is_some() => {
+            _ if volume.node_poses.is_some() || volume.clip.is_some() => {
                 return Err(Error::UnsupportedShape("only a volume tree has nodes to pose"));
             }
             _ if volume.scale != 1.0 => return Err(Error::UnsupportedShape("only a volume tree has a scale")),
@@ -107,6 +108,10 @@ impl State {
     ) -> VolumeSlot {
         let slot = self.store.add_volume(actor, &volume, geometry, self.solids.is_body_enabled(actor));
         self.poses.add_volume(slot, volume.offset, bones);
+        if let Some(clip) = &volume.clip {
+            // It is known to fit.
+            _ = self.poses.play(&self.store, slot, Cut::own(clip.into()), None);
+        }
         match collider {
             None => {}
             Some(Collider::New(shape)) => self.solids.add_collider(view!(self), slot, shape),

@@ -38,6 +38,10 @@ pub(crate) use segment::{Segment, Shortlist};
 /// Bends that are closer than this share of a step are one. Keys often fall on a step's end, but for rounding.
 const SLIVER: f32 = 1e-5;
 
+/// The same for frame data. Two fighters' cuts are meant to fall together, and between them one would have the boxes of
+/// the wrong frame.
+const SLIVER_OF_FRAMES: f32 = 1e-3;
+
 /// A shape that changes its size is swept at its middle size in each segment. So a step is cut until no shape grows by
 /// more than this many metres in one, up to so many.
 const GROWTH_IN_A_SEGMENT: f32 = 2e-3;
@@ -150,12 +154,19 @@ impl Track<'_> {
             }
         }
         if edges.len() > 1 {
-            edges.retain(|bend| *bend < 1.0 - SLIVER);
+            let sliver = Self::sliver_of_frames(tracks).max(SLIVER);
+            edges.retain(|bend| *bend < 1.0 - sliver);
             edges.sort_unstable_by(f32::total_cmp);
-            edges.dedup_by(|later, earlier| *later - *earlier < SLIVER);
+            edges.dedup_by(|later, earlier| *later - *earlier < sliver);
         }
         edges.push(1.0);
         edges
+    }
+
+    /// Zero unless one of them plays frame data.
+    #[inline]
+    fn sliver_of_frames(tracks: &[&Self]) -> f32 {
+        if tracks.iter().any(|track| track.clip.is_some_and(ClipSpan::has_frames)) { SLIVER_OF_FRAMES } else { 0.0 }
     }
 
     pub fn tree(&self) -> Option<&VolumeTree> {

@@ -138,7 +138,9 @@ impl<'t, 'a> TrackPair<'t, 'a> {
         }
         let edges = Track::edges(&self.tracks);
         let inner = &edges[1..edges.len() - 1];
-        let first = inner.partition_point(|&edge| edge <= from);
+        // What begins a hair before a cut of frame data begins with it.
+        let begins = (from + Track::sliver_of_frames(&self.tracks)).min(until);
+        let first = inner.partition_point(|&edge| edge <= begins);
         let last = inner.partition_point(|&edge| edge < until).max(first);
         let may_cut = from < until && self.shortlists.is_none() && self.tracks.iter().any(|track| track.is_played());
         let mut test_span = |span: [f32; 2], may_cut: bool| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glamx::{Pose3, Vec3};
 
 use super::HitWorld;
-use crate::animation::{InStep, Playback};
+use crate::animation::{Beat, InStep, Playback};
 use crate::encounter::Stroke;
 use crate::error::{Error, Result};
 use crate::handle::{ActorId, NodeId, VolumeId};
@@ -54,6 +54,14 @@ impl<'w> Director<'w> {
             Some(now) => poses.pose_within(store, actor.slot, now.fraction),
             None => poses.start(store, actor.slot),
         })
+    }
+
+    /// If an actor plays [frame data](crate::FrameData) in an open step: how far it is into a frame at this fraction.
+    pub fn beat(&self, actor: ActorId, fraction: f32) -> Option<Beat> {
+        self.now?;
+        self.world
+            .volumes(actor)
+            .find_map(|volume| self.world.state.poses.bones(volume.slot)?.playhead()?.beat(fraction))
     }
 
     /// Has a tree play a move's clip. The game's own clip waits until the tree is [given back](Self::give_back), and it

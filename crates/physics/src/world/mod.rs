@@ -6,6 +6,7 @@ mod director;
 mod encounters;
 mod moves;
 mod past;
+mod plane;
 mod rapier;
 mod snapshot;
 mod step;

@@ -8,7 +8,7 @@ use super::HitWorld;
 use crate::edit::ActorEdit;
 use crate::error::{Error, Result};
 use crate::handle::{ActorId, ActorSlot};
-use crate::model::{BodyKind, Placement, Target, checked_vector};
+use crate::model::{BodyKind, IntoVec3, Placement, Target, Turn, checked_vector};
 use crate::state::State;
 
 /// The moves of a [`HitWorld::move_all`] that could not be undone, and so wait until all are checked. Its memory is
@@ -103,14 +103,14 @@ impl HitWorld {
 
     /// Like [`move_to`](Self::move_to), but turning by `turn` on the way, which may be over 180°.
     ///
-    /// `turn` is an axis in the world times an angle in radians. Given only a position, the actor
-    /// ends turned by exactly that from where it starts the step; a given rotation is reached too.
+    /// `turn` is an axis in the world times an angle in radians, or in 2D an anticlockwise angle. Given only a position,
+    /// the actor ends turned by exactly that from where it starts the step; a given rotation is reached too.
     ///
     /// # Errors
     ///
     /// As for [`move_to`](Self::move_to), and [`Error::NotFinite`] for a bad `turn`.
-    pub fn spin_to(&mut self, actor: ActorId, place: impl Placement, turn: Vec3) -> Result<()> {
-        let turn = checked_vector(turn, "the turn")?;
+    pub fn spin_to(&mut self, actor: ActorId, place: impl Placement, turn: impl Turn) -> Result<()> {
+        let turn = checked_vector(turn.scaled_axis(), "the turn")?;
         let slot = self.moves_at_once(actor).map(|_| actor.slot)?;
         let target = Target::new(place, &self.state.poses.turned_by(slot, turn))?;
         self.state.edit_actor(slot, ActorEdit::Spin(target, turn));
@@ -145,7 +145,8 @@ impl HitWorld {
     /// - [`Error::StaleActor`] if it has been removed.
     /// - [`Error::NotFinite`] for a bad velocity, and [`Error::FixedVelocity`] for any but zero on a fixed actor.
     /// - [`Error::CannotMove`] if only rapier can move its body, as with a link of a multibody.
-    pub fn set_velocity(&mut self, actor: ActorId, velocity: Vec3) -> Result<()> {
+    pub fn set_velocity(&mut self, actor: ActorId, velocity: impl IntoVec3) -> Result<()> {
+        let velocity = velocity.into_vec3();
         let known_type = self.state.store.find_actor(actor)?.body_type();
         let body_type = self.state.solids.unread_type(self.state.view(), actor.slot).unwrap_or(known_type);
         if checked_vector(velocity, "the velocity")? != Vec3::ZERO && body_type == RigidBodyType::Fixed {

@@ -1,12 +1,13 @@
 //! Posing volume trees, playing clips on them, and switching their parts.
 
 use glamx::{Pose3, Vec3};
+use smallvec::{SmallVec, smallvec};
 
 use super::HitWorld;
-use crate::animation::Playback;
+use crate::animation::{Clip, Playback};
 use crate::error::{Error, Result};
 use crate::geometry::{Path, PosedTree, VolumePath, VolumeShape};
-use crate::handle::{NodeId, VolumeId};
+use crate::handle::{ActorId, NodeId, VolumeId, Weapon};
 use crate::model::{Placement, VolumeTree, checked_pose, checked_size, scaled_pose};
 use crate::poses::{Bones, Cut, RootMotion, RootRule};
 use crate::state::State;
@@ -30,16 +31,46 @@ impl HitWorld {
     /// Sweeps, queries and the history follow it from key to key, so its hurtboxes are exact at any step rate. While
     /// nothing is near the tree, it is not sampled. It plays until the tree is given another clip, or a pose.
     ///
+    /// Given an actor, it plays on each of its trees that the clip fits, as [frame data](crate::FrameData) must.
+    ///
     /// # Errors
     ///
     /// - [`Error::ClipDoesNotFit`] if the clip was made for a tree with other nodes.
     /// - [`Error::BadNumber`] if a number of the playback is negative or not finite, or it ends before it starts.
-    /// - [`Error::StaleVolume`] or [`Error::NotATree`].
+    /// - [`Error::NotATree`] or [`Error::NothingToPose`] if there is no tree, and an error if it has been removed.
     #[doc(alias = "animate")]
-    pub fn play<'a>(&mut self, volume: VolumeId, playback: impl Into<Playback<'a>>) -> Result<()> {
-        self.state.store.find_volume(volume)?;
-        let cut = Cut { playback: playback.into(), is_lent: false, heading: None };
-        self.state.poses.play(&self.state.store, volume.slot, cut, None)
+    pub fn play<'a>(&mut self, figure: impl Into<Weapon>, playback: impl Into<Playback<'a>>) -> Result<()> {
+        let (figure, playback) = (figure.into(), playback.into());
+        let actor = self.actor_of_weapon(figure)?;
+        let trees = match figure {
+            Weapon::Volume(volume) => smallvec![volume],
+            Weapon::Actor(_) => self.trees_for(actor, playback.clip)?,
+        };
+        let State { store, poses, .. } = &mut self.state;
+        trees.iter().try_for_each(|volume| poses.play(store, volume.slot, Cut::own(playback), None))
+    }
+
+    /// The actor's trees that a clip fits.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ClipDoesNotFit`] or [`Error::NothingToPose`] if there are none.
+    pub fn trees_for(&self, actor: ActorId, clip: &Clip) -> Result<SmallVec<[VolumeId; 3]>> {
+        let fits =
+            || self.volumes(actor).filter_map(|volume| Some(clip.check_fit(self.tree(volume)?).map(|()| volume)));
+        let trees: SmallVec<_> = fits().flatten().collect();
+        if trees.is_empty() {
+            Err(fits().find_map(Result::err).unwrap_or(Error::NothingToPose(actor)))
+        } else {
+            Ok(trees)
+        }
+    }
+
+    /// The number of the [sprite](crate::Boxes::sprite) to draw an actor with: that of the frame which the last step
+    /// played. `None` if it plays no frame data.
+    #[doc(alias = "frame")]
+    pub fn sprite(&self, actor: ActorId) -> Option<u32> {
+        self.volumes(actor).find_map(|volume| self.state.poses.bones(volume.slot)?.playhead()?.sprite())
     }
 
     /// How many seconds into its clip a tree is, to draw it by. `None` if it plays none.

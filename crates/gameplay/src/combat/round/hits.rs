@@ -8,7 +8,7 @@ use super::board::{Event, Stop};
 use super::{Round, Stage, field};
 use crate::combat::action::ActionId;
 use crate::combat::contests::Field;
-use crate::combat::edges::INSTANT;
+use crate::combat::edges::{EDGE, INSTANT};
 use crate::combat::landing::{evade, settle};
 use crate::combat::projectiles::Lodged;
 use crate::combat::proposals::Proposal;
@@ -31,10 +31,16 @@ impl Round<'_, '_, '_, '_> {
         }
 
         let victims_time = self.combat.victims_timeline(victim.actor).at(now.max(touched_at));
+        let beat = self.beat(victim.actor);
         let Some(state) = self.combat.state_at(victim.actor, now) else { return Ok(()) };
         state.advance_to(victims_time);
         let was_recovering_later = state.has_recovery_ahead();
-        let (hit, phase) = (settle(hit, state, self.judge)?, state.phase());
+        let hit = settle(hit, state, self.judge)?;
+        if let Some(beat) = beat.filter(|_| hit.as_ref().is_some_and(|hit| hit.stun.is_some())) {
+            // A hair more, so that it ends with a step whichever way that rounds.
+            state.backdate_stun(beat.elapsed + EDGE / 50.0);
+        }
+        let phase = state.phase();
 
         let Some(action) = self.combat.action_mut(id) else { return Ok(()) };
         action.swings[open.swing.place].note(&strike.attack, victim, own_time, hit.is_some());
@@ -149,6 +155,7 @@ impl Round<'_, '_, '_, '_> {
 
     /// Ends what a victim's coming into this phase does, and has it drop those whom it holds.
     fn interrupt(&mut self, victim: ActorId, phase: HitPhase) {
+        let ends_at = self.beat(victim).map_or(self.now, |beat| self.combat.end_of_frame(victim, beat, self.now));
         let (combat, world, now) = (&mut *self.combat, self.stage.world(), self.now);
         let wielded = self.board.wielded.get_or_insert_with(|| {
             let attacks = combat.actions.iter().take_while(|(id, _)| matches!(id, ActionId::Attack(_)));
@@ -159,7 +166,7 @@ impl Round<'_, '_, '_, '_> {
         let attacks = wielded[wielded.partition_point(|it| it.0 < victim)..].iter().take_while(|it| it.0 == victim);
         for id in attacks.map(|it| it.1).chain([ActionId::Move(victim)]) {
             if combat.actions.get(&id).is_some_and(|action| action.is_ended_by(phase)) {
-                combat.action_mut(id).into_iter().for_each(|action| _ = action.interrupted_at.get_or_insert(now));
+                combat.action_mut(id).into_iter().for_each(|action| _ = action.interrupted_at.get_or_insert(ends_at));
             }
         }
         for held in combat.held_by(victim) {

@@ -10,8 +10,8 @@ mod turns;
 
 use std::cmp::Reverse;
 
-use hitmask_physics::HitWorld;
-use hitmask_physics::encounter::Director;
+use hitmask_physics::encounter::{Beat, Director};
+use hitmask_physics::{ActorId, HitWorld};
 
 use super::contests::{Field, Opponent};
 use super::edges::{EDGE, INSTANT, Step};
@@ -88,6 +88,12 @@ impl Combat {
 }
 
 impl Round<'_, '_, '_, '_> {
+    /// How far a fighter that plays frame data is into a frame, now.
+    fn beat(&self, actor: ActorId) -> Option<Beat> {
+        let Stage::Open(director) = &*self.stage else { return None };
+        director.beat(actor, self.step.fraction(self.now))
+    }
+
     fn play(&mut self) -> Result<()> {
         self.schedule_first_turns();
         let encounters = 0..self.stage.world().last_step().encounters().len();

@@ -46,7 +46,9 @@ impl Round<'_, '_, '_, '_> {
             let is_fixed =
                 || self.combat.move_of(actor).is_some_and(|(_, it)| it.plan.is_some_and(|plan| plan.is_fixed));
             if hit_stop > 0.0 && is_open && !is_fixed() && self.board.allows_turn(actor) {
-                self.combat.agenda_mut(actor).clock.freeze(self.step.start, self.now, hit_stop);
+                let on_beat =
+                    self.beat(actor).map(|beat| self.combat.hit_stop_on_beat(actor, beat, self.now, hit_stop));
+                self.combat.agenda_mut(actor).clock.freeze(self.step.start, self.now, on_beat.unwrap_or(hit_stop));
                 self.take_turn(actor)?;
             } else if hit_stop > 0.0 {
                 let owed = &mut self.combat.agenda_mut(actor).clock.owed;
@@ -75,7 +77,7 @@ impl Round<'_, '_, '_, '_> {
         revisit(combat, director, actor);
         combat.actions.get(&id).into_iter().for_each(|action| board.remove_open_strikes(id, action, step));
 
-        combat.take_turn(director.world(), actor, step, now);
+        combat.take_turn(director.world(), actor, step, now, director.beat(actor, step.fraction(now)));
         let fired = combat.direct_agenda(director, actor, now)?;
         combat.direct_move(director, actor, step, now)?;
         combat.actions.get(&id).into_iter().for_each(|action| board.add_open_strikes(id, action, step));

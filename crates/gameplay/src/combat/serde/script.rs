@@ -32,7 +32,7 @@ enum StoredEffect {
 #[serde(rename = "Guard", deny_unknown_fields)]
 struct StoredArc {
     arc: f32,
-    /// +Z where it is left out.
+    /// Its actor's front where it is left out.
     facing: Option<[f32; 3]>,
 }
 
@@ -41,7 +41,7 @@ impl StoredSpan {
         let effect = match *effect {
             Effect::Invulnerable => StoredEffect::Invulnerable,
             Effect::Guard(Guard { parries, arc, facing }) => {
-                let arc = StoredArc { arc, facing: Some(facing.into()) };
+                let arc = StoredArc { arc, facing: facing.map(Into::into) };
                 if parries { StoredEffect::Parry(arc) } else { StoredEffect::Block(arc) }
             }
             Effect::Armour => StoredEffect::Armour,
@@ -52,9 +52,8 @@ impl StoredSpan {
     }
 
     pub fn add(to: Move, Self { start, end, effect }: Self) -> Move {
-        let guard = |parries, StoredArc { arc, facing }| {
-            Effect::Guard(Guard { parries, arc, facing: facing.map_or(Vec3::Z, Vec3::from) })
-        };
+        let guard =
+            |parries, StoredArc { arc, facing }| Effect::Guard(Guard { parries, arc, facing: facing.map(Vec3::from) });
         let effect = match effect {
             StoredEffect::Invulnerable => Effect::Invulnerable,
             StoredEffect::Block(arc) => guard(false, arc),
@@ -101,7 +100,7 @@ impl StoredShot {
     }
 
     pub fn add(to: Move, Self { time, projectile, from, direction }: Self) -> Move {
-        to.fires(time, projectile, from.into(), direction.into())
+        to.fires(time, projectile, Vec3::from(from), Vec3::from(direction))
     }
 }
 
@@ -123,12 +122,12 @@ struct StoredProjectile {
 
 impl StoredProjectile {
     fn of(&Projectile { attack, groups, speed, radius, walls, range, sticks_for }: &Projectile) -> Self {
-        Self { attack, groups, speed, radius: Some(radius), stopped_by: walls, range: Some(range), sticks_for }
+        Self { attack, groups, speed, radius: Some(radius), stopped_by: walls, range, sticks_for }
     }
 
     fn load(self) -> Loaded<Projectile> {
         let plain = Projectile::new(self.attack, self.groups, self.speed).stopped_by(self.stopped_by);
-        let (radius, range) = (self.radius.unwrap_or(plain.radius), self.range.unwrap_or(plain.range));
+        let (radius, range) = (self.radius.unwrap_or(plain.radius), self.range);
         let projectile = Projectile { radius, range, sticks_for: self.sticks_for, ..plain };
         projectile.check()?;
         Ok(projectile)

@@ -4,18 +4,20 @@ pub(super) mod advance;
 pub(super) mod boxes;
 pub(super) mod epa;
 pub(super) mod gjk;
+pub(super) mod planar;
 pub(super) mod quick;
 pub(super) mod slide;
 pub(super) mod spin;
 
-use glamx::{DMat3, DPose3, DVec3};
+use glamx::{DMat3, DPose3, DVec3, Vec2};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::Shape;
 
 use self::boxes::{corner, gap_between_boxes, way_out};
 use self::epa::least_penetration;
 use self::gjk::{Closest, closest};
-use crate::model::ConvexShape;
+use self::planar::way_out_in_plane;
+use crate::model::{ConvexShape, extent_of};
 
 /// A convex set, which a radius then grows.
 #[derive(Clone, Copy)]
@@ -23,6 +25,8 @@ pub(crate) enum Core<'a> {
     /// Half sides, any of which may be zero: a point, a segment and a rectangle are boxes too.
     Box(DVec3),
     Triangle([DVec3; 3]),
+    /// The anticlockwise corners of a 2D piece. A segment has two.
+    Polygon(&'a [Vec2]),
     /// A shape of rapier's that is a support map.
     Support(&'a ConvexShape),
     /// The same in a collider, where nothing about it has been worked out in advance.
@@ -41,6 +45,7 @@ impl Core<'_> {
                 let farther = |p: DVec3, q: DVec3| if p.dot(direction) >= q.dot(direction) { p } else { q };
                 farther(farther(a, b), c)
             }
+            Self::Polygon(corners) => farthest_corner(corners, direction),
             Self::Support(shape) => support_point(&*shape.core, direction),
             Self::Borrowed(shape) => support_point(shape, direction),
             Self::HalfSpace(_) => DVec3::ZERO,
@@ -52,6 +57,9 @@ impl Core<'_> {
         match *self {
             Self::Box(half) => half.length(),
             Self::Triangle(corners) => corners.map(DVec3::length_squared).into_iter().fold(0.0, f64::max).sqrt(),
+            Self::Polygon(corners) => {
+                corners.iter().map(|it| it.as_dvec2().length_squared()).fold(0.0, f64::max).sqrt()
+            }
             Self::Support(ConvexShape { extent: (min, max), .. }) => min.abs().max(max.abs()).as_dvec3().length(),
             Self::Borrowed(shape) => {
                 let Aabb { mins, maxs } = shape.compute_local_aabb();
@@ -70,12 +78,18 @@ impl Core<'_> {
     pub fn thickness(&self) -> f64 {
         match *self {
             Self::Box(half) => half.min_element(),
-            Self::Triangle(_) | Self::Borrowed(_) => 0.0,
+            Self::Triangle(_) | Self::Polygon(_) | Self::Borrowed(_) => 0.0,
             Self::Support(shape) if shape.core.as_convex_polyhedron().is_some() => 0.0,
             Self::Support(shape) => f64::from(shape.core.ccd_thickness()),
             Self::HalfSpace(_) => f64::INFINITY,
         }
     }
+}
+
+#[inline(never)]
+fn farthest_corner(corners: &[Vec2], direction: DVec3) -> DVec3 {
+    let corners = corners.iter().map(|corner| corner.as_dvec2().extend(0.0));
+    corners.reduce(|best, next| if next.dot(direction) > best.dot(direction) { next } else { best }).unwrap_or_default()
 }
 
 #[inline]
@@ -103,6 +117,7 @@ impl Posed<'_> {
     fn centre(&self) -> DVec3 {
         match *self.core {
             Core::Triangle([a, b, c]) => self.pose.transform_point((a + b + c) / 3.0),
+            Core::Polygon([first, ..]) => self.pose.transform_point(first.as_dvec2().extend(0.0)),
             _ => self.pose.translation,
         }
     }
@@ -120,6 +135,10 @@ impl Posed<'_> {
         let (min, max) = match *self.core {
             Core::Box(half) => (-half, half),
             Core::Support(ConvexShape { extent: (min, max), .. }) => (min.as_dvec3(), max.as_dvec3()),
+            Core::Polygon(corners) => {
+                let (min, max) = extent_of(corners.iter().map(|corner| corner.extend(0.0)));
+                (min.as_dvec3(), max.as_dvec3())
+            }
             Core::Borrowed(shape) => {
                 let Aabb { mins, maxs } = shape.compute_local_aabb();
                 (mins.as_dvec3(), maxs.as_dvec3())
@@ -190,8 +209,8 @@ pub(crate) struct Meeting {
     pub cores_overlap: bool,
 }
 
-/// For two cores that are grown by these radii.
-pub(crate) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> Meeting {
+/// For two cores that are grown by these radii. If either is of a 2D shape, they part within its plane.
+pub(crate) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2], is_2d: bool) -> Meeting {
     let Closest { distance, normal, on_a, .. } = gap(a, b, None);
     if distance > 0.0 {
         // The stretches that the two radii cover on the line from `a` to `b`, and the middle of what they share.
@@ -201,6 +220,7 @@ pub(crate) fn meeting(a: &Posed<'_>, b: &Posed<'_>, [in_a, in_b]: [f64; 2]) -> M
     let (point, normal) = match (a.core, b.core) {
         (_, Core::HalfSpace(_)) => (on_a, normal),
         (Core::HalfSpace(_), _) => (b.support(normal), normal),
+        _ if is_2d => (on_a, way_out_in_plane(a, b)),
         (Core::Support(_) | Core::Borrowed(_), _) | (_, Core::Support(_) | Core::Borrowed(_)) => {
             (on_a, least_penetration(|way| b.support(way) - a.support(-way)))
         }

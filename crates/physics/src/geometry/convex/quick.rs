@@ -5,7 +5,7 @@
 //! its slope is linear between the six places where the segment crosses the plane of a face. Those
 //! and the two ends fill eight lanes, and the minimum lies between two of them.
 
-use glamx::{DMat3, DPose3, DVec3, Pose3, Quat, Vec3, Vec3A};
+use glamx::{DMat3, DPose3, DVec2, DVec3, Pose3, Quat, Vec3, Vec3A};
 use wide::f32x8;
 
 use crate::geometry::motion::rotate::{compose, rotate};
@@ -133,7 +133,8 @@ fn boxes_overlap(a: &Near, b: &Near, reach: f32) -> Option<bool> {
         gaps = gaps.max((rows.col(j) * centre[k] - rows.col(k) * centre[j]).abs() - of_a - of_b);
     }
     let (gap, rounding) = (gaps.max_element(), 1e-14 * (half_a + half_b).element_sum());
-    // Two flat boxes in one plane have separating axes that are not among the fifteen.
-    let both_flat = half_a.min_element() == 0.0 && half_b.min_element() == 0.0;
+    // Two flat boxes in one plane can have separating axes that are not among the fifteen, unless both lie across Z.
+    let are_rectangles = half_a.z == 0.0 && half_b.z == 0.0 && axes.z_axis.truncate() == DVec2::ZERO;
+    let both_flat = half_a.min_element() == 0.0 && half_b.min_element() == 0.0 && !are_rectangles;
     if gap > f64::from(reach) + rounding { Some(false) } else { (gap <= rounding && !both_flat).then_some(true) }
 }

@@ -1,4 +1,4 @@
-//! Finds the cells of a heightfield or of voxels that are in a corridor, with no tree.
+//! Finds the cells of a heightfield, of voxels or of tiles that are in a corridor, with no tree.
 //!
 //! A narrow corridor marches through the cells, slab by slab. For a wide one, blocks of cells are
 //! halved until they are single cells, so that the visitor can turn whole blocks away.
@@ -102,6 +102,13 @@ impl Walk<'_> {
                 if voxels.voxel_state(cell).is_some_and(|state| !state.is_empty()) {
                     let (min, max) = self.grid.corners([cell, cell + 1]);
                     let (pose, half) = place_between(min, max);
+                    visitor.visit(Element::Box(pose, half));
+                }
+            }
+            GridKind::Tiles => {
+                if self.grid.has_tile(cell) {
+                    let (min, max) = self.grid.corners([cell, cell + 1]);
+                    let (pose, half) = place_between(min.with_z(0.0), max.with_z(0.0));
                     visitor.visit(Element::Box(pose, half));
                 }
             }

@@ -1,25 +1,28 @@
 //! Shapes that are made of many elements, and the walk that finds those in a corridor.
 
-use glamx::{DPose3, DVec3, Pose3, Vec3};
+use glamx::{DPose3, DVec3, Pose3, Vec2, Vec3};
 
 use super::cells;
 use super::sieve::Sieve;
 use crate::bvh::{BoxTree, Branch};
 use crate::geometry::cull::corridor::{Corridor, Visitor};
-use crate::model::{Grid, Mesh, MeshSearch, Shape, Triangles, Union};
+use crate::model::{Figure2d, Grid, Mesh, MeshSearch, Pieces, Shape, Triangles, Union};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Collection<'a> {
     Mesh(&'a Mesh),
     Union(&'a Union),
     Grid(&'a Grid),
+    Figure2d(&'a Figure2d),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Element<'a> {
     /// Its corners and its number.
     Triangle([Vec3; 3], u32),
-    /// A voxel, or a box that counts as a hit: its pose and its half sides.
+    /// A convex piece of a 2D shape, and its number if it is a segment.
+    Polygon(&'a [Vec2], Option<u32>),
+    /// A voxel, a tile, or a box that counts as a hit: its pose and its half sides.
     Box(DPose3, DVec3),
     Member(&'a Pose3, &'a Shape),
 }
@@ -31,6 +34,7 @@ impl<'a> Collection<'a> {
             Self::Mesh(mesh) => Some(mesh.extent),
             Self::Union(union) => union.extent,
             Self::Grid(grid) => Some(grid.extent),
+            Self::Figure2d(figure) => Some(figure.extent),
         }
     }
 
@@ -60,6 +64,25 @@ impl<'a> Collection<'a> {
                 }
             }
             Self::Grid(grid) => cells::walk(grid, corridor, visitor),
+            Self::Figure2d(figure) => walk_figure(figure, corridor, visitor),
+        }
+    }
+}
+
+#[inline(never)]
+fn walk_figure<'a>(
+    Figure2d { points, pieces, .. }: &'a Figure2d,
+    corridor: &Corridor,
+    visitor: &mut impl Visitor<Element<'a>>,
+) {
+    let element = |number: u32| match pieces {
+        Pieces::Triangles(triangles, _) => Element::Polygon(&triangles[number as usize], None),
+        _ => Element::Polygon(&points[number as usize..][..2], Some(number)),
+    };
+    match pieces {
+        Pieces::Whole => visitor.visit(Element::Polygon(points, None)),
+        Pieces::Triangles(_, boxes) | Pieces::Segments(boxes) => {
+            corridor.walk(boxes, &mut Numbered { element, visitor })
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::geometry::convex::Core;
 use crate::geometry::convex::advance::{Convex, Window, first_touch};
 use crate::geometry::cull::corridor::{Corridor, Visitor, place_between};
 use crate::geometry::motion::Motion;
-use crate::model::{Complex, Mesh, Shape};
+use crate::model::{Complex, Figure2d, Mesh, Pieces, Shape};
 
 /// A shape, or some of it, fixed in a moving frame.
 #[derive(Clone, Copy)]
@@ -33,10 +33,12 @@ pub(crate) enum Piece<'a> {
 /// What a piece was taken from.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Origin<'a> {
-    /// Its number, if it is a triangle of a mesh or a heightfield.
+    /// Its number, if it is a triangle of a mesh or a heightfield, or a segment of a chain.
     pub triangle: Option<u32>,
     /// The filled mesh whose surface it is on.
     pub filled: Option<&'a Mesh>,
+    /// Whether that was a 2D shape.
+    pub is_2d: bool,
 }
 
 impl<'a> Piece<'a> {
@@ -50,6 +52,10 @@ impl<'a> Piece<'a> {
             (.., Some(Complex::Mesh(mesh))) => Self::Many(Collection::Mesh(mesh)),
             (.., Some(Complex::Union(union))) => Self::Many(Collection::Union(union)),
             (.., Some(Complex::Grid(grid))) => Self::Many(Collection::Grid(grid)),
+            (.., Some(Complex::Figure2d(Figure2d { points, pieces: Pieces::Whole, .. }))) => {
+                Self::Convex(Core::Polygon(points), 0.0)
+            }
+            (.., Some(Complex::Figure2d(figure))) => Self::Many(Collection::Figure2d(figure)),
             (.., Some(Complex::Rapier { tested, .. })) => Self::of(tested),
             (.., Some(Complex::Invalid(_)) | None) => Self::Nothing,
         }
@@ -76,7 +82,7 @@ impl<'a> Piece<'a> {
 impl<'a> Placed<'a> {
     #[inline]
     pub fn new(shape: &'a Shape, offset: DPose3, motion: &'a Motion<'a>) -> Self {
-        Self { piece: Piece::of(shape), offset, motion, origin: Origin::default() }
+        Self { piece: Piece::of(shape), offset, motion, origin: Origin { is_2d: shape.is_2d(), ..Origin::default() } }
     }
 
     pub fn ball(centre: DVec3, radius: f64, motion: &'a Motion<'a>) -> Self {
@@ -96,6 +102,11 @@ impl<'a> Placed<'a> {
                 let origin = Origin { triangle: Some(number), ..self.origin };
                 Self { piece: Piece::Convex(Core::Triangle(corners.map(DVec3::from)), 0.0), origin, ..*self }
             }
+            Element::Polygon(corners, triangle) => Self {
+                piece: Piece::Convex(Core::Polygon(corners), 0.0),
+                origin: Origin { triangle, ..self.origin },
+                ..*self
+            },
             Element::Box(pose, half) => {
                 Self { piece: Piece::Convex(Core::Box(half), 0.0), offset: self.offset * pose, ..*self }
             }
@@ -117,7 +128,7 @@ impl<'a> Placed<'a> {
         let Piece::Filled(mesh) = self.piece else { return *self };
         Self {
             piece: Piece::Many(Collection::Mesh(mesh)),
-            origin: Origin { triangle: None, filled: Some(mesh) },
+            origin: Origin { filled: Some(mesh), ..Origin::default() },
             ..*self
         }
     }

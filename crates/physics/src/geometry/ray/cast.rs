@@ -150,6 +150,9 @@ impl Visitor<Element<'_>> for First<'_> {
             Element::Triangle(corners, number) => {
                 self.ray.enter_triangle(corners).map(|entry| Entry { triangle: Some(number), ..entry })
             }
+            Element::Polygon(corners, triangle) => {
+                self.ray.enter(&Core::Polygon(corners), 0.0).map(|entry| Entry { triangle, ..entry })
+            }
             Element::Box(pose, half) => {
                 let entry = self.ray.within(&pose).enter(&Core::Box(half), 0.0);
                 entry.map(|entry| Entry { normal: pose.rotation * entry.normal, ..entry })

@@ -2,10 +2,11 @@
 
 pub(super) mod cast;
 
-use glamx::{DPose3, DVec3, Vec3};
+use glamx::{DPose3, DVec3, Vec2, Vec3};
 use rapier3d::parry::shape::{ConvexPolyhedron, TypedShape};
 
 use super::convex::advance::TOLERANCE;
+use super::convex::planar::sides_of;
 use super::convex::{Core, Posed, gap};
 use crate::model::faces_of;
 
@@ -67,6 +68,12 @@ impl Ray {
             Core::Box(half) if radius > TOLERANCE && half.x == 0.0 && half.z == 0.0 => {
                 self.enter_capsule(half.y, radius)
             }
+            Core::Box(half)
+                if radius == 0.0 && half.z == 0.0 && half.x.min(half.y) > TOLERANCE && self.is_in_plane() =>
+            {
+                self.enter_box(half)
+            }
+            Core::Polygon(corners) => self.enter_polygon(corners),
             Core::HalfSpace(normal) => Clip::new(self).behind(normal, 0.0).entry(),
             Core::Support(shape) if radius == 0.0 => match shape.core.as_typed_shape() {
                 TypedShape::ConvexPolyhedron(hull) if shape.has_true_faces => self.enter_hull(hull),
@@ -99,6 +106,23 @@ impl Ray {
             clip = clip.behind(axis, half).behind(-axis, half);
         }
         clip.entry()
+    }
+
+    #[inline]
+    fn is_in_plane(&self) -> bool {
+        self.origin.z == 0.0 && self.direction.z == 0.0
+    }
+
+    /// Against a convex piece of a 2D shape.
+    #[inline(never)]
+    fn enter_polygon(&self, corners: &[Vec2]) -> Option<Entry> {
+        let mut clip = sides_of(corners).fold(Clip::new(self), |clip, (on, out)| clip.behind(out, on.dot(out)));
+        if let [from, to] = corners {
+            let [from, to] = [from, to].map(|end| end.as_dvec2().extend(0.0));
+            let along = (to - from).try_normalize()?;
+            clip = clip.behind(along, to.dot(along)).behind(-along, -from.dot(along));
+        }
+        clip.behind(DVec3::Z, 0.0).behind(-DVec3::Z, 0.0).entry()
     }
 
     fn enter_hull(&self, hull: &ConvexPolyhedron) -> Option<Entry> {

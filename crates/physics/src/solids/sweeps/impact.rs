@@ -36,6 +36,10 @@ const LEAST_SKIM: f64 = 0.006;
 /// Only a long graze of two turning pieces takes so many. It then counts as an impact.
 const MAX_ROUNDS: usize = 256;
 
+/// A search halves its way at most so often. Seen from a frame that turns, the way of a body that is absurdly far off
+/// has a vast box however short it is.
+const MOST_HALVINGS: u32 = 1 << 14;
+
 /// A collider, and the path of its body.
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a> {
@@ -60,7 +64,7 @@ pub(super) fn first_impact(sides: [Side<'_>; 2], until: f64, even_if_touching: b
     let swapped = size(a) > size(b);
     let [small, large] = if swapped { [sides[1], sides[0]] } else { sides };
     let (shape, padding) = (small.collider.shape(), f64::from(padding(a, b)));
-    let mut search = Search { small, large, padding, until, even_if_touching, first: None };
+    let mut search = Search { small, large, padding, until, even_if_touching, first: None, halvings: 0 };
     let bounds = Some(shape.compute_local_aabb()).filter(|_| shape.as_halfspace().is_none())?;
     if shape.as_support_map().is_some() || search.may_touch(&bounds) {
         visit_parts(shape, &bounds, &mut |part| {
@@ -112,6 +116,7 @@ struct Search<'a> {
     until: f64,
     even_if_touching: bool,
     first: Option<Impact>,
+    halvings: u32,
 }
 
 impl Search<'_> {
@@ -133,7 +138,8 @@ impl Search<'_> {
     fn follow(&mut self, piece: &Moving<'_>, [from, until]: [f64; 2], visit: &mut dyn FnMut(&mut Self, &Moving<'_>)) {
         let (large, shape) = (self.large, self.large.collider.shape());
         let Some((around, is_long)) = self.way_of(piece, [from, until]).filter(|_| from < self.until) else { return };
-        if is_long && is_crowded(shape, &around) {
+        if is_long && self.halvings < MOST_HALVINGS && is_crowded(shape, &around) {
+            self.halvings += 1;
             self.follow(piece, [from, from.midpoint(until)], visit);
             self.follow(piece, [from.midpoint(until), until], visit);
         } else if shape.as_halfspace().is_some() || is_near(shape, &around) {
@@ -215,7 +221,7 @@ impl<'a> Pair<'a> {
     }
 
     fn meeting(&self, time: f64) -> Meeting {
-        meeting(&self.a.at(time), &self.b.at(time), self.radii)
+        meeting(&self.a.at(time), &self.b.at(time), self.radii, false)
     }
 
     fn first_touch(&self, until: f64) -> Option<(f64, Meeting)> {
