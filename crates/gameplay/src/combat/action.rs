@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::Move;
 use super::clock::Timeline;
 use super::edges::{INSTANT, Opening, Step};
+use super::frames::onto_frame;
 use super::marks::MarkKind;
 use super::moves::{Script, Window};
 use super::projectiles::Flight;
@@ -190,7 +191,8 @@ impl Action {
         if let Some(playing) = &mut self.playing
             && let Some(plan) = playing.plan.take()
         {
-            (playing.time, playing.is_new) = (plan.timeline.at(now), false);
+            let (time, rate) = (plan.timeline.at(now), playing.clip.as_ref().and_then(|(clip, _)| clip.frame_rate()));
+            (playing.time, playing.is_new) = (rate.map_or(time, |rate| onto_frame(time, rate)), false);
         }
     }
 

@@ -14,7 +14,7 @@
 use hitmask_physics::encounter::Beat;
 use hitmask_physics::{ActorId, FrameRate};
 
-use super::edges::INSTANT;
+use super::edges::{EDGE, INSTANT};
 use super::moves::{PlannedStrike, Window};
 use super::{Attack, Combat, Move};
 
@@ -80,6 +80,13 @@ impl Move {
             advantage: stun.and_then(|stun| (free_in(stun) - i64::from(length)).try_into().ok()),
         })
     }
+}
+
+/// A move's time that is a hair short of a frame, on that frame. Frozen there, it would have the frame's boxes and not
+/// its windows or its spans.
+pub(super) fn onto_frame(time: f64, rate: FrameRate) -> f64 {
+    let frame = f64::from(rate.seconds(rate.frames(time as f32)));
+    if (0.0..EDGE).contains(&(frame - time)) { frame } else { time }
 }
 
 impl Combat {

@@ -53,6 +53,11 @@ fn cover_does_not_depend_on_the_boxes_that_the_index_has_for_walls() {
 }
 
 #[test]
+fn a_snapshot_has_what_rapier_does_to_the_fixed_root_of_a_multibody() {
+    Game::play(1_813_561_616_982_841_130, Range::Ordinary);
+}
+
+#[test]
 fn the_queries_of_past_steps_hit_enough_to_show_something() {
     assert!((0..5).map(past::play).sum::<usize>() > 1000);
 }

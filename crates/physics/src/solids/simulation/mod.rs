@@ -261,6 +261,10 @@ impl Simulation {
         self.world.integration_parameters.dt = dt;
         self.world.step_with_events(hooks, events);
         self.saves.note_change();
+        // Rapier sets the velocity of a multibody's root, even if that is fixed.
+        for (_, _, multibody, _) in self.world.multibody_joints.iter() {
+            self.saves.note_body(multibody.root().rigid_body_handle());
+        }
         self.forget_fast_bodies();
         self.drop_unused_tables();
         // Rapier then edits bodies and colliders as the game would.
