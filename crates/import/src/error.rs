@@ -80,7 +80,7 @@ impl Problem {
         self
     }
 
-    #[cfg(any(feature = "gltf", feature = "nif"))]
+    #[cfg(any(feature = "aseprite", feature = "gltf", feature = "nif"))]
     pub(crate) fn at_byte(mut self, offset: usize) -> Self {
         self.offset.get_or_insert(offset);
         self

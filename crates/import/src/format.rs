@@ -5,6 +5,7 @@ use crate::error::{Problem, ProblemKind, Result};
 pub(crate) enum Format {
     Gltf,
     Nif,
+    Aseprite,
 }
 
 const VIA_BLENDER: &str = "import it into Blender and export it as glTF 2.0 (.glb)";
@@ -23,7 +24,10 @@ const OTHERS: [(&[u8], &str, &str); 7] = [
 impl Format {
     pub fn of(bytes: &[u8]) -> Result<Self> {
         let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start();
-        let message = if bytes.starts_with(b"glTF") || text.starts_with(b"{") {
+        // An Aseprite file starts with its length, which can look like anything.
+        let message = if bytes.get(4..6) == Some(&[0xE0, 0xA5]) {
+            return Ok(Self::Aseprite);
+        } else if bytes.starts_with(b"glTF") || text.starts_with(b"{") {
             return Ok(Self::Gltf);
         } else if bytes.starts_with(b"NetImmerse File Format") || bytes.starts_with(b"Gamebryo File Format") {
             return Ok(Self::Nif);

@@ -3,6 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+#[cfg(feature = "aseprite")]
+use hitmask_physics::FrameRate;
+
+#[cfg(feature = "aseprite")]
+use crate::aseprite::Sprite;
 use crate::assemble::Options;
 use crate::bounds::CollisionNames;
 use crate::error::{ImportError, Problem, ProblemKind, Result};
@@ -32,11 +37,17 @@ use crate::{assemble, limits};
 #[must_use]
 pub struct Importer {
     options: Options,
+    #[cfg(feature = "aseprite")]
+    frame_rate: Option<FrameRate>,
 }
 
 impl Default for Importer {
     fn default() -> Self {
-        Self { options: Options { scale: 1.0, fit: None, names: None } }
+        Self {
+            options: Options { scale: 1.0, fit: None, names: None },
+            #[cfg(feature = "aseprite")]
+            frame_rate: None,
+        }
     }
 }
 
@@ -111,13 +122,48 @@ impl Importer {
 
     /// Makes a model of a graph that another loader filled.
     pub fn import(&self, graph: &SceneGraph) -> Result<Model, ImportError> {
-        let model = if self.options.scale.is_finite() && self.options.scale > 0.0 {
-            assemble::model(graph, &self.options)
-        } else {
-            let message = format!("the scale must be finite and above zero, but is {}", self.options.scale);
-            Err(vec![Problem::new(ProblemKind::BadOption, message)])
-        };
+        let model =
+            self.check_scale().map_err(|problem| vec![problem]).and_then(|()| assemble::model(graph, &self.options));
         model.map_err(|problems| ImportError::new(&graph.name, problems))
+    }
+
+    fn check_scale(&self) -> Result<()> {
+        let scale = self.options.scale;
+        let refusal =
+            || Problem::new(ProblemKind::BadOption, format!("the scale must be finite and above zero, but is {scale}"));
+        (scale.is_finite() && scale > 0.0).then_some(()).ok_or_else(refusal)
+    }
+}
+
+#[cfg(feature = "aseprite")]
+impl Importer {
+    /// Has each frame of a sprite last the nearest whole number of the game's frames, and at least one. Without this,
+    /// 17 ms is a little more than a frame at 60 a second.
+    pub fn frame_rate(mut self, rate: FrameRate) -> Self {
+        self.frame_rate = Some(rate);
+        self
+    }
+
+    /// Reads the boxes of an Aseprite file. The [scale](Self::scale) is the size of a pixel.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is damaged, is of another format or is over a [limit](crate::limits), or if an
+    /// option is bad.
+    pub fn load_sprite(&self, path: impl AsRef<Path>) -> Result<Sprite, ImportError> {
+        let name = path.as_ref().display().to_string();
+        let bytes = read_file(path.as_ref(), limits::FILE_BYTES, "the file");
+        self.load_sprite_bytes(&name, &bytes.map_err(|problem| ImportError::new(&name, vec![problem]))?)
+    }
+
+    /// The same from memory. Errors give `name` as the file.
+    pub fn load_sprite_bytes(&self, name: &str, bytes: &[u8]) -> Result<Sprite, ImportError> {
+        let sprite = self.check_scale().and_then(|()| match Format::of(bytes) {
+            Ok(Format::Aseprite) => Sprite::read(bytes, self.options.scale, self.frame_rate),
+            Err(problem) if bytes.is_empty() || bytes.starts_with(b"version") => Err(problem),
+            _ => Err(Problem::new(ProblemKind::Unsupported, "this is no Aseprite file: save it as .aseprite")),
+        });
+        sprite.map_err(|problem| ImportError::new(name, vec![problem]))
     }
 }
 
@@ -134,6 +180,10 @@ fn parse(name: &str, bytes: &[u8], beside: Beside<'_>) -> Result<SceneGraph> {
         return Err(too_large());
     }
     match Format::of(bytes)? {
+        Format::Aseprite => Err(Problem::new(
+            ProblemKind::Unsupported,
+            "this is an Aseprite file, and no model: load it as a `Sprite`, with the `aseprite` feature",
+        )),
         #[cfg(feature = "gltf")]
         Format::Gltf => crate::gltf::read(name, bytes, beside),
         #[cfg(not(feature = "gltf"))]

@@ -3,7 +3,8 @@
 //! An [`Importer`] reads a glTF or NIF file, or a [`SceneGraph`] that an engine's own loader filled,
 //! and gives a [`Model`]. The file formats are behind the features `gltf` and `nif`.
 //!
-//! A [`Fit`] makes hurtboxes for a figure that has none, and a [`Level`] spawns a model's objects as actors.
+//! A [`Fit`] makes hurtboxes for a figure that has none, and a [`Level`] spawns a model's objects as actors. With
+//! the feature `aseprite`, a `Sprite` has the boxes of each frame of a 2D figure.
 //!
 //! ```
 //! use hitmask_import::{Importer, SceneGraph, SceneMesh, SceneNode};
@@ -23,6 +24,8 @@
 #![forbid(unsafe_code)]
 
 mod advice;
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod assemble;
 mod bounds;
 mod error;
@@ -46,6 +49,8 @@ mod portable;
 mod rig;
 mod warning;
 
+#[cfg(feature = "aseprite")]
+pub use aseprite::{Sprite, SpriteFrame};
 pub use bounds::{Bound, BoundOrigin, CollisionNames};
 pub use error::{ImportError, Problem, ProblemKind};
 pub use fit::Fit;

@@ -23,3 +23,7 @@ pub const NAME_BYTES: usize = 1024;
 
 /// The largest coordinate or size in metres, after scaling.
 pub const METRES: f64 = 1e9;
+
+/// The most boxes in a sprite's frames, counting each slice and each layer of boxes in every frame. It is also the most
+/// that its clips play in all.
+pub const SPRITE_BOXES: usize = 1_000_000;

@@ -49,6 +49,10 @@ pub enum WarningKind {
     LinkedTexture,
     /// A clip stands still before its first key, as one that was cut from a long take does.
     LateClip,
+    /// A sprite has no slice, and no paint on a layer for boxes.
+    NoBoxes,
+    /// Two of a sprite's tags have one name.
+    RepeatedTag,
 }
 
 /// Something in a model that loaded, but deserves a look. It displays without its [`mend`](Self::mend).
@@ -125,6 +129,10 @@ impl Warning {
                 "Give seconds, not frames, as in an empty named \"ATTACK 0.2-0.35 Punch\"."
             }
             WarningKind::LateClip => "Trim the clip in code, or export it with its first key at time 0.",
+            WarningKind::NoBoxes => {
+                "Draw slices (Shift+C), or paint rectangles on layers named \"hurt\", \"hit\" and \"push\"."
+            }
+            WarningKind::RepeatedTag => "Give each tag a name of its own.",
         })
     }
 }

@@ -159,6 +159,7 @@ impl Victims {
             let Some(Entry { victim, is_running, .. }) = self.by_actor.get_mut(&actor) else { return false };
             victim.state.advance_to(own_time(actor));
             victim.state.set_clock(end);
+            victim.state.end_stun_within(super::edges::EDGE / 10.0);
             *is_running = !victim.state.forget_time_if_settled();
             *is_running
         });

@@ -281,6 +281,17 @@ impl HitState {
         self.now = time;
     }
 
+    /// Ends a stun that has no more than these seconds left. One that began within a step and is meant to end with a
+    /// later one is out by more than its own rounding.
+    #[inline]
+    pub(crate) fn end_stun_within(&mut self, seconds: f64) {
+        let left = self.stunned_until - self.now;
+        if 0.0 < left && left <= seconds {
+            (self.stunned_until, self.recovering_until) =
+                (self.now, self.now + (self.recovering_until - self.stunned_until));
+        }
+    }
+
     /// Counts its stun, and the recovery after that, from so many seconds earlier.
     pub(crate) fn backdate_stun(&mut self, seconds: f64) {
         self.stunned_until -= seconds;

@@ -1,5 +1,9 @@
 //! Importing, through the public API.
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
+#[cfg(feature = "aseprite")]
+mod aseprite_writer;
 #[cfg(feature = "gltf")]
 mod attack_markers;
 mod bone_names;

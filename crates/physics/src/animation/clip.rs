@@ -216,7 +216,8 @@ impl Clip {
         }
     }
 
-    pub(super) fn loops(&self) -> bool {
+    /// Whether it starts again at its end.
+    pub fn loops(&self) -> bool {
         self.loops && self.duration() > 0.0
     }
 

@@ -8,7 +8,7 @@ use super::board::{Event, Stop};
 use super::{Round, Stage, field};
 use crate::combat::action::ActionId;
 use crate::combat::contests::Field;
-use crate::combat::edges::{EDGE, INSTANT};
+use crate::combat::edges::INSTANT;
 use crate::combat::landing::{evade, settle};
 use crate::combat::projectiles::Lodged;
 use crate::combat::proposals::Proposal;
@@ -37,8 +37,7 @@ impl Round<'_, '_, '_, '_> {
         let was_recovering_later = state.has_recovery_ahead();
         let hit = settle(hit, state, self.judge)?;
         if let Some(beat) = beat.filter(|_| hit.as_ref().is_some_and(|hit| hit.stun.is_some())) {
-            // A hair more, so that it ends with a step whichever way that rounds.
-            state.backdate_stun(beat.elapsed + EDGE / 50.0);
+            state.backdate_stun(beat.elapsed);
         }
         let phase = state.phase();
 

@@ -52,12 +52,12 @@ const LONGEST_CLIP: u32 = 600;
 #[doc(alias = "sprite", alias = "fighting game")]
 pub struct FrameData(Arc<Shared>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Shared {
     /// For the hurt, the hit and the push boxes.
     trees: [VolumeTree; 3],
     /// There is at least one.
-    clips: Vec<(Clip, Vec<HeldBoxes>)>,
+    clips: Vec<(Clip, Arc<[HeldBoxes]>)>,
 }
 
 /// One step of a clip of [`FrameData`].
@@ -116,10 +116,21 @@ impl FrameData {
         let trees = [slots.tree(BoxKind::Hurt)?, slots.tree(BoxKind::Hit)?, slots.tree(BoxKind::Push)?];
         let clips = timed.into_iter().zip(filled).map(|((name, held), filled)| {
             let labels = Labels { name, attack_windows: runs_with_hit_boxes(&held), ..Labels::default() };
-            (Clip::new(keys(&trees[0], rate, &held, &filled), labels), held)
+            (Clip::new(keys(&trees[0], rate, &held, &filled), labels), held.into())
         });
         let clips = clips.collect();
         Ok(Self(Arc::new(Shared { trees, clips })))
+    }
+
+    /// Has the clip of this name hold its last frame, and not loop. A move's clip never loops in any case.
+    ///
+    /// # Errors
+    ///
+    /// As for [`clip`](Self::clip).
+    pub fn once(mut self, name: &str) -> Result<Self> {
+        let once = self.clip(name)?.once();
+        Arc::make_mut(&mut self.0).clips.iter_mut().filter(|it| it.0.name() == name).for_each(|it| it.0 = once.clone());
+        Ok(self)
     }
 
     /// A figure's three volumes, in these groups, to [spawn](crate::HitWorld::spawn_with) it with. They start out

@@ -15,9 +15,9 @@ use crate::model::{BoxKind, Propagation, Shape, ShapeView, TreeNode, VolumeTree,
 const MOST_SLOTS: usize = 1024;
 
 /// Hurt and hit boxes are smaller by this many metres on each side, and by this share of their size. That is more than
-/// any sweep's tolerance, so two that abut never touch.
+/// any sweep's tolerance and the rounding of a time, so two that abut never touch.
 const INSET: f32 = 1e-4;
-const INSET_SHARE: f32 = 1e-6;
+const INSET_SHARE: f32 = 1e-4;
 
 #[derive(Default)]
 pub(super) struct Slots {
