@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use hitmask::{BodyKind, Clip, Groups, NodeId, Pose3, Vec3, VolumeTree, groups};
+use hitmask::{BodyKind, Clip, Groups, NodeId, Pose2, Pose3, Rot2, Vec2, Vec3, VolumeTree, groups};
 
 /// The seconds that a frame simulates, unless a scene has [`Slashes`].
 pub const DT: f32 = 1.0 / 60.0;
@@ -30,10 +30,19 @@ pub enum Form {
         radius: f32,
     },
     Cuboid(Vec3),
+    Circle(f32),
+    Rectangle(Vec2),
     /// Its vertices and triangles. Each engine takes a copy of its own. PhysX is given none.
     Mesh(Arc<[Vec3]>, Arc<[[u32; 3]]>),
     /// For hitmask and `parry-by-hand`. The other peers are given a scene with an actor for each part.
     Tree(VolumeTree),
+}
+
+/// A pose of a 2D scene, which turns about Z alone, as a 2D game holds it.
+#[inline]
+pub fn in_plane(pose: &Pose3) -> Pose2 {
+    let [.., z, w] = pose.rotation.to_array();
+    Pose2::from_parts(pose.translation.truncate(), Rot2::from_cos_sin_unchecked(w * w - z * z, 2.0 * w * z))
 }
 
 #[derive(Clone)]
@@ -163,6 +172,8 @@ pub struct Scene {
     pub slashes: Option<Slashes>,
     /// Whether hitmask is given each move by `move_to`, in place of all of them by `move_all`.
     pub moves_singly: bool,
+    /// Whether it all lies in the XY plane, so that engines are given its poses [`in_plane`].
+    pub is_2d: bool,
     pub netcode: Netcode,
     pub scripts: Vec<Script>,
 }

@@ -26,6 +26,7 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
         "arena-10k",
         "mixed",
         "hills",
+        "flat-arena",
         "idle",
         "swarm",
         "solid-arena",
@@ -43,7 +44,7 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
             counts.entry(row["workload"].to_string()).or_default().push(row["events"].as_f64().unwrap());
         }
     }
-    assert_eq!(counts.len(), 15);
+    assert_eq!(counts.len(), 16);
     for (workload, counts) in counts {
         assert!(counts.len() > 1 && counts[0] > 0.0, "{workload} compares nothing: {counts:?}");
         assert!(counts.iter().all(|count| (count / counts[0] - 1.0).abs() <= 0.005), "{workload}: {counts:?}");

@@ -11,7 +11,7 @@ use hitmask::{
 
 use super::{Engine, Outcome};
 use crate::Result;
-use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RED, Scene, Slashes, VolumeSpec};
+use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RED, Scene, Slashes, VolumeSpec, in_plane};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
@@ -30,6 +30,7 @@ pub struct Hitmask {
     /// The volumes that are trees, with how many nodes each has.
     trees: Vec<(VolumeId, usize)>,
     moves_singly: bool,
+    is_2d: bool,
     netcode: Netcode,
     combat: Option<Combat>,
     /// By figure, if the scene has slashes.
@@ -44,6 +45,8 @@ fn volume(spec: &VolumeSpec) -> Volume {
         Form::Sphere(radius) => Volume::new(Shape::sphere(*radius), spec.group),
         Form::Capsule { half_length, radius } => Volume::capsule(*half_length, *radius, spec.group),
         Form::Cuboid(half_sides) => Volume::cuboid(*half_sides, spec.group),
+        Form::Circle(radius) => Volume::circle(*radius, spec.group),
+        Form::Rectangle(half_sides) => Volume::rectangle(*half_sides, spec.group),
         Form::Mesh(vertices, triangles) => Volume::new(Shape::mesh(&**vertices, &**triangles), spec.group),
         Form::Tree(tree) => Volume::tree(tree, spec.group),
     };
@@ -100,6 +103,7 @@ impl Hitmask {
             waiting,
             trees,
             moves_singly: scene.moves_singly,
+            is_2d: scene.is_2d,
             netcode: scene.netcode,
             combat,
             hits: 0,
@@ -169,6 +173,8 @@ impl Engine for Hitmask {
         let mut moves = input.moves().map(|(index, pose)| (self.ids[index], *pose));
         if self.moves_singly {
             moves.try_for_each(|(actor, pose)| self.world.move_to(actor, pose))?;
+        } else if self.is_2d {
+            self.world.move_all(moves.map(|(actor, pose)| (actor, in_plane(&pose))))?;
         } else {
             self.world.move_all(moves)?;
         }

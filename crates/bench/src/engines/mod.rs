@@ -7,17 +7,16 @@ mod masks;
 mod physx;
 mod queries;
 mod rapier;
-mod rapier_queries;
-mod rapier_rays;
 
 use std::time::{Duration, Instant};
 
 use self::by_hand::ByHand;
 pub use self::hitmask::{Delivery, Hitmask};
 use self::queries::ByQueries;
-use self::rapier::{Collision, Sensors};
-use self::rapier_queries::{OneCast, RapierIndex};
-use self::rapier_rays::RapierRays;
+use self::rapier::in_2d;
+use self::rapier::in_3d::index::{OneCast, RapierIndex};
+use self::rapier::in_3d::sensors::{Collision, Sensors};
+use self::rapier::rays::RapierRays;
 use crate::Result;
 use crate::scene::{Input, Scene};
 
@@ -63,6 +62,9 @@ pub enum Kind {
     RapierQueries,
     RapierOneCast,
     RapierRays,
+    Rapier2dSensors,
+    Rapier2dCollision,
+    Rapier2dQueries,
     ParryByHand,
     Physx,
     /// PhysX's triggers, on kinematic actors that would push bodies and answer rays.
@@ -83,6 +85,9 @@ impl Kind {
             Self::RapierQueries => "rapier-queries",
             Self::RapierOneCast => "rapier-one-cast",
             Self::RapierRays => "rapier-rays",
+            Self::Rapier2dSensors => "rapier2d-sensors",
+            Self::Rapier2dCollision => "rapier2d-collision",
+            Self::Rapier2dQueries => "rapier2d-queries",
             Self::ParryByHand => "parry-by-hand",
             Self::Physx | Self::PhysxPushing => "physx",
             Self::PhysxQueries => "physx-queries",
@@ -108,7 +113,7 @@ impl Kind {
 
     /// How many frames late its events are.
     pub fn lag(self) -> usize {
-        usize::from(matches!(self, Self::RapierSensors | Self::PhysxPushing))
+        usize::from(matches!(self, Self::RapierSensors | Self::Rapier2dSensors | Self::PhysxPushing))
     }
 
     pub fn start(self, scene: &Scene) -> Result<Box<dyn Engine>> {
@@ -122,6 +127,9 @@ impl Kind {
             Self::RapierQueries => Box::new(ByQueries::<RapierIndex>::new(scene)),
             Self::RapierOneCast => Box::new(ByQueries::<OneCast>::new(scene)),
             Self::RapierRays => Box::new(RapierRays::new(scene)),
+            Self::Rapier2dSensors => Box::new(in_2d::sensors::Sensors::new(scene, true)),
+            Self::Rapier2dCollision => Box::new(in_2d::sensors::Collision::new(scene)),
+            Self::Rapier2dQueries => Box::new(ByQueries::<in_2d::index::RapierIndex>::new(scene)),
             Self::ParryByHand => Box::new(ByHand::new(scene)?),
             #[cfg(feature = "physx")]
             Self::Physx | Self::PhysxPushing | Self::PhysxQueries if physx::is_checked() => {

@@ -1,7 +1,7 @@
 //! The arena, where two teams of walkers meet among boxes, and the scenes that vary it.
 
 use fastrand::Rng;
-use hitmask::{BodyKind, Pose3, Vec3};
+use hitmask::{BodyKind, Pose3, Quat, Vec2, Vec3};
 
 use super::walk::{self, Field, Gait, Walker, between, seeded};
 use crate::scene::{BLUE, BLUE_ATTACK, BODIES, DT, Form, PROJECTILE, RED, RED_ATTACK, Scene, VolumeSpec, ZONE};
@@ -57,6 +57,27 @@ pub fn hills(walkers: usize) -> Scene {
     let mut scene = Scene { moves_singly: true, ..arena(walkers) };
     scene.actors.iter_mut().for_each(|actor| lift(&mut actor.pose));
     scene.scripts.push(Box::new(move |input| input.poses.iter_mut().for_each(lift)));
+    scene
+}
+
+/// The arena seen from above, as a 2D game: circles among rectangles.
+pub fn flat(walkers: usize) -> Scene {
+    // A quarter turn about X takes the ground to the XY plane, and turns about Y to turns about Z.
+    let lay = |point: Vec3| Vec3::new(point.x, -point.z, 0.0);
+    let lay_pose = move |pose: &mut Pose3| {
+        *pose = Pose3::from_parts(lay(pose.translation), Quat::from_xyzw(0.0, 0.0, pose.rotation.y, pose.rotation.w));
+    };
+    let mut scene = Scene { is_2d: true, ..arena(walkers) };
+    for volume in scene.kits.iter_mut().flat_map(|kit| &mut kit.volumes) {
+        volume.offset = lay(volume.offset);
+        volume.form = match volume.form {
+            Form::Sphere(radius) | Form::Capsule { radius, .. } => Form::Circle(radius),
+            Form::Cuboid(half_sides) => Form::Rectangle(Vec2::new(half_sides.x, half_sides.z)),
+            _ => unreachable!("the arena has no other shapes"),
+        };
+    }
+    scene.actors.iter_mut().for_each(|actor| lay_pose(&mut actor.pose));
+    scene.scripts.push(Box::new(move |input| input.poses.iter_mut().for_each(lay_pose)));
     scene
 }
 

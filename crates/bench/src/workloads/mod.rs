@@ -154,6 +154,11 @@ fn games() -> Vec<Workload> {
             .warm_up(200)
             .run(arena::hills, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
             .steady(),
+        Workload::new("flat-arena", 10_000, 200)
+            .warm_up(200)
+            .run(arena::flat, &[HITMASK, &[Kind::Rapier2dSensors, Kind::Rapier2dCollision, Kind::Rapier2dQueries]])
+            .faster(3.0, Rival::BestPeer)
+            .steady(),
         Workload::new("idle", 100_000, 1000)
             .run(arena::idle, &[HITMASK, PIPELINES, &[Kind::RapierQueries]])
             .faster_inline(10.0, RAPIER_BEST)

@@ -233,8 +233,23 @@ impl Layer {
         self.spread().y > 1.0
     }
 
+    /// Whether its members lie in the XY plane, as in a 2D game, and not along the ground.
+    pub fn is_upright(&self) -> bool {
+        let spread = self.spread();
+        spread.z == 1.0 && spread.y > 1.0
+    }
+
     pub fn use_columns(&mut self) {
         (self.cells_per_metre.y, self.linked) = (0.0, false);
+    }
+
+    pub fn wide_cells_per_metre(&self) -> Vec3A {
+        self.cells_per_metre.min(Vec3A::splat(0.5 / self.cell_size))
+    }
+
+    pub fn widen_cells(&mut self) {
+        self.linked &= self.cells_per_metre == self.wide_cells_per_metre();
+        self.cells_per_metre = self.wide_cells_per_metre();
     }
 
     /// Lets the members of a smaller layer stay here.

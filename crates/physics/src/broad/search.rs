@@ -98,6 +98,22 @@ impl PairSearch {
         searchers: &[u32],
         found: &mut dyn FnMut(&[Pair]),
     ) {
+        if index.layers[job.into].is_upright() {
+            self.run_in_squares::<1, 2>(index, corridors, job, searchers, found);
+        } else {
+            self.run_in_squares::<2, 1>(index, corridors, job, searchers, found);
+        }
+    }
+
+    /// Looks in squares of four cells, which lie along X and the axis `ALONG`, and are stacked along `ACROSS`.
+    fn run_in_squares<const ALONG: usize, const ACROSS: usize>(
+        &mut self,
+        index: &Index,
+        corridors: &Corridors<'_>,
+        job: &Job,
+        searchers: &[u32],
+        found: &mut dyn FnMut(&[Pair]),
+    ) {
         let (layer, nodes) = (&index.layers[job.into], &index.nodes[..]);
         let mut pairs = [[VolumeSlot::NONE; 2]; BATCH];
         let mut hand_on = |overlaps: &mut Buffer| found(overlaps.take_counting(index, job.who, &mut pairs));
@@ -105,13 +121,15 @@ impl PairSearch {
         (self.looks, self.misses) = (0, 0);
         for &searcher in searchers {
             let Some((low, high)) = layer.cells_near(&nodes[searcher as usize].bounds()) else { continue };
+            let [low, high] = [low, high].map(|cell| [cell[0], cell[ACROSS], cell[ALONG]]);
             let [wide, tall, deep] = [0, 1, 2].map(|axis| u64::from(high[axis] - low[axis] + 1));
-            // Most searchers span one or two cells along the ground, so squares of four make the work predictable.
+            let row = |y, z| if ALONG == 2 { layer.row(y, z) } else { layer.row(z, y) };
+            // Most searchers span one or two cells each way, so squares make the work predictable.
             let mut look_at_square = |search: &mut Self, [x, y, z]: Cell| {
                 if len + 4 > BATCH {
                     search.look_in(layer, nodes, std::mem::take(&mut len), &mut hand_on);
                 }
-                for (row, wanted) in [(layer.row(y, z), true), (layer.row(y, z + 1), z < high[2])] {
+                for (row, wanted) in [(row(y, z), true), (row(y, z + 1), z < high[2])] {
                     for (x, wanted) in [(x, wanted), (x + 1, wanted & (x < high[0]))] {
                         search.cells.pairs[len % BATCH] = [searcher, row.wrapping_add(x)];
                         len += usize::from(wanted);

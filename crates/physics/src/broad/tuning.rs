@@ -1,9 +1,9 @@
 //! Fits the layers to how their members lie, now and then.
 //!
 //! A layer starts with cubic cells of twice its members' size, which is safe however they crowd. Where they
-//! lie far apart, two things make searches cheaper: the layer can join the next larger one, and its cells can
-//! become columns, so that a crowd on hills is as flat as one on a plain. A search that finds such a *relaxed*
-//! layer crowded says so, and it goes back to how it started.
+//! lie far apart, three things make searches cheaper: the layer can join the next larger one, its cells can
+//! become columns, so that a crowd on hills is as flat as one on a plain, and in 2D they can be twice as wide.
+//! A search that finds such a *relaxed* layer crowded says so, and it goes back to how it started.
 
 use glamx::Vec3A;
 
@@ -113,6 +113,8 @@ impl Index {
             self.relax(host, census);
         } else if layer.spans_storeys() && census.is_sparse(self, &[layer], layer.cells_per_metre().with_y(0.0)) {
             self.layers[number].use_columns();
+        } else if layer.is_upright() && census.is_sparse(self, &[layer], layer.wide_cells_per_metre()) {
+            self.layers[number].widen_cells();
         }
     }
 }

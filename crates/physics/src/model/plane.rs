@@ -65,7 +65,9 @@ impl Facing {
     /// A 3D figure, whose front is its +Z, stands side-on, and faces the way that this points.
     #[inline]
     pub(crate) fn of(rotation: Quat) -> Self {
-        let Vec3 { x, z, .. } = rotation * Vec3::Z;
+        // The parts along X and Z of where its own +Z points.
+        let [x, y, z, w] = rotation.to_array();
+        let (x, z) = (2.0 * (x * z + y * w), (z * z + w * w) - (x * x + y * y));
         if (if z.abs() >= x.abs() { z } else { x }) < 0.0 { Self::Left } else { Self::Right }
     }
 }
@@ -100,10 +102,14 @@ impl Placement for Vec2 {
 impl Placement for Rot2 {
     #[inline]
     fn applied_to(self, current: &Pose3) -> Pose3 {
-        // The cosine and the sine of half the angle, from whichever formula does not cancel.
-        let (length, Self { re, im }) = (self.length(), self);
-        let half = if re >= 0.0 { Vec2::new(length + re, im) } else { Vec2::new(im, length - re) };
-        let Vec2 { x: cos, y: sin } = half.normalize_or(half);
+        let is_unit = (self.length_squared() - 1.0).abs() < 1e-6;
+        let Vec2 { x: re, y: im } = Vec2::new(self.re, self.im) * if is_unit { 1.0 } else { recip_length(self) };
+        // Of the cosine and the sine of half the angle, the larger is found first, since its formula does not cancel.
+        let sum = 1.0 + re.abs();
+        let larger = (0.5 * sum).sqrt();
+        let smaller = im / sum * larger;
+        // Which is which is as good as random in a crowd, so they are picked with no branch.
+        let [cos, sin] = [[larger, smaller], [smaller, larger]][usize::from(re < 0.0)];
         let rotation = match Facing::of(current.rotation) {
             Facing::Right => Quat::from_xyzw(0.0, 0.0, sin, cos),
             Facing::Left => Quat::from_xyzw(-sin, cos, 0.0, 0.0),
@@ -115,6 +121,11 @@ impl Placement for Rot2 {
     fn gives_position(&self) -> bool {
         false
     }
+}
+
+#[cold]
+fn recip_length(rotation: Rot2) -> f32 {
+    rotation.length().recip()
 }
 
 /// A position and an angle in the plane. The [`Facing`] stays as it was.

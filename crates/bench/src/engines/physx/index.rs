@@ -61,7 +61,7 @@ impl Index for PhysxIndex {
                 Form::Sphere(radius) => radius,
                 Form::Capsule { half_length, radius } => half_length + radius,
                 Form::Cuboid(half_sides) => half_sides.length(),
-                Form::Mesh(..) | Form::Tree(_) => unreachable!("PhysX is given no mesh, and parts in place of trees"),
+                _ => unreachable!("PhysX is given no mesh or 2D shape, and parts in place of trees"),
             };
             let [mine, wanted] = [spec.group, *partners].map(|groups| filter_data(groups, Groups::empty(), false));
             // SAFETY: no actor has the shape yet, and its geometry lives as long as it does.

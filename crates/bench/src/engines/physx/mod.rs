@@ -80,7 +80,7 @@ impl Stage {
                     create(std::ptr::from_ref(&PxCapsuleGeometry_new(radius, half_length)).cast())
                 }
                 Form::Cuboid(half) => create(std::ptr::from_ref(&PxBoxGeometry_new(half.x, half.y, half.z)).cast()),
-                Form::Mesh(..) | Form::Tree(_) => unreachable!("PhysX is given no mesh, and parts in place of trees"),
+                _ => unreachable!("PhysX is given no mesh or 2D shape, and parts in place of trees"),
             };
             assert!(!shape.is_null(), "PhysX refused a shape");
             PxShape_setLocalPose_mut(shape, &transform(&Pose3::from_parts(offset, upright(&spec.form))));

@@ -3,14 +3,15 @@
 //! The pipeline is lent a tree that is kept here. The one in rapier's broad phase can only be brought up to date by
 //! a search for pairs within it, which these queries have no use for.
 
-use hitmask::{Pose3, Vec3};
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
-use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher, ShapeCastOptions};
-use rapier3d::prelude::*;
+use hitmask::Pose3;
 
-use super::queries::{Index, Placed, Prototype};
-use super::rapier::{interaction_groups, shape};
+use super::rapier::parry::bounding_volume::BoundingVolume;
+use super::rapier::parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use super::rapier::parry::query::{DefaultQueryDispatcher, QueryDispatcher, ShapeCastOptions};
+use super::rapier::prelude::*;
+use super::sensors::interaction_groups;
+use super::{position, shape, vector};
+use crate::engines::queries::{Index, Placed, Prototype};
 
 pub struct RapierIndex {
     /// Each shape, with its groups as a member of the index and as an asker.
@@ -51,8 +52,12 @@ impl RapierIndex {
     }
 }
 
-fn start(volume: &Placed) -> Pose3 {
-    volume.pose.append_translation(-volume.travel)
+fn start(volume: &Placed) -> Pose {
+    position(&volume.pose.append_translation(-volume.travel))
+}
+
+fn end(volume: &Placed) -> Pose {
+    position(&volume.pose)
 }
 
 const ONE_FRAME: ShapeCastOptions = ShapeCastOptions {
@@ -78,7 +83,7 @@ impl Index for RapierIndex {
 
     fn add(&mut self, id: u32, volume: &Placed) {
         let (shape, groups) = self.shapes[volume.shape].clone();
-        let collider = ColliderBuilder::new(shape).position(volume.pose).collision_groups(groups).user_data(id.into());
+        let collider = ColliderBuilder::new(shape).position(end(volume)).collision_groups(groups).user_data(id.into());
         self.handles.resize(id as usize, ColliderHandle::invalid());
         self.handles.push(self.colliders.insert(collider));
     }
@@ -86,7 +91,7 @@ impl Index for RapierIndex {
     fn set_pose(&mut self, id: u32, pose: &Pose3) {
         let handle = self.handles[id as usize];
         let collider = &mut self.colliders[handle];
-        collider.set_position(*pose);
+        collider.set_position(position(pose));
         self.moved.push((handle.into_raw_parts().0 as usize, collider.compute_aabb()));
     }
 
@@ -113,26 +118,26 @@ impl Index for RapierIndex {
 
     fn overlapping(&mut self, asker: &Placed, found: &mut Vec<u32>) {
         let pipeline = self.pipeline(asker);
-        found.extend(pipeline.intersect_shape(asker.pose, self.shape(asker)).map(|(_, it)| it.user_data as u32));
+        found.extend(pipeline.intersect_shape(end(asker), self.shape(asker)).map(|(_, it)| it.user_data as u32));
     }
 
     /// `cast_shape` gives only the first hit, on a target that stands still. So the path's box is looked up, and each
     /// collider in it is cast against.
     fn near_path(&mut self, asker: &Placed, slack: f32, found: &mut Vec<u32>) {
-        let path = self.shape(asker).compute_swept_aabb(&start(asker), &asker.pose).loosened(slack);
+        let path = self.shape(asker).compute_swept_aabb(&start(asker), &end(asker)).loosened(slack);
         found.extend(self.pipeline(asker).intersect_aabb_conservative(path).map(|(_, it)| it.user_data as u32));
     }
 
     fn meet(&self, asker: &Placed, other: &Placed) -> bool {
         let from = start(asker);
-        let travel: Vec3 = from.rotation.inverse() * (other.travel - asker.travel);
+        let travel = from.rotation.inverse() * vector(other.travel - asker.travel);
         let (mine, theirs) = (self.shape(asker), self.shape(other));
         let hit = DefaultQueryDispatcher.cast_shapes(&from.inv_mul(&start(other)), travel, mine, theirs, ONE_FRAME);
         hit.is_ok_and(|hit| hit.is_some())
     }
 
     fn overlap(&self, asker: &Placed, other: &Placed) -> bool {
-        let between = asker.pose.inv_mul(&other.pose);
+        let between = end(asker).inv_mul(&end(other));
         let test = DefaultQueryDispatcher.intersection_test(&between, self.shape(asker), self.shape(other));
         test.is_ok_and(|test| test.intersecting)
     }
@@ -165,7 +170,8 @@ impl Index for OneCast {
     }
 
     fn near_path(&mut self, asker: &Placed, _: f32, found: &mut Vec<u32>) {
-        let hit = self.0.pipeline(asker).cast_shape(&start(asker), asker.travel, self.0.shape(asker), ONE_FRAME);
+        let hit =
+            self.0.pipeline(asker).cast_shape(&start(asker), vector(asker.travel), self.0.shape(asker), ONE_FRAME);
         found.extend(hit.map(|(handle, _)| self.0.colliders[handle].user_data as u32));
     }
 

@@ -6,9 +6,9 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
-use super::rapier::shape;
-use super::{Engine, Outcome};
+use super::in_3d::shape;
 use crate::Result;
+use crate::engines::{Engine, Outcome};
 use crate::scene::{ActorSpec, Input, Scene};
 
 pub struct RapierRays {

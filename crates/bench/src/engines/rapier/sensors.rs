@@ -3,25 +3,14 @@
 use std::sync::Mutex;
 
 use hitmask::{BodyKind, Groups, Pose3};
-use rapier3d::dynamics::SoftBodyTearEvent;
-use rapier3d::prelude::*;
 
-use super::masks::{Masks, Tag};
-use super::{Engine, Outcome};
+use super::rapier::dynamics::SoftBodyTearEvent;
+use super::rapier::prelude::*;
+use super::{position, shape, vector};
 use crate::Result;
-use crate::scene::{Form, Input, Scene, VolumeSpec};
-
-pub fn shape(form: &Form) -> SharedShape {
-    match *form {
-        Form::Sphere(radius) => SharedShape::ball(radius),
-        Form::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
-        Form::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
-        Form::Mesh(ref vertices, ref triangles) => {
-            SharedShape::trimesh(vertices.to_vec(), triangles.to_vec()).expect("the mesh has triangles")
-        }
-        Form::Tree(_) => unreachable!("peers are given parts in place of trees"),
-    }
-}
+use crate::engines::masks::{Masks, Tag};
+use crate::engines::{Engine, Outcome};
+use crate::scene::{Input, Scene, VolumeSpec};
 
 pub fn interaction_groups(member_of: Groups, meets: Groups) -> InteractionGroups {
     let [member_of, meets] = [member_of, meets].map(|groups| Group::from_bits_retain(groups.bits() as u32));
@@ -32,7 +21,7 @@ pub fn interaction_groups(member_of: Groups, meets: Groups) -> InteractionGroups
 fn collider(scene: &Scene, spec: &VolumeSpec) -> ColliderBuilder {
     let solids = if spec.solid { Groups::from_bits_retain(1 << 31) } else { Groups::empty() };
     let groups = interaction_groups(spec.group | solids, scene.partners(spec.group) | solids);
-    let collider = ColliderBuilder::new(shape(&spec.form)).translation(spec.offset).collision_groups(groups);
+    let collider = ColliderBuilder::new(shape(&spec.form)).translation(vector(spec.offset)).collision_groups(groups);
     if spec.solid {
         return collider;
     }
@@ -97,7 +86,8 @@ impl Common {
     fn add(&mut self, actor: usize, volume: usize, pose: &Pose3, body: Option<RigidBodyHandle>) -> ColliderHandle {
         let (kit, whole) = self.actors[actor];
         let (spec, collider) = &self.kits[kit].1[volume];
-        let collider = if body.is_some() { collider.clone() } else { collider.clone().position(spec.pose(pose)) };
+        let collider =
+            if body.is_some() { collider.clone() } else { collider.clone().position(position(&spec.pose(pose))) };
         let handle = self.world.insert_collider(collider, body);
         let index = handle.into_raw_parts().0 as usize;
         self.tags.resize(self.tags.len().max(index + 1), Tag::default());
@@ -139,7 +129,7 @@ impl Sensors {
             BodyKind::Kinematic => Some(RigidBodyBuilder::kinematic_position_based()),
             BodyKind::Dynamic => Some(RigidBodyBuilder::dynamic().can_sleep(false)),
         };
-        let body = body.map(|body| self.common.world.insert_body(body.pose(pose)));
+        let body = body.map(|body| self.common.world.insert_body(body.pose(position(&pose))));
         for volume in 0..colliders.len() {
             self.common.add(actor, volume, &pose, body);
         }
@@ -157,7 +147,9 @@ impl Engine for Sensors {
         late.removals.clone_from(&input.removals);
         self.late = late;
 
-        input.moves().for_each(|(actor, pose)| world.bodies[self.bodies[actor]].set_next_kinematic_position(*pose));
+        input
+            .moves()
+            .for_each(|(actor, pose)| world.bodies[self.bodies[actor]].set_next_kinematic_position(position(pose)));
         world.step_with_events(&(), collector);
         self.common.deliver();
         Ok(())
@@ -204,7 +196,8 @@ impl Engine for Collision {
             world.remove_collider(handle);
         }
         for (actor, pose) in input.moves() {
-            colliders_of(actor).for_each(|((spec, _), handle)| world.colliders[handle].set_position(spec.pose(pose)));
+            colliders_of(actor)
+                .for_each(|((spec, _), handle)| world.colliders[handle].set_position(position(&spec.pose(pose))));
         }
         world.detect_collisions(&(), collector);
         self.common.deliver();
