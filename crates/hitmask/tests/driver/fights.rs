@@ -4,6 +4,7 @@ use hitmask::prelude::*;
 use hitmask::{Error, Guard, Move, Projectile, Reaction, Verdict};
 
 use crate::calls::clip;
+use crate::flat;
 use crate::values::Values;
 
 /// Whatever is refused on the way is left out.
@@ -33,6 +34,9 @@ fn played(world: &HitWorld, actor: ActorId, values: &mut Values) -> Result<Move,
     let played = tree.map_or(Ok(Move::new(0.2)), |tree| clip(world, tree, values).map(|clip| Move::of(&clip)))?;
     let (attack, from) =
         (Attack::new(1.0).hit_stop(values.pick(&[0.0, 0.004, 0.1])), values.dice.between(-0.02, 0.05).max(0.0));
+    if values.range.is_flat() && values.dice.chance(0.6) {
+        return flat::jab(values, attack);
+    }
     let part = tree.and_then(|tree| world.tree(tree)).and_then(|tree| tree.name(tree.parts().last()?.0));
     let played = played.fade(values.pick(&[0.0, 0.03])).cancellable_after_hit(0.0..0.2);
     Ok(match (values.dice.0.u8(..5), part) {

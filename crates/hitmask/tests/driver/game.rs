@@ -7,7 +7,7 @@ use hitmask::{Error, Event, Explanation, Snapshot, Touch};
 
 use crate::support::Dice;
 use crate::values::{Range, Values};
-use crate::{calls, fights, rapier_calls};
+use crate::{calls, fights, flat, rapier_calls};
 
 /// How many stretches a game has, each of which is played twice, and the turns in each.
 const STRETCHES: usize = 4;
@@ -100,7 +100,8 @@ impl Game {
     }
 
     fn pick_call(&mut self) -> calls::Call {
-        let all = calls::CALLS.iter().chain(rapier_calls::CALLS);
+        let in_plane = if self.values.range.is_flat() { flat::CALLS } else { &[] };
+        let all = calls::CALLS.iter().chain(rapier_calls::CALLS).chain(in_plane);
         let weighted = all.flat_map(|call| std::iter::repeat_n(call, call.1 as usize));
         *self.values.pick(&weighted.collect::<Vec<_>>())
     }
@@ -162,7 +163,7 @@ impl Game {
         if self.attempt(&format!("step({dt}), as a fight: {is_fight}"), step) {
             self.check_events();
             // A projectile that has ended was removed or stuck after the step.
-            if self.values.range == Range::Ordinary && self.world.actors().eq(before) {
+            if !self.values.range.is_extreme() && self.world.actors().eq(before) {
                 self.check_against_explain();
             }
         }

@@ -7,6 +7,7 @@
 
 mod calls;
 mod fights;
+mod flat;
 mod futures;
 mod game;
 mod past;
@@ -39,6 +40,20 @@ proptest! {
     #[test]
     fn random_calls_with_vast_and_tiny_numbers_neither_panic_nor_hang(seed: u64) {
         Game::play(seed, Range::Extreme);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn random_calls_in_the_plane_keep_each_invariant(seed: u64) {
+        Game::play(seed, Range::Flat);
+    }
+
+    #[test]
+    fn random_calls_in_the_plane_with_extreme_numbers_neither_panic_nor_hang(seed: u64) {
+        Game::play(seed, Range::FlatExtreme);
     }
 }
 

@@ -4,6 +4,7 @@ use hitmask::prelude::*;
 use hitmask::rapier3d::prelude::{Array2, IVector, SharedShape};
 use hitmask::{BodyKind, NodeId, Propagation, Shape, TreeNode, VolumeTree};
 
+use crate::flat;
 use crate::support::Dice;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,6 +13,19 @@ pub enum Range {
     Ordinary,
     /// The same, but now and then anything from 10⁻³⁰ to the largest `f32`.
     Extreme,
+    /// Like those two, but in the XY plane, with mostly 2D shapes and with frame data.
+    Flat,
+    FlatExtreme,
+}
+
+impl Range {
+    pub fn is_extreme(self) -> bool {
+        matches!(self, Self::Extreme | Self::FlatExtreme)
+    }
+
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Flat | Self::FlatExtreme)
+    }
 }
 
 #[derive(Clone)]
@@ -27,24 +41,23 @@ impl Values {
 
     /// A factor for a size, a distance or a time.
     pub fn scale(&mut self) -> f32 {
-        match self.range {
-            Range::Extreme if self.dice.chance(0.04) => {
-                self.pick(&[1e-30, 1e-9, 1e-4, 1e3, 1e6, 1e8, 1e15, 1e25, 2e37])
-            }
-            _ => 1.0,
+        if self.range.is_extreme() && self.dice.chance(0.04) {
+            return self.pick(&[1e-30, 1e-9, 1e-4, 1e3, 1e6, 1e8, 1e15, 1e25, 2e37]);
         }
+        1.0
     }
 
     pub fn vector(&mut self, reach: f32) -> Vec3 {
         match self.dice.0.u8(..100) {
             0 => Vec3::NAN,
             1..=9 => Vec3::ZERO,
+            _ if self.range.is_flat() => self.dice.vector(reach).with_z(0.0) * self.scale(),
             _ => self.dice.vector(reach) * self.scale(),
         }
     }
 
     pub fn pose(&mut self, reach: f32) -> Pose3 {
-        Pose3::from_parts(self.vector(reach), self.dice.rotation())
+        Pose3::from_parts(self.vector(reach), if self.range.is_flat() { flat::rotation(self) } else { self.dice.rotation() })
     }
 
     pub fn dt(&mut self) -> f32 {
@@ -91,6 +104,7 @@ impl Values {
     pub fn shape(&mut self) -> Shape {
         let size = self.dice.between(0.2, 1.2) * self.scale();
         match self.dice.0.u8(..100) {
+            10.. if self.range.is_flat() => flat::shape(self, size),
             0 => Shape::sphere(-1.0),
             1..=3 => Shape::half_space(Vec3::Y + self.dice.vector(0.2)),
             4..=15 => Shape::union(
@@ -142,7 +156,7 @@ impl Values {
             if is_tree { Volume::tree(&self.tree(), self.groups()) } else { Volume::new(self.shape(), self.groups()) };
         let stopper = self.groups();
         let options: [(f32, &dyn Fn(Volume) -> Volume); 4] = [
-            (if is_tree { 0.02 } else { 0.5 }, &Volume::solid),
+            (if is_tree || self.range.is_flat() { 0.02 } else { 0.5 }, &Volume::solid),
             (0.3, &Volume::swept),
             (0.1, &|volume| volume.stopped_by(stopper)),
             (0.1, &Volume::disabled),
@@ -161,6 +175,7 @@ impl Values {
             BodyKind::Dynamic,
             BodyKind::Dynamic,
         ]);
+        let kind = if self.range.is_flat() && self.dice.chance(0.6) { BodyKind::Kinematic } else { kind };
         let mut actor = Actor::new(kind).at(self.pose(2.5)).user_data(self.dice.0.u64(..));
         if self.dice.chance(0.2) {
             actor = actor.velocity(self.vector(8.0));
