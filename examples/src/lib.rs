@@ -55,3 +55,7 @@ struct Rapier;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/authoring.md")]
 struct Authoring;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/2d.md")]
+struct Flat;

@@ -22,7 +22,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 enum Command {
     /// Plays a scene, and prints its touches and polls.
     Run(run::Arguments),
-    /// Shows the volumes, clips and warnings of a model, and can draw them.
+    /// Shows the volumes, clips and warnings of a model or an Aseprite file, and can draw them.
     Inspect(inspect::Arguments),
     /// Writes a model with fitted volumes as ABV boxes, to adjust in Blender.
     Fit(fit::Arguments),

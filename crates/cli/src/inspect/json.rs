@@ -80,7 +80,7 @@ fn shape(pose: &Pose3, shape: &Shape) -> Value {
     json!({ key: sizes, "at": numbers(pose.translation.to_array()), "turn": turn(pose) })
 }
 
-fn warning(warning: &Warning) -> Value {
+pub fn warning(warning: &Warning) -> Value {
     let kind = format!("{:?}", warning.kind());
     let nodes: Value = warning.nodes().collect();
     json!({ "kind": kind, "node": warning.node(), "nodes": nodes, "message": warning.to_string(), "mend": warning.mend() })
@@ -92,11 +92,11 @@ fn turn(pose: &Pose3) -> Value {
     numbers(rotation.to_scaled_axis().to_array().map(f32::to_degrees))
 }
 
-fn numbers<const N: usize>(values: [f32; N]) -> Value {
+pub fn numbers<const N: usize>(values: [f32; N]) -> Value {
     values.into_iter().map(number).collect()
 }
 
 /// Rounded to a millionth, which hides the digits that widening an `f32` makes up.
-fn number(value: f32) -> Value {
+pub fn number(value: f32) -> Value {
     ((f64::from(value) * 1e6).round() / 1e6 + 0.0).into()
 }

@@ -1,8 +1,10 @@
-//! `hitmask inspect`: shows an artist what a model becomes.
+//! `hitmask inspect`: shows an artist what a model or a sprite becomes.
 
 mod json;
 mod picture;
 mod report;
+mod sprite;
+mod sprite_sheet;
 mod svg;
 mod text;
 
@@ -10,7 +12,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hitmask::import::{Clip, CollisionNames, Importer, Model};
+use hitmask::import::{Clip, CollisionNames, ImportError, Importer, Model, ProblemKind, Sprite};
 
 use crate::options::{ENGINES, FitOptions, clip_warnings};
 use crate::spelling::not_among;
@@ -20,7 +22,7 @@ use report::Report;
 #[derive(clap::Args)]
 #[command(mut_group("FitOptions", |group| group.requires("fit")))]
 pub struct Arguments {
-    /// The model: a .glb, .gltf or .nif file.
+    /// The model: a .glb, .gltf, .nif or .aseprite file.
     model: PathBuf,
     /// Prints one JSON object.
     #[arg(long)]
@@ -39,13 +41,13 @@ pub struct Arguments {
     /// Scales the model: 0.01 for one made in centimetres.
     #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f32,
-    /// Poses the model by this clip, which loops.
+    /// Poses the model by this clip, which loops. Of a sprite, draws only this tag's frames.
     #[arg(long, value_name = "NAME")]
     clip: Option<String>,
     /// The time in the clip, in seconds.
     #[arg(long, value_name = "T", requires = "clip", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f32,
-    /// Draws front, side and top views of the volumes over the model.
+    /// Draws front, side and top views of the volumes over the model, or each frame of a sprite.
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 }
@@ -60,37 +62,76 @@ pub fn inspect(arguments: &Arguments) -> crate::Outcome {
         return Err(format!("--time must be finite, but is {}", arguments.time).into());
     }
     let fit = arguments.fit.then(|| arguments.fit_options.fit());
-    let model = Importer::new().scale(arguments.scale).fit(fit).names(arguments.names).load(&arguments.model)?;
+    let importer = Importer::new().scale(arguments.scale).fit(fit).names(arguments.names);
+    let is_of_another_format = |error: &ImportError| error.problems()[0].kind() == ProblemKind::Unsupported;
+    match importer.load(&arguments.model) {
+        Err(no_model) if is_of_another_format(&no_model) => match importer.load_sprite(&arguments.model) {
+            Err(no_sprite) if is_of_another_format(&no_sprite) => Err(no_model.into()),
+            sprite => inspect_sprite(arguments, &sprite?),
+        },
+        model => inspect_model(arguments, &model?),
+    }
+}
+
+fn inspect_sprite(arguments: &Arguments, sprite: &Sprite) -> crate::Outcome {
+    let file = &arguments.model;
+    if arguments.fit || arguments.names.is_some() || arguments.clips.is_some() {
+        return Err(
+            format!("{}: --fit, --names and --clips are for models, and this is a sprite", file.display()).into()
+        );
+    }
+    let mut title = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut shown: Vec<u32> = (0..sprite.frames().len() as u32).collect();
+    if let Some(name) = &arguments.clip {
+        let (clips, held): (Vec<Clip>, Vec<_>) =
+            sprite.frame_data().clips().map(|(clip, held)| (clip.clone(), held)).unzip();
+        shown = held[find_clip(&clips, name, file)?].iter().map(|it| it.sprite).collect();
+        title = format!("{title}, {name}");
+    }
+    if let Some(path) = &arguments.svg {
+        save_picture(path, file, sprite_sheet::draw(&title, sprite, &shown, arguments.scale)?)?;
+    }
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    if arguments.json {
+        sprite::write_as_json(&mut out, file, sprite)
+    } else {
+        sprite::write_text(&mut out, file, sprite)
+    }?;
+    Ok(out.flush()?)
+}
+
+fn inspect_model(arguments: &Arguments, model: &Model) -> crate::Outcome {
     let lender = arguments.clips.as_ref().map(Model::load).transpose()?;
     let borrowed = lender.as_ref().map(|lender| model.borrow_clips(lender)).transpose()?;
-    let mut report = Report::new(&arguments.model, &model, borrowed.as_ref());
+    let mut report = Report::new(&arguments.model, model, borrowed.as_ref());
     report.warnings.extend(lender.iter().flat_map(clip_warnings));
     if let Some(name) = &arguments.clip {
         let file = arguments.clips.as_ref().unwrap_or(&arguments.model);
-        report.pose(find_clip(report.clips, name, file)?, arguments.time);
+        report.pose(&report.clips[find_clip(report.clips, name, file)?], arguments.time);
     }
     if let Some(path) = &arguments.svg {
-        save_picture(path, &report)?;
+        save_picture(path, &arguments.model, svg::draw(&report)?)?;
     }
     let mut out = BufWriter::new(std::io::stdout().lock());
     if arguments.json { json::write(&mut out, &report) } else { text::write(&mut out, &report) }?;
     Ok(out.flush()?)
 }
 
-fn find_clip<'a>(clips: &'a [Clip], name: &str, file: &Path) -> Result<&'a Clip, String> {
+/// Its place among the clips.
+fn find_clip(clips: &[Clip], name: &str, file: &Path) -> Result<usize, String> {
     let unknown = || format!("{}: {}", file.display(), not_among("clip", name, clips.iter().map(Clip::name)));
-    clips.iter().find(|clip| clip.name() == name).ok_or_else(unknown)
+    clips.iter().position(|clip| clip.name() == name).ok_or_else(unknown)
 }
 
-fn save_picture(path: &Path, report: &Report) -> crate::Outcome {
+fn save_picture(path: &Path, model: &Path, picture: String) -> crate::Outcome {
     // `--svg` before the model's name is an easy slip, and would overwrite the artist's work.
-    let is_model =
-        |extension: &std::ffi::OsStr| ["glb", "gltf", "nif", "bin"].iter().any(|x| extension.eq_ignore_ascii_case(x));
-    let is_input = path.canonicalize().is_ok_and(|path| report.file.canonicalize().is_ok_and(|model| model == path));
+    let is_model = |extension: &std::ffi::OsStr| {
+        ["glb", "gltf", "nif", "bin", "ase", "aseprite"].iter().any(|x| extension.eq_ignore_ascii_case(x))
+    };
+    let is_input = path.canonicalize().is_ok_and(|path| model.canonicalize().is_ok_and(|model| model == path));
     if is_input || path.extension().is_some_and(is_model) {
         return Err(format!("{}: that is a model's name, so no picture is written to it", path.display()).into());
     }
-    let picture = svg::draw(report)?;
     Ok(std::fs::write(path, picture)
         .map_err(|error| format!("{}: cannot write the picture: {error}", path.display()))?)
 }

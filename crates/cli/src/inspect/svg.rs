@@ -8,8 +8,8 @@ use super::picture::{Framing, Pixel, SIDE, View};
 use super::report::{ActsAs, Node, Report, letter};
 use crate::terminal::Safe;
 
-const GAP: f32 = 12.0;
-const HEADER: f32 = 56.0;
+pub const GAP: f32 = 12.0;
+pub const HEADER: f32 = 56.0;
 const FOOTER: f32 = 40.0;
 
 /// Each view's title, with the directions that are right and up in it. A glTF figure faces +Z.
@@ -20,11 +20,11 @@ const VIEWS: [(&str, Vec3, Vec3); 3] = [
 ];
 
 /// How a volume is drawn. The dashes tell the kinds apart without colour.
-struct Pen {
-    meaning: &'static str,
-    colour: &'static str,
-    fill: f32,
-    dashes: &'static str,
+pub struct Pen {
+    pub meaning: &'static str,
+    pub colour: &'static str,
+    pub fill: f32,
+    pub dashes: &'static str,
 }
 
 const STOPS: Pen = Pen { meaning: "N: a part, and the end", colour: "#d55e00", fill: 0.3, dashes: "none" };
@@ -43,7 +43,7 @@ impl Display for Pen {
 }
 
 /// A user's text, as XML that says nothing else.
-struct Text<'a>(&'a str);
+pub struct Text<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -66,10 +66,8 @@ impl Display for Points<'_> {
     }
 }
 
-pub fn draw(report: &Report) -> Result<String, fmt::Error> {
-    let (width, height) = (3.0 * SIDE + 4.0 * GAP, HEADER + SIDE + FOOTER);
-    let file = report.file.file_name().unwrap_or_default().to_string_lossy();
-    let pose = report.moment.map_or("at rest".to_owned(), |(clip, time)| format!("at {time} s of {}", clip.name()));
+/// The start of a white picture with a title.
+pub fn begin(width: f32, height: f32, title: &str) -> Result<String, fmt::Error> {
     let mut svg = String::new();
     write!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
     writeln!(
@@ -77,7 +75,15 @@ pub fn draw(report: &Report) -> Result<String, fmt::Error> {
         r#"viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" stroke-linejoin="round">"#
     )?;
     writeln!(svg, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
-    writeln!(svg, r#"<text x="{GAP}" y="24" font-size="16">{}, {}</text>"#, Text(&file), Text(&pose))?;
+    writeln!(svg, r#"<text x="{GAP}" y="24" font-size="16">{}</text>"#, Text(title))?;
+    Ok(svg)
+}
+
+pub fn draw(report: &Report) -> Result<String, fmt::Error> {
+    let (width, height) = (3.0 * SIDE + 4.0 * GAP, HEADER + SIDE + FOOTER);
+    let file = report.file.file_name().unwrap_or_default().to_string_lossy();
+    let pose = report.moment.map_or("at rest".to_owned(), |(clip, time)| format!("at {time} s of {}", clip.name()));
+    let mut svg = begin(width, height, &format!("{file}, {pose}"))?;
     let framing = &Framing::new(report);
     for (column, (title, right, up)) in (0_u8..).zip(VIEWS) {
         let x = GAP + f32::from(column) * (SIDE + GAP);
@@ -126,11 +132,16 @@ fn volume<'a>(svg: &mut String, view: &View, report: &Report<'a>, node: &Node<'a
     writeln!(svg, "</g>")
 }
 
+/// One entry of a legend, whose text stands on this point.
+pub fn key(svg: &mut String, [x, y]: [f32; 2], pen: &Pen) -> fmt::Result {
+    writeln!(svg, r#"<rect x="{x}" y="{}" width="24" height="14" {pen}/>"#, y - 12.0)?;
+    writeln!(svg, r#"<text x="{}" y="{y}">{}</text>"#, x + 30.0, pen.meaning)
+}
+
 fn legend(svg: &mut String, framing: &Framing, width: f32) -> fmt::Result {
     let y = HEADER + SIDE + 25.0;
     for (x, pen) in [(GAP, STOPS), (220.0, GOES_ON), (470.0, GATE), (620.0, UNTESTED)] {
-        writeln!(svg, r#"<rect x="{x}" y="{}" width="24" height="14" {pen}/>"#, y - 12.0)?;
-        writeln!(svg, r#"<text x="{}" y="{y}">{}</text>"#, x + 30.0, pen.meaning)?;
+        key(svg, [x, y], &pen)?;
     }
     // The longest round length that fits in half a view.
     let room = f64::from(SIDE / 2.0 / framing.pixels_per_metre);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hitmask::import::{BoundOrigin, Extras};
+use hitmask::import::{BoundOrigin, Extras, Warning};
 use hitmask::{Pose3, Propagation, Shape, ShapeView, Vec3};
 
 use super::report::{ActsAs, Node, Report, hull_corners, letter};
@@ -28,8 +28,13 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     }?;
     tree(out, report)?;
     clips(out, report)?;
-    writeln!(out, "\n{}", if report.warnings.is_empty() { "No warnings" } else { "Warnings" })?;
-    for warning in &report.warnings {
+    warnings(out, report.warnings.iter().copied())
+}
+
+pub fn warnings<'a>(out: &mut impl Write, all: impl IntoIterator<Item = &'a Warning>) -> io::Result<()> {
+    let mut all = all.into_iter().peekable();
+    writeln!(out, "\n{}", if all.peek().is_none() { "No warnings" } else { "Warnings" })?;
+    for warning in all {
         writeln!(out, "  warning: {}\n     mend: {}", Safe(&warning.to_string()), warning.mend())?;
     }
     Ok(())
@@ -55,7 +60,7 @@ fn extras(extras: &Extras) -> Option<String> {
     Some(format!("extras {}", excerpt(&extras.json()?.lines().map(str::trim).collect::<String>())))
 }
 
-fn column<'a>(names: impl Iterator<Item = &'a str>) -> usize {
+pub fn column<'a>(names: impl Iterator<Item = &'a str>) -> usize {
     names.map(|name| name.chars().count()).max().unwrap_or(0).min(NAME_COLUMN)
 }
 

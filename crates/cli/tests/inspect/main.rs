@@ -1,5 +1,7 @@
 //! `hitmask inspect`, as an artist runs it.
 
+mod sprites;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 

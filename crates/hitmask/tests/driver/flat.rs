@@ -57,7 +57,11 @@ pub fn jab(values: &mut Values, attack: Attack) -> Result<Move, Error> {
 pub const CALLS: &[Call] = &[
     ("spawn a figure of frame data", 8, |w, v| {
         let volumes = frame_data(v)?.volumes(v.groups(), v.groups(), v.groups());
-        if w.actors().count() < 14 { w.spawn_with(Actor::kinematic().at(point(v, 2.5)), volumes).map(drop) } else { Ok(()) }
+        if w.actors().count() < 14 {
+            w.spawn_with(Actor::kinematic().at(point(v, 2.5)), volumes).map(drop)
+        } else {
+            Ok(())
+        }
     }),
     ("play frame data", 6, |w, v| w.play(v.actor(w), frame_data(v)?.clip(v.pick(&["idle", "jab"]))?)),
     ("set_facing", 12, |w, v| w.set_facing(v.actor(w), v.pick(&[Facing::Left, Facing::Right]))),

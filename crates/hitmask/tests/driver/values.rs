@@ -57,7 +57,10 @@ impl Values {
     }
 
     pub fn pose(&mut self, reach: f32) -> Pose3 {
-        Pose3::from_parts(self.vector(reach), if self.range.is_flat() { flat::rotation(self) } else { self.dice.rotation() })
+        Pose3::from_parts(
+            self.vector(reach),
+            if self.range.is_flat() { flat::rotation(self) } else { self.dice.rotation() },
+        )
     }
 
     pub fn dt(&mut self) -> f32 {
