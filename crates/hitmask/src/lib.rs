@@ -51,7 +51,7 @@ pub use hitmask_physics::{
     IntoGroups, IntoVec3, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Playback, Pose2, Pose3,
     Propagation, Quat, Query, QueryHit, RootMotion, Rot2, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop,
     Subscription, Touch, TouchView, TreeBuilder, TreeNode, Turn, Vec2, Vec3, Volume, VolumeId, VolumeState, VolumeTree,
-    blend_poses, encounter, groups, rapier3d,
+    blend_poses, encounter, groups, mirrored_pose, rapier3d,
 };
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.

@@ -34,7 +34,7 @@ impl FittedFile {
         let Format::Gltf = Format::of(&file).map_err(fault)? else {
             return Err(fault(Problem::new(ProblemKind::Unsupported, "a fit can be saved only in a glTF model")));
         };
-        let graph = gltf::read(&name, &file, Beside::Folder(folder_of(path))).map_err(fault)?;
+        let graph = gltf::read(&name, &file, Beside::Folder(folder_of(path)), None).map_err(fault)?;
         let model = Importer::new().fit(fit.clone()).import(&graph)?;
         let rests = rig::rest_pose(&graph, 1.0).map_err(fault)?;
         let stretches: HashMap<_, _> =

@@ -37,6 +37,7 @@ use crate::{assemble, limits};
 #[must_use]
 pub struct Importer {
     options: Options,
+    scene: Option<usize>,
     #[cfg(feature = "aseprite")]
     frame_rate: Option<FrameRate>,
 }
@@ -45,6 +46,7 @@ impl Default for Importer {
     fn default() -> Self {
         Self {
             options: Options { scale: 1.0, fit: None, names: None },
+            scene: None,
             #[cfg(feature = "aseprite")]
             frame_rate: None,
         }
@@ -78,6 +80,12 @@ impl Importer {
         self
     }
 
+    /// Reads this scene of a glTF file, counted from 0, and not the one that the file opens with.
+    pub fn scene(mut self, scene: impl Into<Option<usize>>) -> Self {
+        self.scene = scene.into();
+        self
+    }
+
     /// Reads a file, and any buffers that it names in or under its folder.
     ///
     /// # Errors
@@ -89,7 +97,7 @@ impl Importer {
         let path = path.as_ref();
         let name = path.display().to_string();
         let graph = read_file(path, limits::FILE_BYTES, "the file")
-            .and_then(|bytes| parse(&name, &bytes, Beside::Folder(folder_of(path))));
+            .and_then(|bytes| parse(&name, &bytes, Beside::Folder(folder_of(path)), self.scene));
         self.import(&graph.map_err(|problem| ImportError::new(&name, vec![problem]))?)
     }
 
@@ -105,6 +113,13 @@ impl Importer {
         crate::gltf::buffer_files(bytes)
     }
 
+    /// For the Bevy plugin: the scenes of a glTF file, but for the one that it opens with.
+    #[doc(hidden)]
+    #[cfg(feature = "gltf")]
+    pub fn other_scenes(bytes: &[u8]) -> Vec<usize> {
+        crate::gltf::other_scenes(bytes)
+    }
+
     /// For the Bevy plugin: `load_bytes`, with the contents of the model's `buffer_files`.
     #[doc(hidden)]
     pub fn load_with_files(
@@ -117,7 +132,7 @@ impl Importer {
     }
 
     fn load_beside(&self, name: &str, bytes: &[u8], beside: Beside<'_>) -> Result<Model, ImportError> {
-        self.import(&parse(name, bytes, beside).map_err(|problem| ImportError::new(name, vec![problem]))?)
+        self.import(&parse(name, bytes, beside, self.scene).map_err(|problem| ImportError::new(name, vec![problem]))?)
     }
 
     /// Makes a model of a graph that another loader filled.
@@ -175,7 +190,7 @@ impl Model {
 }
 
 #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
-fn parse(name: &str, bytes: &[u8], beside: Beside<'_>) -> Result<SceneGraph> {
+fn parse(name: &str, bytes: &[u8], beside: Beside<'_>, scene: Option<usize>) -> Result<SceneGraph> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(too_large());
     }
@@ -185,7 +200,7 @@ fn parse(name: &str, bytes: &[u8], beside: Beside<'_>) -> Result<SceneGraph> {
             "this is an Aseprite file, and no model: load it as a `Sprite`, with the `aseprite` feature",
         )),
         #[cfg(feature = "gltf")]
-        Format::Gltf => crate::gltf::read(name, bytes, beside),
+        Format::Gltf => crate::gltf::read(name, bytes, beside, scene),
         #[cfg(not(feature = "gltf"))]
         Format::Gltf => Err(Problem::new(
             ProblemKind::Unsupported,

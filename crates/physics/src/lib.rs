@@ -48,7 +48,7 @@ pub use group::{Groups, IntoGroups};
 pub use handle::{ActorId, NodeId, VolumeId, Weapon};
 pub use model::{
     Actor, BodyKind, BoxKind, Facing, IntoVec3, Part, Parts, Placement, Propagation, Shape, ShapeView, TreeBuilder,
-    TreeNode, Turn, Volume, VolumeTree, blend_poses,
+    TreeNode, Turn, Volume, VolumeTree, blend_poses, mirrored_pose,
 };
 pub use narrow::Explanation;
 pub use poses::RootMotion;

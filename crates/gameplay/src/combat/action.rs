@@ -73,6 +73,8 @@ pub(super) struct Playing {
     pub fade: f32,
     /// Its clip, and the trees that it poses.
     pub clip: Option<(Clip, SmallVec<[VolumeId; 3]>)>,
+    /// The actor that has those trees.
+    pub figure: ActorId,
     pub script: Option<Arc<Script>>,
     /// For a reaction: the way that its root motion goes, in its actor's frame.
     pub heading: Option<Vec3>,
@@ -120,9 +122,9 @@ impl Action {
     pub fn of_move(world: &HitWorld, actor: ActorId, played: &Move, speed: f32) -> Result<Self> {
         world.actor_of_weapon(actor.into())?;
         played.check_numbers()?;
-        let mut swings = SmallVec::new();
+        let (figure, mut swings) = (world.actor_of_weapon(played.figure.unwrap_or(actor).into())?, SmallVec::new());
         for Window { span, strikes } in &played.windows {
-            let strikes = strikes.iter().map(|strike| Strike::of_move(world, actor, strike));
+            let strikes = strikes.iter().map(|strike| Strike::of_move(world, figure, strike));
             swings.push(Swing::new(strikes.collect::<Result<SmallVec<[_; 1]>>>()?, Some(span.clone())));
         }
         let playing = Playing {
@@ -130,7 +132,8 @@ impl Action {
             duration: played.duration,
             speed: checked_amount(speed, "a move's speed")?,
             fade: played.fade,
-            clip: played.clip.as_ref().map(|clip| Ok((clip.clone(), world.trees_for(actor, clip)?))).transpose()?,
+            clip: played.clip.as_ref().map(|clip| Ok((clip.clone(), world.trees_for(figure, clip)?))).transpose()?,
+            figure,
             script: played.script.clone(),
             heading: None,
             reacts_to: None,
@@ -255,7 +258,7 @@ impl Summed for Playing {
         let Self { tag, duration, speed, fade, clip, script, heading, reacts_to, time, marks_passed, plan, .. } = self;
         sum.add(tag).add([duration, speed, fade]).add(script.as_deref()).add(heading).add(time).add(marks_passed);
         sum.add(reacts_to.map(|phase| phase as u8)).add([self.is_new, self.has_hit, self.has_clip_waiting]);
-        sum.add(plan.map(|plan| (plan.timeline, plan.is_fixed)));
+        sum.add(plan.map(|plan| (plan.timeline, plan.is_fixed))).add(self.figure);
         sum.add(clip.as_ref().map(|(clip, _)| clip)).add_all(clip.iter().flat_map(|(_, trees)| trees));
     }
 }

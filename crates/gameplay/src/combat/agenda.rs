@@ -18,8 +18,8 @@ pub(super) struct Agenda {
     pub inputs: Vec<Input>,
     /// It starts as soon as the present move has ended, before any input.
     pub reaction: Option<Box<Action>>,
-    /// If its figure is yet to be given back after a move: the seconds of the fade.
-    pub return_fade: Option<f32>,
+    /// If its figure is yet to be given back after a move: that figure, and the seconds of the fade.
+    pub to_return: Option<(ActorId, f32)>,
     /// What its move has released, and is yet to be fired.
     pub shots: Vec<Launch>,
     /// If its grabber has fallen: where it was at that instant, if that is known.
@@ -109,8 +109,8 @@ impl Combat {
 
 impl Summed for Agenda {
     fn add_to(&self, sum: &mut Checksum) {
-        let Self { clock, inputs, reaction, return_fade, shots, dropped_at } = self;
+        let Self { clock, inputs, reaction, to_return, shots, dropped_at } = self;
         sum.add(clock).add_all(inputs.iter().map(|input| (input.delay, &input.action))).add(reaction.as_deref());
-        sum.add(return_fade).add_all(shots).add(dropped_at);
+        sum.add(to_return).add_all(shots).add(dropped_at);
     }
 }

@@ -21,14 +21,16 @@ impl Combat {
     ) -> Result<Vec<ActorId>> {
         let Some(agenda) = self.agendas.get(&actor) else { return Ok(Vec::new()) };
         let frozen_for = self.time + agenda.clock.frozen_for - now;
-        let (fade, shots) = if agenda.return_fade.is_some() || !agenda.shots.is_empty() {
+        let (to_return, shots) = if agenda.to_return.is_some() || !agenda.shots.is_empty() {
             let agenda = self.agenda_mut(actor);
-            (agenda.return_fade.take(), std::mem::take(&mut agenda.shots))
+            (agenda.to_return.take(), std::mem::take(&mut agenda.shots))
         } else {
             (None, Vec::new())
         };
-        if fade.is_some() && self.move_of(actor).is_none_or(|(_, playing)| playing.clip.is_none()) {
-            director.give_back(actor, fade.filter(|_| self.fallen_phase(actor) != Some(HitPhase::Dead)))?;
+        if let Some((figure, fade)) = to_return
+            && self.move_of(actor).is_none_or(|(_, playing)| playing.clip.is_none() || playing.figure != figure)
+        {
+            director.give_back(figure, Some(fade).filter(|_| self.fallen_phase(actor) != Some(HitPhase::Dead)))?;
         }
         if frozen_for > 0.0 {
             director.freeze(actor, (frozen_for as f32).min(f32::MAX))?;

@@ -38,6 +38,8 @@ pub struct Move {
     pub(super) tag: u64,
     pub(super) windows: Vec<Window>,
     pub(super) clip: Option<Clip>,
+    /// The actor whose trees it poses, if that is not the one that plays it.
+    pub(super) figure: Option<ActorId>,
     pub(super) fade: f32,
     pub(super) script: Option<Arc<Script>>,
 }
@@ -77,12 +79,18 @@ impl Move {
 
     /// A move of `duration` seconds with no clip, for a figure or a weapon that the game animates itself.
     pub fn new(duration: f32) -> Self {
-        Self { duration, tag: 0, windows: Vec::new(), clip: None, fade: 0.0, script: None }
+        Self { duration, tag: 0, windows: Vec::new(), clip: None, figure: None, fade: 0.0, script: None }
     }
 
     /// Has it pose its actor's tree by this clip, and keeps its duration. A shorter clip holds its last pose.
     pub fn with_clip(self, clip: &Clip) -> Self {
         Self { clip: Some(clip.once()), ..self }
+    }
+
+    /// Has its clip pose the trees of another actor, whose parts then strike too: a model that the fighter carries. Like
+    /// the clip, this is not stored.
+    pub fn posing(self, figure: ActorId) -> Self {
+        Self { figure: Some(figure), ..self }
     }
 
     /// Has its clip blend in from the figure's present pose over so many of its seconds, and blend back afterwards.

@@ -1,10 +1,10 @@
 //! Starting and ending moves, and how far each has got.
 
-use hitmask_physics::{ActorId, HitWorld};
+use hitmask_physics::{ActorId, Clip, HitWorld};
 
 use super::action::{Action, ActionId, Plan, Playing};
 use super::{Combat, Move, MoveProgress};
-use crate::error::Result;
+use crate::error::{Result, checked_amount};
 
 impl Combat {
     /// Plays a move on an actor from the next step on, in place of any that it is playing. The move ends by itself.
@@ -63,6 +63,33 @@ impl Combat {
         self.actions.remove(&ActionId::Move(actor)).inspect(|action| self.note_ended(actor, action)).is_some()
     }
 
+    /// Changes the speed of the move that the actor is playing, if any, from the next step on. At zero it waits, as a
+    /// charged blow does. Unlike a [time scale](Self::set_time_scale), it leaves the actor's stun and later moves alone.
+    ///
+    /// # Errors
+    ///
+    /// If the speed is negative or not finite.
+    pub fn set_move_speed(&mut self, actor: ActorId, speed: f32) -> Result<()> {
+        let speed = checked_amount(speed, "a move's speed")?;
+        let playing = self.actions.get_mut(&ActionId::Move(actor)).and_then(|action| action.playing.as_mut());
+        playing.into_iter().for_each(|playing| playing.speed = speed);
+        Ok(())
+    }
+
+    /// Gives the move that the actor is playing another clip from the next step on, if it has one: the same swing, aimed
+    /// anew. Its time and its hits are kept, and its figure cuts to the new clip's pose.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ClipDoesNotFit`](hitmask_physics::Error::ClipDoesNotFit) if the clip fits none of its figure's trees.
+    pub fn set_move_clip(&mut self, world: &HitWorld, actor: ActorId, clip: &Clip) -> Result<()> {
+        let playing = self.actions.get_mut(&ActionId::Move(actor)).and_then(|action| action.playing.as_mut());
+        if let Some(playing) = playing.filter(|playing| playing.clip.is_some()) {
+            playing.clip = Some((clip.once(), world.trees_for(playing.figure, clip)?));
+        }
+        Ok(())
+    }
+
     /// Which move the actor is playing, and how far it has got.
     pub fn playing(&self, actor: ActorId) -> Option<MoveProgress> {
         Some(MoveProgress { tag: self.move_of(actor)?.1.tag, time: self.move_time(actor, 0.0)? })
@@ -111,7 +138,7 @@ impl Combat {
     /// Has the figure of a move that is over go back to the game's own clip, if one is waiting.
     pub(super) fn note_ended(&mut self, actor: ActorId, action: &Action) {
         if let Some(playing) = action.playing.as_ref().filter(|playing| playing.has_clip_waiting) {
-            self.agenda_mut(actor).return_fade = Some(playing.fade);
+            self.agenda_mut(actor).to_return = Some((playing.figure, playing.fade));
         }
     }
 }

@@ -51,9 +51,9 @@ impl Combat {
                 return self.put_action(id, action);
             }
             self.note_ended(actor, &action);
-            if plan.is_some() && action.playing.is_some_and(|playing| playing.clip.is_some()) {
+            if let Some(playing) = action.playing.filter(|playing| plan.is_some() && playing.clip.is_some()) {
                 // The world has been told to play on.
-                self.agenda_mut(actor).return_fade.get_or_insert(0.0);
+                self.agenda_mut(actor).to_return.get_or_insert((playing.figure, 0.0));
             }
         }
         let mut next = match input {

@@ -25,6 +25,7 @@ pub use engine_names::CollisionNames;
 #[cfg(feature = "nif")]
 pub(crate) use name::Letters;
 pub(crate) use name::Primitive;
+pub(crate) use name::after_prefix;
 pub(crate) use piece::{Piece, distance};
 pub(crate) use roles::{Exclusion, Found, Role};
 

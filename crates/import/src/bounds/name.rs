@@ -17,7 +17,7 @@ pub(crate) enum Primitive {
 pub(crate) struct Letters([char; 3]);
 
 /// What follows `ABV` and its separator, at the name's start and after each namespace, as in `Hero:ABV_SnN`.
-fn after_prefix(name: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn after_prefix(name: &str) -> impl Iterator<Item = &str> {
     let starts = std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1));
     starts.filter_map(|name| {
         let (prefix, rest) = name.split_at_checked(3)?;

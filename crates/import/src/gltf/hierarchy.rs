@@ -23,11 +23,11 @@ fn descendants(document: &Document, root: usize) -> impl Iterator<Item = usize> 
 }
 
 impl Hierarchy {
-    /// Takes the default scene, or else the first, or else every node.
-    pub fn of(document: &Document) -> Result<Self> {
+    /// Takes the given scene, or else the default one, or else the first, or else every node.
+    pub fn of(document: &Document, scene: Option<usize>) -> Result<Self> {
         let parents = parents(document)?;
         let roots = roots_above(document, &parents)?;
-        let mut wanted: Vec<usize> = match document.scene.or((!document.scenes.is_empty()).then_some(0)) {
+        let mut wanted: Vec<usize> = match scene.or(document.scene).or((!document.scenes.is_empty()).then_some(0)) {
             Some(scene) => entry(&document.scenes, scene, "scene")?.nodes.clone(),
             None => (0..parents.len()).collect(),
         };

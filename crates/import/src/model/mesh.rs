@@ -43,6 +43,13 @@ impl ModelMesh {
         &self.triangles
     }
 
+    /// Its surface, with the nodes at these frames.
+    pub(super) fn area(&self, frames: &[Pose3]) -> f64 {
+        let points: Vec<_> = self.vertices(frames).map(|point| point.as_dvec3()).collect();
+        let corners = self.triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize]));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+    }
+
     /// Whether bones bend it. A skinned mesh is never tested for touches.
     pub fn is_skinned(&self) -> bool {
         self.skin.is_some()

@@ -139,6 +139,31 @@ impl Model {
         Some(Pose3::from_parts(link.position(translation), link.rotation(rotation)))
     }
 
+    /// The scale for `HitWorld::pose_scaled_tree`, from an engine's local scale: how many times its scale at rest that
+    /// is. Signs are ignored.
+    pub fn local_scale(&self, node: NodeId, scale: Vec3) -> Option<Vec3> {
+        let rest = self.skeleton.rest_scale(node.index())?;
+        // What is flat at rest has no size to compare with, and rounding is no change.
+        let factor = Vec3::select(rest.cmpgt(Vec3::ZERO), scale.abs() / rest, Vec3::ONE);
+        Some(if factor.abs_diff_eq(Vec3::ONE, 1e-5) { Vec3::ONE } else { factor })
+    }
+
+    /// Whether it is mostly scenery, and so should not be [fitted](crate::Fit): it has no skin, or as much surface that
+    /// no bone carries. A level with a skinned flag in it is.
+    pub fn is_scenery(&self) -> bool {
+        let mut is_carried = vec![false; self.ids.len()];
+        self.meshes.iter().flat_map(ModelMesh::joints).for_each(|joint| is_carried[joint] = true);
+        for &node in &self.ids {
+            is_carried[node.index()] |= self.tree.parent(node).is_some_and(|parent| is_carried[parent.index()]);
+        }
+        let frames = self.frames(&[]);
+        let area_of = |is_counted: &dyn Fn(&ModelMesh) -> bool| {
+            self.meshes.iter().filter(|mesh| is_counted(mesh)).map(|mesh| mesh.area(&frames)).sum::<f64>()
+        };
+        !is_carried.contains(&true)
+            || area_of(&|mesh| !mesh.is_skinned() && !is_carried[mesh.place]) >= area_of(&ModelMesh::is_skinned)
+    }
+
     fn name_at(&self, place: usize) -> &str {
         self.tree.name(self.ids[place]).unwrap_or_default()
     }
@@ -156,4 +181,11 @@ pub struct Proxy {
     pub name: String,
     /// Its number in its file: the glTF node, the NIF block, or what `SceneGraph::add` returned.
     pub file_index: usize,
+}
+
+impl Proxy {
+    /// Whether a name is meant for an `ABV` proxy, so that a renderer can hide its node before the model is imported.
+    pub fn is_abv_name(name: &str) -> bool {
+        crate::bounds::after_prefix(name).next().is_some()
+    }
 }

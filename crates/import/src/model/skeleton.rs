@@ -59,6 +59,11 @@ impl Skeleton {
         Self { links, joints: (0..layout.kept.len()).map(joint).collect() }
     }
 
+    /// A node's own scale in its file, without signs.
+    pub(super) fn rest_scale(&self, place: usize) -> Option<Vec3> {
+        Some(DVec3::from_array(columns(&self.joints.get(place)?.node.stretch).map(DVec3::length)).as_vec3())
+    }
+
     /// For each place, whether these tracks deform it.
     pub(super) fn deformed_by(&self, tracks: &[Track]) -> Vec<bool> {
         let mut is_deformed = vec![false; self.links.len()];

@@ -52,6 +52,22 @@ impl ClipBuilder {
         Self { fault: self.fault.or(added.err()), ..self }
     }
 
+    /// The same with a scale for each node, as [`pose_scaled_tree`](crate::HitWorld::pose_scaled_tree) takes them.
+    pub fn scaled_poses(self, time: f32, poses: &[Pose3], scales: &[Vec3]) -> Self {
+        let (tree, mut moved) = (self.tree.clone(), poses.to_vec());
+        let sizes = match [poses.len(), scales.len()].into_iter().find(|&count| count != self.nodes.len()) {
+            Some(poses) => Err(Error::WrongPoseCount { nodes: self.nodes.len(), poses }),
+            None => tree.apply_scales(&mut moved, scales),
+        };
+        match sizes {
+            Ok(sizes) => tree
+                .nodes()
+                .zip(sizes)
+                .fold(self.poses(time, &moved), |clip, (node, size)| clip.sizes(node, [(time, size)])),
+            Err(cause) => Self { fault: self.fault.or(Some(cause)), ..self },
+        }
+    }
+
     /// Adds keys for the size of one node's own shapes: how many times as large they are along each of its axes. At
     /// zero they are off. The nodes under it have sizes and positions of their own.
     pub fn sizes(mut self, node: NodeId, keys: impl IntoIterator<Item = (f32, Vec3)>) -> Self {

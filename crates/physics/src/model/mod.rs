@@ -8,6 +8,7 @@ mod flat;
 mod from_rapier;
 mod grid;
 mod mesh;
+mod mirror;
 mod outline;
 mod parts;
 mod plane;
@@ -24,6 +25,7 @@ mod tree_reach;
 mod volume;
 
 pub use actor::{Actor, BodyKind};
+pub use mirror::mirrored_pose;
 pub use parts::{Part, Parts};
 pub use plane::{Facing, IntoVec3, Turn};
 pub use pose::{Placement, blend_poses};

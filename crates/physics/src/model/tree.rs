@@ -236,6 +236,18 @@ impl VolumeTree {
         self.0.scaled_from.as_ref().map_or(self, |(tree, _)| tree)
     }
 
+    /// Its mirror image along Z, for a figure that is drawn with a negative scale. Give it poses through
+    /// [`mirrored_pose`](crate::mirrored_pose).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnsupportedShape`] if it has a shape of rapier's other than a hull, a cylinder or a cone.
+    pub fn mirrored(&self) -> Result<Self> {
+        let Definition { nodes, parents, sources, .. } = &*self.0;
+        let nodes = nodes.iter().map(|node| node.mirrored()).collect::<Result<_>>()?;
+        Ok(compile(nodes, parents.clone(), sources.clone(), None, self.0.box_kind))
+    }
+
     /// The tree that the game gave, so many times as large.
     pub(crate) fn at_scale(&self, scale: f32) -> Result<Self> {
         let unscaled = self.unscaled().clone();

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glamx::{Pose3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::mirror::{mirrored_point, mirrored_pose, mirrored_triangles};
 use super::tree::{BoxKind, Definition, Sources};
 use super::{Complex, Envelope, Item, Mesh, Placement, Role, Shape, TreeReach, VolumeTree, checked_pose, scaled_pose};
 use crate::bvh::BoxTree;
@@ -119,6 +120,18 @@ impl TreeNode {
             .clone()
             .map(|mesh| Surface { vertices: mesh.vertices.iter().map(|&at| at * scale).collect(), ..mesh });
         Self { name: self.name.clone(), pose: scaled_pose(&self.pose, scale), bound, mesh, ..*self }.checked()
+    }
+
+    pub(super) fn mirrored(&self) -> Result<Self> {
+        let bound = self.bound.as_ref().map(|Bound { shape, offset, flag }| {
+            Ok(Bound { shape: shape.mirrored()?, offset: mirrored_pose(offset), flag: *flag })
+        });
+        let mesh = self.mesh.as_ref().map(|Surface { vertices, triangles }| Surface {
+            vertices: vertices.iter().copied().map(mirrored_point).collect(),
+            triangles: mirrored_triangles(triangles),
+        });
+        let (name, pose) = (self.name.clone(), mirrored_pose(&self.pose));
+        Self { name, pose, bound: bound.transpose()?, mesh, ..*self }.checked()
     }
 
     fn checked(mut self) -> Result<Self> {

@@ -14,6 +14,17 @@ use crate::error::{checked_amount, require};
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedFighter(pub(super) StoredFighter);
 
+impl SavedFighter {
+    /// The actors that its swings have met or clashed with, whose new handles a load asks for. Some may come twice.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        let StoredFighter { playing, attacks, .. } = &self.0;
+        let all = playing.iter().map(|it| &it.progress).chain(attacks.iter().map(|it| &it.progress));
+        all.flat_map(|progress| &progress.swings).flat_map(|StoredSwing { met, clashed, .. }| {
+            met.iter().map(|it| it.victim).chain(clashed.iter().map(|it| it.actor))
+        })
+    }
+}
+
 stored_as!(SavedFighter: StoredFighter as Versioned);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

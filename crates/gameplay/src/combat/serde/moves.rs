@@ -53,7 +53,7 @@ impl Grown for StoredMove {
 }
 
 impl StoredMove {
-    fn of(&Move { duration, tag, ref windows, fade, ref script, clip: _ }: &Move) -> Self {
+    fn of(&Move { duration, tag, ref windows, fade, ref script, clip: _, figure: _ }: &Move) -> Self {
         let marks = || script.iter().flat_map(|script| &script.marks);
         Self {
             duration,
