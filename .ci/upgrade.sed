@@ -15,3 +15,5 @@ s/\bFit::tight\b/Fit::new/g
 # A weapon that is reported with nothing is refused. Only the game knows its victims' group: this is for the program in
 # docs/saving.md, which has none.
 s/^\( *\)combat\.play(&world, knight, &slash\.wielding(sword), 1\.0)?;$/\1world.report(Groups::all(), Groups::all());\n&/
+# A model that is loaded ahead of its HitModel is loaded through its settings, which also works beside a .meta file.
+s/^\( *\)\([a-z_]*\.resource::<AssetServer>()\)\.load(\("[^"#]*\.gl\(b\|tf\)"\))$/\1bevy_hitmask::HitModelSettings::default().load(\2, \3)/

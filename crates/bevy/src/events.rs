@@ -74,7 +74,9 @@ pub struct Hit {
     pub hurtbox: Entity,
     /// The name of the bone that was struck, or else the `Name` of a hurtbox under the victim.
     pub part: Option<String>,
-    /// The entity that struck: the arrow.
+    /// The entity of that bone, if the model's scene has been spawned: where to hang an arrow or a wound.
+    pub bone: Option<Entity>,
+    /// The entity that struck: the arrow. For a [shot](crate::HitCommands::shoot), the shooter.
     pub weapon: Entity,
     /// The weapon's root [owner](crate::OwnedBy), even if despawned: the archer. The weapon itself if it has none.
     pub owner: Entity,
@@ -86,12 +88,15 @@ pub struct Hit {
     pub absorbed: f32,
     /// For how many seconds it stuns, if it does.
     pub stun: Option<f32>,
+    /// For how many seconds it freezes its wielder and its victim.
+    pub hit_stop: f32,
     /// What came of it.
     pub outcome: HitOutcome,
-    /// Where, with the normal pointing out of the victim, if
-    /// [contacts](crate::HitmaskPlugin::report_contacts) are reported.
+    /// When it landed, in seconds since the plugin's first step. It may lie within the step.
+    pub time: f64,
+    /// Where, with the normal pointing out of the victim.
     pub contact: Option<Contact>,
-    /// The velocity of the weapon at the contact, in metres a second. `None` without a contact.
+    /// The velocity of the weapon at the contact, in metres a second.
     pub weapon_velocity: Option<Vec3>,
     /// The [`Move`](crate::Move) that the victim was playing at that instant, and how far it had got.
     pub victim_move: Option<MoveProgress>,
@@ -112,4 +117,27 @@ pub struct SweepStopped {
     pub position: Vec3,
     /// The seconds of the step that were left, for a ricochet.
     pub time_left: f32,
+}
+
+/// A [`Move`](crate::Move) has reached one of its [marks](crate::Move::mark).
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MarkReached {
+    /// The fighter, whose observers are told.
+    pub entity: Entity,
+    /// The mark's number.
+    pub tag: u64,
+    /// When, in seconds since the plugin's first step. It may lie within the step.
+    pub time: f64,
+}
+
+/// A [`HitModel`](crate::HitModel) can be hit, and follows the bones of its scene. It is told again after a reload.
+///
+/// It waits for the scene of a `WorldAssetRoot`, so [`HitQuery::bone`](crate::HitQuery::bone) then finds a hand to put a
+/// sword in.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HitModelReady {
+    /// The entity with the model, whose observers are told.
+    pub entity: Entity,
 }

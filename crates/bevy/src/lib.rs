@@ -26,20 +26,29 @@
 //! |---|---|
 //! | What hit whom | [`Hit`] |
 //! | What began or ceased to touch | [`TouchFound`] and [`TouchLost`], or [`HitMasks`] |
+//! | How to swing a sword, or to shoot | [`Move`] and [`HitCommands`] |
+//! | Boxes for each frame of a sprite | [`HitSprite`] |
 //! | What a ray or a shape hits, or why two entities do not touch | [`HitQuery`] |
 //!
 //! The feature `gizmos` adds `HitGizmosPlugin`, which draws every volume.
 
 #![forbid(unsafe_code)]
 
-mod asset;
+mod animation;
+mod assets;
+mod cloning;
+mod commands;
 mod components;
+mod edges;
 mod events;
+mod flat;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod mirror;
 mod notices;
 mod plugin;
+mod propagate;
+mod proxies;
 mod query;
 mod step;
 mod stretch;
@@ -47,12 +56,14 @@ mod stretch;
 /// The library under the plugin, for its importer and for the types that events carry.
 pub use hitmask;
 
-pub use asset::HitModelAsset;
+pub use assets::{HitModelAsset, HitModelFit, HitModelSettings, HitSpriteAsset, HitSpriteSettings};
+pub use commands::HitCommands;
 pub use components::{
-    Attack, HitGroups, HitMasks, HitModel, HitShape, HitTimeScale, Hitbox, Hurtable, HurtablePart, Move, MoveWindow,
-    OwnedBy, Teleport,
+    Attack, HitGroups, HitLag, HitMasks, HitModel, HitProgress, HitShape, HitSprite, HitSpriteFrame, HitTeam,
+    HitTimeScale, HitWeapon, Hitbox, Hurtable, HurtablePart, InFlight, Move, MoveClip, MoveKick, MoveMark, MoveShot,
+    MoveSpan, MoveWindow, OwnedBy, Projectile, QueuedMove, SpanEffect, Teleport,
 };
-pub use events::{Hit, HitSide, SweepStopped, TouchFound, TouchLost};
+pub use events::{Hit, HitModelReady, HitSide, MarkReached, SweepStopped, TouchFound, TouchLost};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{HitGizmos, HitGizmosPlugin};
 pub use plugin::{HitmaskPlugin, HitmaskSystems};
@@ -67,8 +78,9 @@ pub mod prelude {
     pub use hitmask::{Groups, HitOutcome, HitPhase, LostReason, Verdict, groups};
 
     pub use crate::{
-        Attack, Hit, HitMasks, HitModel, HitQuery, HitShape, HitTimeScale, Hitbox, HitmaskPlugin, HitmaskSystems,
-        Hurtable, Move, OwnedBy, SweepStopped, Teleport, TouchFound, TouchLost,
+        Attack, Hit, HitCommands, HitLag, HitMasks, HitModel, HitModelReady, HitQuery, HitShape, HitSprite,
+        HitSpriteFrame, HitTeam, HitTimeScale, HitWeapon, Hitbox, HitmaskPlugin, HitmaskSystems, Hurtable, InFlight,
+        MarkReached, Move, OwnedBy, Projectile, QueuedMove, SweepStopped, Teleport, TouchFound, TouchLost,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{HitGizmos, HitGizmosPlugin};

@@ -3,19 +3,28 @@
 //! A step finds changed values by their ticks. What a tick cannot tell is noted here by observers: that something is
 //! gone, and where an entity was at the moment that it was spawned or teleported.
 
-use bevy_asset::AssetEvent;
+use std::collections::VecDeque;
+
+use bevy_animation::AnimationClip;
+use bevy_asset::{Asset, AssetEvent, AssetId};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityIndexMap, EntityIndexSet};
-use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
+use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::RelationshipHookMode;
+use bevy_ecs::system::SystemChangeTick;
 use bevy_ecs::world::DeferredWorld;
+use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
 
-use crate::asset::HitModelAsset;
-use crate::components::{Attack, HitModel, HitTimeScale, Hitbox, Hurtable, Move, OwnedBy, Teleport, Tracked};
+use crate::commands::Order;
+use crate::components::{
+    Attack, Commanded, HitLag, HitModel, HitProgress, HitSprite, HitTeam, HitTimeScale, HitWeapon, Hitbox, Hurtable,
+    Move, OwnedBy, QueuedMove, Teleport,
+};
 
 /// More ancestors than this are taken for a cycle of `ChildOf`, which Bevy allows.
 pub(crate) const MOST_ANCESTORS: usize = 4096;
@@ -30,20 +39,42 @@ pub(crate) struct Notices {
     /// Where each new swept entity, and each of its ancestors, was when it was spawned.
     pub spawned_at: EntityHashMap<Transform>,
     /// The entities that a saved scene has spawned. Where they were on their way to being whole is of no account.
-    loaded: EntityHashSet,
+    in_scenes: EntityHashSet,
+    /// The entities whose `HitProgress` a saved scene has written.
+    pub loaded: EntityIndexSet,
     /// The entities that were teleported or are no longer disabled, and where they were put if that is known.
     pub teleported_to: EntityIndexMap<Option<Transform>>,
+    /// The tracked entities whose `Transform` was inserted, and not only changed.
+    pub put: EntityHashSet,
+    /// The entities that are no longer disabled.
+    pub revived: EntityHashSet,
+    /// Whether a hitbox or a model has been off, and whether on, at the end of a frame that no step has seen.
+    pub switched: EntityIndexMap<[bool; 2]>,
     /// The entities that were given an `Attack`.
     pub attacks: EntityIndexSet,
-    /// The entities that were given a `Move`.
-    pub moves: EntityIndexSet,
+    /// The entities that were given a `Move`, with the game's time at the start of that frame.
+    pub moves: EntityIndexMap<f64>,
+    /// The entities that were given a `QueuedMove`.
+    pub queued: EntityIndexSet,
+    pub orders: Vec<(Entity, Order)>,
+    /// The fighters that were cloned with a move, each with its clone.
+    clones: Vec<[Entity; 2]>,
     /// The entities with a `HitModel` under which something was added or named, and may be a bone.
     pub grown_models: EntityIndexSet,
-    /// Whether any model has been loaded, reloaded or removed.
+    /// Whether any model or sprite has been loaded, reloaded or removed.
     pub has_new_assets: bool,
+    /// The clips that have been changed or removed.
+    pub old_clips: Vec<AssetId<AnimationClip>>,
 }
 
 impl Notices {
+    /// Whatever a loaded entity was doing is over, and it has not travelled to its place.
+    pub fn note_loaded(&mut self, entity: Entity) {
+        self.loaded.insert(entity);
+        self.changed.insert(entity);
+        self.teleported_to.entry(entity).or_default();
+    }
+
     /// The entity's `Transform`, if the game has written it since the last step.
     pub fn new_transform(&self, world: &World, entity: Entity) -> Option<Transform> {
         let transform = world.get_entity(entity).ok()?.get_ref::<Transform>()?;
@@ -52,14 +83,27 @@ impl Notices {
 }
 
 #[derive(Resource, Default)]
-struct Watch {
+pub(crate) struct Watch {
     notices: Notices,
     /// The components that disable an entity, and have observers.
     disabling: Vec<ComponentId>,
+    /// The fighter whose queued move the plugin is itself inserting as his `Move`.
+    starting: Option<Entity>,
+    /// The models under which there may be proxies that show.
+    unsearched_models: EntityHashSet,
+}
+
+impl Watch {
+    pub fn take_unsearched_models(&mut self) -> impl Iterator<Item = Entity> {
+        self.unsearched_models.drain()
+    }
 }
 
 /// Each component whose coming or going concerns a tracked entity.
-type Watched = (Tracked, Hitbox, HitModel, Hurtable, Attack, Move, HitTimeScale, OwnedBy, ChildOf, Name);
+type Watched = (
+    (HitProgress, Hitbox, HitModel, HitSprite, Hurtable, Attack, Move, QueuedMove),
+    (HitTimeScale, HitTeam, HitLag, HitWeapon, Commanded, OwnedBy, ChildOf, Name),
+);
 
 /// Adds the observers.
 pub(crate) fn watch(world: &mut World) {
@@ -67,9 +111,14 @@ pub(crate) fn watch(world: &mut World) {
     world.add_observer(|on: On<Insert<Watched>>, mut world: DeferredWorld| note_change(&mut world, on.entity));
     world.add_observer(|on: On<Remove<Watched>>, mut world: DeferredWorld| note_change(&mut world, on.entity));
     world.add_observer(|on: On<Insert<Attack>>, mut watch: ResMut<Watch>| _ = watch.notices.attacks.insert(on.entity));
-    world.add_observer(|on: On<Insert<Move>>, mut watch: ResMut<Watch>| _ = watch.notices.moves.insert(on.entity));
+    world.add_observer(|on: On<Insert<QueuedMove>>, mut watch: ResMut<Watch>| {
+        _ = watch.notices.queued.insert(on.entity)
+    });
+    world.add_observer(|on: On<Insert<HitModel>>, mut watch: ResMut<Watch>| {
+        _ = watch.unsearched_models.insert(on.entity)
+    });
     world.add_observer(|on: On<Insert<Teleport>>, mut world: DeferredWorld| note_teleport(&mut world, on.entity));
-    world.add_observer(note_end_of_move);
+    world.add_observer(note_move);
     world.add_observer(note_spawn);
     world.add_observer(note_new_transform);
     world.add_observer(note_possible_bone);
@@ -78,15 +127,92 @@ pub(crate) fn watch(world: &mut World) {
 /// Takes all that has been noted, for a step.
 pub(crate) fn take(world: &mut World) -> Notices {
     watch_disabling(world);
+    for pair in std::mem::take(&mut world.resource_mut::<Watch>().notices.clones) {
+        crate::cloning::map_deep_weapons(world, pair);
+    }
     // Whatever is changed from here on, even by this step's observers, is newer than this tick.
     let now = world.increment_change_tick();
     std::mem::replace(&mut world.resource_mut::<Watch>().notices, Notices { last_step: now, ..Notices::default() })
 }
 
-pub(crate) fn read_asset_events(mut events: MessageReader<AssetEvent<HitModelAsset>>, mut commands: Commands) {
-    if events.read().count() > 0 {
-        commands.queue(|world: &mut World| world.resource_mut::<Watch>().notices.has_new_assets = true);
+pub(crate) fn last_step(world: &World) -> Tick {
+    world.resource::<Watch>().notices.last_step
+}
+
+/// The game's time, by which Bevy animates.
+pub(crate) fn now(world: &World) -> f64 {
+    world.get_resource::<Time<Virtual>>().map_or(0.0, Time::elapsed_secs_f64)
+}
+
+pub(crate) fn note_order(world: &mut World, entity: Entity, order: Order) {
+    world.get_resource_mut::<Watch>().into_iter().for_each(|mut watch| watch.notices.orders.push((entity, order)));
+}
+
+pub(crate) fn note_clone(world: &mut World, pair: [Entity; 2]) {
+    world.get_resource_mut::<Watch>().into_iter().for_each(|mut watch| watch.notices.clones.push(pair));
+}
+
+/// Whether the entity has been given a `Move` since the last step, and whether a `QueuedMove`.
+pub(crate) fn has_new_moves(world: &World, entity: Entity) -> [bool; 2] {
+    let notices = &world.resource::<Watch>().notices;
+    [notices.moves.contains_key(&entity), notices.queued.contains(&entity)]
+}
+
+/// Inserts the `Move` that a fighter is playing already.
+pub(crate) fn start_queued_move(world: &mut World, entity: Entity, next: Move) {
+    world.resource_mut::<Watch>().starting = Some(entity);
+    world.get_entity_mut(entity).into_iter().for_each(|mut fighter| _ = fighter.insert(next.clone()));
+    world.resource_mut::<Watch>().starting = None;
+}
+
+pub(crate) fn is_starting_queued_move(world: &World, entity: Entity) -> bool {
+    world.get_resource::<Watch>().is_some_and(|watch| watch.starting == Some(entity))
+}
+
+pub(crate) fn read_asset_events<A: Asset>(mut events: MessageReader<AssetEvent<A>>, mut watch: ResMut<Watch>) {
+    watch.notices.has_new_assets |= events.read().count() > 0;
+}
+
+/// A server may have no clips at all.
+pub(crate) fn read_clip_events(
+    events: Option<Res<Messages<AssetEvent<AnimationClip>>>>,
+    mut cursor: Local<MessageCursor<AssetEvent<AnimationClip>>>,
+    mut watch: ResMut<Watch>,
+) {
+    let Some(events) = events else { return };
+    for event in cursor.read(&events) {
+        if let AssetEvent::Modified { id } | AssetEvent::Removed { id } = *event {
+            watch.notices.old_clips.push(id);
+        }
     }
+}
+
+/// With fixed steps, a frame may have none. A hitbox that is off or on for just that frame must still count as such.
+pub(crate) fn note_switches(
+    hitboxes: Query<(Entity, Ref<Hitbox>), Changed<Hitbox>>,
+    models: Query<(Entity, Ref<HitModel>), Changed<HitModel>>,
+    ticks: SystemChangeTick,
+    mut watch: ResMut<Watch>,
+) {
+    let hitboxes = hitboxes.iter().map(|(entity, it)| (entity, it.last_changed(), it.enabled));
+    let notices = &mut watch.notices;
+    for (entity, changed, is_on) in
+        hitboxes.chain(models.iter().map(|(entity, it)| (entity, it.last_changed(), it.enabled)))
+    {
+        if changed.is_newer_than(notices.last_step, ticks.this_run()) {
+            notices.switched.entry(entity).or_default()[usize::from(is_on)] = true;
+        }
+    }
+}
+
+/// A fighter and all under it, nearest first, but for the other victims and what is under those.
+pub(crate) fn own_family(world: &World, fighter: Entity) -> impl Iterator<Item = Entity> {
+    let mut open = VecDeque::from([fighter]);
+    std::iter::from_fn(move || {
+        let children = world.get::<Children>(*open.front()?).into_iter().flatten();
+        open.extend(children.filter(|&&child| child != fighter && world.get::<Hurtable>(child).is_none()));
+        open.pop_front()
+    })
 }
 
 /// The entity, its parent, and so on upwards. It ends after [`MOST_ANCESTORS`].
@@ -106,8 +232,9 @@ fn watch_disabling(world: &mut World) {
     for id in filters.disabling_ids().filter(|id| !known.contains(id)).collect::<Vec<_>>() {
         let disabled = |on: On<Insert<()>>, mut world: DeferredWorld| note_change(&mut world, on.entity);
         let enabled = |on: On<Remove<()>>, mut world: DeferredWorld| {
-            if world.entity(on.entity).contains::<Tracked>() {
+            if world.entity(on.entity).contains::<HitProgress>() {
                 note_teleport(&mut world, on.entity);
+                world.resource_mut::<Watch>().notices.revived.insert(on.entity);
             }
         };
         world.spawn(Observer::new(disabled).with_component(id));
@@ -117,7 +244,7 @@ fn watch_disabling(world: &mut World) {
 }
 
 fn note_change(world: &mut DeferredWorld, entity: Entity) {
-    if world.entity(entity).contains::<Tracked>()
+    if world.entity(entity).contains::<HitProgress>()
         && let Some(mut watch) = world.get_resource_mut::<Watch>()
     {
         watch.notices.changed.insert(entity);
@@ -127,7 +254,7 @@ fn note_change(world: &mut DeferredWorld, entity: Entity) {
 fn note_teleport(world: &mut DeferredWorld, entity: Entity) {
     let Some(watch) = world.get_resource::<Watch>() else { return };
     // A transform that has not changed is where the entity leaves from. The game is yet to set where it goes.
-    let place = watch.notices.new_transform(world, entity).filter(|_| !watch.notices.loaded.contains(&entity));
+    let place = watch.notices.new_transform(world, entity).filter(|_| !watch.notices.in_scenes.contains(&entity));
     world.resource_mut::<Watch>().notices.teleported_to.insert(entity, place);
 }
 
@@ -138,14 +265,15 @@ pub(crate) fn note_loading(mut world: DeferredWorld, context: HookContext) {
     if let (RelationshipHookMode::Skip, Some(mut watch)) =
         (context.relationship_hook_mode, world.get_resource_mut::<Watch>())
     {
-        watch.notices.loaded.insert(context.entity);
+        watch.notices.in_scenes.insert(context.entity);
     }
 }
 
-/// A move has made its weapons swept. A refresh gives them their own setting again.
-fn note_end_of_move(on: On<Discard<Move>>, moves: Query<&Move, Allow<Disabled>>, mut watch: ResMut<Watch>) {
-    let windows = moves.get(on.entity).into_iter().flat_map(|ended| &ended.windows);
-    watch.notices.changed.extend(windows.map(|window| window.weapon));
+fn note_move(on: On<Insert<Move>>, time: Option<Res<Time<Virtual>>>, mut watch: ResMut<Watch>) {
+    if watch.starting.take_if(|fighter| *fighter == on.entity).is_none() {
+        let frame_start = time.map_or(0.0, |time| time.elapsed_secs_f64() - time.delta_secs_f64());
+        watch.notices.moves.insert(on.entity, frame_start);
+    }
 }
 
 /// A swept entity may be moved before its first step, which must then sweep it from where it was spawned.
@@ -153,7 +281,7 @@ fn note_spawn(on: On<Insert<(Hitbox, HitModel, ChildOf)>>, mut world: DeferredWo
     let found = world.entity(on.entity);
     let is_swept =
         found.get::<Hitbox>().is_some_and(|it| it.swept) || found.get::<HitModel>().is_some_and(|it| it.swept);
-    if is_swept && !world.resource::<Watch>().notices.loaded.contains(&on.entity) {
+    if is_swept && !world.resource::<Watch>().notices.in_scenes.contains(&on.entity) {
         let with_transform = |entity| Some((entity, *world.get::<Transform>(entity)?));
         for (entity, transform) in with_ancestors(&world, on.entity).filter_map(with_transform).collect::<Vec<_>>() {
             world.resource_mut::<Watch>().notices.spawned_at.entry(entity).or_insert(transform);
@@ -164,7 +292,9 @@ fn note_spawn(on: On<Insert<(Hitbox, HitModel, ChildOf)>>, mut world: DeferredWo
 /// A `Transform` that is inserted after a spawn or a teleport says where that put the entity.
 fn note_new_transform(on: On<Insert<Transform>>, mut world: DeferredWorld) {
     let Some(&transform) = world.get::<Transform>(on.entity) else { return };
+    let is_tracked = world.entity(on.entity).contains::<HitProgress>();
     let notices = &mut world.resource_mut::<Watch>().into_inner().notices;
+    notices.put.extend(is_tracked.then_some(on.entity));
     notices.spawned_at.entry(on.entity).and_modify(|place| *place = transform);
     notices.teleported_to.entry(on.entity).and_modify(|place| *place = Some(transform));
 }
@@ -172,6 +302,8 @@ fn note_new_transform(on: On<Insert<Transform>>, mut world: DeferredWorld) {
 fn note_possible_bone(on: On<Insert<(ChildOf, Name)>>, mut world: DeferredWorld) {
     let models = with_ancestors(&world, on.entity).skip(1).filter(|&above| world.get::<HitModel>(above).is_some());
     for model in models.collect::<Vec<_>>() {
-        world.resource_mut::<Watch>().notices.grown_models.insert(model);
+        let mut watch = world.resource_mut::<Watch>();
+        watch.notices.grown_models.insert(model);
+        watch.unsearched_models.insert(model);
     }
 }

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use bevy_app::{App, Plugin, PostUpdate};
-use bevy_asset::{AssetApp, AssetEventSystems, AssetServer, Assets};
+use bevy_animation::{advance_animations, animate_targets};
+use bevy_app::{AnimationSystems, App, Last, Plugin, PostUpdate};
 use bevy_camera::visibility::VisibilitySystems;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_transform::TransformSystems;
 use hitmask::{Groups, HitWorld, IntoGroups, Verdict};
 
-use crate::asset::{HitModelAsset, HitModelLoader};
-use crate::components::{Attack, HitMasks, HitModel, HitTimeScale, Hitbox, Hurtable, Move, OwnedBy, Teleport};
-use crate::events::{Hit, SweepStopped, TouchFound, TouchLost};
+use crate::components::{
+    Attack, HitLag, HitMasks, HitModel, HitProgress, HitSprite, HitSpriteFrame, HitTeam, HitTimeScale, HitWeapon,
+    Hitbox, Hurtable, Move, OwnedBy, QueuedMove, Teleport,
+};
+use crate::events::{Hit, HitModelReady, MarkReached, SweepStopped, TouchFound, TouchLost};
 use crate::mirror::{Judge, Mirror};
-use crate::{notices, step};
+use crate::{assets, edges, notices, proxies, step};
 
 /// Finds touches and hits, once in each run of its schedule. That run is a *step*.
 ///
@@ -31,6 +33,7 @@ pub struct HitmaskPlugin {
     schedule: InternedScheduleLabel,
     reported: Vec<[Groups; 2]>,
     with_contacts: Vec<[Groups; 2]>,
+    history: (Groups, u32),
     judge: Option<Judge>,
 }
 
@@ -47,7 +50,13 @@ impl Default for HitmaskPlugin {
 impl HitmaskPlugin {
     /// A plugin that steps in this schedule, by that schedule's `Time`: `FixedPostUpdate`, for fixed steps.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), reported: Vec::new(), with_contacts: Vec::new(), judge: None }
+        Self {
+            schedule: schedule.intern(),
+            reported: Vec::new(),
+            with_contacts: Vec::new(),
+            history: (Groups::empty(), 0),
+            judge: None,
+        }
     }
 
     /// Reports touches between any group of `a` and any group of `b`. No other pairs are searched for.
@@ -56,13 +65,21 @@ impl HitmaskPlugin {
         self
     }
 
-    /// Like [`report`](Self::report), and their touches and hits carry a point and a normal.
+    /// Like [`report`](Self::report), and their touches carry a point and a normal.
     pub fn report_contacts(mut self, a: impl IntoGroups, b: impl IntoGroups) -> Self {
         self.with_contacts.push([a.into_groups(), b.into_groups()]);
         self
     }
 
-    /// Shows each hit to this function before it lands, in order of time. It may change the hit's `damage` and `stun`.
+    /// Keeps where the hitboxes of these groups were in the last so many steps, for a [`HitLag`] and for
+    /// [`HitSearch::at_step`](crate::HitSearch::at_step).
+    #[doc(alias = "lag compensation")]
+    pub fn record_history(self, groups: impl IntoGroups, steps: u32) -> Self {
+        Self { history: (groups.into_groups(), steps), ..self }
+    }
+
+    /// Shows each hit to this function before it lands, in order of time. It may change the hit's `damage`, `stun`
+    /// and `hit_stop`, and break a guard by setting its `outcome` to `Hurt`.
     ///
     /// ```
     /// # use {bevy_ecs::prelude::*, bevy_hitmask::prelude::*};
@@ -77,7 +94,7 @@ impl HitmaskPlugin {
     /// });
     /// ```
     ///
-    /// A damage or a stun that it leaves negative or not finite counts as none, with a warning.
+    /// A number that it leaves negative or not finite counts as none, with a warning.
     pub fn judge(self, judge: impl Fn(&mut Hit, &World) -> Verdict + Send + Sync + 'static) -> Self {
         Self { judge: Some(Arc::new(judge)), ..self }
     }
@@ -89,34 +106,50 @@ impl Plugin for HitmaskPlugin {
         let mut world = HitWorld::inline();
         self.reported.iter().for_each(|&[a, b]| world.report(a, b));
         self.with_contacts.iter().for_each(|&[a, b]| world.report_contacts(a, b));
+        world.record_history(self.history.0, self.history.1);
 
-        app.insert_resource(Mirror::new(world, self.judge.clone()))
-            .register_type::<(Hitbox, HitModel, HitMasks, Hurtable, Attack, Move, HitTimeScale, OwnedBy, Teleport)>()
+        let is_after_animation = self.schedule == PostUpdate.intern();
+        app.insert_resource(Mirror::new(world, self.judge.clone(), is_after_animation))
+            .register_type::<(Hitbox, HitModel, HitSprite, HitSpriteFrame, HitMasks, Hurtable, HitProgress, Teleport)>()
+            .register_type::<(Attack, Move, QueuedMove, HitTimeScale, OwnedBy, HitTeam, HitLag, HitWeapon)>()
             .add_message::<TouchFound>()
             .add_message::<TouchLost>()
             .add_message::<Hit>()
             .add_message::<SweepStopped>()
+            .add_message::<MarkReached>()
+            .add_message::<HitModelReady>()
             // The step hides proxies, which must not be drawn for a frame first.
             .configure_sets(
                 self.schedule,
                 HitmaskSystems.after(TransformSystems::Propagate).before(VisibilitySystems::VisibilityPropagate),
             )
-            .add_systems(self.schedule, step::step.in_set(HitmaskSystems));
+            .add_systems(self.schedule, step::step.in_set(HitmaskSystems))
+            .add_systems(
+                PostUpdate,
+                proxies::hide_while_loading.after(HitmaskSystems).before(VisibilitySystems::VisibilityPropagate),
+            );
+
+        let keep_time = step::keep_animations_in_time.after(advance_animations).before(animate_targets);
+        let pose = step::pose_bones.after(AnimationSystems);
+        let has_moves = |mirror: Res<Mirror>| mirror.has_moves();
+        app.add_systems(
+            PostUpdate,
+            (keep_time, pose)
+                .chain()
+                .before(TransformSystems::Propagate)
+                .before(HitmaskSystems)
+                .distributive_run_if(has_moves),
+        );
+        if !is_after_animation {
+            app.add_systems(Last, notices::note_switches);
+        }
         notices::watch(app.world_mut());
-        register_models(app);
+        edges::show_to_both_clocks(app, self.schedule);
+        assets::register(app);
     }
 
     /// The asset server may have been added after this plugin.
     fn finish(&self, app: &mut App) {
-        register_models(app);
-    }
-}
-
-/// Does nothing if there is no asset server, as in a game that has only shapes, or if it has been done.
-fn register_models(app: &mut App) {
-    if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<HitModelAsset>>() {
-        app.init_asset::<HitModelAsset>()
-            .register_asset_loader(HitModelLoader)
-            .add_systems(PostUpdate, notices::read_asset_events.after(AssetEventSystems).before(HitmaskSystems));
+        assets::register(app);
     }
 }

@@ -4,11 +4,15 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Isometry3d;
-use bevy_shape::prelude::Ray3d;
-use hitmask::{ActorId, Contact, Error, Explanation, IntoGroups, Pose3, QueryHit, Search, Side, StepStats, VolumeId};
+use bevy_shape::prelude::{Ray2d, Ray3d};
+use bevy_transform::components::Transform;
+use hitmask::{
+    ActorId, Contact, Error, Explanation, IntoGroups, IntoVec3, Pose3, QueryHit, Search, Side, StepStats, VolumeId,
+};
 
-use crate::components::{HitModel, HitShape, Hitbox, OwnedBy};
+use crate::components::{HitModel, HitShape, HitSprite, Hitbox, OwnedBy};
 use crate::events::HitSide;
+use crate::flat::flattened;
 use crate::mirror::{Label, Mirror};
 use crate::notices::MOST_ANCESTORS;
 use crate::stretch::Stretch;
@@ -39,10 +43,11 @@ pub struct HitQuery<'w, 's> {
     present: Query<'w, 's, (), HasVolumes>,
     names: Query<'w, 's, &'static Name, Allow<Disabled>>,
     links: Query<'w, 's, (Option<&'static OwnedBy>, Option<&'static ChildOf>), Allow<Disabled>>,
-    models: Query<'w, 's, (), With<HitModel>>,
+    models: Query<'w, 's, (), HasFile>,
 }
 
-type HasVolumes = Or<(With<Hitbox>, With<HitModel>)>;
+type HasFile = Or<(With<HitModel>, With<HitSprite>)>;
+type HasVolumes = Or<(With<Hitbox>, With<HitModel>, With<HitSprite>)>;
 
 /// A ray or a shape that is ready to be asked about.
 /// Groups need not be [reported](crate::HitmaskPlugin::report) for that.
@@ -52,8 +57,16 @@ type HasVolumes = Or<(With<Hitbox>, With<HitModel>)>;
 pub struct HitSearch<'a, F = fn(Entity) -> bool> {
     mirror: &'a Mirror,
     entities: &'a dyn Entities,
-    query: Result<hitmask::Query, Error>,
+    asked: Asked,
     keep: F,
+}
+
+struct Asked {
+    query: Result<hitmask::Query, Error>,
+    is_2d: bool,
+    ignored: Option<Entity>,
+    /// The step of the past that it is asked of.
+    step: Option<f64>,
 }
 
 /// What a ray or a shape has hit.
@@ -75,11 +88,19 @@ trait Entities {
 
     /// Its actor. For an entity with none, such as a gun with no hitbox, an actor with the same root owner.
     fn kin(&self, entity: Entity) -> Option<ActorId>;
+
+    /// Whether it is that ancestor, or is under it.
+    fn is_under(&self, entity: Entity, ancestor: Entity) -> bool;
 }
 
 impl Entities for HitQuery<'_, '_> {
     fn has(&self, entity: Entity) -> bool {
         self.present.contains(entity)
+    }
+
+    fn is_under(&self, entity: Entity, ancestor: Entity) -> bool {
+        let lineage = std::iter::successors(Some(entity), |&below| Some(self.links.get(below).ok()?.1?.parent()));
+        lineage.take(MOST_ANCESTORS).any(|it| it == ancestor)
     }
 
     fn kin(&self, mut entity: Entity) -> Option<ActorId> {
@@ -101,10 +122,16 @@ impl HitQuery<'_, '_> {
     /// A ray of this length, which meets these groups.
     #[doc(alias = "raycast", alias = "cast_ray")]
     pub fn ray(&self, ray: Ray3d, length: f32, groups: impl IntoGroups) -> HitSearch<'_> {
-        self.search(Ok(hitmask::Query::ray(ray.origin, *ray.direction, length, groups)))
+        self.search(Ok(hitmask::Query::ray(ray.origin, *ray.direction, length, groups)), false)
     }
 
-    /// A shape at this place, which meets these groups. A `Vec3` or an `Isometry3d` will do as a place.
+    /// The same in 2D.
+    pub fn ray_2d(&self, ray: Ray2d, length: f32, groups: impl IntoGroups) -> HitSearch<'_> {
+        self.search(Ok(hitmask::Query::ray(ray.origin, *ray.direction, length, groups)), true)
+    }
+
+    /// A shape at this place, which meets these groups. A `Vec3` or an `Isometry3d` will do as a place. For a 2D shape, its
+    /// z is ignored.
     #[doc(alias = "overlap", alias = "cast_shape")]
     pub fn shape(
         &self,
@@ -112,8 +139,42 @@ impl HitQuery<'_, '_> {
         place: impl Into<Isometry3d>,
         groups: impl IntoGroups,
     ) -> HitSearch<'_> {
-        let shape = shape.into().stretched(&Stretch::NONE);
-        self.search(shape.map(|shape| hitmask::Query::shape(shape, pose(place.into()), groups)))
+        let shape: HitShape = shape.into();
+        let (is_2d, made) = (shape.is_2d(), shape.stretched(&Stretch::NONE));
+        self.search(made.map(|shape| hitmask::Query::shape(shape, pose(place.into(), is_2d), groups)), is_2d)
+    }
+
+    /// The entity of the bone of this name in an entity's [`HitModel`], once that is [ready](crate::HitModelReady).
+    pub fn bone(&self, entity: Entity, name: &str) -> Option<Entity> {
+        self.mirror.bone(entity, name)
+    }
+
+    /// How many seconds of its [`Move`](crate::Move) a fighter has played.
+    pub fn move_time(&self, entity: Entity) -> Option<f32> {
+        self.mirror.move_time(entity)
+    }
+
+    /// How many steps there have been. A client sends this, for a server to [look back](HitSearch::at_step) by.
+    pub fn step_count(&self) -> u64 {
+        self.mirror.world.step_count()
+    }
+
+    /// How far each of two entities must go along an axis so that their own hitboxes or push boxes of the groups `boxes`
+    /// only abut. Each goes half the way, unless `walls` are behind one. Both are zero if they do not overlap.
+    ///
+    /// # Errors
+    ///
+    /// If the axis is not finite or has no length, or a push box is unbounded.
+    pub fn push_apart(
+        &self,
+        pair: [Entity; 2],
+        axis: impl IntoVec3,
+        boxes: impl IntoGroups,
+        walls: impl IntoGroups,
+    ) -> Result<[f32; 2], Error> {
+        let Mirror { world, nodes, .. } = &*self.mirror;
+        let [Some(a), Some(b)] = pair.map(|entity| nodes.get(entity)) else { return Ok([0.0; 2]) };
+        world.push_apart([a.actor, b.actor], axis, boxes, walls)
     }
 
     /// What touched this entity's own hitbox or model at the end of the last step.
@@ -121,14 +182,14 @@ impl HitQuery<'_, '_> {
         let Mirror { world, nodes, .. } = &*self.mirror;
         let touches =
             nodes.get(entity).filter(|_| self.has(entity)).into_iter().flat_map(|node| world.touches(node.actor));
-        touches.map(|touch| nodes.side(world, touch.other())).filter(|side| self.has(side.entity))
+        touches.map(|touch| nodes.side(touch.other())).filter(|side| self.has(side.entity))
     }
 
     /// A sentence that says why these two entities touch or do not, for a person to read. Its wording may change.
     pub fn explain(&self, a: Entity, b: Entity) -> String {
         let Mirror { world, nodes, .. } = &*self.mirror;
         let label = |entity| Label(entity, self.names.get(entity).ok());
-        let of_volume = |it: VolumeId| label(world.actor_of(it).map_or(a, |actor| nodes.entity(world, actor)));
+        let of_volume = |it: VolumeId| label(world.actor_of(it).map_or(a, |actor| nodes.entity(actor)));
         let actor = |entity: Entity| {
             let obstacle = match nodes.get(entity) {
                 _ if !self.has(entity) => "is despawned or disabled, or has no Hitbox or HitModel of its own",
@@ -136,8 +197,8 @@ impl HitQuery<'_, '_> {
                 Some(node) if node.inherited.is_off => {
                     "is off: it or an ancestor is disabled, or has a scale of zero or a Transform that is not finite"
                 }
-                Some(node) if node.volumes() != [None, None] => return Ok(node.actor),
-                Some(_) if self.models.contains(entity) => "has a HitModel whose file has not loaded",
+                Some(node) if node.volumes() != [None; 3] => return Ok(node.actor),
+                Some(_) if self.models.contains(entity) => "has a HitModel or a HitSprite whose file has not loaded",
                 Some(_) => "has a Hitbox whose shape is not valid, or has not been through a step with it",
             };
             Err(format!("{} {obstacle}", label(entity)))
@@ -153,7 +214,7 @@ impl HitQuery<'_, '_> {
                 format!("{} was stopped: teleport it, or enable it anew", of_volume(volume))
             }
             Ok(Explanation::Hidden(volume)) => format!("a wall that stops {} is in the way", of_volume(volume)),
-            Ok(Explanation::SameOwner(owner)) => format!("both belong to {}", label(nodes.entity(world, owner))),
+            Ok(Explanation::SameOwner(owner)) => format!("both belong to {}", label(nodes.entity(owner))),
             Ok(Explanation::SameActor) => "an entity never touches itself".into(),
             Ok(Explanation::NotWhitelisted(a, b)) => {
                 let [a, b] = [a, b].map(|groups| groups.indices().collect::<Vec<_>>());
@@ -168,29 +229,47 @@ impl HitQuery<'_, '_> {
         self.mirror.world.stats()
     }
 
-    fn search(&self, query: Result<hitmask::Query, Error>) -> HitSearch<'_> {
-        HitSearch { mirror: &self.mirror, entities: self, query, keep: |_| true }
+    fn search(&self, query: Result<hitmask::Query, Error>, is_2d: bool) -> HitSearch<'_> {
+        HitSearch {
+            mirror: &self.mirror,
+            entities: self,
+            asked: Asked { query, is_2d, ignored: None, step: None },
+            keep: |_| true,
+        }
     }
 }
 
 impl<'a> HitSearch<'a> {
     /// Passes over the entities for which this is false.
     pub fn filter<F: FnMut(Entity) -> bool>(self, keep: F) -> HitSearch<'a, F> {
-        HitSearch { mirror: self.mirror, entities: self.entities, query: self.query, keep }
+        HitSearch { mirror: self.mirror, entities: self.entities, asked: self.asked, keep }
     }
 }
 
 impl<F: FnMut(Entity) -> bool> HitSearch<'_, F> {
     /// Sweeps the shape to this place.
-    pub fn moving_to(self, place: impl Into<Isometry3d>) -> Self {
-        Self { query: self.query.map(|query| query.moving_to(pose(place.into()))), ..self }
+    pub fn moving_to(mut self, place: impl Into<Isometry3d>) -> Self {
+        self.asked.query = self.asked.query.map(|query| query.moving_to(pose(place.into(), self.asked.is_2d)));
+        self
     }
 
-    /// Passes over this entity and all with the same root [owner](crate::OwnedBy): a shooter, with his
+    /// Passes over this entity, all under it, and all with the same root [owner](crate::OwnedBy): a shooter, with his
     /// gun and his hurtboxes.
-    pub fn ignoring(self, entity: Entity) -> Self {
-        let Some(kin) = self.entities.kin(entity) else { return self };
-        Self { query: self.query.map(|query| query.ignoring(kin)), ..self }
+    pub fn ignoring(mut self, entity: Entity) -> Self {
+        self.asked.ignored = Some(entity);
+        if let Some(kin) = self.entities.kin(entity) {
+            self.asked.query = self.asked.query.map(|query| query.ignoring(kin));
+        }
+        self
+    }
+
+    /// Meets the groups that the plugin [records](crate::HitmaskPlugin::record_history) as they were at a past time, in
+    /// [steps](HitQuery::step_count): 7 is the end of step 7, and 6.5 is halfway through it. A time before the history is
+    /// its earliest, and one after the last step is an error.
+    #[doc(alias = "rewind", alias = "lag compensation")]
+    pub fn at_step(mut self, step: f64) -> Self {
+        self.asked.step = Some(step);
+        self
     }
 
     /// The first thing that it hits.
@@ -214,19 +293,26 @@ impl<F: FnMut(Entity) -> bool> HitSearch<'_, F> {
         mut self,
         ask: impl FnOnce(Search<'_, &mut dyn FnMut(&Side) -> bool>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let query = self.query?;
+        let (Asked { query, ignored, step, .. }, world) = (self.asked, &self.mirror.world);
+        let (query, past) = (query?, step.map(|step| world.past(step)).transpose()?);
+        // A projectile has no entity's number, and is passed over.
         let mut keep = |side: &Side| {
-            let entity = Entity::from_bits(side.user_data());
-            self.entities.has(entity) && (self.keep)(entity)
+            Entity::try_from_bits(side.user_data()).is_some_and(|entity| {
+                self.entities.has(entity)
+                    && !ignored.is_some_and(|it| self.entities.is_under(entity, it))
+                    && (self.keep)(entity)
+            })
         };
-        ask(self.mirror.world.search(&query).filter(&mut keep))
+        ask(past.map_or_else(|| world.search(&query), |past| past.search(&query)).filter(&mut keep))
     }
 }
 
-fn pose(place: Isometry3d) -> Pose3 {
-    Pose3::from_parts(place.translation.into(), place.rotation)
+fn pose(place: Isometry3d, is_2d: bool) -> Pose3 {
+    let place = Transform::from_isometry(place);
+    let Transform { translation, rotation, .. } = if is_2d { flattened(&place) } else { place };
+    Pose3::from_parts(translation, rotation)
 }
 
 fn in_entities(mirror: &Mirror, hit: &QueryHit) -> SearchHit {
-    SearchHit { side: mirror.nodes.side(&mirror.world, &hit.side), distance: hit.distance, contact: hit.contact }
+    SearchHit { side: mirror.nodes.side(&hit.side), distance: hit.distance, contact: hit.contact }
 }

@@ -82,6 +82,12 @@ impl Stretch {
         let scale = self.scale();
         !self.is_slanted() && is_even(scale.x, scale.z)
     }
+
+    /// Whether it keeps a circle in the XY plane round.
+    pub fn is_even_around_z(&self) -> bool {
+        let scale = self.scale();
+        !self.is_slanted() && is_even(scale.x, scale.y)
+    }
 }
 
 #[inline]

@@ -1,12 +1,12 @@
 //! A shape on an entity.
 
 use bevy_ecs::prelude::*;
-use bevy_math::Isometry3d;
+use bevy_math::{Isometry2d, Isometry3d, Quat};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use hitmask::IntoGroups;
 
-use super::{HitGroups, HitMasks, HitShape, Tracked, UNPLACED};
+use super::{HitGroups, HitMasks, HitProgress, HitShape, UNPLACED};
 
 /// A shape that follows its entity's `Transform`, scale included, and reports what it touches. It blocks nothing.
 ///
@@ -26,7 +26,7 @@ use super::{HitGroups, HitMasks, HitShape, Tracked, UNPLACED};
 /// One with a size that is negative or not finite is switched off, with a warning.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Transform = UNPLACED, HitMasks, Tracked)]
+#[require(Transform = UNPLACED, HitMasks, HitProgress)]
 #[type_path = "bevy_hitmask"]
 #[doc(alias = "hurtbox", alias = "sensor", alias = "trigger")]
 #[non_exhaustive]
@@ -68,6 +68,12 @@ impl Hitbox {
     /// Moves or turns the shape, relative to the entity. A `Vec3`, a `Quat` or an `Isometry3d` will do.
     pub fn at(self, offset: impl Into<Isometry3d>) -> Self {
         Self { offset: offset.into(), ..self }
+    }
+
+    /// The same in 2D. A `Vec2`, a `Rot2` or an `Isometry2d` will do.
+    pub fn at_2d(self, offset: impl Into<Isometry2d>) -> Self {
+        let Isometry2d { rotation, translation } = offset.into();
+        self.at(Isometry3d::new(translation.extend(0.0), Quat::from_rotation_z(rotation.as_radians())))
     }
 
     /// Tests it along its whole motion, so that it cannot jump over a target.

@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use hitmask::{HitPhase, HitState, PartRule};
 
-use super::Tracked;
+use super::HitProgress;
 
 /// Lets [`Attack`](crate::Attack)s hit this entity.
-/// Its hurtboxes are the hitboxes and models on it and under it, down to the next `Hurtable`.
+/// Its hurtboxes are the hitboxes and models on it and under it, down to the next `Hurtable`, but for its
+/// [weapons](crate::HitWeapon).
 ///
 /// The plugin keeps [`health`](field@Self::health) and [`phase`](Self::phase) up to date, and writes them only when
 /// they change. The game can change any field: to heal, set the health.
@@ -21,7 +22,7 @@ use super::Tracked;
 /// rules, if it had any.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Tracked)]
+#[require(HitProgress)]
 #[type_path = "bevy_hitmask"]
 #[doc(alias = "victim", alias = "health")]
 #[non_exhaustive]

@@ -8,26 +8,38 @@ mod hitbox;
 mod hurtable;
 mod masks;
 mod model;
+mod moves;
+mod progress;
+mod projectile;
 mod relations;
 mod shape;
+mod sprite;
+mod timeline;
 
-pub use attack::{Attack, HitTimeScale, Move, MoveWindow};
+pub use attack::Attack;
 pub use groups::HitGroups;
 pub use hitbox::Hitbox;
 pub use hurtable::{Hurtable, HurtablePart};
 pub use masks::HitMasks;
 pub use model::HitModel;
-pub use relations::{OwnedBy, Teleport};
+pub use moves::{HitTimeScale, Move, QueuedMove};
+pub use progress::HitProgress;
+pub use projectile::{InFlight, Projectile};
+pub use relations::{HitLag, HitTeam, HitWeapon, OwnedBy, Teleport};
 pub use shape::HitShape;
+pub use sprite::{HitSprite, HitSpriteFrame};
+pub use timeline::{MoveClip, MoveKick, MoveMark, MoveShot, MoveSpan, MoveWindow, SpanEffect};
+
+pub(crate) use progress::Progress;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 
-/// Marks an entity that has an actor, so that its changes are noticed.
+/// Marks an entity that has been given one of the [`HitCommands`](crate::HitCommands), and so needs an actor.
 #[derive(Component, Default)]
-#[component(on_insert = crate::notices::note_loading)]
-pub(crate) struct Tracked;
+#[require(HitProgress)]
+pub(crate) struct Commanded;
 
 /// The `Transform` of a hitbox that was spawned with none. It equals the identity, but its zeros are negative.
 ///

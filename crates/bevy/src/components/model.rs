@@ -6,8 +6,8 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use hitmask::IntoGroups;
 
-use super::{HitGroups, HitMasks, Tracked, UNPLACED};
-use crate::asset::HitModelAsset;
+use super::{HitGroups, HitMasks, HitProgress, UNPLACED};
+use crate::assets::HitModelAsset;
 
 /// The volumes of a model file, as one hitbox with named parts.
 ///
@@ -26,10 +26,10 @@ use crate::asset::HitModelAsset;
 /// ```
 ///
 /// It touches nothing until the file has loaded.
-/// It takes one scale: under an uneven one it takes the largest, with a warning.
+/// It can be mirrored, but takes one scale: under an uneven one it takes the largest, with a warning.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Transform = UNPLACED, HitMasks, Tracked)]
+#[require(Transform = UNPLACED, HitMasks, HitProgress)]
 #[type_path = "bevy_hitmask"]
 #[non_exhaustive]
 #[must_use]

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
 use hitmask::NodeId;
 use hitmask::import::Model;
 
@@ -30,7 +31,11 @@ impl Binding {
         let tree = model.tree();
         let tops: HashSet<_> =
             tree.nodes().filter(|&it| tree.parent(it).is_none()).map(|it| name_of(model, it)).collect();
-        let is_top = |child: Entity| ecs.get::<Name>(child).is_some_and(|name| tops.contains(name.as_str()));
+        let has_unnamed_top = tops.iter().any(|name| matches!(name, Cow::Owned(_)));
+        let is_top = |child: Entity| {
+            ecs.get::<Name>(child)
+                .is_some_and(|name| tops.contains(name.as_str()) || (has_unnamed_top && name.is_empty()))
+        };
 
         // The anchor is the entity under which the most nodes are found, and of those the nearest.
         let (mut best, mut candidates) = (Self::default(), VecDeque::from([entity]));
@@ -99,7 +104,24 @@ impl Binding {
                 }
                 by_name
             });
-            self.bones[node.index()] = by_name.get_mut(&*name_of(model, node)).and_then(VecDeque::pop_front);
+            // The importer calls a node with an empty name by its number too, while Bevy keeps that name.
+            let name = name_of(model, node);
+            let key = if matches!(name, Cow::Owned(_)) && !by_name.contains_key(&*name) { "" } else { &name };
+            let Some(namesakes) = by_name.get_mut(key) else { continue };
+            if namesakes.len() > 1 {
+                // Bevy names a mesh's entity for that mesh, and spawns it before the nodes beside it.
+                let tree = model.tree();
+                let is_namesake = |it: &NodeId| tree.parent(*it) == tree.parent(node) && name_of(model, *it) == name;
+                let has_mesh = model
+                    .meshes()
+                    .iter()
+                    .any(|mesh| model.node_of(mesh).is_some_and(|it| Some(it) == tree.parent(node)));
+                let wanted = || tree.nodes().skip(node.index()).filter(is_namesake).count();
+                while has_mesh && looks_like_mesh(ecs, namesakes[0]) && namesakes.len() > wanted().max(1) {
+                    namesakes.pop_front();
+                }
+            }
+            self.bones[node.index()] = namesakes.pop_front();
         }
         self
     }
@@ -113,12 +135,16 @@ impl Binding {
     }
 }
 
+fn looks_like_mesh(ecs: &World, entity: Entity) -> bool {
+    children(ecs, entity).next().is_none() && ecs.get::<Transform>(entity).is_none_or(|it| *it == Transform::IDENTITY)
+}
+
 fn children(ecs: &World, parent: Entity) -> impl Iterator<Item = Entity> {
     ecs.get::<Children>(parent).into_iter().flatten().copied()
 }
 
 /// The name that Bevy gives a node. Both it and the importer call one that has none by its number, in their own words.
-fn name_of(model: &Model, node: NodeId) -> Cow<'_, str> {
+pub(super) fn name_of(model: &Model, node: NodeId) -> Cow<'_, str> {
     let name = model.tree().name(node).unwrap_or_default();
     match name.strip_prefix("node ").and_then(|number| number.parse::<usize>().ok()) {
         Some(number) if model.file_index(node) == Some(number) => format!("GltfNode{number}").into(),

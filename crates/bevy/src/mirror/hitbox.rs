@@ -6,6 +6,7 @@ use hitmask::{Error, Pose3, Shape, Volume, VolumeId};
 use super::Refreshed;
 use super::warnings::Fault;
 use crate::components::Hitbox;
+use crate::flat::flattened;
 use crate::stretch::Stretch;
 
 pub(super) struct HitboxVolume {
@@ -41,11 +42,12 @@ fn set(slot: &mut Option<Box<HitboxVolume>>, hitbox: &Hitbox, it: &mut Refreshed
     if it.inherited.is_off {
         return slot.iter().try_for_each(|old| it.world.set_enabled(old.volume, false));
     }
-    let (offset, stretch) = it.inherited.stretch.place(&Transform::from_isometry(hitbox.offset));
+    let (offset, is_on) = (Transform::from_isometry(hitbox.offset), hitbox.enabled || it.is_blinking);
+    let (offset, stretch) = it.inherited.stretch.place(&if hitbox.shape.is_2d() { flattened(&offset) } else { offset });
     let Some(old) = slot else {
         let volume = add(shape(hitbox, &stretch, it)?, hitbox, offset, it)?;
         *slot = Some(Box::new(HitboxVolume { volume, hitbox: hitbox.clone(), stretch }));
-        return it.world.set_enabled(volume, hitbox.enabled);
+        return it.world.set_enabled(volume, is_on);
     };
 
     if old.hitbox.shape != hitbox.shape || !old.stretch.is_same(&stretch) {
@@ -57,7 +59,7 @@ fn set(slot: &mut Option<Box<HitboxVolume>>, hitbox: &Hitbox, it: &mut Refreshed
     it.world.set_offset(old.volume, offset)?;
     it.world.set_groups(old.volume, hitbox.groups)?;
     it.world.set_swept(old.volume, hitbox.swept)?;
-    it.world.set_enabled(old.volume, hitbox.enabled)
+    it.world.set_enabled(old.volume, is_on)
 }
 
 fn add(shape: Shape, hitbox: &Hitbox, offset: Pose3, it: &mut Refreshed<'_>) -> Result<VolumeId, Error> {

@@ -1,14 +1,17 @@
 //! Each entity's actor, and the links of parents and owners that keep it in the world.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
-use hitmask::{Actor, ActorId, HitWorld, Side, VolumeId};
+use bevy_math::Quat;
+use hitmask::{Actor, ActorId, HitWorld, NodeId, Side, VolumeId};
+use rustc_hash::FxHashMap;
 
 use super::hitbox::HitboxVolume;
 use super::model::ModelVolume;
 use super::placing::Mount;
+use super::sprite::SpriteVolumes;
 use crate::events::HitSide;
 use crate::stretch::Stretch;
 
@@ -18,6 +21,8 @@ pub(crate) struct Inherited {
     /// What the children's actors are attached to.
     pub(super) mount: Option<Mount>,
     pub(super) stretch: Stretch,
+    /// For a bone: its actor's rotation on its tree's node. A model and the plugin take mirrors out in different ways.
+    pub(super) twist: Quat,
     /// It or an ancestor is disabled, or has a transform that cannot be used.
     pub is_off: bool,
     /// The nearest entity that is `Hurtable`.
@@ -29,7 +34,7 @@ pub(crate) struct Inherited {
 impl Inherited {
     /// What an entity with no parent inherits.
     pub(super) const AT_TOP: Self =
-        Self { mount: None, stretch: Stretch::NONE, is_off: false, victim: None, owner: None };
+        Self { mount: None, stretch: Stretch::NONE, twist: Quat::IDENTITY, is_off: false, victim: None, owner: None };
 }
 
 pub(crate) struct Node {
@@ -39,18 +44,49 @@ pub(crate) struct Node {
     pub inherited: Inherited,
     pub(super) hitbox: Option<Box<HitboxVolume>>,
     pub(super) model: Option<Box<ModelVolume>>,
+    /// For a fighter whose clips animate entities that are no model's bones: a model of those, with no volumes.
+    pub(super) rig: Option<Box<ModelVolume>>,
+    pub(super) sprite: Option<Box<SpriteVolumes>>,
+    /// Whether it has, or has had under it, any 2D shapes. Its z is then ignored.
+    pub(super) is_flat: bool,
+    /// How its `Transform` and its parent were mirrored at its last refresh.
+    pub(super) mirroring: u8,
+    /// The node of a tree that its actor is attached to.
+    pub(super) seat: Option<(VolumeId, NodeId)>,
     has_own_components: bool,
     parent: Option<Entity>,
     children: BTreeSet<Entity>,
     owner: Option<Entity>,
-    /// How many nodes it owns directly. They keep it in the world after its entity is despawned.
+    /// Whether it had an `OwnedBy` at its last refresh.
+    pub(super) names_owner: bool,
+    /// For an owner that is no victim, the victim under it. Its actor belongs to that one's, which makes them kin.
+    body: Option<Entity>,
+    /// How many nodes and projectiles it owns directly. They keep it in the world after its entity is despawned.
     belongings: usize,
 }
 
 impl Node {
-    /// The volumes of its hitbox and of its model.
-    pub fn volumes(&self) -> [Option<VolumeId>; 2] {
-        [self.hitbox.as_ref().map(|it| it.volume), self.model.as_ref().map(|it| it.volume)]
+    /// The volumes of its hitbox, of its model and of its sprite's hurt boxes.
+    pub fn volumes(&self) -> [Option<VolumeId>; 3] {
+        [
+            self.hitbox.as_ref().map(|it| it.volume),
+            self.model.as_ref().map(|it| it.volume),
+            self.sprite.as_ref().map(|it| it.hurt()),
+        ]
+    }
+
+    /// What strikes when it is named as a weapon.
+    pub(super) fn weapon(&self) -> hitmask::Weapon {
+        self.sprite.as_ref().map_or(self.actor.into(), |sprite| sprite.hit().into())
+    }
+
+    /// Its model and its rig.
+    pub(super) fn skeletons(&self) -> impl Iterator<Item = &ModelVolume> {
+        self.model.iter().chain(&self.rig).map(|it| &**it)
+    }
+
+    pub(super) fn owner(&self) -> Option<Entity> {
+        self.owner
     }
 
     pub(super) fn swept_volumes(&self) -> impl Iterator<Item = VolumeId> {
@@ -73,8 +109,14 @@ impl Node {
 pub(crate) struct Nodes {
     nodes: EntityHashMap<Node>,
     perhaps_unused: Vec<Entity>,
-    /// The actors that were removed for this step, which its events may still name.
-    released: HashMap<ActorId, Entity>,
+    /// The entity of each node's actor, and of each projectile.
+    entities: FxHashMap<ActorId, Entity>,
+    /// The same by the volume of each projectile.
+    projectiles: FxHashMap<VolumeId, Entity>,
+    /// The actors that have been removed, which this step's events may still name.
+    released: Vec<ActorId>,
+    /// Whether any node has ever had a `body`.
+    has_bodies: bool,
 }
 
 impl Nodes {
@@ -84,16 +126,37 @@ impl Nodes {
 
     /// The entity of an actor that is in the world, or that the last step's events name.
     #[inline]
-    pub fn entity(&self, world: &HitWorld, actor: ActorId) -> Entity {
-        let living = world.user_data(actor).map(Entity::from_bits);
-        living.or_else(|| self.released.get(&actor).copied()).unwrap_or(Entity::PLACEHOLDER)
+    pub fn entity(&self, actor: ActorId) -> Entity {
+        self.find(actor).unwrap_or(Entity::PLACEHOLDER)
+    }
+
+    /// `None` for a projectile that has no entity yet.
+    #[inline]
+    pub(super) fn find(&self, actor: ActorId) -> Option<Entity> {
+        self.entities.get(&actor).copied()
+    }
+
+    pub(super) fn projectile_of(&self, volume: VolumeId) -> Option<Entity> {
+        self.projectiles.get(&volume).copied()
     }
 
     #[inline]
-    pub fn side(&self, world: &HitWorld, side: &Side) -> HitSide {
-        let entity = Entity::from_bits(side.user_data());
-        let owner = if side.root_owner() == side.actor() { entity } else { self.entity(world, side.root_owner()) };
+    pub fn side(&self, side: &Side) -> HitSide {
+        // A projectile has no number of ours.
+        let entity = Entity::try_from_bits(side.user_data()).unwrap_or_else(|| self.entity(side.actor()));
+        let owner = if side.root_owner() == side.actor() { entity } else { self.owner_of(entity, side.root_owner()) };
         HitSide { entity, owner, groups: side.groups(), parts: side.parts().clone() }
+    }
+
+    /// The root owner that the game knows an entity by, given the one that the library has for its actor.
+    pub(super) fn owner_of(&self, entity: Entity, root: ActorId) -> Entity {
+        let root = self.entity(root);
+        let named = self.has_bodies.then(|| self.root_of(entity));
+        named.filter(|&named| self.get(named).is_some_and(|node| node.body == Some(root))).unwrap_or(root)
+    }
+
+    fn root_of(&self, entity: Entity) -> Entity {
+        std::iter::successors(Some(entity), |&below| self.get(below)?.owner).last().unwrap_or(entity)
     }
 
     pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
@@ -123,13 +186,24 @@ impl Nodes {
             inherited: Inherited::AT_TOP,
             hitbox: None,
             model: None,
+            rig: None,
+            sprite: None,
+            is_flat: false,
+            mirroring: 0,
+            seat: None,
             has_own_components: false,
             parent: None,
             children: BTreeSet::new(),
             owner: None,
+            names_owner: false,
+            body: None,
             belongings: 0,
         });
-        self.nodes.len() > count
+        let is_added = self.nodes.len() > count;
+        if is_added {
+            self.entities.insert(self[entity].actor, entity);
+        }
+        is_added
     }
 
     pub(super) fn set_inherited(&mut self, entity: Entity, inherited: Inherited, has_own_components: bool) {
@@ -161,6 +235,12 @@ impl Nodes {
         if self[entity].owner == owner {
             return Ok(());
         }
+        // Kinship through a body gives way to an owner that the game has named.
+        for linked in owner.into_iter().map(|owner| self.root_of(owner)).chain([entity]).collect::<Vec<_>>() {
+            if linked == entity || self[linked].body == Some(entity) {
+                self.set_body(world, linked, None);
+            }
+        }
         let actor = self[entity].actor;
         let result = world.set_owner(actor, owner.map(|owner| self[owner].actor));
         if result.is_err() {
@@ -168,6 +248,29 @@ impl Nodes {
         }
         self.link_owner(entity, owner.filter(|_| result.is_ok()));
         result
+    }
+
+    /// Makes an entity that has no owner kin to a victim, or to none. That is left undone where it would close a cycle.
+    pub(super) fn set_body(&mut self, world: &mut HitWorld, entity: Entity, body: Option<Entity>) {
+        if self[entity].body != body && self[entity].owner.is_none() {
+            let is_set = world.set_owner(self[entity].actor, body.map(|body| self[body].actor)).is_ok();
+            self[entity].body = if is_set { body } else { self[entity].body };
+            self.has_bodies |= body.is_some();
+        }
+    }
+
+    /// Has events name this entity for a projectile, and keeps its owner's node until it is [let go](Self::let_go).
+    pub(super) fn hold(&mut self, (actor, volume): (ActorId, Option<VolumeId>), entity: Entity, owner: Entity) {
+        self.entities.insert(actor, entity);
+        self.projectiles.extend(volume.map(|volume| (volume, entity)));
+        self.nodes.get_mut(&owner).into_iter().for_each(|node| node.belongings += 1);
+    }
+
+    pub(super) fn let_go(&mut self, (actor, volume): (ActorId, Option<VolumeId>), owner: Entity) {
+        self.released.push(actor);
+        volume.map(|volume| self.projectiles.remove(&volume));
+        self.nodes.get_mut(&owner).into_iter().for_each(|node| node.belongings -= 1);
+        self.perhaps_unused.push(owner);
     }
 
     /// Removes the nodes that nothing needs any longer, and lists their entities.
@@ -179,7 +282,7 @@ impl Nodes {
                 self.link_owner(entity, None);
                 self.nodes.remove(&entity);
                 _ = world.despawn(actor);
-                self.released.insert(actor, entity);
+                self.released.push(actor);
                 entities.push(entity);
             }
         }
@@ -187,7 +290,7 @@ impl Nodes {
     }
 
     pub(super) fn forget_released(&mut self) {
-        self.released.clear();
+        self.released.drain(..).for_each(|actor| _ = self.entities.remove(&actor));
     }
 
     fn link_owner(&mut self, entity: Entity, owner: Option<Entity>) {

@@ -1,10 +1,12 @@
 //! What a step leaves to be written and delivered.
 
 use bevy_ecs::entity::Entity;
+use bevy_transform::components::Transform;
 use hitmask::{Event, HitWorld, Touch};
 
 use super::nodes::Nodes;
-use crate::events::{Hit, SweepStopped, TouchFound, TouchLost};
+use crate::components::{InFlight, Move};
+use crate::events::{Hit, HitModelReady, MarkReached, SweepStopped, TouchFound, TouchLost};
 
 /// All of this can run the game's observers, so it waits until the mirror is back in Bevy's world for them to query.
 #[derive(Default)]
@@ -13,11 +15,29 @@ pub(crate) struct Outcome {
     pub to_track: Vec<Entity>,
     /// The entities to hide.
     pub proxies: Vec<Entity>,
-    /// The entities whose `Move` is over.
-    pub ended_moves: Vec<Entity>,
+    /// The entities that moves have named as weapons.
+    pub weapons: Vec<Entity>,
+    /// The entities of new projectiles, which are still empty.
+    pub launched: Vec<(Entity, (InFlight, Transform))>,
+    /// The entities of those that have ended.
+    pub landed: Vec<Entity>,
+    /// Whether the step has written the `Transform` of any bone, and of any projectile.
+    pub has_posed: bool,
+    pub has_flown: bool,
+    pub moves: Vec<(Entity, MoveChange)>,
+    pub ready: Vec<HitModelReady>,
+    pub marks: Vec<MarkReached>,
     pub touches: Vec<TouchEvent>,
     pub hits: Vec<Hit>,
     pub stops: Vec<SweepStopped>,
+}
+
+pub(crate) enum MoveChange {
+    /// The fighter's `Move` is over, or could not be played.
+    Ended,
+    /// His `QueuedMove` has started or been dropped.
+    Dequeued,
+    Started(Box<Move>),
 }
 
 /// One list holds both kinds, so that observers are told in the step's order.
@@ -27,10 +47,17 @@ pub(crate) enum TouchEvent {
 }
 
 impl Outcome {
+    /// Whether the step has written a `Transform`, or tells of anything at which an observer might.
+    pub fn may_move_entities(&self) -> bool {
+        let Self { launched, moves, ready, marks, touches, hits, stops, .. } = self;
+        let counts = [launched.len(), moves.len(), ready.len(), marks.len(), touches.len(), hits.len(), stops.len()];
+        self.has_posed || self.has_flown || counts != [0; 7]
+    }
+
     /// Adds the touches and the stops of the world's last step.
     pub(super) fn add_touches(&mut self, world: &HitWorld, nodes: &Nodes) {
         let views = |touch: &'_ Touch| {
-            let [a, b] = touch.sides().each_ref().map(|side| (side.actor(), nodes.side(world, side)));
+            let [a, b] = touch.sides().each_ref().map(|side| (side.actor(), nodes.side(side)));
             [(a.0, a.1.clone(), b.1.clone()), (b.0, b.1, a.1)]
         };
         self.touches.reserve(2 * world.events().len());
@@ -56,8 +83,11 @@ impl Outcome {
         }
         self.stops.extend(world.stops().filter_map(|stop| {
             Some(SweepStopped {
-                entity: nodes.entity(world, world.actor_of(stop.volume)?),
-                by: nodes.side(world, &stop.by),
+                entity: world
+                    .actor_of(stop.volume)
+                    .map(|actor| nodes.entity(actor))
+                    .or(nodes.projectile_of(stop.volume))?,
+                by: nodes.side(&stop.by),
                 contact: stop.contact,
                 position: stop.pose.translation,
                 time_left: stop.time_left,

@@ -20,6 +20,8 @@ pub(super) enum Fault {
     Move,
     TimeScale,
     Verdict,
+    Order,
+    SpriteClip,
 }
 
 #[derive(Default)]

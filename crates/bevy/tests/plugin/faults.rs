@@ -94,7 +94,7 @@ fn a_bad_attack_warns_and_hits_nothing() {
 fn an_attack_with_no_hitbox_says_what_it_needs() {
     let mut game = Game::new();
     game.add(Attack::new(1.0));
-    game.frames(2).assert_warns_once(&["needs a Hitbox or a HitModel"]);
+    game.frames(2).assert_warns_once(&["needs a Hitbox, a HitModel"]);
 }
 
 #[test]

@@ -15,20 +15,30 @@ fn no_name_in_our_prelude_clashes() {
         Hit,
         HitGizmos,
         HitGizmosPlugin,
+        HitLag,
         HitMasks,
         HitModel,
+        HitModelReady,
         HitOutcome,
         HitPhase,
         HitQuery,
         HitShape,
+        HitSprite,
+        HitSpriteFrame,
+        HitTeam,
         HitTimeScale,
+        HitWeapon,
         Hitbox,
         HitmaskPlugin,
         HitmaskSystems,
         Hurtable,
+        InFlight,
         LostReason,
+        MarkReached,
         Move,
         OwnedBy,
+        Projectile,
+        QueuedMove,
         SweepStopped,
         Teleport,
         TouchFound,
@@ -40,7 +50,9 @@ fn no_name_in_our_prelude_clashes() {
     // The list must name all that the prelude has.
     let prelude = include_str!("../../src/lib.rs").split_once("pub mod prelude").unwrap().1;
     for word in prelude.split(|it: char| !it.is_alphanumeric()).filter(|it| it.starts_with(char::is_uppercase)) {
-        assert!(names.iter().any(|&(name, _)| name == word), "{word} is not listed");
+        assert!(word == "HitCommands" || names.iter().any(|&(name, _)| name == word), "{word} is not listed");
     }
+    // A trait has no name at run time.
+    fn _takes(_: impl HitCommands) {}
     assert_eq!(ANY.bits(), 1);
 }

@@ -1,17 +1,33 @@
 //! Gives victims, attacks and moves to the library's `Combat`, and takes its hits.
 
+mod drawing;
+mod flights;
+mod making;
+mod moves;
+mod saving;
+mod victims;
+
 use std::sync::Arc;
 
-use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityIndexMap, EntityIndexSet};
+use bevy_ecs::entity::{EntityHashSet, EntityIndexMap};
 use bevy_ecs::prelude::*;
-use hitmask::{ActorId, Combat, Error, HitPhase, HitWorld, PartRule, Verdict, Victim, VolumeId};
+use bevy_time::Time;
+use hitmask::{ActorId, Combat, Error, HitOutcome, HitWorld, Query, Verdict};
 
-use super::Label;
+use super::Outcome;
+use super::bones::Bones;
 use super::nodes::Nodes;
 use super::warnings::{Fault, Warnings};
-use crate::components::{Attack, HitModel, HitTimeScale, Hitbox, Hurtable, HurtablePart, Move};
-use crate::events::Hit;
+use crate::commands::Order;
+use crate::components::{Attack, HitLag, HitModel, HitProgress, HitSprite, HitTeam, HitTimeScale, Hitbox};
+use crate::events::{Hit, MarkReached};
 use crate::notices::Notices;
+use flights::Flights;
+use moves::Moves;
+use saving::Saves;
+use victims::Victims;
+
+pub(super) use making::animations_to_cast;
 
 pub(crate) type Judge = Arc<dyn Fn(&mut Hit, &World) -> Verdict + Send + Sync>;
 
@@ -20,12 +36,14 @@ pub(super) struct Fights {
     judge: Option<Judge>,
     /// The entities that have been refreshed for this step.
     noted: EntityIndexMap<Noted>,
-    victims: EntityHashMap<KnownVictim>,
-    /// The victims whose health or phase may differ from their components'. The rest cost a step nothing.
-    unsettled: EntityIndexSet,
+    victims: Victims,
     /// The entities whose `Attack` has been started.
     attackers: EntityHashSet,
-    playing: EntityIndexMap<ActorId>,
+    /// The entities whose actors have a team or a lag.
+    enrolled: EntityHashSet,
+    moves: Moves,
+    flights: Flights,
+    saves: Saves,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,21 +52,18 @@ struct Noted {
     has_new_swing: bool,
 }
 
-struct KnownVictim {
-    actor: ActorId,
-    /// The component as it was last read or written.
-    hurtable: Hurtable,
-    /// Whether the names of its parts have been checked.
-    /// That waits for a hit, since its model may be loading till then.
-    is_checked: bool,
+/// What a change to combat has to read.
+#[derive(Clone, Copy)]
+pub(super) struct Stage<'a> {
+    pub ecs: &'a World,
+    pub world: &'a HitWorld,
+    pub nodes: &'a Nodes,
 }
 
-/// What a change to one entity's part in combat has to read.
+/// One entity on the stage.
 #[derive(Clone, Copy)]
 struct Fighter<'a> {
-    ecs: &'a World,
-    world: &'a HitWorld,
-    nodes: &'a Nodes,
+    stage: Stage<'a>,
     entity: Entity,
     actor: ActorId,
 }
@@ -59,10 +74,12 @@ impl Fights {
             combat: Combat::new(world),
             judge,
             noted: EntityIndexMap::default(),
-            victims: EntityHashMap::default(),
-            unsettled: EntityIndexSet::default(),
+            victims: Victims::default(),
             attackers: EntityHashSet::default(),
-            playing: EntityIndexMap::default(),
+            enrolled: EntityHashSet::default(),
+            moves: Moves::default(),
+            flights: Flights::default(),
+            saves: Saves::default(),
         }
     }
 
@@ -81,157 +98,139 @@ impl Fights {
         self.noted.entry(entity).or_default().has_new_swing = true;
     }
 
+    pub fn move_time(&self, actor: ActorId) -> Option<f32> {
+        self.combat.move_time(actor, 0.0)
+    }
+
     /// Has combat match the noted entities. Every node must be up to date.
-    pub fn follow(&mut self, ecs: &World, notices: &Notices, world: &HitWorld, nodes: &Nodes, warnings: &mut Warnings) {
-        for (entity, noted) in std::mem::take(&mut self.noted) {
-            let Some(node) = nodes.get(entity) else { continue };
-            let it = Fighter { ecs, world, nodes, entity, actor: node.actor };
-            if let Err(cause) = self.set_victim(it, noted.has_new_hurtboxes) {
+    pub fn follow(&mut self, stage: Stage<'_>, notices: &Notices, warnings: &mut Warnings, outcome: &mut Outcome) {
+        let ecs = stage.ecs;
+        notices.old_clips.iter().for_each(|&clip| self.moves.bakery.forget(clip));
+        self.with_new_moves(notices).into_iter().for_each(|(entity, _)| self.note(entity));
+        let noted = std::mem::take(&mut self.noted);
+        for (&entity, noted) in &noted {
+            let Some(it) = stage.fighter(entity) else { continue };
+            let loaded = ecs.get::<HitProgress>(entity).filter(|_| notices.loaded.contains(&entity));
+            if let Err(cause) = self.set_victim(it, noted.has_new_hurtboxes, loaded) {
                 warnings.warn(ecs, entity, Fault::Hurtable, format_args!("its Hurtable is not used: {cause}"));
             }
+            loaded.into_iter().for_each(|progress| self.saves.begin_load(entity, progress));
             if let Err(cause) = self.set_attack(it, noted.has_new_swing || notices.attacks.contains(&entity)) {
                 warnings.warn(ecs, entity, Fault::Attack, format_args!("its Attack hits nothing: {cause}"));
             }
-            if let Err(cause) = self.set_move(it, notices.moves.contains(&entity)) {
+            for cause in self.set_moves(it, notices) {
                 warnings.warn(ecs, entity, Fault::Move, format_args!("its Move is not played: {cause}"));
             }
-            let scale = ecs.get::<HitTimeScale>(entity).map_or(1.0, |scale| scale.0);
-            if scale != self.combat.time_scale(it.actor)
-                && let Err(cause) = self.combat.set_time_scale(world, it.actor, scale)
-            {
-                warnings.warn(ecs, entity, Fault::TimeScale, format_args!("its HitTimeScale is not used: {cause}"));
+        }
+        self.finish_loads(stage, warnings);
+        self.disarm_hurtboxes(stage, outcome);
+        for it in noted.keys().filter_map(|&entity| stage.fighter(entity)) {
+            if let Err(cause) = self.set_settings(it) {
+                warnings.warn(ecs, it.entity, Fault::TimeScale, format_args!("its HitTimeScale is not used: {cause}"));
             }
         }
+        self.moves.follow_animations(ecs, &mut self.combat);
+        self.moves.follow_bones(stage, &mut self.combat);
     }
 
-    /// Steps the world, and lands its hits.
+    /// Carries out the orders, steps the world, and lands its hits.
     pub fn step(
         &mut self,
-        ecs: &World,
+        ecs: &mut World,
         world: &mut HitWorld,
-        dt: f32,
-        nodes: &Nodes,
+        nodes: &mut Nodes,
+        (orders, dt): (&[(Entity, Order)], f32),
         warnings: &mut Warnings,
-    ) -> Result<Vec<Hit>, Error> {
-        // Bevy has posed the figures already.
-        self.combat.prepare(world, dt, |_, _| {})?;
-        world.step(dt)?;
-        let world = &*world;
-        let hits = self.combat.update_judged(world, |hit| {
-            let Some(judge) = &self.judge else { return Verdict::Land };
-            let mut judged = in_entities(hit, ecs, world, nodes);
-            let (victim, verdict) = (judged.victim, judge(&mut judged, ecs));
-            let mut checked = |number: f32| {
-                let is_valid = number.is_finite() && number >= 0.0;
-                if !is_valid {
-                    let what =
-                        format_args!("the judge gave a hit on it a damage or a stun of {number}, which counts as none");
-                    warnings.warn(ecs, victim, Fault::Verdict, what);
-                }
-                is_valid.then_some(number)
-            };
-            (hit.damage, hit.stun) = (checked(judged.damage).unwrap_or(0.0), judged.stun.and_then(checked));
-            verdict
-        })?;
-
-        let hits: Vec<Hit> = hits.iter().map(|hit| in_entities(hit, ecs, world, nodes)).collect();
-        for &Hit { victim: entity, .. } in &hits {
-            self.unsettled.insert(entity);
-            if let Some(known) = self.victims.get_mut(&entity).filter(|known| !known.is_checked) {
-                known.is_checked = true;
-                let unmatched =
-                    Fighter { ecs, world, nodes, entity, actor: known.actor }.unmatched_parts(&known.hurtable);
-                if !unmatched.is_empty() {
-                    warnings.warn(
-                        ecs,
-                        entity,
-                        Fault::UnmatchedPart,
-                        format_args!("it has no part named {unmatched:?}"),
-                    );
+        outcome: &mut Outcome,
+    ) -> Result<(), Error> {
+        let mut hits = Vec::new();
+        self.flights.end_despawned(ecs, world);
+        for &(entity, order) in orders {
+            match self.carry_out(ecs, world, nodes, (entity, order), warnings) {
+                Ok(dealt) => hits.extend(dealt),
+                Err(cause) => {
+                    warnings.warn(ecs, entity, Fault::Order, format_args!("a command for it did nothing: {cause}"))
                 }
             }
         }
-        Ok(hits)
-    }
+        self.flights.adopt(ecs, world, nodes, &self.combat, &[], outcome);
 
-    /// Writes the health and the phase of each victim for which they have changed.
-    pub fn write_victims(&mut self, ecs: &mut World) {
-        self.unsettled.retain(|&entity| {
-            let Some(known) = self.victims.get_mut(&entity) else { return false };
-            let Some((health, phase)) = self.combat.state(known.actor).map(Hurtable::outcome_of) else { return false };
-            (known.hurtable.health, known.hurtable.phase) = (health, phase);
-            if let Some(mut hurtable) =
-                ecs.get_mut::<Hurtable>(entity).filter(|it| (it.health, it.phase) != (health, phase))
-            {
-                (hurtable.health, hurtable.phase) = (health, phase);
-            }
-            !matches!(phase, HitPhase::Idle | HitPhase::Dead)
-        });
-    }
+        let Self { combat, judge, victims, moves, saves, .. } = self;
+        let mut teller = Teller { ecs, nodes, victims, moves, saves, judge: judge.as_ref(), warnings };
+        let landed = combat.step(world, dt, |hit| teller.judge(hit))?;
+        self.flights.adopt(ecs, world, nodes, &self.combat, &landed, outcome);
 
-    /// The entities whose moves have ended, were parried or could not be played.
-    pub fn take_ended_moves(&mut self) -> Vec<Entity> {
-        let mut ended = Vec::new();
-        self.playing.retain(|&entity, &mut actor| {
-            let goes_on = self.combat.move_time_left(actor).is_some();
-            ended.extend((!goes_on).then_some(entity));
-            goes_on
-        });
-        ended
-    }
-
-    fn set_victim(&mut self, it: Fighter<'_>, has_new_hurtboxes: bool) -> Result<(), Error> {
-        let Some(hurtable) = it.ecs.get::<Hurtable>(it.entity) else {
-            if self.victims.remove(&it.entity).is_some() {
-                self.combat.remove_victim(it.actor);
-            }
-            return Ok(());
-        };
-        let known = self.victims.get(&it.entity);
-        if !has_new_hurtboxes && known.is_some_and(|known| known.hurtable == *hurtable) {
-            return Ok(());
+        let Self { combat, victims, moves, saves, .. } = self;
+        let teller = Teller { ecs, nodes, victims, moves, saves, judge: None, warnings };
+        outcome.hits.extend(hits.iter().chain(&landed).map(|hit| teller.in_entities(hit)));
+        let marks =
+            combat.marks().iter().map(|it| MarkReached { entity: nodes.entity(it.actor), tag: it.tag, time: it.time });
+        outcome.marks.extend(marks);
+        for hit in &outcome.hits {
+            self.victims.note_hit(Stage { ecs, world, nodes }, hit.victim, warnings);
         }
-        self.unsettled.insert(it.entity);
-        let result = self.set_rules(it, hurtable, has_new_hurtboxes);
-        if result.is_err()
-            && let Some(earlier) = self.victims.get(&it.entity).map(|known| known.hurtable.clone())
-        {
-            self.set_rules(it, &earlier, has_new_hurtboxes)?;
-        }
-        result
-    }
-
-    fn set_rules(&mut self, it: Fighter<'_>, hurtable: &Hurtable, has_new_hurtboxes: bool) -> Result<(), Error> {
-        let state = hurtable.state(self.combat.state(it.actor))?;
-        let with_same_parts = self.victims.get(&it.entity).filter(|known| known.hurtable.parts == hurtable.parts);
-        let is_checked = with_same_parts.is_some_and(|known| known.is_checked);
-        match self.combat.state_mut(it.actor) {
-            Some(old) if with_same_parts.is_some() && !has_new_hurtboxes => *old = state,
-            _ => {
-                let victim =
-                    hurtable.parts.iter().fold(Victim::new(state), |victim, part| victim.part(&part.name, part.rule()));
-                let victim = it.hurtboxes().into_iter().fold(victim, |victim, (volume, name)| {
-                    let part = hurtable.parts.iter().rfind(|part| Some(&*part.name) == name);
-                    victim.volume(volume, part.map_or(PartRule::multiplier(1.0), HurtablePart::rule))
-                });
-                self.combat.add_victim(it.world, it.actor, victim)?;
-            }
-        }
-        self.victims.insert(it.entity, KnownVictim { actor: it.actor, hurtable: hurtable.clone(), is_checked });
         Ok(())
     }
 
+    /// Writes what the step has changed, and lists what must wait for observers.
+    pub fn conclude(
+        &mut self,
+        ecs: &mut World,
+        world: &HitWorld,
+        nodes: &mut Nodes,
+        bones: &mut Bones,
+        outcome: &mut Outcome,
+    ) {
+        let now = ecs.get_resource::<Time>().map_or(0.0, Time::elapsed_secs_f64);
+        self.moves.conclude(world, &self.combat, (bones, now), outcome);
+        self.flights.conclude(ecs, world, nodes, outcome);
+        self.saves.note_all(self.victims.unsettled().chain(self.moves.fighters()));
+        self.victims.write(ecs, &self.combat).into_iter().for_each(|edited| self.note(edited));
+        self.write_progress(ecs, world, nodes);
+    }
+
+    fn carry_out(
+        &mut self,
+        ecs: &World,
+        world: &mut HitWorld,
+        nodes: &Nodes,
+        (entity, order): (Entity, Order),
+        warnings: &mut Warnings,
+    ) -> Result<Vec<hitmask::Hit>, Error> {
+        let Some(node) = nodes.get(entity) else { return Ok(Vec::new()) };
+        let placed = |it: hitmask::Vec3| if node.is_flat { it.with_z(0.0) } else { it };
+        let Self { combat, judge, victims, moves, saves, .. } = self;
+        match order {
+            Order::Shoot { from, direction, range, groups, attack } => {
+                let ray = Query::ray(placed(from), placed(direction), range, groups);
+                let mut teller = Teller { ecs, nodes, victims, moves, saves, judge: judge.as_ref(), warnings };
+                return combat.shoot(world, node.actor, ray, attack.for_combat(), |hit| teller.judge(hit));
+            }
+            Order::Fire { projectile, from, direction } => {
+                combat.fire(world, node.actor, projectile.for_combat(), placed(from), placed(direction))?;
+            }
+            Order::HitStop(seconds) => {
+                combat.hit_stop(world, node.actor, seconds)?;
+                saves.note_all([entity]);
+            }
+        }
+        Ok(Vec::new())
+    }
+
     fn set_attack(&mut self, it: Fighter<'_>, is_new_swing: bool) -> Result<(), String> {
-        let attack = it.ecs.get::<Attack>(it.entity);
+        let Stage { ecs, world, nodes } = it.stage;
+        let (attack, weapon) = (ecs.get::<Attack>(it.entity), nodes[it.entity].weapon());
         if (attack.is_none() || is_new_swing) && self.attackers.remove(&it.entity) {
-            self.combat.end_attack(it.actor);
+            // It may have been started before its sprite had loaded.
+            [weapon, it.actor.into()].into_iter().for_each(|weapon| _ = self.combat.end_attack(weapon));
+            self.saves.note_if_saved(ecs, it.entity);
         }
         let Some(attack) = attack.filter(|_| !self.attackers.contains(&it.entity)) else { return Ok(()) };
-        if !is_weapon(it.ecs, it.entity) {
-            return Err("the same entity needs a Hitbox or a HitModel".into());
+        if !is_weapon(ecs, it.entity) {
+            return Err("the same entity needs a Hitbox, a HitModel or a HitSprite".into());
         }
-        let is_off = || it.world.volumes(it.actor).all(|volume| it.world.is_enabled(volume) == Some(false));
-        match self.combat.start_attack(it.world, it.actor, attack.for_combat()) {
+        let is_off = || world.volumes(it.actor).all(|volume| world.is_enabled(volume) == Some(false));
+        match self.combat.start_attack(world, weapon, attack.for_combat()) {
             Ok(()) => _ = self.attackers.insert(it.entity),
             // Its groups may change before it is switched on, which starts a swing anyway.
             Err(Error::NotReported { .. }) if is_off() => {}
@@ -240,70 +239,94 @@ impl Fights {
         Ok(())
     }
 
-    fn set_move(&mut self, it: Fighter<'_>, is_inserted: bool) -> Result<(), String> {
-        let wanted = it.ecs.get::<Move>(it.entity);
-        if (wanted.is_none() || is_inserted) && self.playing.swap_remove(&it.entity).is_some() {
-            self.combat.cancel_move(it.actor);
+    fn set_settings(
+        &mut self,
+        Fighter { stage: Stage { ecs, world, .. }, entity, actor }: Fighter<'_>,
+    ) -> Result<(), Error> {
+        let (team, lag) = (ecs.get::<HitTeam>(entity).map(|it| it.0), ecs.get::<HitLag>(entity).map(|it| it.0));
+        let is_enrolled = team.is_some() || lag.is_some();
+        if self.enrolled.remove(&entity) || is_enrolled {
+            self.enrolled.extend(is_enrolled.then_some(entity));
+            self.combat.set_team(world, actor, team)?;
+            self.combat.set_lag(world, actor, lag.unwrap_or(0))?;
         }
-        let Some(wanted) = wanted.filter(|_| !self.playing.contains_key(&it.entity)) else { return Ok(()) };
-        // Listed even if it cannot be played, so that it is removed like any move that is over.
-        self.playing.insert(it.entity, it.actor);
-        let mut played = hitmask::Move::new(wanted.duration).tag(wanted.tag);
-        for window in &wanted.windows {
-            let weapon = it.nodes.get(window.weapon).filter(|_| is_weapon(it.ecs, window.weapon)).ok_or_else(|| {
-                format!("its weapon, {}, has no Hitbox or HitModel", Label(window.weapon, it.ecs.get(window.weapon)))
-            })?;
-            played = played.window(window.start..window.end, weapon.actor, window.attack.for_combat());
-        }
-        self.combat.play(it.world, it.actor, &played, wanted.speed).map_err(|cause| cause.to_string())
+        let scale = ecs.get::<HitTimeScale>(entity).map_or(1.0, |scale| scale.0);
+        if scale == self.combat.time_scale(actor) { Ok(()) } else { self.combat.set_time_scale(world, actor, scale) }
     }
 }
 
-impl<'a> Fighter<'a> {
-    /// Each volume of a victim, with the name of its entity if that is under the victim.
-    fn hurtboxes(&self) -> Vec<(VolumeId, Option<&'a str>)> {
-        let entities = self.nodes.with_descendants(self.entity, |node| node.inherited.victim == Some(self.entity));
-        let volumes = entities.into_iter().flat_map(|entity| {
-            let name = self.ecs.get::<Name>(entity).filter(|_| entity != self.entity).map(Name::as_str);
-            self.nodes[entity].volumes().into_iter().flatten().map(move |volume| (volume, name))
-        });
-        volumes.collect()
-    }
-
-    fn unmatched_parts<'b>(&self, hurtable: &'b Hurtable) -> Vec<&'b str> {
-        let hurtboxes = self.hurtboxes();
-        let has_part = |wanted: &str| {
-            hurtboxes.iter().any(|&(volume, name)| {
-                let in_tree =
-                    |tree: &hitmask::VolumeTree| tree.parts().any(|(node, ..)| tree.name(node) == Some(wanted));
-                name == Some(wanted) || self.world.tree(volume).is_some_and(in_tree)
-            })
-        };
-        hurtable.parts.iter().map(|part| &*part.name).filter(|name| !has_part(name)).collect()
+impl<'a> Stage<'a> {
+    fn fighter(self, entity: Entity) -> Option<Fighter<'a>> {
+        Some(Fighter { stage: self, entity, actor: self.nodes.get(entity)?.actor })
     }
 }
 
 fn is_weapon(ecs: &World, entity: Entity) -> bool {
-    ecs.get_entity(entity).is_ok_and(|it| it.contains::<Hitbox>() || it.contains::<HitModel>())
+    ecs.get_entity(entity)
+        .is_ok_and(|it| it.contains::<Hitbox>() || it.contains::<HitModel>() || it.contains::<HitSprite>())
 }
 
-fn in_entities(hit: &hitmask::Hit, ecs: &World, world: &HitWorld, nodes: &Nodes) -> Hit {
-    let victim = nodes.entity(world, hit.victim);
-    let hurtbox = world.actor_of(hit.volume).map_or(victim, |actor| nodes.entity(world, actor));
-    let name = || Some(ecs.get::<Name>(hurtbox).filter(|_| hurtbox != victim)?.to_string());
-    Hit {
-        victim,
-        hurtbox,
-        part: hit.part.clone().or_else(name),
-        weapon: nodes.entity(world, hit.attacker),
-        owner: nodes.entity(world, hit.owner),
-        tag: hit.tag,
-        damage: hit.damage,
-        absorbed: hit.absorbed,
-        stun: hit.stun,
-        outcome: hit.outcome,
-        contact: hit.contact,
-        weapon_velocity: hit.weapon_velocity,
-        victim_move: hit.victim_move,
+/// Puts the library's hits in terms of entities, while it has the world to itself.
+struct Teller<'a> {
+    ecs: &'a World,
+    nodes: &'a Nodes,
+    victims: &'a Victims,
+    moves: &'a Moves,
+    saves: &'a mut Saves,
+    judge: Option<&'a Judge>,
+    warnings: &'a mut Warnings,
+}
+
+impl Teller<'_> {
+    fn judge(&mut self, hit: &mut hitmask::Hit) -> Verdict {
+        // Even a hit that is vetoed is remembered by its swing.
+        self.saves.note_all([hit.attacker, hit.owner].into_iter().filter_map(|actor| self.nodes.find(actor)));
+        let Some(judge) = self.judge else { return Verdict::Land };
+        let mut judged = self.in_entities(hit);
+        let (victim, verdict) = (judged.victim, judge(&mut judged, self.ecs));
+        let mut checked = |number: f32| {
+            let is_valid = number.is_finite() && number >= 0.0;
+            if !is_valid {
+                let what =
+                    format_args!("the judge gave a hit on it a damage or a time of {number}, which counts as none");
+                self.warnings.warn(self.ecs, victim, Fault::Verdict, what);
+            }
+            is_valid.then_some(number)
+        };
+        [hit.damage, hit.hit_stop] = [judged.damage, judged.hit_stop].map(|number| checked(number).unwrap_or(0.0));
+        hit.stun = judged.stun.and_then(checked);
+        if judged.outcome == HitOutcome::Hurt && matches!(hit.outcome, HitOutcome::Blocked | HitOutcome::Parried) {
+            hit.outcome = HitOutcome::Hurt;
+        }
+        verdict
+    }
+
+    fn in_entities(&self, hit: &hitmask::Hit) -> Hit {
+        let Self { ecs, nodes, .. } = *self;
+        let victim = nodes.entity(hit.victim);
+        let hurtbox = self.victims.bearer(hit.volume).unwrap_or(victim);
+        let name = || Some(ecs.get::<Name>(hurtbox).filter(|_| hurtbox != victim)?.to_string());
+        let model = nodes.get(hurtbox).and_then(|node| node.model.as_ref()).filter(|model| model.volume == hit.volume);
+        // A judge can be asked about a projectile in the step that fires it, before it has an entity.
+        let weapon = nodes.find(hit.attacker).unwrap_or_else(|| nodes.entity(hit.owner));
+        let firer = ecs.get::<crate::components::InFlight>(weapon).map(|it| it.owner);
+        Hit {
+            victim,
+            hurtbox,
+            part: hit.part.clone().or_else(name),
+            bone: model.zip(hit.node).and_then(|(model, node)| model.bone(node)),
+            weapon,
+            owner: nodes.owner_of(firer.unwrap_or(weapon), hit.owner),
+            tag: hit.tag,
+            damage: hit.damage,
+            absorbed: hit.absorbed,
+            stun: hit.stun,
+            hit_stop: hit.hit_stop,
+            outcome: hit.outcome,
+            time: hit.time,
+            contact: hit.contact,
+            weapon_velocity: hit.weapon_velocity,
+            victim_move: hit.victim_move.map(|progress| self.moves.with_games_tag(victim, progress)),
+        }
     }
 }
