@@ -6,7 +6,8 @@ use bevy_ecs::entity::{ComponentCloneCtx, EntityHashMap, SourceComponent};
 use bevy_ecs::prelude::*;
 
 use crate::components::{Move, QueuedMove};
-use crate::notices::{self, with_ancestors};
+use crate::family::with_ancestors;
+use crate::notices;
 
 /// Copies a move once its fighter's children have their clones. [`map_deep_weapons`] does the rest.
 pub(crate) fn clone_with_weapons<C: Component + Clone>(source: &SourceComponent, context: &mut ComponentCloneCtx) {

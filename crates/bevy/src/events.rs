@@ -133,8 +133,8 @@ pub struct MarkReached {
 
 /// A [`HitModel`](crate::HitModel) can be hit, and follows the bones of its scene. It is told again after a reload.
 ///
-/// It waits for the scene of a `WorldAssetRoot`, so [`HitQuery::bone`](crate::HitQuery::bone) then finds a hand to put a
-/// sword in.
+/// It waits for the scene of a `WorldAssetRoot`, so [`HitQuery::bone`](crate::HitQuery::bone) then finds a hand to put
+/// a sword in.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct HitModelReady {

@@ -3,8 +3,8 @@
 use bevy_math::{Mat3, Quat, Vec2, Vec3};
 use bevy_transform::components::Transform;
 
-/// What a transform does in the XY plane. It has no z, and no negative scale: a flip is half a turn about Y, which is how
-/// the library has it.
+/// What a transform does in the XY plane. It has no z, and no negative scale: a flip is half a turn about Y, which is
+/// how the library has it.
 #[inline]
 pub(crate) fn flattened(transform: &Transform) -> Transform {
     let Transform { translation, rotation, scale } = *transform;

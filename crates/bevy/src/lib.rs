@@ -1,4 +1,4 @@
-//! Hitboxes and hurtboxes for Bevy that never tunnel, beside any physics engine.
+//! Hitboxes and hurtboxes for 2D and 3D games in Bevy, beside any physics engine.
 //!
 //! Add the [`HitmaskPlugin`], and say which pairs of groups matter. A [`Hitbox`] or a [`HitModel`] then follows its
 //! entity's `Transform`, and reports what it touches. With an [`Attack`] it hits what is [`Hurtable`].
@@ -41,6 +41,7 @@ mod commands;
 mod components;
 mod edges;
 mod events;
+mod family;
 mod flat;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -50,6 +51,7 @@ mod plugin;
 mod propagate;
 mod proxies;
 mod query;
+mod search;
 mod step;
 mod stretch;
 
@@ -67,7 +69,8 @@ pub use events::{Hit, HitModelReady, HitSide, MarkReached, SweepStopped, TouchFo
 #[cfg(feature = "gizmos")]
 pub use gizmos::{HitGizmos, HitGizmosPlugin};
 pub use plugin::{HitmaskPlugin, HitmaskSystems};
-pub use query::{HitQuery, HitSearch, SearchHit};
+pub use query::HitQuery;
+pub use search::{HitSearch, SearchHit};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bevy.md")]

@@ -3,8 +3,6 @@
 //! A step finds changed values by their ticks. What a tick cannot tell is noted here by observers: that something is
 //! gone, and where an entity was at the moment that it was spawned or teleported.
 
-use std::collections::VecDeque;
-
 use bevy_animation::AnimationClip;
 use bevy_asset::{Asset, AssetEvent, AssetId};
 use bevy_ecs::change_detection::Tick;
@@ -25,9 +23,7 @@ use crate::components::{
     Attack, Commanded, HitLag, HitModel, HitProgress, HitSprite, HitTeam, HitTimeScale, HitWeapon, Hitbox, Hurtable,
     Move, OwnedBy, QueuedMove, Teleport,
 };
-
-/// More ancestors than this are taken for a cycle of `ChildOf`, which Bevy allows.
-pub(crate) const MOST_ANCESTORS: usize = 4096;
+use crate::family::with_ancestors;
 
 /// What has happened since the last step.
 #[derive(Default)]
@@ -203,21 +199,6 @@ pub(crate) fn note_switches(
             notices.switched.entry(entity).or_default()[usize::from(is_on)] = true;
         }
     }
-}
-
-/// A fighter and all under it, nearest first, but for the other victims and what is under those.
-pub(crate) fn own_family(world: &World, fighter: Entity) -> impl Iterator<Item = Entity> {
-    let mut open = VecDeque::from([fighter]);
-    std::iter::from_fn(move || {
-        let children = world.get::<Children>(*open.front()?).into_iter().flatten();
-        open.extend(children.filter(|&&child| child != fighter && world.get::<Hurtable>(child).is_none()));
-        open.pop_front()
-    })
-}
-
-/// The entity, its parent, and so on upwards. It ends after [`MOST_ANCESTORS`].
-pub(crate) fn with_ancestors(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
-    std::iter::successors(Some(entity), |&below| Some(world.get::<ChildOf>(below)?.parent())).take(MOST_ANCESTORS)
 }
 
 /// Whether the entity is despawned, or has `Disabled` or a component of the game's own that acts like it.

@@ -5,7 +5,7 @@ use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 
-use crate::notices::with_ancestors;
+use crate::family::with_ancestors;
 
 pub(crate) type Placed = QueryState<(Entity, Ref<'static, Transform>, Option<Ref<'static, ChildOf>>)>;
 

@@ -8,7 +8,6 @@ use std::time::Duration;
 use bevy::color::palettes::css;
 use bevy::prelude::*;
 use bevy::time::common_conditions::on_timer;
-use bevy::world_serialization::WorldInstanceReady;
 use bevy_hitmask::prelude::*;
 
 groups! { WEAPON = 0, ENEMY = 1, WALL = 2 }
@@ -18,41 +17,26 @@ const MODELS: &str = "../../crates/import/tests/models";
 const SOLDIER: &str = "soldier.glb";
 const DUMMY: &str = "dummy.glb";
 
-/// Metres a second. At 60 frames a second an arrow jumps farther than the soldier is wide.
-const ARROW_SPEED: f32 = 40.0;
-
 fn main() -> AppExit {
     App::new()
         .add_plugins(DefaultPlugins.set(AssetPlugin { file_path: MODELS.into(), ..default() }))
-        .add_plugins((HitmaskPlugin::default().report_contacts(WEAPON, ENEMY), HitGizmosPlugin))
+        .add_plugins((HitmaskPlugin::default().report(WEAPON, ENEMY), HitGizmosPlugin))
         .add_systems(Startup, (spawn_stage, spawn_figures))
-        .add_systems(Update, (shoot.run_if(on_timer(Duration::from_millis(300))), fly, slash, expire, switch_gizmos))
-        .add_observer(stick_in_the_soldier)
-        .add_observer(stick_in_the_wall)
+        .add_systems(Update, (shoot.run_if(on_timer(Duration::from_millis(300))), slash, expire, switch_gizmos))
+        .add_observer(dress_arrow)
         .run()
 }
-
-/// An arrow in flight.
-#[derive(Component)]
-struct Flying;
 
 /// Despawns its entity when it runs out.
 #[derive(Component)]
 struct Lifetime(Timer);
 
-/// The one clip of a figure.
-#[derive(Component, Clone)]
-struct Clip {
-    graph: Handle<AnimationGraph>,
-    node: AnimationNodeIndex,
-}
+/// The move that he plays again and again.
+#[derive(Component)]
+struct Swordsman(Move);
 
 #[derive(Component)]
-struct Swordsman {
-    sword: Entity,
-    /// The entity in his scene that has the `AnimationPlayer`.
-    player: Entity,
-}
+struct Archer;
 
 fn spawn_stage(mut commands: Commands, assets: Res<AssetServer>) {
     let eye = Transform::from_xyz(1.3, 1.8, 2.6).looking_at(Vec3::new(-0.4, 0.9, -0.3), Vec3::Y);
@@ -71,122 +55,80 @@ fn spawn_stage(mut commands: Commands, assets: Res<AssetServer>) {
 
 fn spawn_figures(mut commands: Commands, assets: Res<AssetServer>) {
     let figure = |file: &'static str| {
-        let (graph, node) = AnimationGraph::from_clip(assets.load(GltfAssetLabel::Animation(0).from_asset(file)));
-        let scene = WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset(file)));
-        (scene, HitModel::new(assets.load(file), ENEMY), Clip { graph: assets.add(graph), node })
+        (
+            WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset(file))),
+            HitModel::new(assets.load(file), ENEMY),
+        )
     };
     commands.spawn((figure(SOLDIER), Hurtable::default().part("Head", 3.0))).observe(start_marching).observe(mark_hit);
     let place = Transform::from_xyz(-1.3, 0.0, -0.6).looking_to(Vec3::NEG_X, Vec3::Y);
     commands.spawn((figure(DUMMY), place)).observe(take_up_a_sword);
+    commands.spawn(Archer);
 }
 
 fn look(assets: &AssetServer, mesh: impl Into<Mesh>, colour: Srgba) -> impl Bundle {
     (Mesh3d(assets.add(mesh.into())), MeshMaterial3d(assets.add(StandardMaterial::from_color(colour))))
 }
 
+fn first_clip(assets: &AssetServer, file: &'static str) -> Handle<AnimationClip> {
+    assets.load(GltfAssetLabel::Animation(0).from_asset(file))
+}
+
+/// Bevy plays the march, and the soldier's hurtboxes follow his bones.
 fn start_marching(
-    ready: On<WorldInstanceReady>,
+    ready: On<HitModelReady>,
     mut commands: Commands,
-    (clips, children): (Query<&Clip>, Query<&Children>),
+    (assets, children): (Res<AssetServer>, Query<&Children>),
     mut players: Query<&mut AnimationPlayer>,
 ) -> Result {
-    let clip = clips.get(ready.entity)?;
+    let (graph, march) = AnimationGraph::from_clip(first_clip(&assets, SOLDIER));
     let player = children.iter_descendants(ready.entity).find(|&it| players.contains(it)).ok_or("no animations")?;
-    players.get_mut(player)?.play(clip.node).repeat();
-    commands.entity(player).insert(AnimationGraphHandle(clip.graph.clone()));
+    players.get_mut(player)?.play(march).repeat();
+    commands.entity(player).insert(AnimationGraphHandle(assets.add(graph)));
     Ok(())
 }
 
 /// The sword is a child of the hand. So it follows the arc of each joint above it, and never hits its own wielder.
 fn take_up_a_sword(
-    ready: On<WorldInstanceReady>,
+    ready: On<HitModelReady>,
     mut commands: Commands,
     assets: Res<AssetServer>,
-    (clips, children, names): (Query<&Clip>, Query<&Children>, Query<&Name>),
-    players: Query<(), With<AnimationPlayer>>,
+    hits: HitQuery,
 ) -> Result {
-    let blade = Cuboid::new(0.05, 0.9, 0.015);
-    let hand = find_bone(ready.entity, "Hand.R", &children, &names).ok_or("no right hand")?;
+    let (blade, hand) = (Cuboid::new(0.05, 0.9, 0.015), hits.bone(ready.entity, "Hand.R").ok_or("no right hand")?);
     let held = (Transform::from_xyz(0.0, 0.38, 0.32).with_rotation(Quat::from_rotation_x(FRAC_PI_4)), ChildOf(hand));
-    let sword = commands.spawn((look(&assets, blade, css::SILVER), held, Hitbox::new(blade, WEAPON).swept())).id();
-
-    let player = children.iter_descendants(ready.entity).find(|&it| players.contains(it)).ok_or("no animations")?;
-    commands.entity(player).insert(AnimationGraphHandle(clips.get(ready.entity)?.graph.clone()));
-    commands.entity(ready.entity).insert(Swordsman { sword, player });
+    let sword = commands.spawn((look(&assets, blade, css::SILVER), held, Hitbox::new(blade, WEAPON))).id();
+    let slash = Move::of(first_clip(&assets, DUMMY)).window(0.3..0.55, sword, Attack::new(15.0).hit_stop(0.25));
+    commands.entity(ready.entity).insert(Swordsman(slash));
     Ok(())
 }
 
-fn find_bone(figure: Entity, bone: &str, children: &Query<&Children>, names: &Query<&Name>) -> Option<Entity> {
-    children.iter_descendants(figure).find(|&it| names.get(it).is_ok_and(|name| name.as_str() == bone))
-}
-
-/// The clip and the move start together. The plugin removes the move when it is over, and the next one starts.
-fn slash(
-    mut commands: Commands,
-    idle: Query<(Entity, &Swordsman, &Clip), Without<Move>>,
-    mut players: Query<&mut AnimationPlayer>,
-) -> Result {
-    for (entity, swordsman, clip) in &idle {
-        players.get_mut(swordsman.player)?.start(clip.node);
-        commands.entity(entity).insert(Move::new(1.2).window(0.3..0.55, swordsman.sword, Attack::new(15.0)));
+/// The plugin plays the clip, freezes it at each hit, and starts the next slash at the instant that this one ends.
+fn slash(mut commands: Commands, swordsmen: Query<(Entity, &Swordsman), Without<QueuedMove>>) {
+    for (entity, Swordsman(slash)) in &swordsmen {
+        commands.entity(entity).insert(QueuedMove::new(slash.clone()));
     }
-    Ok(())
 }
 
-fn shoot(mut commands: Commands, assets: Res<AssetServer>, mut shots: Local<u32>) {
+/// At 60 frames a second an arrow jumps farther than the soldier is wide.
+fn shoot(mut commands: Commands, archer: Single<Entity, With<Archer>>, mut shots: Local<u32>) {
     *shots += 1;
     let (across, up) = ((*shots as f32 * 2.4).sin(), (*shots as f32 * 1.3).sin());
-    let target = Vec3::new(0.45 * across, 1.15 + 0.6 * up, 0.0);
-    commands.spawn((
-        Transform::from_xyz(0.0, 1.4, 12.0).looking_at(target, Vec3::Y),
-        Hitbox::new(Sphere::new(0.02), WEAPON).stopped_by(WALL),
-        Attack::new(20.0).max_targets(1),
-        Flying,
-        Lifetime(Timer::from_seconds(4.0, TimerMode::Once)),
-        Visibility::default(),
-        children![(look(&assets, Cuboid::new(0.015, 0.015, 0.6), css::GOLD), Transform::from_xyz(0.0, 0.0, 0.25))],
-    ));
+    let (bow, target) = (Vec3::new(0.0, 1.4, 12.0), Vec3::new(0.45 * across, 1.15 + 0.6 * up, 0.0));
+    let arrow = Projectile::new(Attack::new(20.0), WEAPON, 40.0).stopped_by(WALL).sticks_for(4.0);
+    commands.entity(*archer).fire(arrow, bow, target - bow);
 }
 
-fn fly(time: Res<Time>, arrows: Query<&mut Transform, With<Flying>>) {
-    for mut arrow in arrows {
-        let step = arrow.forward() * ARROW_SPEED * time.delta_secs();
-        arrow.translation += step;
-    }
+fn dress_arrow(added: On<Add<InFlight>>, mut commands: Commands, assets: Res<AssetServer>) {
+    let shaft = look(&assets, Cuboid::new(0.015, 0.015, 0.6), css::GOLD);
+    commands.entity(added.entity).with_child((shaft, Transform::from_xyz(0.0, 0.0, 0.25)));
 }
 
 fn mark_hit(hit: On<Hit>, mut commands: Commands, assets: Res<AssetServer>) {
     info!("{} to the {:?}", hit.damage, hit.part);
     if let Some(contact) = hit.contact {
-        let lifetime = Lifetime(Timer::from_seconds(0.4, TimerMode::Once));
-        commands.spawn((
-            look(&assets, Sphere::new(0.05), css::RED),
-            Transform::from_translation(contact.point),
-            lifetime,
-        ));
-    }
-}
-
-/// An arrow that lands becomes a child of the bone that it struck.
-fn stick_in_the_soldier(
-    hit: On<Hit>,
-    mut commands: Commands,
-    (children, names, places): (Query<&Children>, Query<&Name>, Query<&GlobalTransform>),
-    arrows: Query<&Transform, With<Flying>>,
-) -> Result {
-    let (Ok(arrow), Some(contact), Some(part)) = (arrows.get(hit.weapon), hit.contact, &hit.part) else {
-        return Ok(());
-    };
-    let bone = find_bone(hit.victim, part, &children, &names).ok_or("no such bone")?;
-    let on_bone = GlobalTransform::from(arrow.with_translation(contact.point)).reparented_to(places.get(bone)?);
-    commands.entity(hit.weapon).remove::<(Flying, Hitbox, Attack)>().insert((on_bone, ChildOf(bone)));
-    Ok(())
-}
-
-fn stick_in_the_wall(stop: On<SweepStopped>, mut commands: Commands, mut arrows: Query<&mut Transform, With<Flying>>) {
-    if let Ok(mut arrow) = arrows.get_mut(stop.entity) {
-        arrow.translation = stop.position;
-        commands.entity(stop.entity).remove::<(Flying, Hitbox, Attack)>();
+        let (spark, lifetime) = (look(&assets, Sphere::new(0.05), css::RED), Timer::from_seconds(0.4, TimerMode::Once));
+        commands.spawn((spark, Transform::from_translation(contact.point), Lifetime(lifetime)));
     }
 }
 

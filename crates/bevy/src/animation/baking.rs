@@ -1,7 +1,7 @@
 //! Samples one of Bevy's clips into straight keys.
 //!
-//! Bevy's curves do not tell where their keys are. So a clip is sampled on a grid that holds the usual frame rates, each
-//! stretch is halved until it is straight, and the keys that add nothing are dropped.
+//! Bevy's curves do not tell where their keys are. So a clip is sampled on a grid that holds the usual frame rates,
+//! each stretch is halved until it is straight, and the keys that add nothing are dropped.
 
 use bevy_animation::prelude::*;
 use bevy_animation::{AnimationTargetId, animated_field};

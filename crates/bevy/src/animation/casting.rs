@@ -14,8 +14,8 @@ use super::baking::{Baked, is_near};
 use super::skeleton::Skeleton;
 use crate::assets::Figure;
 
-/// What a clip leaves to the game: whether the figure is mirrored, and the parts of its bones' `Transform`s that have no
-/// keys. A bone with no entity is at rest.
+/// What a clip leaves to the game: whether the figure is mirrored, and the parts of its bones' `Transform`s that have
+/// no keys. A bone with no entity is at rest.
 #[derive(Clone)]
 pub(crate) struct Unkeyed {
     is_mirrored: bool,

@@ -7,7 +7,7 @@ use bevy_animation::prelude::*;
 use bevy_asset::{AssetId, Assets};
 use bevy_ecs::prelude::*;
 
-use crate::notices::own_family;
+use crate::family::own_family;
 
 /// The entity with the fighter's `AnimationPlayer`.
 pub(crate) fn player_under(ecs: &World, fighter: Entity) -> Option<Entity> {
@@ -30,7 +30,8 @@ pub(crate) struct Tie {
 }
 
 impl Tie {
-    /// The player's newest animation that has run for at most `age` seconds: of this clip, or else of any that plays once.
+    /// The player's newest animation that has run for at most `age` seconds: of this clip, or else of any that plays
+    /// once.
     pub fn with_newest(ecs: &World, player: Entity, clip: Option<AssetId<AnimationClip>>, age: f32) -> Option<Self> {
         let animations = ecs.get::<AnimationPlayer>(player)?.playing_animations();
         let new =

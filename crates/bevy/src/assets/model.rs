@@ -108,8 +108,8 @@ pub enum HitModelFit {
 }
 
 impl HitModelSettings {
-    /// Loads a file with these settings. Unlike Bevy's `with_settings`, this also holds for a file whose `.meta` file names
-    /// Bevy's glTF loader. As with any asset, the first load of a path decides its settings.
+    /// Loads a file with these settings. Unlike Bevy's `with_settings`, this also holds for a file whose `.meta` file
+    /// names Bevy's glTF loader. As with any asset, the first load of a path decides its settings.
     pub fn load<'a>(self, server: &AssetServer, path: impl Into<AssetPath<'a>>) -> Handle<HitModelAsset> {
         super::sharing::load(server, path.into(), self)
     }

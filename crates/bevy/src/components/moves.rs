@@ -15,8 +15,9 @@ use crate::cloning::clone_with_weapons;
 
 /// An action such as a slash or a dodge: its animation, and when in that it strikes, guards or can be cancelled.
 ///
-/// Insert it on a fighter to play it at once, or a [`QueuedMove`] to play it when he is free. The plugin removes it when
-/// it ends, is parried, or its fighter is stunned or dies. Inserting another replaces it, and removing it cancels it.
+/// Insert it on a fighter to play it at once, or a [`QueuedMove`] to play it when he is free. The plugin removes it
+/// when it ends, is parried, or its fighter is stunned or dies. Inserting another replaces it, and removing it cancels
+/// it.
 ///
 /// ```
 /// # use {bevy_animation::prelude::*, bevy_asset::prelude::*, bevy_ecs::prelude::*, bevy_hitmask::prelude::*};
@@ -71,17 +72,18 @@ impl Move {
     /// A move that plays a [`Handle<AnimationClip>`] once, or the clip of this name in its fighter's
     /// [`HitSprite`](crate::HitSprite). It waits until that has loaded.
     ///
-    /// The plugin sweeps the clip itself, exactly at any frame rate, and poses the bones that it animates, over whatever
-    /// the `AnimationPlayer` shows. If you start the same clip on that player in the same frame, as for its events or
-    /// for a blend, the plugin keeps that animation in time instead. Pausing the player pauses the move.
+    /// The plugin sweeps the clip itself, exactly at any frame rate, and poses the bones that it animates, over
+    /// whatever the `AnimationPlayer` shows. If you start the same clip on that player in the same frame, as for its
+    /// events or for a blend, the plugin keeps that animation in time instead. Pausing the player pauses the move.
     pub fn of(clip: impl Into<MoveClip>) -> Self {
         Self { clip: Some(clip.into()), ..Self::new(f32::INFINITY) }
     }
 
     /// A move that lasts so many seconds, and names no clip.
     ///
-    /// If you start an animation that does not repeat on its fighter in the same frame, that is its clip. The animation's
-    /// pauses and speed are then the move's, and stopping it cancels the move. Otherwise you move its weapons yourself.
+    /// If you start an animation that does not repeat on its fighter in the same frame, that is its clip. The
+    /// animation's pauses and speed are then the move's, and stopping it cancels the move. Otherwise you move its
+    /// weapons yourself.
     pub fn new(duration: f32) -> Self {
         Self {
             duration,
@@ -110,7 +112,8 @@ impl Move {
         self
     }
 
-    /// Has each run of frames with hit boxes strike. The attacks go to those in order, and the last to all that are left.
+    /// Has each run of frames with hit boxes strike. The attacks go to those in order, and the last to all that are
+    /// left.
     pub fn striking(self, attacks: impl IntoIterator<Item = Attack>) -> Self {
         Self { striking: attacks.into_iter().collect(), ..self }
     }
@@ -152,7 +155,8 @@ impl Move {
         self
     }
 
-    /// Has it fire a projectile at this time. The point and the direction are in its fighter's frame, without his scale.
+    /// Has it fire a projectile at this time. The point and the direction are in its fighter's frame, without his
+    /// scale.
     pub fn fires<V: IntoVec3>(mut self, seconds: f32, projectile: Projectile, from: V, direction: V) -> Self {
         self.shots.push(MoveShot {
             time: seconds,
@@ -163,8 +167,8 @@ impl Move {
         self
     }
 
-    /// Has its clip blend in from the fighter's present pose over so many seconds, and out again afterwards. Without it,
-    /// both are cuts.
+    /// Has its clip blend in from the fighter's present pose over so many seconds, and out again afterwards. Without
+    /// it, both are cuts.
     pub fn fade(self, seconds: f32) -> Self {
         Self { fade: seconds, ..self }
     }

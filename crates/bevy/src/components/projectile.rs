@@ -8,7 +8,8 @@ use hitmask::IntoGroups;
 
 use super::{Attack, HitGroups};
 
-/// A ball that flies straight, for [`HitCommands::fire`](crate::HitCommands::fire) or [`Move::fires`](crate::Move::fires).
+/// A ball that flies straight, for [`HitCommands::fire`](crate::HitCommands::fire) or
+/// [`Move::fires`](crate::Move::fires).
 ///
 /// It ends at its first victim, at a block, at a wall or at the end of its range. To have it pierce, give its attack
 /// [`max_targets`](Attack::max_targets). The plugin spawns an entity with [`InFlight`] for each.

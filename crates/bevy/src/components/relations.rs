@@ -51,8 +51,8 @@ pub struct HitWeapon;
 /// Has the entity, and all under it, jump to its new place and pose with no sweep. The next step removes it.
 ///
 /// Insert it with the new `Transform`, and a further move before the step is swept from there. If the `Transform` is
-/// changed both before and after it is inserted, the longer of those two moves is the jump. It also serves for a cut from
-/// one animation to another.
+/// changed both before and after it is inserted, the longer of those two moves is the jump. It also serves for a cut
+/// from one animation to another.
 ///
 /// ```
 /// # use {bevy_ecs::prelude::*, bevy_hitmask::prelude::*, bevy_transform::prelude::*};

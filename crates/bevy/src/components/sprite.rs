@@ -56,8 +56,8 @@ impl HitSprite {
     }
 }
 
-/// The number of the picture that a [`HitSprite`]'s boxes belong to, as of the last step: an Aseprite file's frame, from
-/// 0. Copy it to your `TextureAtlas`. The plugin writes it only when it changes.
+/// The number of the picture that a [`HitSprite`]'s boxes belong to, as of the last step: an Aseprite file's frame,
+/// from 0. Copy it to your `TextureAtlas`. The plugin writes it only when it changes.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitmask"]

@@ -10,7 +10,7 @@ use hitmask::NodeId;
 use hitmask::import::Model;
 
 use crate::components::HitModel;
-use crate::notices::{MOST_ANCESTORS, with_ancestors};
+use crate::family::{MOST_ANCESTORS, with_ancestors};
 
 /// Which entities a model's nodes follow. Any node is called a bone here.
 #[derive(Clone, Default, PartialEq)]

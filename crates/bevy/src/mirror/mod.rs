@@ -10,8 +10,10 @@
 //! what is new or teleported where its sweep starts, while all else is still where the last step left it. The second
 //! moves everything to where it is now.
 
+mod arriving;
 mod binding;
 mod bones;
+mod cuts;
 mod fights;
 mod hitbox;
 mod model;

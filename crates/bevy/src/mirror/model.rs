@@ -18,7 +18,8 @@ use crate::animation::Skeleton;
 use crate::assets::{Figure, HitModelAsset};
 use crate::components::{HitGroups, HitModel};
 use crate::events::HitModelReady;
-use crate::notices::{is_absent, own_family};
+use crate::family::own_family;
+use crate::notices::is_absent;
 
 pub(super) struct ModelVolume {
     pub volume: VolumeId,

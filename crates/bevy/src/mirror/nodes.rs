@@ -101,7 +101,7 @@ impl Node {
     }
 
     fn is_used(&self) -> bool {
-        self.has_own_components || !self.children.is_empty() || self.belongings > 0
+        self.has_own_components || self.rig.is_some() || !self.children.is_empty() || self.belongings > 0
     }
 }
 
@@ -253,8 +253,11 @@ impl Nodes {
     /// Makes an entity that has no owner kin to a victim, or to none. That is left undone where it would close a cycle.
     pub(super) fn set_body(&mut self, world: &mut HitWorld, entity: Entity, body: Option<Entity>) {
         if self[entity].body != body && self[entity].owner.is_none() {
-            let is_set = world.set_owner(self[entity].actor, body.map(|body| self[body].actor)).is_ok();
-            self[entity].body = if is_set { body } else { self[entity].body };
+            if world.set_owner(self[entity].actor, body.map(|body| self[body].actor)).is_err() {
+                return;
+            }
+            let earlier = std::mem::replace(&mut self[entity].body, body);
+            self.move_belonging(earlier, body);
             self.has_bodies |= body.is_some();
         }
     }
@@ -279,6 +282,7 @@ impl Nodes {
         while let Some(entity) = self.perhaps_unused.pop() {
             if let Some(actor) = self.get(entity).filter(|node| !node.is_used()).map(|node| node.actor) {
                 self.set_parent(entity, None);
+                self.set_body(world, entity, None);
                 self.link_owner(entity, None);
                 self.nodes.remove(&entity);
                 _ = world.despawn(actor);
@@ -295,6 +299,10 @@ impl Nodes {
 
     fn link_owner(&mut self, entity: Entity, owner: Option<Entity>) {
         let earlier = std::mem::replace(&mut self[entity].owner, owner);
+        self.move_belonging(earlier, owner);
+    }
+
+    fn move_belonging(&mut self, earlier: Option<Entity>, owner: Option<Entity>) {
         if let Some(earlier) = earlier {
             self[earlier].belongings -= 1;
         }

@@ -1,6 +1,7 @@
 //! A skeleton for a fighter whose clips animate plain entities, which are no model's bones.
 //!
-//! Those entities are imported as a model with no volumes. They then pose it, and hang from it, as any model's bones do.
+//! Those entities are imported as a model with no volumes. They then pose it, and hang from it, as any model's bones
+//! do.
 
 use bevy_animation::{AnimationClip, AnimationTargetId};
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
@@ -15,8 +16,9 @@ use super::warnings::Fault;
 use super::{Mirror, Refreshed};
 use crate::assets::Figure;
 use crate::components::HitModel;
+use crate::family::{own_family, with_ancestors};
 use crate::flat::flattened;
-use crate::notices::{Notices, own_family, with_ancestors};
+use crate::notices::Notices;
 
 impl Mirror {
     /// Gives a rig to each fighter with a new move whose clip needs one.

@@ -34,6 +34,8 @@ pub struct Frame {
     pub lost: Vec<TouchLost>,
     pub hits: Vec<Hit>,
     pub stops: Vec<SweepStopped>,
+    pub marks: Vec<MarkReached>,
+    pub ready: Vec<Entity>,
     pub warnings: Vec<String>,
 }
 
@@ -107,7 +109,15 @@ impl Game {
 
     pub fn frame(&mut self) -> Frame {
         self.app.update();
-        Frame { found: self.drain(), lost: self.drain(), hits: self.drain(), stops: self.drain(), warnings: LOG.take() }
+        Frame {
+            found: self.drain(),
+            lost: self.drain(),
+            hits: self.drain(),
+            stops: self.drain(),
+            marks: self.drain(),
+            ready: self.drain::<HitModelReady>().iter().map(|it| it.entity).collect(),
+            warnings: LOG.take(),
+        }
     }
 
     /// All that comes of so many frames.
@@ -117,6 +127,8 @@ impl Game {
             all.lost.extend(frame.lost);
             all.hits.extend(frame.hits);
             all.stops.extend(frame.stops);
+            all.marks.extend(frame.marks);
+            all.ready.extend(frame.ready);
             all.warnings.extend(frame.warnings);
             all
         })
@@ -175,7 +187,7 @@ impl Frame {
 
     #[track_caller]
     pub fn assert_quiet(&self) {
-        assert_eq!(*self, Self::default());
+        assert_eq!(*self, Self { ready: self.ready.clone(), ..Self::default() });
     }
 
     #[track_caller]

@@ -278,3 +278,24 @@ fn a_model_under_an_uneven_scale_warns() {
     game.frames(2).assert_warns_once(&["\"Ann\"", "uneven scale"]);
     assert!(has_part_at(&mut game, "Head", HEAD * 2.0));
 }
+
+#[test]
+fn a_mirrored_or_swollen_model_is_hit_where_it_is_drawn_and_so_is_what_it_holds() {
+    let mut game = animated_game().at_rate(15);
+    let soldier = spawn_soldier(&mut game, at(3.0, 0.0, 1.0));
+    let (hand, arm) = (named(&game, soldier, "Hand.R"), named(&game, soldier, "UpperArm.R"));
+    let held = game.add((at(0.3, -0.5, 0.8), arrow(), ChildOf(hand)));
+    play(&mut game, soldier, first_clip("soldier.glb"));
+    for (whole, of_arm) in
+        [([-1.0, 1.0, 1.0], 1.0), ([2.0, 2.0, -2.0], 1.5), ([1.0; 3], 0.5), ([-1.0; 3], 1.0), ([1.0; 3], 1.0)]
+    {
+        game.edit::<Transform>(soldier).scale = whole.into();
+        game.edit::<Transform>(arm).scale = Vec3::splat(of_arm);
+        for _ in 0..2 {
+            game.frame().assert_quiet();
+            assert_parts_are_at_their_proxies(&mut game, soldier);
+            let drawn = game.get::<GlobalTransform>(held).unwrap().translation();
+            assert!(game.ask(move |it| it.shape(Sphere::new(1e-3), drawn, WEAPON).any().unwrap()), "{whole:?}");
+        }
+    }
+}

@@ -113,3 +113,72 @@ fn a_loaded_entity_does_not_sweep_from_the_origin() {
 fn a_scene_that_the_first_release_of_the_plugin_saved_opens_whole() {
     assert_opens_whole(include_str!("saved.scn.ron"));
 }
+
+/// A fencer in mid-swing with another move queued, his first victim stunned and a second to come, and a spent arrow.
+#[test]
+fn a_fight_that_is_saved_at_any_frame_goes_on_as_it_would_have() {
+    let build = |game: &mut Game| {
+        let top = game.add((Name::new("top"), Transform::IDENTITY));
+        let frames = game.resource::<AssetServer>().load("boxer.aseprite");
+        crate::scene::wait_for(game, &frames);
+        let boxer = (HitSprite::new(frames, ENEMY, WEAPON, WALL), Hurtable::health(100.0).stun(0.11).recovery(0.2));
+        let [sweep, jab] =
+            [("sweep", 7.0), ("jab", 3.0)].map(|(name, it)| Move::of(name).striking([Attack::new(it).hit_stop(0.05)]));
+        game.add((Name::new("left"), boxer.clone(), sweep, QueuedMove::new(jab), ChildOf(top)));
+        game.add((Name::new("right"), at(45.0, 0.0, 0.0), boxer, ChildOf(top)));
+        let coal = Hitbox::new(Circle::new(5.0), WEAPON);
+        game.add((at(55.0, 20.0, 0.0), coal.clone(), Attack::new(1.0).stun(0.0).rehit_every(0.33), ChildOf(top)));
+        game.add((at(55.0, 20.0, 0.0), coal, Attack::new(20.0).stun(0.0).max_targets(1), ChildOf(top)));
+        top
+    };
+    let watch = |game: &mut Game, top: Entity, frames: u32| {
+        let right = named(game, top, "right");
+        let frame = |_| (game.frame().warnings, game.get::<Hurtable>(right).map(|it| (it.health, it.phase())));
+        (0..frames).map(frame).collect::<Vec<_>>()
+    };
+    for saved_at in [0, 1, 5, 8, 10, 12, 20, 31, 33, 36] {
+        let (mut original, mut loaded) = (game(), game());
+        let top = build(&mut original);
+        original.frames(saved_at);
+        let text = save(&original, top);
+        let held = loaded.resource::<AssetServer>().load::<bevy_hitmask::HitSpriteAsset>("boxer.aseprite");
+        crate::scene::wait_for(&mut loaded, &held);
+        let opened = open(&mut loaded, &text);
+        assert_eq!(watch(&mut loaded, opened, 60), watch(&mut original, top, 60), "saved at frame {saved_at}");
+    }
+}
+
+#[test]
+fn a_quick_load_takes_the_living_back_in_their_move_with_no_sweep() {
+    let mut game = crate::fencer::animated(false, 60);
+    game.app.register_type::<(Transform, ChildOf, Children)>();
+    let [first, second] = [60.0, 85.0].map(|degrees| game.add(post(degrees)));
+    let fencer = crate::fencer::Fencer::new(&mut game, crate::fencer::STEADY);
+    game.insert(fencer.knight, fencer.slash(Attack::new(1.0)));
+    assert_eq!(game.frames(24).victims(), [first]);
+    let entities = [first, second, fencer.knight, fencer.arm, fencer.sword];
+    let registry = game.resource::<AppTypeRegistry>().clone();
+    let saved = DynamicWorldBuilder::from_world(&game, &registry.read()).extract_entities(entities.into_iter()).build();
+    for frames in [10, 60, 3] {
+        game.frames(frames);
+        game.insert(fencer.knight, (at(0.0, 0.0, -9.0), Teleport));
+        game.frame();
+        saved.write_to_world(&mut game, &mut entities.map(|it| (it, it)).into_iter().collect()).unwrap();
+        let after = game.frames(7);
+        assert_eq!(
+            (after.victims(), after.found_by(fencer.sword), after.warnings.len()),
+            (vec![second], vec![second], 0)
+        );
+    }
+}
+
+#[test]
+fn a_prefab_with_hitboxes_can_be_spawned() {
+    let (mut game, mut prefab) = (game(), WorldAsset::new(World::new()));
+    game.app.register_type::<(GlobalTransform, TransformTreeChanged)>();
+    prefab.world.spawn((enemy(), Hurtable::health(5.0), Move::new(1.0), HitTeam(2)));
+    prefab.world.spawn((arrow(), Attack::new(1.0)));
+    let registry = game.resource::<AppTypeRegistry>().clone();
+    prefab.write_to_world_with(&mut game, &mut EntityHashMap::default(), &registry).unwrap();
+    assert_eq!(game.frame().hits.len(), 1);
+}

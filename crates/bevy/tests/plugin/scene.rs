@@ -16,12 +16,22 @@ fn open(file: &str) -> gltf::Gltf {
 
 /// Loads a model through the asset server, and waits until that has worked or failed.
 pub fn load(game: &mut Game, file: &str) -> Handle<HitModelAsset> {
-    let (handle, start) = (game.resource::<AssetServer>().load(file.to_owned()), Instant::now());
-    while game.resource::<AssetServer>().load_state(&handle).is_loading() {
-        assert!(start.elapsed() < Duration::from_secs(60), "{file} never loads");
+    let handle = game.resource::<AssetServer>().load(file.to_owned());
+    wait_until(game, |game| !game.resource::<AssetServer>().load_state(&handle).is_loading());
+    handle
+}
+
+pub fn wait_for<A: Asset>(game: &mut Game, asset: &Handle<A>) {
+    wait_until(game, |game| game.resource::<Assets<A>>().contains(asset));
+}
+
+#[track_caller]
+pub fn wait_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) {
+    let start = Instant::now();
+    while !is_done(game) {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never loads");
         game.app.update();
     }
-    handle
 }
 
 /// Spawns the file's scene under the parent: one entity for the scene, one for each node, and one for each mesh.

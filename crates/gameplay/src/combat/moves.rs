@@ -87,8 +87,8 @@ impl Move {
         Self { clip: Some(clip.once()), ..self }
     }
 
-    /// Has its clip pose the trees of another actor, whose parts then strike too: a model that the fighter carries. Like
-    /// the clip, this is not stored.
+    /// Has its clip pose the trees of another actor, whose parts then strike too: a model that the fighter carries.
+    /// Like the clip, this is not stored.
     pub fn posing(self, figure: ActorId) -> Self {
         Self { figure: Some(figure), ..self }
     }

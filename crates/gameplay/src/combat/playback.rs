@@ -64,7 +64,8 @@ impl Combat {
     }
 
     /// Changes the speed of the move that the actor is playing, if any, from the next step on. At zero it waits, as a
-    /// charged blow does. Unlike a [time scale](Self::set_time_scale), it leaves the actor's stun and later moves alone.
+    /// charged blow does. Unlike a [time scale](Self::set_time_scale), it leaves the actor's stun and later moves
+    /// alone.
     ///
     /// # Errors
     ///
@@ -76,8 +77,8 @@ impl Combat {
         Ok(())
     }
 
-    /// Gives the move that the actor is playing another clip from the next step on, if it has one: the same swing, aimed
-    /// anew. Its time and its hits are kept, and its figure cuts to the new clip's pose.
+    /// Gives the move that the actor is playing another clip from the next step on, if it has one: the same swing,
+    /// aimed anew. Its time and its hits are kept, and its figure cuts to the new clip's pose.
     ///
     /// # Errors
     ///

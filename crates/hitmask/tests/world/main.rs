@@ -12,6 +12,7 @@ mod figures;
 #[cfg(feature = "gltf")]
 mod knight;
 mod limits;
+mod mirrors;
 mod model;
 mod oracle;
 #[cfg(feature = "parallel")]

@@ -68,8 +68,8 @@ impl Pixels {
 }
 
 impl Sprite {
-    /// Reads an Aseprite file, with a unit for each pixel. An [`Importer`] can also scale it, time it in whole frames of
-    /// a game, or read it from memory.
+    /// Reads an Aseprite file, with a unit for each pixel. An [`Importer`] can also scale it, time it in whole frames
+    /// of a game, or read it from memory.
     ///
     /// # Errors
     ///

@@ -103,8 +103,8 @@ impl HitWorld {
 
     /// Like [`move_to`](Self::move_to), but turning by `turn` on the way, which may be over 180°.
     ///
-    /// `turn` is an axis in the world times an angle in radians, or in 2D an anticlockwise angle. Given only a position,
-    /// the actor ends turned by exactly that from where it starts the step; a given rotation is reached too.
+    /// `turn` is an axis in the world times an angle in radians, or in 2D an anticlockwise angle. Given only a
+    /// position, the actor ends turned by exactly that from where it starts the step; a given rotation is reached too.
     ///
     /// # Errors
     ///

@@ -1,10 +1,13 @@
 //! A model that Bevy loads and animates is hit where the library, playing the same clip by itself, is hit.
 
+use std::time::Duration;
+
 use bevy::ecs::system::RunSystemOnce;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
+use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitPlugin;
 use bevy_hitmask::prelude::*;
 use bevy_hitmask::{HitModelAsset, hitmask};
@@ -40,13 +43,12 @@ fn posed_in_bevy(folder: &str, file: &'static str) -> (App, hitmask::import::Mod
     (app, model)
 }
 
-fn check(folder: &str, file: &'static str, height: f32) {
-    let (mut app, model) = posed_in_bevy(folder, file);
+fn assert_hit_as_in_the_library(app: &mut App, model: &hitmask::import::Model, time: f32, height: f32) {
     let mut world = hitmask::HitWorld::inline();
     let (_, [body]) =
         world.spawn_with(hitmask::Actor::kinematic(), [hitmask::Volume::tree(model.tree(), ENEMY)]).unwrap();
     let mut poses = Vec::new();
-    model.clips()[0].sample(SECONDS_IN, &mut poses);
+    model.clips()[0].sample(time, &mut poses);
     world.pose_tree(body, &poses).unwrap();
     world.step(0.0).unwrap();
 
@@ -58,14 +60,41 @@ fn check(folder: &str, file: &'static str, height: f32) {
         let expected = world.search(&hitmask::Query::ray(ray.origin, *ray.direction, 9.0 * height, ENEMY)).nearest();
         match (found, expected.unwrap().map(|hit| hit.distance)) {
             (Some(found), Some(expected)) if (found - expected).abs() < 0.005 * height => hits += 1,
-            (found, expected) => assert_eq!(found, expected, "{file} at {x}, {y}"),
+            (found, expected) => assert_eq!(found, expected, "at {x}, {y}"),
         }
     }
-    assert!(hits > 50, "{file} is hit by only {hits} rays");
+    assert!(hits > 50, "it is hit by only {hits} rays");
 }
 
 #[test]
 fn proxies_and_fitted_bounds_follow_the_scene_that_bevy_spawns() {
-    check("../../crates/import/tests/models", "soldier.glb", 1.9);
-    check("../../crates/import/tests/models", "dummy.glb", 1.9);
+    for file in ["soldier.glb", "dummy.glb"] {
+        let (mut app, model) = posed_in_bevy("../../crates/import/tests/models", file);
+        assert_hit_as_in_the_library(&mut app, &model, SECONDS_IN, 1.9);
+    }
+}
+
+/// The plugin's bake of the clip that Bevy has loaded, on the scene that Bevy has spawned, beside the importer's clip.
+#[test]
+fn a_move_of_a_clip_that_bevy_loads_is_hit_and_drawn_as_the_library_plays_it() {
+    for file in ["soldier.glb", "dummy.glb"] {
+        let (mut app, model) = posed_in_bevy("../../crates/import/tests/models", file);
+        let world = app.world_mut();
+        let clip = world.resource::<AssetServer>().load(GltfAssetLabel::Animation(0).from_asset(file));
+        let figure = world.query_filtered::<Entity, With<HitModel>>().single(world).unwrap();
+        world.query::<&mut AnimationPlayer>().single_mut(world).unwrap().stop_all();
+        world.entity_mut(figure).insert(Move::of(clip));
+        world.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(90)));
+        (0..7).for_each(|_| app.update());
+
+        let ask = move |hits: HitQuery| (hits.move_time(figure).unwrap(), hits.bone(figure, "Hand.R").unwrap());
+        let (time, hand) = app.world_mut().run_system_once(ask).unwrap();
+        let mut poses = Vec::new();
+        model.clips()[0].sample(time, &mut poses);
+        let expected = model.frames(&poses)[model.tree().find("Hand.R").unwrap().index()].translation;
+        assert!(
+            time > 0.6 && app.world().get::<GlobalTransform>(hand).unwrap().translation().distance(expected) < 1e-3
+        );
+        assert_hit_as_in_the_library(&mut app, &model, time, 1.9);
+    }
 }

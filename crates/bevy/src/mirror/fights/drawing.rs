@@ -51,6 +51,10 @@ impl Leaving {
         self.cast.volume
     }
 
+    pub fn is_drawn(&self) -> bool {
+        self.drawn_at.is_some()
+    }
+
     /// Draws its last pose, and after that its fade. Tells whether any of that is left.
     fn draw(&mut self, ecs: &mut World, bones: &mut Bones) -> bool {
         let (now, fades) = (notices::now(ecs), self.fade > 0.0 && self.tie.is_none());
@@ -64,10 +68,13 @@ impl Leaving {
         }
         // An animation of the game's own goes on from here, and the tree follows that as soon as any bone is written.
         let held = self.tie.is_none().then(|| transforms(ecs, &self.cast));
-        bones.set_posing(
-            self.cast.volume,
-            Some(Posing::Held { bones: held, cuts: self.fade == 0.0 && self.tie.is_none() }),
-        );
+        // Its model may have been removed since.
+        if bones.posing(self.cast.volume).is_some() {
+            bones.set_posing(
+                self.cast.volume,
+                Some(Posing::Held { bones: held, cuts: self.fade == 0.0 && self.tie.is_none() }),
+            );
+        }
         self.drawn_at = Some(now);
         fades && self.time.is_some()
     }
@@ -99,7 +106,7 @@ impl Fights {
     pub fn correct_bones(&mut self, ecs: &mut World, bones: &mut Bones) -> bool {
         let mut has_posed = false;
         for Mover { actor, playing, shown, leaving, .. } in self.moves.all.values_mut() {
-            if leaving.as_ref().is_some_and(|leaving| leaving.drawn_at.is_none()) {
+            if leaving.as_ref().is_some_and(|leaving| !leaving.is_drawn()) {
                 leaving.take_if(|leaving| !leaving.draw(ecs, bones));
                 has_posed = true;
             }

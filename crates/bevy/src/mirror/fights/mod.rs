@@ -2,6 +2,7 @@
 
 mod drawing;
 mod flights;
+mod hits;
 mod making;
 mod moves;
 mod saving;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use bevy_ecs::entity::{EntityHashSet, EntityIndexMap};
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use hitmask::{ActorId, Combat, Error, HitOutcome, HitWorld, Query, Verdict};
+use hitmask::{ActorId, Combat, Error, HitWorld, Query, Verdict};
 
 use super::Outcome;
 use super::bones::Bones;
@@ -23,6 +24,7 @@ use crate::components::{Attack, HitLag, HitModel, HitProgress, HitSprite, HitTea
 use crate::events::{Hit, MarkReached};
 use crate::notices::Notices;
 use flights::Flights;
+use hits::Teller;
 use moves::Moves;
 use saving::Saves;
 use victims::Victims;
@@ -264,69 +266,4 @@ impl<'a> Stage<'a> {
 fn is_weapon(ecs: &World, entity: Entity) -> bool {
     ecs.get_entity(entity)
         .is_ok_and(|it| it.contains::<Hitbox>() || it.contains::<HitModel>() || it.contains::<HitSprite>())
-}
-
-/// Puts the library's hits in terms of entities, while it has the world to itself.
-struct Teller<'a> {
-    ecs: &'a World,
-    nodes: &'a Nodes,
-    victims: &'a Victims,
-    moves: &'a Moves,
-    saves: &'a mut Saves,
-    judge: Option<&'a Judge>,
-    warnings: &'a mut Warnings,
-}
-
-impl Teller<'_> {
-    fn judge(&mut self, hit: &mut hitmask::Hit) -> Verdict {
-        // Even a hit that is vetoed is remembered by its swing.
-        self.saves.note_all([hit.attacker, hit.owner].into_iter().filter_map(|actor| self.nodes.find(actor)));
-        let Some(judge) = self.judge else { return Verdict::Land };
-        let mut judged = self.in_entities(hit);
-        let (victim, verdict) = (judged.victim, judge(&mut judged, self.ecs));
-        let mut checked = |number: f32| {
-            let is_valid = number.is_finite() && number >= 0.0;
-            if !is_valid {
-                let what =
-                    format_args!("the judge gave a hit on it a damage or a time of {number}, which counts as none");
-                self.warnings.warn(self.ecs, victim, Fault::Verdict, what);
-            }
-            is_valid.then_some(number)
-        };
-        [hit.damage, hit.hit_stop] = [judged.damage, judged.hit_stop].map(|number| checked(number).unwrap_or(0.0));
-        hit.stun = judged.stun.and_then(checked);
-        if judged.outcome == HitOutcome::Hurt && matches!(hit.outcome, HitOutcome::Blocked | HitOutcome::Parried) {
-            hit.outcome = HitOutcome::Hurt;
-        }
-        verdict
-    }
-
-    fn in_entities(&self, hit: &hitmask::Hit) -> Hit {
-        let Self { ecs, nodes, .. } = *self;
-        let victim = nodes.entity(hit.victim);
-        let hurtbox = self.victims.bearer(hit.volume).unwrap_or(victim);
-        let name = || Some(ecs.get::<Name>(hurtbox).filter(|_| hurtbox != victim)?.to_string());
-        let model = nodes.get(hurtbox).and_then(|node| node.model.as_ref()).filter(|model| model.volume == hit.volume);
-        // A judge can be asked about a projectile in the step that fires it, before it has an entity.
-        let weapon = nodes.find(hit.attacker).unwrap_or_else(|| nodes.entity(hit.owner));
-        let firer = ecs.get::<crate::components::InFlight>(weapon).map(|it| it.owner);
-        Hit {
-            victim,
-            hurtbox,
-            part: hit.part.clone().or_else(name),
-            bone: model.zip(hit.node).and_then(|(model, node)| model.bone(node)),
-            weapon,
-            owner: nodes.owner_of(firer.unwrap_or(weapon), hit.owner),
-            tag: hit.tag,
-            damage: hit.damage,
-            absorbed: hit.absorbed,
-            stun: hit.stun,
-            hit_stop: hit.hit_stop,
-            outcome: hit.outcome,
-            time: hit.time,
-            contact: hit.contact,
-            weapon_velocity: hit.weapon_velocity,
-            victim_move: hit.victim_move.map(|progress| self.moves.with_games_tag(victim, progress)),
-        }
-    }
 }

@@ -224,7 +224,10 @@ impl Moves {
                 // Death drops it. Otherwise it has started, though it may have ended too.
                 has_started = number.is_some_and(|it| Some(it) == next.made().map(|it| it.number))
                     || combat.state(actor).is_none_or(|state| state.phase() != HitPhase::Dead);
-                has_started.then(|| mover.end(next, None));
+                let tree = |slot: &Slot| slot.made().and_then(|made| made.cast.as_ref()).map(|cast| cast.volume);
+                let time =
+                    tree(&mover.playing).filter(|&it| Some(it) != tree(&next)).and_then(|it| world.clip_time(it));
+                has_started.then(|| mover.end(next, time));
             }
             if let Some(made) = mover.playing.made().filter(|made| Some(made.number) != number) {
                 let time = made.cast.as_ref().and_then(|cast| world.clip_time(cast.volume));
@@ -236,6 +239,12 @@ impl Moves {
                     outcome.moves.push((entity, change));
                 }
             }
+            // Until its last pose has been drawn, its bones are behind it.
+            let undrawn = mover.leaving.as_ref().filter(|it| !it.is_drawn()).map(Leaving::volume);
+            undrawn
+                .filter(|&it| world.tree(it).is_some())
+                .into_iter()
+                .for_each(|it| bones.set_posing(it, Some(Posing::ByMove)));
             if let Some(made) = mover.playing.made() {
                 outcome.moves.extend(has_started.then(|| (entity, MoveChange::Started(Box::new(made.wanted.clone())))));
                 if let Some(cast) = &made.cast {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Fighter, Fights, Stage};
 use crate::components::{Attack, HitProgress, HitWeapon, Hurtable, HurtablePart};
+use crate::family::with_ancestors;
 use crate::mirror::Outcome;
 use crate::mirror::warnings::{Fault, Warnings};
-use crate::notices::with_ancestors;
 
 #[derive(Default)]
 pub(super) struct Victims {

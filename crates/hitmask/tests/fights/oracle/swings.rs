@@ -68,8 +68,8 @@ impl<'a> Swing<'a> {
     }
 
     pub fn is_live(&self, now: Tick, lean: Lean) -> bool {
-        // A touch in the last tick of a window is first seen at its end. What begins within two ticks of that end, which
-        // is about 50 µs, may count as beginning with it.
+        // A touch in the last tick of a window is first seen at its end. What begins within two ticks of that end,
+        // which is about 50 µs, may count as beginning with it.
         let end = if lean == Lean::Generous { self.open.end } else { self.open.end - 3 };
         self.open.start <= now && now <= self.last.min(end)
     }
