@@ -131,7 +131,8 @@ pub struct MarkReached {
     pub time: f64,
 }
 
-/// A [`HitModel`](crate::HitModel) can be hit, and follows the bones of its scene. It is told again after a reload.
+/// A [`HitModel`](crate::HitModel) can be hit, and follows the bones of its scene. It is told again after either is
+/// reloaded.
 ///
 /// It waits for the scene of a `WorldAssetRoot`, so [`HitQuery::bone`](crate::HitQuery::bone) then finds a hand to put
 /// a sword in.

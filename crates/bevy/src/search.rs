@@ -87,8 +87,8 @@ impl<F: FnMut(Entity) -> bool> HitSearch<'_, F> {
     }
 
     /// Meets the groups that the plugin [records](crate::HitmaskPlugin::record_history) as they were at a past time, in
-    /// [steps](crate::HitQuery::step_count): 7 is the end of step 7, and 6.5 is halfway through it. A time before the history
-    /// is its earliest, and one after the last step is an error.
+    /// [steps](crate::HitQuery::step_count): 7 is the end of step 7, and 6.5 is halfway through it. A time before the
+    /// history is its earliest, and one after the last step is an error.
     #[doc(alias = "rewind", alias = "lag compensation")]
     pub fn at_step(mut self, step: f64) -> Self {
         self.asked.step = Some(step);

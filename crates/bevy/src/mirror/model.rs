@@ -81,9 +81,10 @@ pub(super) fn refresh(
         }
     }
     let Some(volume) = slot else { return };
-    let had_bones = !volume.bones().is_empty();
+    let earlier = changes.has_grown.then(|| volume.first_bone());
     volume.follow(wanted, it, changes, bones, outcome);
-    let is_newly_bound = !had_bones && !volume.bones().is_empty();
+    // A scene that is spawned anew shares no entity with the one before.
+    let is_newly_bound = earlier.is_some_and(|earlier| volume.first_bone().is_some_and(|bone| Some(bone) != earlier));
     if is_newly_bound || (is_new && !volume.awaits_scene(it.ecs, it.entity)) {
         outcome.ready.push(HitModelReady { entity: it.entity });
     }
@@ -132,6 +133,10 @@ impl ModelVolume {
                     .is_none_or(|all| all.iter().all(|child| ecs.get::<Children>(child).is_none()))
         };
         self.bones().is_empty() && own_family(ecs, entity).any(is_pending)
+    }
+
+    fn first_bone(&self) -> Option<Entity> {
+        self.bones().iter().flatten().next().copied()
     }
 
     pub fn bone(&self, node: NodeId) -> Option<Entity> {

@@ -141,7 +141,7 @@ fn a_level_with_a_skinned_flag_is_scenery_and_a_figure_with_a_helmet_is_not() {
 }
 
 #[test]
-fn a_model_is_ready_once_and_only_with_its_scene_whose_proxies_never_show() {
+fn a_model_is_ready_once_for_each_scene_whose_proxies_never_show() {
     let mut game = Game::build(HitmaskPlugin::new(FixedPostUpdate), MODELS, ());
     let model = game.resource::<Assets<HitModelAsset>>().reserve_handle();
     let [early, late, bare] = [(); 3].map(|()| game.add(HitModel::new(model.clone(), ENEMY)));
@@ -155,4 +155,9 @@ fn a_model_is_ready_once_and_only_with_its_scene_whose_proxies_never_show() {
     assert_eq!(sorted(game.frames(4).ready), sorted([early, bare]));
     spawn_scene(&mut game, "soldier.glb", late);
     assert_eq!(game.frames(4).ready, [late]);
+    game.entity_mut(early).despawn_children();
+    spawn_scene(&mut game, "soldier.glb", early);
+    let head = named(&game, late, "Head");
+    game.add((Name::new("Hat"), ChildOf(head)));
+    assert_eq!(game.frames(4).ready, [early]);
 }

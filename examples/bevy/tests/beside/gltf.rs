@@ -26,8 +26,15 @@ fn posed_in_bevy(folder: &str, file: &'static str) -> (App, hitmask::import::Mod
 
     let assets = app.world().resource::<AssetServer>().clone();
     let model: Handle<HitModelAsset> = assets.load(file);
-    let (graph, node) = AnimationGraph::from_clip(assets.load(GltfAssetLabel::Animation(0).from_asset(file)));
-    let scene = WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset(file)));
+    // Each label that is asked for before the file has loaded reads it again, and so spawns its scene again.
+    let whole: Handle<Gltf> = assets.load(file);
+    while !assets.is_loaded_with_dependencies(&whole) {
+        assert!(!assets.load_state(&whole).is_failed());
+        app.update();
+    }
+    let whole = app.world().resource::<Assets<Gltf>>().get(&whole).unwrap();
+    let (graph, node) = AnimationGraph::from_clip(whole.animations[0].clone());
+    let scene = WorldAssetRoot(whole.scenes[0].clone());
     app.world_mut().spawn((scene, HitModel::new(model.clone(), ENEMY)));
 
     let mut players = app.world_mut().query::<(Entity, &mut AnimationPlayer)>();
