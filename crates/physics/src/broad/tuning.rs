@@ -2,7 +2,7 @@
 //!
 //! A layer starts with cubic cells of twice its members' size, which is safe however they crowd. Where they
 //! lie far apart, three things make searches cheaper: the layer can join the next larger one, its cells can
-//! become columns, so that a crowd on hills is as flat as one on a plain, and in 2D they can be twice as wide.
+//! become columns, so that a crowd on hills is as flat as one on a plain, and they can be twice as wide.
 //! A search that finds such a *relaxed* layer crowded says so, and it goes back to how it started.
 
 use glamx::Vec3A;
@@ -15,6 +15,9 @@ const FEWEST: usize = 64;
 
 /// A layer is relaxed only if a member then shares its cell with at most so many others, on average.
 const MOST_NEIGHBOURS: f32 = 2.0;
+
+/// Wider cells hold more boxes that are tested in vain. They pay only if even wider ones, by this factor, would be sparse.
+const WIDENING_MARGIN: f32 = 0.6;
 
 /// A layer is looked at when its members have each moved so many times: soon at first, and then seldom.
 const FIRST_WAIT: usize = 1;
@@ -113,7 +116,7 @@ impl Index {
             self.relax(host, census);
         } else if layer.spans_storeys() && census.is_sparse(self, &[layer], layer.cells_per_metre().with_y(0.0)) {
             self.layers[number].use_columns();
-        } else if layer.is_upright() && census.is_sparse(self, &[layer], layer.wide_cells_per_metre()) {
+        } else if census.is_sparse(self, &[layer], layer.wide_cells_per_metre() * WIDENING_MARGIN) {
             self.layers[number].widen_cells();
         }
     }

@@ -273,7 +273,7 @@ impl Shape {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rounded(&self) -> Option<Rounded> {
         let (half, radius) = match self.0 {
             Form::Sphere(radius) => (Vec3::ZERO, radius),

@@ -103,25 +103,21 @@ impl NarrowPhase<'_> {
 
     fn test_batch(self, pairs: &[Pair], Scratch { findings, trees }: &mut Scratch) {
         self.prefetch(pairs.as_flattened());
-        let has_watched = !self.armed.volumes.is_empty();
         let mut met = [([VolumeSlot::NONE; 2], Verdict::default()); BATCH];
+        let (mut tests, mut minds_walls) = (0, false);
         for (place, &pair) in met.iter_mut().zip(pairs) {
             let Some(reported) = self.is_reported(pair) else { continue };
-            findings.tests += 1;
-            let verdict = if reported { self.quick_verdict(pair, &mut findings.minds_walls) } else { None };
-            if verdict.is_none() && self.is_ruled_out_by_clips(pair) {
-                continue;
-            }
-            if has_watched {
-                self.note_if_unswept(pair, findings);
-            }
-            match verdict {
+            tests += 1;
+            match if reported { self.quick_verdict(pair, &mut minds_walls) } else { None } {
                 // Field by field: a copy of the whole would wait for the stores of its two flags.
                 Some(Verdict { meets, lasts, from, until }) => *place = (pair, Verdict { meets, lasts, from, until }),
-                None if self.follows_clip(pair) => self.test_exactly(pair, reported, None, findings),
-                None if trees.defer(self.view.store, pair, reported) => {}
-                None => self.test_shapes(pair, reported, findings),
+                None => self.test_fully(pair, reported, findings, trees),
             }
+        }
+        (findings.tests, findings.minds_walls) = (findings.tests + tests, findings.minds_walls | minds_walls);
+        if !self.armed.volumes.is_empty() {
+            let settled = met[..pairs.len()].iter().filter(|(pair, _)| pair[0] != VolumeSlot::NONE);
+            settled.for_each(|&(pair, _)| self.note_if_unswept(pair, findings));
         }
         let mut len = 0;
         for place in 0..pairs.len() {
@@ -137,6 +133,22 @@ impl NarrowPhase<'_> {
                 Some(touch) => findings.partings.push((touch, until)),
                 None => findings.meetings.push(Meeting { pair, fraction, until, lasts, details: None }),
             }
+        }
+    }
+
+    /// For a pair that no closed form settles. It is kept out of the loop of those that one does.
+    #[inline(never)]
+    fn test_fully(&self, pair: Pair, reported: bool, findings: &mut Findings, trees: &mut TreePairs) {
+        if self.is_ruled_out_by_clips(pair) {
+            return;
+        }
+        if !self.armed.volumes.is_empty() {
+            self.note_if_unswept(pair, findings);
+        }
+        if self.follows_clip(pair) {
+            self.test_exactly(pair, reported, None, findings);
+        } else if !trees.defer(self.view.store, pair, reported) {
+            self.test_shapes(pair, reported, findings);
         }
     }
 
