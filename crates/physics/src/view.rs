@@ -30,7 +30,12 @@ impl View<'_> {
         let candidate =
             |row: &VolumeRow| Candidate { actor: row.actor(), groups: row.groups(), active: row.is_active() };
         let (a, b) = (candidate(self.store.volume(a)), candidate(self.store.volume(b)));
-        self.rules.obstacles(a, b, || self.store.are_kin(a.actor, b.actor))
+        self.rules.obstacles(
+            a,
+            b,
+            #[inline(always)]
+            || self.store.are_kin(a.actor, b.actor),
+        )
     }
 
     /// The gap within which two volumes touch: none, unless both are solid.
