@@ -1,6 +1,6 @@
 //! Positions, directions and angles as a 2D game gives them.
 
-use glamx::{Pose2, Pose3, Quat, Rot2, Vec2, Vec3};
+use glamx::{DVec2, Pose2, Pose3, Quat, Rot2, Vec2, Vec3};
 
 use super::Placement;
 
@@ -103,7 +103,11 @@ impl Placement for Rot2 {
     #[inline]
     fn applied_to(self, current: &Pose3) -> Pose3 {
         let is_unit = (self.length_squared() - 1.0).abs() < 1e-6;
-        let Vec2 { x: re, y: im } = Vec2::new(self.re, self.im) * if is_unit { 1.0 } else { recip_length(self) };
+        let Some(Vec2 { x: re, y: im }) = (if is_unit { Some(Vec2::new(self.re, self.im)) } else { normalized(self) })
+        else {
+            // As a quaternion it has the same fault, for which the pose is refused.
+            return Pose3::from_parts(current.translation, Quat::from_xyzw(0.0, 0.0, self.im, self.re));
+        };
         // Of the cosine and the sine of half the angle, the larger is found first, since its formula does not cancel.
         let sum = 1.0 + re.abs();
         let larger = (0.5 * sum).sqrt();
@@ -124,8 +128,8 @@ impl Placement for Rot2 {
 }
 
 #[cold]
-fn recip_length(rotation: Rot2) -> f32 {
-    rotation.length().recip()
+fn normalized(rotation: Rot2) -> Option<Vec2> {
+    DVec2::new(rotation.re.into(), rotation.im.into()).try_normalize().map(|unit| unit.as_vec2())
 }
 
 /// A position and an angle in the plane. The [`Facing`] stays as it was.
