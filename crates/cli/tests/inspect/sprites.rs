@@ -37,7 +37,7 @@ fn the_picture_has_a_tags_frames_and_keeps_names_as_text() {
     let text = printed(file.path(), &["--clip", "jab", "--svg", picture.to_str().unwrap()]);
     let svg = std::fs::read_to_string(picture).unwrap();
     assert!(!text.contains('\x1b') && !svg.contains('\x1b'));
-    assert_eq!([" ms</text>", "<title>Hitbox<", "&amp;&gt;</title>"].map(|it| svg.matches(it).count()), [3, 1, 3]);
+    assert_eq!([" ms</text>", "<title>Hitbox<", "&#38;&#62;</title>"].map(|it| svg.matches(it).count()), [3, 1, 3]);
 }
 
 #[test]
