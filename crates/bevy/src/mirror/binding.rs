@@ -108,7 +108,7 @@ impl Binding {
             let name = name_of(model, node);
             let key = if matches!(name, Cow::Owned(_)) && !by_name.contains_key(&*name) { "" } else { &name };
             let Some(namesakes) = by_name.get_mut(key) else { continue };
-            if namesakes.len() > 1 {
+            if namesakes.len() > 1 && looks_like_mesh(ecs, namesakes[0]) {
                 // Bevy names a mesh's entity for that mesh, and spawns it before the nodes beside it.
                 let tree = model.tree();
                 let is_namesake = |it: &NodeId| tree.parent(*it) == tree.parent(node) && name_of(model, *it) == name;
