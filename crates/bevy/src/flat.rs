@@ -22,6 +22,12 @@ pub(crate) fn flattened(transform: &Transform) -> Transform {
     }
 }
 
+/// A transform as the game means it: [`flattened`] in 2D, and as it is in 3D.
+#[inline(always)]
+pub(crate) fn flattened_if(is_flat: bool, transform: &Transform) -> Transform {
+    if is_flat { flattened(transform) } else { *transform }
+}
+
 /// How a transform is mirrored, as bits. A change in them is a flip, which is a cut and no turn.
 #[inline]
 pub(crate) fn mirroring(transform: &Transform, flattened: Option<&Transform>) -> u8 {

@@ -6,7 +6,7 @@ use bevy_transform::components::Transform;
 use hitmask::{ActorId, Contact, Error, Pose3, QueryHit, Search, Side};
 
 use crate::events::HitSide;
-use crate::flat::flattened;
+use crate::flat::flattened_if;
 use crate::mirror::Mirror;
 
 /// A ray or a shape that is ready to be asked about.
@@ -132,7 +132,7 @@ impl<F: FnMut(Entity) -> bool> HitSearch<'_, F> {
 
 pub(crate) fn pose(place: Isometry3d, is_2d: bool) -> Pose3 {
     let place = Transform::from_isometry(place);
-    let Transform { translation, rotation, .. } = if is_2d { flattened(&place) } else { place };
+    let Transform { translation, rotation, .. } = flattened_if(is_2d, &place);
     Pose3::from_parts(translation, rotation)
 }
 

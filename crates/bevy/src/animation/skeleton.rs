@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 use hitmask::{NodeId, Pose3, mirrored_pose};
 
 use crate::assets::Figure;
-use crate::flat::flattened;
+use crate::flat::flattened_if;
 
 /// A figure as one entity shows it.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ impl Skeleton {
     /// A node's pose under its parent, and how many times its scale at rest it has. `None` if either is not finite.
     #[inline]
     pub fn local(&self, node: NodeId, transform: &Transform) -> Option<(Pose3, Vec3)> {
-        let (model, transform) = (&self.figure.model, if self.is_flat { flattened(transform) } else { *transform });
+        let (model, transform) = (&self.figure.model, flattened_if(self.is_flat, transform));
         let pose = self.as_shown(model.local_pose(node, transform.translation, transform.rotation)?);
         let is_finite = pose.translation.is_finite() && pose.rotation.is_finite() && transform.scale.is_finite();
         is_finite.then_some((pose, model.local_scale(node, transform.scale)?))

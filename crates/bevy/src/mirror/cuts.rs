@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 use super::Mirror;
 use super::nodes::Inherited;
 use crate::family::with_ancestors;
-use crate::flat::flattened;
+use crate::flat::flattened_if;
 use crate::notices::Notices;
 
 /// How a teleport bears on a node.
@@ -48,9 +48,8 @@ impl Mirror {
         let parent = ecs.get::<ChildOf>(entity).and_then(|it| self.nodes.get(it.parent()));
         let (stretch, above) =
             parent.map_or((Inherited::AT_TOP.stretch, None), |it| (it.inherited.stretch, self.world.pose(it.actor)));
-        let in_world = |it: &Transform| {
-            above.unwrap_or_default() * stretch.place(&if node.is_flat { flattened(it) } else { *it }).0.translation
-        };
+        let in_world =
+            |it: &Transform| above.unwrap_or_default() * stretch.place(&flattened_if(node.is_flat, it)).0.translation;
         let before = self.world.pose(node.actor).unwrap_or_default().translation;
         before.distance(in_world(place)) >= in_world(place).distance(in_world(now))
     }
@@ -86,7 +85,7 @@ impl Mirror {
             with_ancestors(ecs, entity).last().and_then(|top| Some((self.nodes.get(top)?, ecs.get::<Transform>(top)?)));
         self.nodes[entity].inherited.victim.is_some()
             || top.is_some_and(|(node, transform)| {
-                let now = if node.is_flat { flattened(transform) } else { *transform };
+                let now = flattened_if(node.is_flat, transform);
                 self.world.position(node.actor) == Some(now.translation)
             })
     }

@@ -6,7 +6,7 @@ use hitmask::{Error, Pose3, Shape, Volume, VolumeId};
 use super::Refreshed;
 use super::warnings::Fault;
 use crate::components::Hitbox;
-use crate::flat::flattened;
+use crate::flat::flattened_if;
 use crate::stretch::Stretch;
 
 pub(super) struct HitboxVolume {
@@ -43,7 +43,7 @@ fn set(slot: &mut Option<Box<HitboxVolume>>, hitbox: &Hitbox, it: &mut Refreshed
         return slot.iter().try_for_each(|old| it.world.set_enabled(old.volume, false));
     }
     let (offset, is_on) = (Transform::from_isometry(hitbox.offset), hitbox.enabled || it.is_blinking);
-    let (offset, stretch) = it.inherited.stretch.place(&if hitbox.shape.is_2d() { flattened(&offset) } else { offset });
+    let (offset, stretch) = it.inherited.stretch.place(&flattened_if(hitbox.shape.is_2d(), &offset));
     let Some(old) = slot else {
         let volume = add(shape(hitbox, &stretch, it)?, hitbox, offset, it)?;
         *slot = Some(Box::new(HitboxVolume { volume, hitbox: hitbox.clone(), stretch }));

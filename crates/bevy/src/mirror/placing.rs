@@ -6,7 +6,7 @@ use bevy_transform::components::Transform;
 use hitmask::{ActorId, Error, HitWorld, NodeId, Pose3, VolumeId};
 
 use super::nodes::Inherited;
-use crate::flat::{flattened, mirroring};
+use crate::flat::{flattened_if, mirroring};
 use crate::stretch::{Stretch, is_same_scale};
 
 /// The library chains at most 32 actors. Below this many, each descendant is attached straight to the last of them.
@@ -94,7 +94,7 @@ impl Shortcuts {
     #[inline]
     pub fn try_move(&self, world: &mut HitWorld, entity: Entity, transform: &Transform) -> bool {
         self.0.get(&entity).is_some_and(|&Shortcut { actor, carrier, scale, parent_scale, is_seated, flat }| {
-            let placed = if flat.is_some() { flattened(transform) } else { *transform };
+            let placed = flattened_if(flat.is_some(), transform);
             let pose = Pose3::from_parts(placed.translation * parent_scale, placed.rotation);
             let carrier = carrier.map_or(Carrier::None, Carrier::Actor);
             is_same_scale(scale, placed.scale)

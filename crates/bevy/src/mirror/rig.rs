@@ -17,7 +17,7 @@ use super::{Mirror, Refreshed};
 use crate::assets::Figure;
 use crate::components::HitModel;
 use crate::family::{own_family, with_ancestors};
-use crate::flat::flattened;
+use crate::flat::flattened_if;
 use crate::notices::Notices;
 
 impl Mirror {
@@ -80,7 +80,7 @@ fn graph(ecs: &World, entities: &[Entity], is_flat: bool) -> SceneGraph {
     let (mut graph, mut places) = (SceneGraph::new("its entities"), EntityHashMap::default());
     for &entity in entities {
         let transform = ecs.get::<Transform>(entity).copied().unwrap_or_default();
-        let Transform { translation, rotation, scale } = if is_flat { flattened(&transform) } else { transform };
+        let Transform { translation, rotation, scale } = flattened_if(is_flat, &transform);
         let scale = if scale.abs().min_element() > 0.0 { scale } else { bevy_math::Vec3::ONE };
         let parent = ecs.get::<ChildOf>(entity).and_then(|it| places.get(&it.parent()).copied());
         places.insert(entity, graph.add(parent, SceneNode::new("bone").at(translation).at(rotation).scale(scale)));
