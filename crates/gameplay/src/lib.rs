@@ -16,8 +16,8 @@ mod poller;
 #[cfg(feature = "serde")]
 pub use combat::SavedFighter;
 pub use combat::{
-    Attack, Combat, Cue, Guard, Hit, HitOutcome, Mark, Move, MoveFrames, MoveProgress, PartRule, Projectile, Reaction,
-    Verdict, Victim,
+    Attack, Combat, Cue, Guard, Hit, HitOutcome, Mark, Miss, MissCause, Move, MoveFrames, MoveProgress, PartRule,
+    Projectile, Reaction, Verdict, Victim, chronicle,
 };
 pub use damage::Damage;
 pub use frame::{Frame, Hits};

@@ -25,12 +25,14 @@
 //! | A hitscan gun, or a line of sight | [`Combat::shoot`] or [`HitWorld::search`] |
 //! | Hurtboxes on a skeleton, and its animations | [`VolumeTree`] and [`Clip`] |
 //! | A 2D game, or boxes for each frame | [`Shape::circle`], [`HitWorld::set_facing`] and [`FrameData`] |
+//! | Why a swing missed | [`HitWorld::record`] and [`Combat::why_missed`] |
 //! | Lag compensation, or rollback | [`HitWorld::past`] or [`HitWorld::snapshot`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `gltf`, `nif`, `aseprite` | `hitmask::import`, with that file format |
 //! | `import` | The same with no file format, for an engine's own loader |
+//! | `record` | `hitmask::record`, which saves what a world has recorded, for the viewer |
 //! | `parallel` | Large steps on rayon's threads, with the same events |
 //! | `serde` | `Serialize` and `Deserialize` for groups, handles, hit states, attacks, moves, victims, fighters and hits |
 //! | `enhanced-determinism` | The same results on every platform. It turns off glam's SIMD for the whole program |
@@ -40,8 +42,8 @@
 #[cfg(feature = "serde")]
 pub use hitmask_gameplay::SavedFighter;
 pub use hitmask_gameplay::{
-    Attack, Combat, Cue, Damage, Frame, Guard, Hit, HitOutcome, HitPhase, HitState, Hits, Mark, Move, MoveFrames,
-    MoveProgress, PartRule, Poller, Projectile, Reaction, Verdict, Victim, Weapon,
+    Attack, Combat, Cue, Damage, Frame, Guard, Hit, HitOutcome, HitPhase, HitState, Hits, Mark, Miss, MissCause, Move,
+    MoveFrames, MoveProgress, PartRule, Poller, Projectile, Reaction, Verdict, Victim, Weapon,
 };
 #[cfg(feature = "import")]
 pub use hitmask_import as import;
@@ -49,10 +51,12 @@ pub use hitmask_physics::{
     Actor, ActorFilter, ActorId, BodyKind, BoxKind, Boxes, Bus, Clip, ClipBuilder, Contact, DebugLine, Error, Event,
     Explanation, Extra, Extras, Facing, Filter, FrameBox, FrameData, FrameRate, Groups, HeldBoxes, HitWorld,
     IntoGroups, IntoVec3, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Playback, Pose2, Pose3,
-    Propagation, Quat, Query, QueryHit, RootMotion, Rot2, Search, Shape, ShapeView, Side, Snapshot, StepStats, Stop,
-    Subscription, Touch, TouchView, TreeBuilder, TreeNode, Turn, Vec2, Vec3, Volume, VolumeId, VolumeState, VolumeTree,
-    blend_poses, encounter, groups, mirrored_pose, rapier3d,
+    Propagation, Quat, Query, QueryHit, Recorder, RootMotion, Rot2, Search, Shape, ShapeView, Side, Snapshot,
+    StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder, TreeNode, Turn, Vec2, Vec3, Volume, VolumeId,
+    VolumeState, VolumeTree, blend_poses, encounter, groups, mirrored_pose, rapier3d,
 };
+#[cfg(feature = "record")]
+pub use hitmask_record as record;
 
 /// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.
 ///

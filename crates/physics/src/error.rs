@@ -179,6 +179,9 @@ pub enum Error {
          every step, with that step's dt"
     )]
     MovesNotPrepared,
+    /// A call that looks into the past needs the world to have recorded it.
+    #[error("nothing has been recorded: call `world.record(Recorder::last(10.0))` before the steps to look at")]
+    NothingRecorded,
 }
 
 impl Error {

@@ -31,6 +31,7 @@ mod solids;
 mod state;
 mod store;
 mod tables;
+pub mod tape;
 mod touches;
 mod tracks;
 mod view;
@@ -54,6 +55,7 @@ pub use narrow::Explanation;
 pub use poses::RootMotion;
 pub use query::{Query, QueryHit, Search};
 pub use solids::ActorFilter;
+pub use tape::Recorder;
 pub use world::{DebugLine, HitWorld, Past, Snapshot, StepStats, VolumeState};
 
 pub use glamx::{Pose2, Pose3, Quat, Rot2, Vec2, Vec3};

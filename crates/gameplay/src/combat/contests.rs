@@ -6,15 +6,17 @@
 use std::ops::Range;
 
 use hitmask_physics::encounter::{Encounter, Meeting};
+use hitmask_physics::tape::Tape;
 use hitmask_physics::{ActorId, HitWorld, NodeId, Quat, Vec3, VolumeId, Weapon};
 
-use super::Combat;
 use super::action::{Action, ActionId, SwingId};
+use super::chronicle::Refusal;
 use super::edges::{Opening, Step, is_before_end};
 use super::swing::{Strike, Swing};
 use super::ties::Scene;
 use super::victim::can_be_hurt;
 use super::victims::Life;
+use super::{Combat, MissCause};
 
 /// One strike of a swing that is open in the step.
 #[derive(Clone, Copy)]
@@ -66,6 +68,24 @@ pub(super) struct Field<'a> {
     pub step: Step,
 }
 
+/// Where the rules note each hit that they refuse, if the world records.
+pub(super) struct Refusals<'a>(pub Option<&'a mut Vec<Refusal>>);
+
+impl<'a> Refusals<'a> {
+    #[inline]
+    pub fn of(world: &HitWorld, list: &'a mut Vec<Refusal>) -> Self {
+        Self(Tape::of(world).map(|_| list))
+    }
+
+    /// The span is in the world's times.
+    #[inline]
+    pub fn add(&mut self, step: Step, open: OpenStrike, target: ActorId, cause: MissCause, [from, until]: [f64; 2]) {
+        if let Some(list) = self.0.as_mut().filter(|_| from <= until) {
+            list.push(Refusal { swing: open.swing, target, cause, span: step.span(from, until) });
+        }
+    }
+}
+
 impl OpenStrike {
     /// Lists of them are kept in this order.
     pub fn rank(&self) -> (Weapon, SwingId, usize) {
@@ -103,8 +123,14 @@ pub(super) fn open_strikes(id: ActionId, action: &Action, step: Step, mut take: 
 }
 
 impl<'a> Field<'a> {
-    /// Lists the leads of the encounters at these places, those of one contest together.
-    pub fn list_leads(self, open: &[OpenStrike], places: Range<usize>, leads: &mut Vec<Lead>) {
+    /// Lists the leads of the encounters at these places from `now` on, those of one contest together.
+    pub fn list_leads(
+        self,
+        open: &[OpenStrike],
+        (places, now): (Range<usize>, f64),
+        leads: &mut Vec<Lead>,
+        refusals: &mut Refusals<'_>,
+    ) {
         let (Self { combat, world, .. }, first) = (self, leads.len());
         let encounters = places.filter_map(|place| Some((place, world.last_step().encounter(place)?)));
         for (place, encounter) in encounters.filter(|(_, it)| it.is_reported() && !it.is_out_of_date()) {
@@ -119,7 +145,10 @@ impl<'a> Field<'a> {
                         found: None,
                     });
                 };
-                self.victim_of(mine, encounter).into_iter().for_each(|victim| add(Opponent::Victim(victim), None));
+                match self.victim_of(mine, encounter) {
+                    Ok(victim) => victim.into_iter().for_each(|victim| add(Opponent::Victim(victim), None)),
+                    Err((target, cause)) => refusals.add(self.step, mine, target, cause, [now, mine.opening.until]),
+                }
                 if combat.reports_clashes && mine.part.is_none() && encounter.suits_lag(0) {
                     // The encounter is there from both sides, and one will do.
                     let others = strikes_of(open, encounter.reversed()).filter(|theirs| mine.swing < theirs.swing);
@@ -130,23 +159,32 @@ impl<'a> Field<'a> {
         leads[first..].sort_unstable_by_key(|lead| (lead.pairing(), lead.mine.strike, lead.encounter));
     }
 
-    /// The victim that a strike may yet hit in an encounter.
+    /// The victim that a strike may yet hit in an encounter, or else whom it may not and why. `None` if the other
+    /// volume is not one that it looks for.
     #[inline]
-    fn victim_of(self, mine: OpenStrike, encounter: Encounter<'_>) -> Option<Life> {
+    fn victim_of(self, mine: OpenStrike, encounter: Encounter<'_>) -> Result<Option<Life>, (ActorId, MissCause)> {
         let (Self { combat, world, .. }, other, id) = (self, encounter.other(), mine.swing.action);
-        let ((_, swing, Strike { attack, .. }), victim) =
-            (self.look_up(mine), combat.victims.bearer(other.volume(), other.actor())?);
+        let (_, swing, Strike { attack, .. }) = self.look_up(mine);
+        let victim =
+            combat.victims.bearer(other.volume(), other.actor()).ok_or((other.actor(), MissCause::NoVictim))?;
         // Most encounters are of a blade in a victim that its swing has already hit.
-        swing.ready_for(attack, victim)?;
+        swing.ready_for(attack, victim).map_err(|cause| (victim.actor, cause))?;
+        let is_wanted = attack.against.intersects(other.groups())
+            && encounter.suits_lag(combat.lag_of(id))
+            && can_be_hurt(world, other.volume());
         let is_teammate =
             || combat.team_of(world, victim.actor).is_some_and(|it| combat.team_of_action(world, id) == Some(it));
-        let may_hit = attack.against.intersects(other.groups())
-            && encounter.suits_lag(combat.lag_of(id))
-            && id != ActionId::Move(victim.actor)
-            && !combat.is_in_hand_with(world, encounter.mine().actor(), victim.actor)
-            && can_be_hurt(world, other.volume())
-            && (attack.hits_teammates || !is_teammate());
-        may_hit.then_some(victim)
+        if !is_wanted {
+            Ok(None)
+        } else if id == ActionId::Move(victim.actor)
+            || combat.is_in_hand_with(world, encounter.mine().actor(), victim.actor)
+        {
+            Err((victim.actor, MissCause::SameOwner))
+        } else if !attack.hits_teammates && is_teammate() {
+            Err((victim.actor, MissCause::Teammate))
+        } else {
+            Ok(Some(victim))
+        }
     }
 
     pub fn look_up(self, open: OpenStrike) -> (&'a Action, &'a Swing, &'a Strike) {
@@ -203,16 +241,27 @@ impl<'a> Field<'a> {
     }
 
     /// The first time, from `now` on, at which a lead has a hit, an evasion or a clash to tell of.
-    pub fn due(self, lead: &mut Lead, now: f64) -> Option<f64> {
+    pub fn due(self, lead: &mut Lead, now: f64, refusals: &mut Refusals<'_>) -> Option<f64> {
         let encounter = self.world.last_step().encounter(lead.encounter).filter(|it| !it.is_out_of_date())?;
         let opening = lead.mine.opening;
         let (action, swing, strike) = self.look_up(lead.mine);
         let mut from = now.max(opening.from);
         let live_until = action.live_until(strike.attack.trade);
-        let mut until = opening.until.min(live_until).min(swing.free_until(encounter));
+        let free_until = swing.free_until(encounter);
+        let mut until = opening.until.min(live_until).min(free_until);
         if let Opponent::Victim(victim) = lead.opponent {
-            let ready = action.timeline()?.reaches(swing.ready_for(&strike.attack, victim)?, from);
-            let open = self.combat.open_to(victim.actor, strike.attack.damage, ready, self.lateness(encounter))?;
+            let mut refuse = |cause: MissCause, since: f64, end: f64| {
+                if since < end {
+                    refusals.add(self.step, lead.mine, victim.actor, cause, [since, end.min(opening.until)]);
+                }
+            };
+            refuse(MissCause::StoppedByWall, free_until.max(from), f64::INFINITY);
+            let ready = swing.ready_for(&strike.attack, victim).map_err(|it| refuse(it, from, f64::INFINITY)).ok()?;
+            let ready = action.timeline()?.reaches(ready, from);
+            (ready > from).then(|| refuse(swing.why_waiting(victim), from, ready));
+            let open = self.combat.open_to(victim.actor, strike.attack.damage, ready, self.lateness(encounter));
+            let open = open.map_err(|cause| refuse(cause, ready, f64::INFINITY)).ok()?;
+            refuse(MissCause::Invulnerable, ready, open);
             let waited = if self.combat.reports_evasions && !swing.has_evaded(victim) { ready } else { open };
             from = (waited == from || is_before_end(waited, until)).then_some(waited)?;
         }
@@ -229,7 +278,7 @@ impl<'a> Field<'a> {
             return None;
         }
         if from < lead.searched_from || lead.found.as_ref().is_some_and(|(time, _)| *time < from) {
-            (lead.found, lead.searched_from) = (self.search(lead, encounter, from), from);
+            (lead.found, lead.searched_from) = (self.search(lead, encounter, from, refusals), from);
         }
         let is_open =
             |time: f64| [Some(lead.mine), lead.theirs].iter().flatten().all(|it| it.opening.includes_touch(time));
@@ -237,19 +286,34 @@ impl<'a> Field<'a> {
     }
 
     /// The first meeting from this time on while the lead's swing is open.
-    fn search(self, lead: &Lead, encounter: Encounter<'_>, from: f64) -> Option<(f64, Meeting)> {
+    fn search(
+        self,
+        lead: &Lead,
+        encounter: Encounter<'_>,
+        from: f64,
+        refusals: &mut Refusals<'_>,
+    ) -> Option<(f64, Meeting)> {
         let Range { start, end } = self.step.fractions(from, lead.mine.opening.until);
         let meeting = match lead.opponent {
             Opponent::Swing(_) => encounter.first_meeting(start..=end),
             Opponent::Victim(victim) => {
                 let (attack, holder) =
                     (&self.look_up(lead.mine).2.attack, self.combat.holder(self.world, lead.mine.swing.action));
-                let (victim, volume) = (self.combat.victims.get(victim.actor)?, encounter.other().volume());
-                let is_no_shield = |name: Option<&str>| !victim.rule(volume, name).blocks;
-                let encounter =
-                    if attack.passes_blocks(holder.is_some()) { encounter.with_only(&is_no_shield) } else { encounter };
-                encounter
-                    .first_meeting_in_sight(start..=end, holder, |fraction| self.source(lead.mine, encounter, fraction))
+                let (rules, volume) = (self.combat.victims.get(victim.actor)?, encounter.other().volume());
+                let is_no_shield = |name: Option<&str>| !rules.rule(volume, name).blocks;
+                let passes_shields = attack.passes_blocks(holder.is_some());
+                let wanted = if passes_shields { encounter.with_only(&is_no_shield) } else { encounter };
+                let source = |fraction| self.source(lead.mine, encounter, fraction);
+                let meeting = wanted.first_meeting_in_sight(start..=end, holder, source);
+                if refusals.0.is_some() && meeting.is_none() {
+                    let has_walls = Tape::has_walls(self.world, encounter.mine().volume());
+                    let is_hidden = has_walls && wanted.first_meeting(start..=end).is_some();
+                    let cause =
+                        is_hidden.then_some(MissCause::BehindWall).or(passes_shields.then_some(MissCause::OnlyShield));
+                    let times = [from, lead.mine.opening.until];
+                    cause.into_iter().for_each(|cause| refusals.add(self.step, lead.mine, victim.actor, cause, times));
+                }
+                meeting
             }
         }?;
         let time = if meeting.fraction > start {

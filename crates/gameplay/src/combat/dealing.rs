@@ -1,18 +1,23 @@
 //! Deals an attack to what a query has hit: hitscan weapons.
 
+use hitmask_physics::tape::Tape;
 use hitmask_physics::{ActorId, HitWorld, Part, Query, QueryHit, Vec3};
 
 use super::action::ActionId;
+use super::chronicle::DealtNote;
 use super::landing::{Blow, Judge, Place, evade, settle};
 use super::swing::Strike;
 use super::ties::{AtOnce, Scene, Touched};
 use super::victim::can_be_hurt;
-use super::{Attack, Combat, Hit, HitOutcome, Verdict, Victim};
+use super::{Attack, Combat, Hit, HitOutcome, MissCause, Verdict, Victim};
 use crate::error::Result;
 use crate::hit_state::HitPhase;
 
 /// What a query meets within this many metres of each other is met at once.
 const AT_ONCE: f32 = 1e-4;
+
+/// Is told of each actor that was met and is not hit, and why.
+type Refuse<'a> = dyn FnMut(ActorId, MissCause) + 'a;
 
 /// A victim, and the hits on those of its volumes that a query met first.
 struct Struck<'a> {
@@ -59,10 +64,7 @@ impl Combat {
         self.check_lag(world, 0)?;
         world.actor_of_weapon(attacker.into())?;
         attack.check()?;
-        let struck = self.victims_struck(world, attacker, &attack, hits);
-        self.all_or_nothing(|combat| {
-            combat.deal_to(world, (attacker, attack), &struck, &[HitOutcome::Parried], &mut judge)
-        })
+        self.deal_and_note(world, (attacker, attack), hits, &[HitOutcome::Parried], &mut judge)
     }
 
     /// Shoots a ray or a moving shape now, and [deals](Self::deal) an attack to what it meets: a hitscan gun.
@@ -103,12 +105,37 @@ impl Combat {
         attack.check()?;
         let (query, attack) = (query.ignoring(shooter), attack.as_shot());
         let met = match self.lag_of(ActionId::Move(shooter)) {
-            0 => world.query(&query)?,
+            0 => world
+                .query(&query)
+                .inspect(|met| Tape::of(world).into_iter().for_each(|it| it.note_query(&query, met.first())))?,
             lag => world.past(world.step_count().saturating_sub(lag.into()) as f64)?.query(&query)?,
         };
-        let (struck, ends) =
-            (self.victims_struck(world, shooter, &attack, &met), [HitOutcome::Parried, HitOutcome::Blocked]);
-        self.all_or_nothing(|combat| combat.deal_to(world, (shooter, attack), &struck, &ends, &mut judge))
+        self.deal_and_note(world, (shooter, attack), &met, &[HitOutcome::Parried, HitOutcome::Blocked], &mut judge)
+    }
+
+    fn deal_and_note<'a>(
+        &mut self,
+        world: &HitWorld,
+        (attacker, attack): (ActorId, Attack),
+        met: impl IntoIterator<Item = &'a QueryHit>,
+        end: &[HitOutcome],
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<Hit>> {
+        let (tape, mut refusals, mut met) = (Tape::of(world), Vec::new(), met.into_iter().peekable());
+        let (first, refuse) = (met.peek().copied(), &mut |actor, cause| refusals.extend(tape.map(|_| (actor, cause))));
+        let struck = self.victims_struck(world, (attacker, &attack), met, refuse);
+        let hits =
+            self.all_or_nothing(|combat| combat.deal_to(world, (attacker, attack), &struck, end, judge, refuse))?;
+        if let Some(tape) = tape {
+            tape.note(DealtNote {
+                attacker,
+                against: attack.against,
+                first: first.cloned(),
+                hits: hits.clone(),
+                refusals,
+            });
+        }
+        Ok(hits)
     }
 
     /// It goes no further than a hit with one of the outcomes that `end` it.
@@ -119,24 +146,33 @@ impl Combat {
         all: &[Struck<'_>],
         end: &[HitOutcome],
         judge: &mut Judge<'_>,
+        refuse: &mut Refuse<'_>,
     ) -> Result<Vec<Hit>> {
         let (mut dealt, mut targets, mut ended_at) = (Vec::new(), 0, f32::INFINITY);
         for struck @ &Struck { victim, .. } in all {
             let (first, scene) = (struck.hits[0], Scene { world, moment: world.moment_of(struck.hits[0]) });
             if !attack.has_room_after(targets) || first.distance > ended_at + AT_ONCE {
-                break;
+                refuse(victim, MissCause::UsedUp);
+                continue;
             }
-            let Some(is_invulnerable) = self.is_invulnerable(victim, &attack, scene) else { continue };
+            let Ok(is_invulnerable) = self.is_invulnerable(victim, &attack, scene).map_err(|it| refuse(victim, it))
+            else {
+                continue;
+            };
             let source = attack.point.unwrap_or(first.origin());
             let Some(hit) = self.propose_dealt(scene, (attacker, attack), struck, source) else { continue };
             let approach = || world.pose(victim).map(|pose| (pose.rotation, source - pose.translation));
             let hit = self.defend(world, hit, || approach().filter(|_| !attack.is_unblockable));
             if is_invulnerable {
+                refuse(victim, MissCause::Invulnerable);
                 dealt.extend(self.reports_evasions.then(|| evade(hit, judge)).flatten());
                 continue;
             }
             let Some(state) = self.state_at(victim, self.time) else { continue };
-            let Some(hit) = settle(hit, state, judge)? else { continue };
+            let Some(hit) = settle(hit, state, judge)? else {
+                refuse(victim, MissCause::Ignored);
+                continue;
+            };
             targets += 1;
             ended_at = if end.contains(&hit.outcome) { ended_at.min(first.distance) } else { ended_at };
             if let Some(phase) = self.fallen_phase(victim).filter(|&it| it == HitPhase::Dead || hit.stun.is_some()) {
@@ -183,32 +219,43 @@ impl Combat {
     fn victims_struck<'a>(
         &self,
         world: &HitWorld,
-        attacker: ActorId,
-        attack: &Attack,
+        (attacker, attack): (ActorId, &Attack),
         hits: impl IntoIterator<Item = &'a QueryHit>,
+        refuse: &mut Refuse<'_>,
     ) -> Vec<Struck<'a>> {
         let is_attacker = |actor: ActorId| self.is_in_hand_with(world, attacker, actor);
         let team = self.team_of(world, attacker).filter(|_| !attack.hits_teammates);
-        let is_spared = |victim: ActorId, hit: &QueryHit| {
+        let spared_by = |victim: ActorId, hit: &QueryHit| {
             let is_only_shield =
                 || self.victims.get(victim).is_some_and(|rules| unshielded(rules, hit).next().is_none());
-            is_attacker(victim)
-                || (team.is_some() && self.team_of(world, victim) == team)
-                || (attack.is_unblockable && is_only_shield())
+            if is_attacker(victim) {
+                Some(MissCause::SameOwner)
+            } else if team.is_some() && self.team_of(world, victim) == team {
+                Some(MissCause::Teammate)
+            } else {
+                (attack.is_unblockable && is_only_shield()).then_some(MissCause::OnlyShield)
+            }
         };
         let (mut on_victims, mut wall) = (Vec::new(), f32::INFINITY);
         for hit in
             hits.into_iter().filter(|hit| !is_attacker(hit.side.actor()) && can_be_hurt(world, hit.side.volume()))
         {
             match self.victims.bearer(hit.side.volume(), hit.side.actor()).filter(|it| world.contains(it.actor)) {
-                Some(victim) if attack.against.intersects(hit.side.groups()) && !is_spared(victim.actor, hit) => {
-                    on_victims.push((victim.actor, hit));
+                Some(victim) if !attack.against.intersects(hit.side.groups()) => {
+                    refuse(victim.actor, MissCause::NotAgainst)
                 }
-                Some(_) => {}
-                None => wall = wall.min(hit.distance),
+                Some(victim) => match spared_by(victim.actor, hit) {
+                    Some(cause) => refuse(victim.actor, cause),
+                    None => on_victims.push((victim.actor, hit)),
+                },
+                None => {
+                    refuse(hit.side.actor(), MissCause::NoVictim);
+                    wall = wall.min(hit.distance);
+                }
             }
         }
-        on_victims.retain(|(_, hit)| hit.distance <= wall);
+        let hidden = on_victims.extract_if(.., |(_, hit)| hit.distance > wall);
+        hidden.for_each(|(victim, _)| refuse(victim, MissCause::BehindWall));
         on_victims.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.fraction.total_cmp(&b.1.fraction)));
         let first_hits = |same: &[(ActorId, &'a QueryHit)]| {
             let at_once = same.iter().map(|it| it.1).take_while(|hit| is_at_once(same[0].1, hit));
@@ -241,16 +288,21 @@ impl Combat {
         all
     }
 
-    /// `None` for a victim that cannot be hit at all: one that is dead, or that has begun another life since.
-    fn is_invulnerable(&self, victim: ActorId, attack: &Attack, scene: Scene<'_>) -> Option<bool> {
-        let (state, past) =
-            (self.state(victim).filter(|state| state.phase() != HitPhase::Dead)?, self.victims.past(victim)?);
+    /// An error for a victim that cannot be hit at all: one that is dead, or that has begun another life since.
+    fn is_invulnerable(
+        &self,
+        victim: ActorId,
+        attack: &Attack,
+        scene: Scene<'_>,
+    ) -> std::result::Result<bool, MissCause> {
+        let (state, past) = self.state(victim).zip(self.victims.past(victim)).ok_or(MissCause::NoVictim)?;
         let is_invulnerable = match scene.moment.past_time() {
-            Some(then) if past.had_other_life(then, state.phase()) => return None,
+            _ if state.phase() == HitPhase::Dead => return Err(MissCause::Dead),
+            Some(then) if past.had_other_life(then, state.phase()) => return Err(MissCause::Reborn),
             Some(then) => past.exposed_from(then) > then || state.phase() == HitPhase::Recovering,
             None => state.is_invulnerable() || self.dodge_ends(victim, self.time) > self.time,
         };
-        Some(is_invulnerable && !attack.damage.ignores_invulnerability)
+        Ok(is_invulnerable && !attack.damage.ignores_invulnerability)
     }
 }
 

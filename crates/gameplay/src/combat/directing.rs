@@ -104,7 +104,7 @@ impl Playing {
 
 impl Strike {
     /// The groups that a part of this tree strikes.
-    fn groups_for_part(&self, world: &HitWorld, tree: VolumeId) -> Groups {
+    pub(super) fn groups_for_part(&self, world: &HitWorld, tree: VolumeId) -> Groups {
         let own = world.groups(tree).unwrap_or_default();
         if self.attack.against == Groups::all() { own | world.reported_with(own) } else { self.attack.against }
     }

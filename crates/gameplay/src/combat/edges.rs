@@ -83,6 +83,10 @@ impl Opening {
         Some(Self { from, until, closes: has_reached(after, window.end) })
     }
 
+    pub fn has_closed_by(self, time: f64) -> bool {
+        self.closes && self.until <= time
+    }
+
     /// Whether a touch that begins at this time, which is not before it opens, is within it.
     pub fn includes_touch(self, time: f64) -> bool {
         if self.closes { time <= self.from || is_before_end(time, self.until) } else { time <= self.until }

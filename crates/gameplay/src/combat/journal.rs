@@ -21,7 +21,7 @@ impl Combat {
     /// Takes back what `change` has done through the calls below, if it fails.
     pub(super) fn all_or_nothing<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.scratch.journal.is_on = true;
-        let marks = self.passed.len();
+        let (marks, notes) = (self.passed.len(), self.scratch.notes.lengths());
         let (result, Journal { is_on, actions, agendas, states }) = (change(self), &mut self.scratch.journal);
         *is_on = false;
         if result.is_ok() {
@@ -42,6 +42,7 @@ impl Combat {
             self.victims.lend(actor, self.time).into_iter().for_each(|state| state.clone_from(&old));
         }
         self.passed.truncate(marks);
+        self.scratch.notes.truncate(notes);
         result
     }
 

@@ -10,11 +10,13 @@
 //!   turns, directing    a move is frozen, ends or starts. The world moves that figure anew from there
 //!   the world reports the touches of the final motion
 //! timing     runs the clocks on, and drops what is over
+//! chronicle  notes all that, if the world records
 //! ```
 
 mod action;
 mod agenda;
 mod attack;
+pub mod chronicle;
 mod clock;
 mod contests;
 mod dealing;
@@ -55,6 +57,7 @@ use crate::error::Result;
 use crate::hit_state::HitState;
 use action::{Action, ActionId, Playing};
 use agenda::Agenda;
+use chronicle::StepNotes;
 use edges::Step;
 use fighters::Settings;
 use journal::Journal;
@@ -64,6 +67,7 @@ use swing::Strike;
 use victims::Victims;
 
 pub use attack::Attack;
+pub use chronicle::{Miss, MissCause};
 pub use fighters::Reaction;
 pub use frames::MoveFrames;
 pub use hit::{Hit, HitOutcome, Verdict};
@@ -128,6 +132,7 @@ pub struct Combat {
 struct Scratch {
     board: Board,
     journal: Journal,
+    notes: StepNotes,
     /// Whether a step is open, and whether the game prepared it with a callback of its own.
     is_open: bool,
     has_callback: bool,
@@ -412,7 +417,9 @@ impl Combat {
     }
 
     fn finish(&mut self, world: &HitWorld) {
-        self.run_clocks(world, Step { start: self.time, end: world.time() });
+        let step = Step { start: self.time, end: world.time() };
+        self.note_end_of_step(world, step);
+        self.run_clocks(world, step);
         (self.step, self.time, self.fingerprint) =
             (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
         self.victims.forget_removed(world);

@@ -5,7 +5,7 @@ use hitmask_physics::{ActorId, Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::action::SwingId;
-use super::contests::{Field, Lead, OpenStrike, Opponent};
+use super::contests::{Field, Lead, OpenStrike, Opponent, Refusals};
 use super::edges::INSTANT;
 use super::landing::{Blow, Place};
 use super::ties::{AtOnce, Touched};
@@ -96,7 +96,7 @@ impl<'a> Field<'a> {
             open,
             holder,
             touched_at: first.time,
-            is_evaded: open_from.is_some_and(|time| time > first.time),
+            is_evaded: open_from.is_ok_and(|time| time > first.time),
             // Only a reaction needs it.
             approach: (!self.combat.settings.is_empty()).then(approach).flatten(),
             origin: self.look_up(open).0.flight.as_ref().map(|_| encounter.origin(fraction)),
@@ -131,7 +131,7 @@ impl<'a> Field<'a> {
     /// The leads that are due within an instant of this time.
     fn due_within(self, leads: &'a mut [Lead], instant: f64) -> SmallVec<[Due<'a>; 4]> {
         let due = |lead: &'a mut Lead| {
-            let time = self.due(lead, instant).filter(|&time| time <= instant + INSTANT)?;
+            let time = self.due(lead, instant, &mut Refusals(None)).filter(|&time| time <= instant + INSTANT)?;
             let (lead, encounter) = (&*lead, self.world.last_step().encounter(lead.encounter)?);
             Some(Due { lead, time, encounter, meeting: &lead.found.as_ref()?.1 })
         };

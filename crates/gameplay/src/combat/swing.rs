@@ -8,10 +8,10 @@ use hitmask_physics::encounter::Encounter;
 use hitmask_physics::{ActorId, BoxKind, Error, HitWorld, NodeId, VolumeId, Weapon};
 use smallvec::SmallVec;
 
-use super::Attack;
 use super::action::SwingId;
 use super::moves::PlannedStrike;
 use super::victims::Life;
+use super::{Attack, MissCause};
 use crate::error::Result;
 use crate::hit_state::deadline;
 
@@ -111,11 +111,18 @@ impl Swing {
         }
     }
 
-    /// Its own time from which it may hit this victim with this attack. `None` if it never may.
-    pub fn ready_for(&self, attack: &Attack, victim: Life) -> Option<f64> {
-        let met = self.met(victim);
-        let has_room = attack.has_room_after(self.targets) || met.is_target;
-        (has_room && met.again_at.is_finite()).then_some(met.again_at)
+    /// Its own time from which it may hit this victim with this attack, or why it never may.
+    pub fn ready_for(&self, attack: &Attack, victim: Life) -> std::result::Result<f64, MissCause> {
+        match self.met(victim) {
+            met if !met.again_at.is_finite() => Err(self.why_waiting(victim)),
+            met if attack.has_room_after(self.targets) || met.is_target => Ok(met.again_at),
+            _ => Err(MissCause::UsedUp),
+        }
+    }
+
+    /// What makes it wait, if it is not yet ready for a victim.
+    pub fn why_waiting(&self, victim: Life) -> MissCause {
+        if self.met(victim).is_target { MissCause::AlreadyHit } else { MissCause::Ignored }
     }
 
     /// Notes a hit that the game has had its say on, at its own time.

@@ -3,11 +3,11 @@
 use hitmask_physics::{ActorId, HitWorld};
 use smallvec::SmallVec;
 
-use super::Combat;
 use super::action::ActionId;
 use super::clock::{Clock, Timeline};
 use super::edges::{EDGE, Step};
 use super::past::horizon;
+use super::{Combat, MissCause};
 use crate::damage::Damage;
 use crate::error::{Result, checked_amount};
 use crate::hit_state::HitPhase;
@@ -73,19 +73,26 @@ impl Combat {
         if clock == Clock::default() { Timeline::WORLD } else { clock.of_state(self.time) }
     }
 
-    /// The world's first time, from `time` on, at which this damage would land on a victim. `None` if it never would.
+    /// The world's first time, from `time` on, at which this damage would land on a victim, or why it never would.
     ///
     /// A hit that is so many seconds `late` is evaded by the grants and the dodges of then, and not by those of now.
-    pub(super) fn open_to(&self, victim: ActorId, damage: Damage, mut time: f64, late: Option<f64>) -> Option<f64> {
-        let (timeline, state) = (self.victims_timeline(victim), self.state(victim)?);
+    pub(super) fn open_to(
+        &self,
+        victim: ActorId,
+        damage: Damage,
+        mut time: f64,
+        late: Option<f64>,
+    ) -> std::result::Result<f64, MissCause> {
+        let (timeline, state) = (self.victims_timeline(victim), self.state(victim).ok_or(MissCause::NoVictim)?);
         let past = late.and_then(|late| Some((self.victims.past(victim)?, late)));
-        if state.phase() == HitPhase::Dead
-            || past.is_some_and(|(it, late)| it.had_other_life(time - late, state.phase()))
-        {
-            return None;
+        if state.phase() == HitPhase::Dead {
+            return Err(MissCause::Dead);
+        }
+        if past.is_some_and(|(it, late)| it.had_other_life(time - late, state.phase())) {
+            return Err(MissCause::Reborn);
         }
         if damage.ignores_invulnerability {
-            return Some(time);
+            return Ok(time);
         }
         // One kind of invulnerability can end within another.
         loop {
@@ -98,10 +105,14 @@ impl Combat {
                 None => self.dodge_ends(victim, time),
             };
             let own = timeline.at(exposed);
-            let own = if past.is_some() { state.recovered_from(own) } else { state.open_to(damage, own)? };
+            let own = if past.is_some() {
+                state.recovered_from(own)
+            } else {
+                state.open_to(damage, own).ok_or(MissCause::Dead)?
+            };
             let open = timeline.reaches(own, exposed);
             if !open.is_finite() || open - time < EDGE / 1000.0 {
-                return Some(open);
+                return Ok(open);
             }
             time = open;
         }

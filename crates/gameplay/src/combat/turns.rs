@@ -43,6 +43,7 @@ impl Combat {
         let has_reaction = self.agendas.get(&actor).is_some_and(|agenda| agenda.reaction.is_some());
         let input = self.next_start(actor, now).filter(|&(_, time)| time <= now && !has_reaction);
         self.note_dodges(world, actor, now);
+        self.note_turn(world, actor, (step, now), is_over || input.is_some());
         if let Some(mut action) = self.take_action(id) {
             self.pass_marks(actor, &mut action, now);
             let plan = action.playing.as_ref().and_then(|playing| playing.plan);

@@ -135,10 +135,14 @@ impl Victims {
         Some(&mut entry.victim.state)
     }
 
+    /// Those with a time that is running, or that have been added or borrowed since the last update.
+    pub fn running(&self) -> impl Iterator<Item = (ActorId, &HitState)> {
+        self.running.iter().filter_map(|&actor| Some((actor, &self.get(actor)?.state)))
+    }
+
     /// Whether any is stunned, or has died since the last update.
     pub fn has_fallen(&self) -> bool {
-        let mut states = self.running.iter().filter_map(|&actor| Some(&self.get(actor)?.state));
-        states.any(|state| matches!(state.phase(), HitPhase::Hit | HitPhase::Dead))
+        self.running().any(|(_, state)| matches!(state.phase(), HitPhase::Hit | HitPhase::Dead))
     }
 
     /// Resets the running victims' clocks to the time at which a step starts, and has `note` look at each.

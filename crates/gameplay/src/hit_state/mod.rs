@@ -314,6 +314,11 @@ impl HitState {
         self.stunned_until
     }
 
+    /// When the recovery after that ends.
+    pub(crate) fn recovering_until(&self) -> f64 {
+        self.recovering_until
+    }
+
     /// The first moment from `time` on at which it is not recovering.
     pub(crate) fn recovered_from(&self, time: f64) -> f64 {
         if (self.stunned_until..self.recovering_until).contains(&time) { self.recovering_until } else { time }

@@ -233,7 +233,7 @@ impl Clip {
         }
         self.check_fit(tree)?;
         known.truncate(MOST_TREES - 1);
-        known.insert(0, Arc::new(FittedClip::new(self.shared.keys.clone(), tree.clone(), tree.sources())));
+        known.insert(0, Arc::new(FittedClip::new(self.shared.keys.clone(), self.name(), tree.clone(), tree.sources())));
         Ok(known[0].clone())
     }
 

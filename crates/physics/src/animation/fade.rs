@@ -136,7 +136,7 @@ impl Fade {
 
 fn bake(tree: &VolumeTree, seconds: f32, nodes: &[NodeKeys], travel: &[(f32, Vec3)]) -> Arc<FittedClip> {
     let keys = Keys::new(tree.parents(), tree.rest_poses(), seconds, nodes, travel);
-    Arc::new(FittedClip::new(Arc::new(keys), tree.clone(), None))
+    Arc::new(FittedClip::new(Arc::new(keys), "", tree.clone(), None))
 }
 
 impl Summed for Fade {

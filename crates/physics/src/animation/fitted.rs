@@ -23,6 +23,8 @@ const MOST_BOXES: usize = 1 << 18;
 
 pub(super) struct FittedClip {
     pub keys: Arc<Keys>,
+    /// For a recording. It may be empty.
+    pub name: Box<str>,
     /// It is not scaled.
     pub tree: VolumeTree,
     /// By node, if the keys are for a larger tree: the node of that tree whose keys it has.
@@ -48,7 +50,7 @@ struct Slices {
 
 impl FittedClip {
     /// The clip must fit the tree.
-    pub fn new(keys: Arc<Keys>, tree: VolumeTree, sources: Option<&[NodeId]>) -> Self {
+    pub fn new(keys: Arc<Keys>, name: &str, tree: VolumeTree, sources: Option<&[NodeId]>) -> Self {
         let numbered = tree.items().iter().zip(0..);
         let parts: Box<[u32]> =
             numbered.filter(|(item, _)| matches!(item.role, Role::Part(..))).map(|it| it.1).collect();
@@ -59,6 +61,7 @@ impl FittedClip {
         let sources = sources.map(Box::from);
         let mut fitted = Self {
             keys,
+            name: name.into(),
             tree,
             sources,
             slices,
@@ -78,6 +81,12 @@ impl FittedClip {
             fitted.growth = (0..count).map(of_slice).collect();
         }
         fitted
+    }
+
+    /// About how much memory it takes, if each node has a key at each of the clip's times.
+    pub fn bytes(&self) -> usize {
+        let keys = self.keys.node_count() * (size_of::<Pose3>() * (3 + self.keys.times.len()));
+        size_of::<Self>() + size_of::<Keys>() + keys + size_of_val(&*self.part_bounds) + size_of_val(&*self.whole)
     }
 
     /// One of the tree's nodes at the sampler's two times.

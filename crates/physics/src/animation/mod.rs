@@ -21,6 +21,7 @@ mod frames;
 mod keys;
 mod playback;
 mod playhead;
+mod runs;
 mod span;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -31,6 +32,7 @@ pub use extras::{Extra, Extras};
 pub use frame_data::{Boxes, FrameBox, FrameData, HeldBoxes};
 pub use frames::{Beat, FrameRate};
 pub use playback::Playback;
+pub use runs::{ClipKeys, ClipRun, NodeKeys};
 
 pub(crate) use fade::Figure;
 pub(crate) use playhead::{InStep, Playhead};

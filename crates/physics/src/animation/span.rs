@@ -280,7 +280,7 @@ impl ClipSpan {
 
     /// The piece that holds two fractions. At the instant of a cut, it is the later one.
     #[inline(always)]
-    fn piece(&self, [from, until]: [f32; 2]) -> &Self {
+    pub(super) fn piece(&self, [from, until]: [f32; 2]) -> &Self {
         let mut piece = self;
         while let Some(before) = piece.before.as_deref().filter(|before| (from + until) * 0.5 < before.until) {
             piece = &before.span;
@@ -317,7 +317,7 @@ impl ClipSpan {
 
     /// The clip's time halfway between two fractions, and at each, counted from the start of their loop.
     #[inline(always)]
-    fn within_lap(&self, fractions: [f32; 2]) -> (f64, [f64; 2]) {
+    pub(super) fn within_lap(&self, fractions: [f32; 2]) -> (f64, [f64; 2]) {
         let ([first, last], mut times) = (self.fractions, fractions.map(|fraction| self.time_at(fraction)));
         // A clip that runs so fast that both fractions are one has only jumped.
         if first == last && fractions[0] < last {

@@ -19,7 +19,8 @@ use crate::view::View;
 use latest::Latest;
 use step_records::StepRecords;
 
-pub(crate) use record::{Record, Recorder};
+pub(crate) use packed_pose::PackedPose;
+pub(crate) use record::{Record, RecordMaker};
 
 /// Cloning shares all that is recorded.
 #[derive(Clone, Default)]
@@ -97,12 +98,12 @@ impl History {
 
     /// Records the step that ends at this clock, once all its poses are known.
     #[inline(never)]
-    pub fn record(&mut self, view: View<'_>, clock: Clock, dt: f32, recorder: &mut Recorder) {
+    pub fn record(&mut self, view: View<'_>, clock: Clock, dt: f32, maker: &mut RecordMaker) {
         let mut lists = Default::default();
         if self.steps.is_empty() {
-            view.store.actors().for_each(|actor| self.record_actor(view, actor, clock.step, recorder, &mut lists));
+            view.store.actors().for_each(|actor| self.record_actor(view, actor, clock.step, maker, &mut lists));
         } else {
-            view.changed().for_each(|actor| self.record_actor(view, actor, clock.step, recorder, &mut lists));
+            view.changed().for_each(|actor| self.record_actor(view, actor, clock.step, maker, &mut lists));
         }
         let [begun, ended] = lists.map(StepRecords::new);
         Arc::make_mut(&mut self.steps).push_back(Arc::new(Step {
@@ -116,10 +117,10 @@ impl History {
     }
 
     /// Records some actors again, whose motion in the last recorded step has been changed. They are in order.
-    pub fn revise(&mut self, view: View<'_>, actors: &[ActorSlot], recorder: &mut Recorder) {
+    pub fn revise(&mut self, view: View<'_>, actors: &[ActorSlot], maker: &mut RecordMaker) {
         let Some(old) = Arc::make_mut(&mut self.steps).pop_back() else { return };
         let mut lists = [Vec::new(), old.ended.records().to_vec()];
-        actors.iter().for_each(|&actor| self.record_actor(view, actor, old.number, recorder, &mut lists));
+        actors.iter().for_each(|&actor| self.record_actor(view, actor, old.number, maker, &mut lists));
         let is_unrevised = |record: &&Record| actors.binary_search(&record.side().actor.slot).is_err();
         lists[0].extend(old.begun.records().iter().filter(is_unrevised).cloned());
         let [begun, ended] = lists.map(StepRecords::new);
@@ -132,13 +133,13 @@ impl History {
         view: View<'_>,
         actor: ActorSlot,
         step: u64,
-        recorder: &mut Recorder,
+        maker: &mut RecordMaker,
         [begun, ended]: &mut [Vec<Record>; 2],
     ) {
         for volume in view.store.volume_slots(actor) {
             let (row, last) = (view.store.volume(volume), self.latest.get(volume));
             let is_wanted = row.is_active() && row.groups().intersects(self.groups);
-            let next = is_wanted.then(|| recorder.record(view, volume, step, last)).flatten();
+            let next = is_wanted.then(|| maker.record(view, volume, step, last)).flatten();
             let rests = |next: &Record| last.is_some_and(|last| last.step() < step && next.rests_at(last));
             if !next.as_ref().map_or(last.is_none(), rests) {
                 begun.extend(next.clone());

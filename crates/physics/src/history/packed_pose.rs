@@ -10,27 +10,29 @@ use crate::model::VolumeTree;
 /// its tree; and, with the node's number in W, the position of each joint that is not where it rests. Clips mostly just
 /// turn joints.
 #[derive(Clone, PartialEq)]
-pub(super) struct PackedPose(Arc<[Vec4]>);
-
-/// A tree, and each of its nodes relative to its parent.
-pub(super) type Bones<'a> = (&'a VolumeTree, &'a [Pose3]);
+pub(crate) struct PackedPose(Arc<[Vec4]>);
 
 impl PackedPose {
-    /// It shares the memory of `like`, if that is the same. `rows` is scratch memory.
+    /// It shares the memory of `like`, if that is the same. `bones` are a tree, the joints to pack, and each node's
+    /// pose. `rows` is scratch memory.
     pub fn new<'a>(
         links: impl Iterator<Item = &'a Pose3>,
-        bones: Option<Bones<'_>>,
+        bones: Option<(&VolumeTree, impl Iterator<Item = usize> + Clone, &[Pose3])>,
         like: Option<&Self>,
         rows: &mut Vec<Vec4>,
     ) -> Self {
         rows.clear();
         rows.extend(links.flat_map(|link| [link.rotation.into(), link.translation.extend(0.0)]));
-        if let Some((tree, poses)) = bones {
-            rows.extend(tree.joints().map(|node| Vec4::from(poses[node].rotation)));
-            let shifted = tree.joints().filter(|&node| poses[node].translation != tree.rest_poses()[node].translation);
+        if let Some((tree, joints, poses)) = bones {
+            rows.extend(joints.clone().map(|node| Vec4::from(poses[node].rotation)));
+            let shifted = joints.filter(|&node| poses[node].translation != tree.rest_poses()[node].translation);
             rows.extend(shifted.map(|node| poses[node].translation.extend(node as f32)));
         }
         like.filter(|like| *like.0 == **rows).cloned().unwrap_or_else(|| Self(rows.as_slice().into()))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0) + 2 * size_of::<usize>()
     }
 
     pub fn link(&self, number: usize) -> Pose3 {
@@ -42,11 +44,16 @@ impl PackedPose {
         self.0[2 * links..] == other.0[2 * links..]
     }
 
-    /// Lists the nodes' poses, given how many links come before them. A node that leads to no shape is at rest.
-    pub fn unpack_bones(&self, links: usize, tree: &VolumeTree, poses: &mut Vec<Pose3>) {
+    /// Lists the nodes' poses, given how many links come before them and which joints were packed. The rest are at rest.
+    pub fn unpack_bones(
+        &self,
+        links: usize,
+        (tree, joints): (&VolumeTree, impl Iterator<Item = usize>),
+        poses: &mut Vec<Pose3>,
+    ) {
         tree.rest_poses().clone_into(poses);
         let mut rows = self.0[2 * links..].iter();
-        tree.joints().zip(&mut rows).for_each(|(node, &turn)| poses[node].rotation = Quat::from_vec4(turn));
+        joints.zip(&mut rows).for_each(|(node, &turn)| poses[node].rotation = Quat::from_vec4(turn));
         rows.for_each(|shift| poses[shift.w as usize].translation = shift.truncate());
     }
 }

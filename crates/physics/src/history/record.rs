@@ -38,11 +38,11 @@ struct Traits {
 
 /// Memory that recording reuses.
 #[derive(Default)]
-pub(crate) struct Recorder {
+pub(crate) struct RecordMaker {
     rows: Vec<Vec4>,
 }
 
-impl Recorder {
+impl RecordMaker {
     /// The volume in the coming step, sharing what it can with its `last` record. `None` for a tree with no shapes.
     pub(super) fn record(
         &mut self,
@@ -63,7 +63,9 @@ impl Recorder {
         let track = poses.track(store, volume);
         let mut pack = |end: usize, like: Option<&PackedPose>| {
             let bones = match track.shape {
-                VolumeShape::Tree(posed) if track.clip.is_none() => Some((posed.tree, [posed.start, posed.end][end])),
+                VolumeShape::Tree(posed) if track.clip.is_none() => {
+                    Some((posed.tree, posed.tree.joints(), [posed.start, posed.end][end]))
+                }
                 _ => None,
             };
             PackedPose::new(track.chain.arcs().map(|arc| &arc[end]), bones, like, rows)
@@ -127,9 +129,9 @@ impl Record {
         let grows = animation.has_sizes();
         track.refill(&self.traits.geometry, (arcs, self.spin), animation, |tree, [starts, ends]| {
             if span[0] < 1.0 && (grows || !self.poses[0].has_same_bones(&self.poses[1], self.links)) {
-                self.poses[0].unpack_bones(self.links, tree, starts);
+                self.poses[0].unpack_bones(self.links, (tree, tree.joints()), starts);
             }
-            self.poses[1].unpack_bones(self.links, tree, ends);
+            self.poses[1].unpack_bones(self.links, (tree, tree.joints()), ends);
         });
         span
     }

@@ -266,7 +266,7 @@ impl VolumeTree {
     }
 
     /// The [indices](NodeId::index) of the nodes whose poses move a shape, parents first.
-    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> + Clone {
         self.0.reach.joints.iter().map(|node| node.index())
     }
 

@@ -18,6 +18,7 @@ mod paths;
 mod release;
 mod restarts;
 mod revisions;
+mod riders;
 mod saved;
 #[cfg(feature = "validate")]
 mod validate;

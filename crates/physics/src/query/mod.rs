@@ -14,6 +14,7 @@ use crate::geometry::Ray;
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
 use crate::model::{IntoVec3, Part, Placement, Shape, checked_pose, checked_size, checked_vector};
+use crate::tape::QueryNote;
 use checked::{Cast, Checked};
 
 pub(crate) use recent::Recent;
@@ -94,6 +95,16 @@ impl Query {
     /// Leaves out this actor and all with the same root owner: a shooter, and the shooter's gun.
     pub fn ignoring(self, actor: ActorId) -> Self {
         Self { ignored: Some(actor), ..self }
+    }
+
+    /// What a tape keeps of it. `None` if it cannot be run.
+    #[cold]
+    pub(crate) fn note(&self, lag: f64, nearest: Option<&QueryHit>) -> Option<QueryNote> {
+        let (shape, ends) = match self.checked().ok()? {
+            Checked::Shape(cast) => (Some(self.shape.clone()), cast.ends),
+            ray => (None, [ray.origin(), ray.origin() + ray.travel()].map(Pose3::from_translation)),
+        };
+        Some(QueryNote { shape, ends, groups: self.groups, ignored: self.ignored, lag, hit: nearest.cloned() })
     }
 
     #[inline]

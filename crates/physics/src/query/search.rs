@@ -16,6 +16,7 @@ use crate::handle::{ActorId, VolumeId, VolumeSlot};
 use crate::history::History;
 use crate::model::{Parts, Shape};
 use crate::tables::Slot;
+use crate::tape::Tape;
 use crate::view::View;
 
 /// A mesh, a grid or a union that is wider than this, in metres, is taken for terrain.
@@ -29,6 +30,8 @@ pub struct Search<'a, F = fn(&Side) -> bool> {
     period: Option<Period<'a>>,
     query: &'a Query,
     filter: Option<F>,
+    /// Where it is to be noted, and how many steps it looks back.
+    tape: Option<(&'a Tape, f64)>,
 }
 
 /// The present, and the two indexes of it.
@@ -65,20 +68,20 @@ impl Candidate<'_> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(view: View<'a>, broad: &'a BroadPhase, recent: &'a Recent, query: &'a Query) -> Self {
-        Self { scene: Scene { view, broad, recent }, period: None, query, filter: None }
+        Self { scene: Scene { view, broad, recent }, period: None, query, filter: None, tape: None }
     }
 
     /// Has it meet the recorded groups between two times that the history can answer for.
-    pub(crate) fn during(self, history: &'a History, times: [f64; 2]) -> Self {
-        Self { period: Some(Period { history, times }), ..self }
+    pub(crate) fn during(self, history: &'a History, times: [f64; 2], tape: Option<(&'a Tape, f64)>) -> Self {
+        Self { period: Some(Period { history, times }), tape, ..self }
     }
 
     /// Leaves out the volumes for which `keep` is false. It is asked before the volume is tested, so the side
     /// names no parts yet. It may be asked twice about one volume, and in any order.
     #[doc(alias = "predicate")]
     pub fn filter<F: FnMut(&Side) -> bool>(self, keep: F) -> Search<'a, F> {
-        let Self { scene, period, query, .. } = self;
-        Search { scene, period, query, filter: Some(keep) }
+        let Self { scene, period, query, tape, .. } = self;
+        Search { scene, period, query, filter: Some(keep), tape }
     }
 }
 
@@ -97,13 +100,14 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
         if self.period.is_some_and(|period| !period.is_instant()) {
             return Ok(self.all()?.into_iter().next());
         }
-        let mut nearest: Option<QueryHit> = None;
+        let (tape, query, mut nearest) = (self.tape, self.query, None::<QueryHit>);
         self.run(|checked, volume, limit| {
             let Some(hit) = volume.hit(checked, limit) else { return limit };
             let hit = nearest.take().filter(|nearest| nearest.rank() <= hit.rank()).unwrap_or(hit);
             // A little beyond it, since another may round to the same fraction.
             (f64::from(nearest.insert(hit).fraction) * (1.0 + 1e-6)).min(1.0)
         })?;
+        note(tape, query, nearest.as_ref());
         Ok(nearest)
     }
 
@@ -128,7 +132,7 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     ///
     /// As for [`nearest`](Self::nearest).
     pub fn all(self) -> Result<Vec<QueryHit>> {
-        let (period, mut hits) = (self.period, Vec::new());
+        let (period, tape, query, mut hits) = (self.period, self.tape, self.query, Vec::new());
         self.run(|checked, volume, limit| {
             hits.extend(volume.hit(checked, limit));
             limit
@@ -136,6 +140,7 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
         if let Some(period) = period {
             // Of a volume's equal hits then and now, the past one stays first, as it does for `nearest`.
             hits.sort_by_key(QueryHit::rank);
+            note(tape, query, hits.first());
             return Ok(one_for_each_volume(hits, !period.is_instant()));
         }
         hits.sort_unstable_by_key(QueryHit::rank);
@@ -147,7 +152,7 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
     /// that.
     #[inline]
     fn run(self, mut test: impl FnMut(&Checked<'_>, Candidate<'_>, f64) -> f64) -> Result<()> {
-        let Self { scene, period, query, mut filter } = self;
+        let Self { scene, period, query, mut filter, .. } = self;
         let (Scene { view, broad, recent }, checked) = (scene, query.checked()?);
         let root_of = |actor: ActorId| match view.store.find_actor(actor) {
             Ok(_) => Ok(view.store.root_owner(actor.slot)),
@@ -173,6 +178,13 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
             tester.limit = (tester.test)(&tester.checked, Candidate::Present(Present { view, volume }), tester.limit);
         }
         Ok(())
+    }
+}
+
+#[inline]
+fn note(tape: Option<(&Tape, f64)>, query: &Query, nearest: Option<&QueryHit>) {
+    if let Some((tape, lag)) = tape {
+        query.note(lag, nearest).into_iter().for_each(|note| tape.note(note));
     }
 }
 

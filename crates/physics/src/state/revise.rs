@@ -147,7 +147,7 @@ impl State {
         in_order.sort_unstable();
         in_order.iter().for_each(|&actor| self.solids.follow_revision(view!(self), actor));
         self.broad.revise(view!(self), &in_order, &mut scratch.broad);
-        self.history.revise(view!(self), &in_order, &mut scratch.recorder);
+        self.history.revise(view!(self), &in_order, &mut scratch.maker);
         let is_stale = |pair: Pair| pair.iter().any(|&volume| actors.contains(&self.store.volume(volume).actor()));
         self.narrow(&scratch.armed).revise(is_stale, pairs, &mut scratch.narrow);
         actors.clear();

@@ -10,7 +10,7 @@ use crate::bvh::Forest;
 use crate::edit::ActorEdit;
 use crate::encounter::{Armed, KeptStep, LastStep, Surroundings};
 use crate::handle::ActorSlot;
-use crate::history::Recorder;
+use crate::history::RecordMaker;
 use crate::narrow::{self, NarrowPhase};
 use crate::query::Recent;
 use crate::solids::{Callbacks, Stepped};
@@ -26,7 +26,7 @@ pub(crate) struct Scratch {
     pub(super) narrow: narrow::Scratch,
     pub(super) armed: Armed,
     pub(super) kept: KeptStep,
-    pub(super) recorder: Recorder,
+    pub(super) maker: RecordMaker,
     pub(super) revision: Revision,
     changed_volumes: usize,
 }
@@ -55,7 +55,7 @@ impl State {
         self.arming.begin_step(&mut self.store, &self.rules, &mut scratch.armed);
         debug_span!("solids").in_scope(|| self.simulate(dt, callbacks, recent, scratch));
         if self.history.is_on() {
-            debug_span!("history").in_scope(|| self.history.record(view!(self), self.clock, dt, &mut scratch.recorder));
+            debug_span!("history").in_scope(|| self.history.record(view!(self), self.clock, dt, &mut scratch.maker));
         }
         self.detect(dt, scratch);
     }

@@ -59,6 +59,11 @@ impl KeptAnimation {
         }
     }
 
+    /// Of a volume that only plays this clip, if any.
+    pub fn playing(own: Option<ClipSpan>) -> Self {
+        Self { own, ..Self::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.own.is_none() && self.sizes.is_none() && self.detour.is_none() && self.bones.is_empty()
     }
@@ -135,13 +140,20 @@ impl KeptTrack {
     pub fn stand(&mut self) {
         self.arcs.iter_mut().for_each(|ends| ends[0] = ends[1]);
         self.bones[0].clear();
-        self.animation.bones.iter_mut().for_each(|(_, clip, _)| clip.stand());
+        self.animation.bones.iter_mut().map(|it| &mut it.1).chain(&mut self.animation.own).for_each(ClipSpan::stand);
         (self.spin, self.animation.detour, self.animation.own_stands) = (None, None, true);
     }
 
     /// Lets go of its shape and its animation, until it is filled again.
     pub fn release(&mut self) {
         (self.shape, self.tree, self.animation) = (None, None, KeptAnimation::default());
+    }
+
+    /// The memory that it takes, apart from its shape and its clips.
+    pub fn bytes(&self) -> usize {
+        let poses = self.bones[0].capacity() + self.bones[1].capacity() + 2 * self.arcs.capacity();
+        let sizes = self.animation.sizes.as_ref().map_or(0, |sizes| 2 * size_of_val(&sizes.0[1][..]));
+        size_of::<Self>() + poses * size_of::<Pose3>() + sizes
     }
 
     pub fn tree(&self) -> Option<&VolumeTree> {

@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 use crate::animation::{Bends, ClipSpan};
 use crate::geometry::{Bounds, Path, PosedTree, RoughPath, RoughVolume, StillShape, Sweep, VolumeShape};
 use crate::handle::NodeId;
-use crate::model::{Envelope, VolumeTree};
+use crate::model::{Envelope, Shape, VolumeTree};
 
 pub(crate) use detour::Detour;
 pub(crate) use kept::{KeptAnimation, KeptTrack};
@@ -196,6 +196,22 @@ impl Track<'_> {
         let links = self.chain.links.iter().copied().chain([Link::Arc([offset; 2])]).collect();
         let clip = self.clip.filter(|_| matches!(shape, VolumeShape::Tree(_)));
         Track { shape, clip, clip_stands: self.clip_stands, chain: Links { links, ..self.chain } }
+    }
+
+    /// The track of a shape that rides on a node of this tree. The `offsets` are its actor's and its own.
+    pub fn rider<'b>(&'b self, shape: &'b Shape, node: NodeId, offsets: [Pose3; 2]) -> Track<'b> {
+        let mut links: SmallVec<[Link<'b>; 14]> = self.chain.links.iter().copied().collect();
+        match (self.clip, self.shape) {
+            (Some(clip), _) => links.push(Link::Bone(clip, node)),
+            (None, VolumeShape::Tree(PosedTree { tree, start, end, .. })) => {
+                let first = links.len();
+                links.extend(tree.with_ancestors(node).map(|it| Link::Arc([start[it.index()], end[it.index()]])));
+                links[first..].reverse();
+            }
+            (None, VolumeShape::Plain(_)) => {}
+        }
+        links.extend(offsets.map(|offset| Link::Arc([offset; 2])));
+        Track { shape: VolumeShape::Plain(shape), clip: None, clip_stands: false, chain: Links { links, ..self.chain } }
     }
 
     /// A box around all that can be hit during the step, for which no clip is sampled. `None` for a tree with no

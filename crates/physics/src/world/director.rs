@@ -199,10 +199,12 @@ impl<'w> Director<'w> {
 /// An open step ends with its director, even if the game's own code has panicked in it.
 impl Drop for Director<'_> {
     fn drop(&mut self) {
-        if self.now.is_some() {
+        if let Some(InStep { dt, .. }) = self.now {
             self.renew_encounters();
-            let HitWorld { state, scratch, publisher, .. } = self.world;
+            let HitWorld { state, scratch, publisher, tape, .. } = self.world;
+            tape.iter_mut().for_each(|tape| tape.add_motion(state, dt));
             state.end_step(scratch, publisher);
+            tape.iter_mut().for_each(|tape| tape.add_events(publisher.events()));
         }
     }
 }

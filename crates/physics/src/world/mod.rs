@@ -8,6 +8,7 @@ mod moves;
 mod past;
 mod plane;
 mod rapier;
+mod record;
 mod snapshot;
 mod step;
 mod trees;
@@ -23,6 +24,7 @@ use crate::handle::ActorId;
 use crate::model::{checked_size, checked_vector};
 use crate::query::{Query, QueryHit, Recent, Search};
 use crate::state::{Scratch, State};
+use crate::tape::Tape;
 use moves::DeferredMoves;
 
 pub use debug::{DebugLine, StepStats, VolumeState};
@@ -61,6 +63,7 @@ pub struct HitWorld {
     scratch: Scratch,
     recent: Recent,
     deferred_moves: DeferredMoves,
+    tape: Option<Box<Tape>>,
 }
 
 impl Default for HitWorld {
@@ -89,6 +92,7 @@ impl HitWorld {
             scratch: Scratch::default(),
             recent: Recent::default(),
             deferred_moves: DeferredMoves::default(),
+            tape: None,
         }
     }
 

@@ -117,7 +117,8 @@ impl<'a> Past<'a> {
     where
         'a: 'q,
     {
-        self.world.search(query).during(&self.world.state.history, self.times())
+        let (HitWorld { state, tape, .. }, lag) = (self.world, self.world.step_count() as f64 - self.time());
+        self.world.search(query).during(&state.history, self.times(), tape.as_deref().map(|tape| (tape, lag)))
     }
 
     /// As [`HitWorld::debug_lines`], for what a query at its [`time`](Self::time) can meet. Nothing recorded is shown

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::HitWorld;
 use crate::bus::SavedCells;
 use crate::state::{SavedState, State};
+use crate::tape::{Mark, Tape};
 
 /// A world's whole state, in memory. Cloning is cheap.
 #[derive(Clone)]
 pub struct Snapshot {
     state: Arc<SavedState>,
     cells: Arc<SavedCells>,
+    tape: Option<Mark>,
 }
 
 impl Snapshot {
@@ -51,7 +53,8 @@ impl HitWorld {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { state: Arc::new(self.state.save()), cells: Arc::new(self.publisher.save_cells()) }
+        let tape = self.tape.as_deref().and_then(Tape::mark);
+        Snapshot { state: Arc::new(self.state.save()), cells: Arc::new(self.publisher.save_cells()), tape }
     }
 
     /// Goes back to a snapshot, from this world or another. The same calls then give the same events again.
@@ -62,6 +65,7 @@ impl HitWorld {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let touching = self.state.restore(&snapshot.state);
         self.scratch.forget_last_step();
+        self.tape.iter_mut().for_each(|tape| tape.go_back_to(snapshot.tape.as_ref()));
         let State { clock, store, touches, .. } = &self.state;
         let masks = |actor| touches.masks(store.actor_id(actor));
         self.publisher.send_restore(*clock, &snapshot.cells, touching, masks, touches.iter().cloned().collect());

@@ -90,6 +90,7 @@ impl HitWorld {
     /// The whitelist, the pass-through pairs, pollers, listeners and the clock are kept.
     pub fn clear(&mut self) {
         self.state.clear(&mut self.scratch, &mut self.publisher);
+        self.tape.iter_mut().for_each(|tape| tape.begin_anew());
         self.wait();
     }
 }

@@ -7,7 +7,10 @@ use std::ops::Range;
 use hitmask_physics::ActorId;
 
 use crate::combat::action::{Action, ActionId};
-use crate::combat::contests::{Contest, Field, Lead, OpenStrike, Opponent, Pairing, open_strikes, strikes_of};
+use crate::combat::chronicle::Refusal;
+use crate::combat::contests::{
+    Contest, Field, Lead, OpenStrike, Opponent, Pairing, Refusals, open_strikes, strikes_of,
+};
 use crate::combat::edges::{INSTANT, Step};
 use crate::combat::victims::Life;
 
@@ -56,6 +59,8 @@ pub(in crate::combat) struct Board {
     pub(super) beaten: Vec<ActionId>,
     /// The actors that this instant may have given a turn, each with the seconds of its hit stop.
     pub(super) stirred: Vec<(ActorId, f32)>,
+    /// Empty unless the world records.
+    pub(super) refusals: Vec<Refusal>,
     /// How many turns each actor has taken.
     turns: BTreeMap<ActorId, u32>,
     /// Each live attack by its wielder, from the step's first stun or death on.
@@ -74,6 +79,7 @@ impl Board {
         self.beaten.clear();
         self.stirred.clear();
         self.turns.clear();
+        self.refusals.clear();
         (self.first_contests, self.wielded) = (0, None);
     }
 
@@ -100,7 +106,12 @@ impl Board {
     pub(super) fn take_in(&mut self, field: Field<'_>, places: Range<usize>, now: f64) {
         self.schedule_stops(field, places.clone(), now);
         let (mut first, are_first) = (self.leads.len(), self.contests.is_empty());
-        field.list_leads(&self.open, places, &mut self.leads);
+        field.list_leads(
+            &self.open,
+            (places, now),
+            &mut self.leads,
+            &mut Refusals::of(field.world, &mut self.refusals),
+        );
         let end = self.leads.len();
         while first < end {
             let pairing = self.leads[first].pairing();
@@ -164,10 +175,11 @@ impl Board {
 
     pub(super) fn next_time(&mut self, field: Field<'_>, contest: usize, now: f64) -> Option<f64> {
         let may_go_on = self.contests[contest].tries < MOST_REHITS_IN_A_STEP;
-        self.leads_mut(contest)
+        let refusals = &mut Refusals::of(field.world, &mut self.refusals);
+        self.leads[self.contests[contest].leads.clone()]
             .iter_mut()
             .filter(|_| may_go_on)
-            .filter_map(|lead| field.due(lead, now))
+            .filter_map(|lead| field.due(lead, now, refusals))
             .reduce(f64::min)
     }
 

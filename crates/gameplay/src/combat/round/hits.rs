@@ -25,7 +25,7 @@ impl Round<'_, '_, '_, '_> {
         let ((action, _, &strike), id) = (field.look_up(open), open.swing.action);
         let own_time = action.timeline().map_or(now, |timeline| timeline.at(time));
         if is_evaded {
-            self.hits.extend(evade(hit, self.judge));
+            evade(hit, self.judge).into_iter().for_each(|hit| self.list(open.swing, hit));
             self.combat.action_mut(id).into_iter().for_each(|it| it.swings[open.swing.place].note_evaded(victim));
             return Ok(());
         }
@@ -62,7 +62,7 @@ impl Round<'_, '_, '_, '_> {
             self.board.schedule_again(field!(self), victim, now);
         }
         self.board.stirred.extend([victim.actor].into_iter().chain(holder).map(|actor| (actor, hit.hit_stop)));
-        self.hits.push(hit);
+        self.list(open.swing, hit);
         Ok(())
     }
 
@@ -74,7 +74,9 @@ impl Round<'_, '_, '_, '_> {
             let verdict = (self.judge)(&mut Hit::clone(&hit));
             self.combat.action_mut(id.action).into_iter().for_each(|it| _ = it.swings[id.place].clashed.insert(other));
             self.board.beaten.extend((verdict == Verdict::Parry).then_some(id.action));
-            self.hits.extend((verdict != Verdict::Ignore).then_some(hit));
+            if verdict != Verdict::Ignore {
+                self.list(id, hit);
+            }
         }
     }
 

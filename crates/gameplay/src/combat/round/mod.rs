@@ -13,6 +13,7 @@ use std::cmp::Reverse;
 use hitmask_physics::encounter::{Beat, Director};
 use hitmask_physics::{ActorId, HitWorld};
 
+use super::action::SwingId;
 use super::contests::{Field, Opponent};
 use super::edges::{EDGE, INSTANT, Step};
 use super::landing::Judge;
@@ -74,9 +75,12 @@ impl Combat {
         self.scratch.is_open = matches!(stage, Stage::Open(_));
         let mut board = std::mem::take(&mut self.scratch.board);
         let result = self.all_or_nothing(|combat| {
+            combat.note_start_of_step(stage.world(), step);
             let mut round =
                 Round { combat, stage: &mut stage, step, judge, board: &mut board, now: step.start, hits: Vec::new() };
-            round.play().map(|()| round.hits)
+            round.play()?;
+            round.combat.scratch.notes.refusals.append(&mut round.board.refusals);
+            Ok(round.hits)
         });
         if let (Err(_), Stage::Open(director)) = (&result, stage) {
             director.undo();
@@ -92,6 +96,11 @@ impl Round<'_, '_, '_, '_> {
     fn beat(&self, actor: ActorId) -> Option<Beat> {
         let Stage::Open(director) = &*self.stage else { return None };
         director.beat(actor, self.step.fraction(self.now))
+    }
+
+    fn list(&mut self, swing: SwingId, hit: Hit) {
+        self.combat.note_hit(self.stage.world(), self.step, swing, &hit);
+        self.hits.push(hit);
     }
 
     fn play(&mut self) -> Result<()> {

@@ -48,7 +48,9 @@ impl Round<'_, '_, '_, '_> {
             if hit_stop > 0.0 && is_open && !is_fixed() && self.board.allows_turn(actor) {
                 let on_beat =
                     self.beat(actor).map(|beat| self.combat.hit_stop_on_beat(actor, beat, self.now, hit_stop));
-                self.combat.agenda_mut(actor).clock.freeze(self.step.start, self.now, on_beat.unwrap_or(hit_stop));
+                let seconds = on_beat.unwrap_or(hit_stop);
+                self.combat.agenda_mut(actor).clock.freeze(self.step.start, self.now, seconds);
+                self.combat.note_hit_stop(self.stage.world(), actor, (self.step, self.now), seconds);
                 self.take_turn(actor)?;
             } else if hit_stop > 0.0 {
                 let owed = &mut self.combat.agenda_mut(actor).clock.owed;
