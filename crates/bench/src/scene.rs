@@ -8,6 +8,8 @@ use hitmask::{BodyKind, Clip, Groups, NodeId, Pose2, Pose3, Rot2, Vec2, Vec3, Vo
 /// The seconds that a frame simulates, unless a scene has [`Slashes`].
 pub const DT: f32 = 1.0 / 60.0;
 
+pub const RECORDED_SECONDS: f32 = 10.0;
+
 /// In a scene with combat: what each figure starts with, which no run uses up, and what a hit takes.
 pub const HEALTH: f32 = 1e7;
 pub const DAMAGE: f32 = 1.0;
@@ -175,6 +177,8 @@ pub struct Scene {
     /// Whether it all lies in the XY plane, so that engines are given its poses [`in_plane`].
     pub is_2d: bool,
     pub netcode: Netcode,
+    /// Whether hitmask records the last [`RECORDED_SECONDS`].
+    pub records: bool,
     pub scripts: Vec<Script>,
 }
 

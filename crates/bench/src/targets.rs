@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::run::Record;
+use crate::scene::RECORDED_SECONDS;
 
 #[derive(Clone, Copy)]
 pub enum Rival {
@@ -41,6 +42,11 @@ pub enum Target {
     },
     /// Inline, it holds at most so much more heap than a peer.
     HoldsMore {
+        peer: &'static str,
+        megabytes: f64,
+    },
+    /// Inline, each second that it has recorded takes at most so much more heap than a peer has.
+    Records {
         peer: &'static str,
         megabytes: f64,
     },
@@ -104,6 +110,11 @@ impl Target {
                 Verdict::new(format!("at most {megabytes} MB more heap than {peer}"), more, " MB", |more| {
                     more <= megabytes
                 })
+            }
+            Self::Records { peer, megabytes } if name == "hitmask-inline" => {
+                let more = named(peer).map(|peer| (record.bytes - peer.bytes) as f64 / 1e6);
+                let rate = more.map(|more| more / f64::from(RECORDED_SECONDS));
+                Verdict::new(format!("at most {megabytes} MB for a second"), rate, " MB", |rate| rate <= megabytes)
             }
             Self::EvenFrames if name == "hitmask-inline" => {
                 let ratio = record.p99_ms().map(|p99| p99 / record.median_ms());

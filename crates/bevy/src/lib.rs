@@ -29,8 +29,9 @@
 //! | How to swing a sword, or to shoot | [`Move`] and [`HitCommands`] |
 //! | Boxes for each frame of a sprite | [`HitSprite`] |
 //! | What a ray or a shape hits, or why two entities do not touch | [`HitQuery`] |
+//! | Why a swing missed | [`HitmaskPlugin::record`] and [`HitQuery::why_missed`] |
 //!
-//! The feature `gizmos` adds `HitGizmosPlugin`, which draws every volume.
+//! The feature `gizmos` adds `HitGizmosPlugin`, which draws every volume, and `record` adds `HitQuery::recording`.
 
 #![forbid(unsafe_code)]
 

@@ -8,7 +8,7 @@ use bevy_camera::visibility::VisibilitySystems;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_transform::TransformSystems;
-use hitmask::{Groups, HitWorld, IntoGroups, Verdict};
+use hitmask::{Groups, HitWorld, IntoGroups, Recorder, Verdict};
 
 use crate::components::{
     Attack, HitLag, HitMasks, HitModel, HitProgress, HitSprite, HitSpriteFrame, HitTeam, HitTimeScale, HitWeapon,
@@ -34,6 +34,7 @@ pub struct HitmaskPlugin {
     reported: Vec<[Groups; 2]>,
     with_contacts: Vec<[Groups; 2]>,
     history: (Groups, u32),
+    recorder: Option<Recorder>,
     judge: Option<Judge>,
 }
 
@@ -55,6 +56,7 @@ impl HitmaskPlugin {
             reported: Vec::new(),
             with_contacts: Vec::new(),
             history: (Groups::empty(), 0),
+            recorder: None,
             judge: None,
         }
     }
@@ -76,6 +78,12 @@ impl HitmaskPlugin {
     #[doc(alias = "lag compensation")]
     pub fn record_history(self, groups: impl IntoGroups, steps: u32) -> Self {
         Self { history: (groups.into_groups(), steps), ..self }
+    }
+
+    /// Keeps the last seconds of all that happens, for [`HitQuery::why_missed`](crate::HitQuery::why_missed) and for a
+    /// recording. It changes no result. A time that is not above zero records nothing, with a warning.
+    pub fn record(self, recorder: Recorder) -> Self {
+        Self { recorder: Some(recorder), ..self }
     }
 
     /// Shows each hit to this function before it lands, in order of time. It may change the hit's `damage`, `stun`
@@ -107,9 +115,12 @@ impl Plugin for HitmaskPlugin {
         self.reported.iter().for_each(|&[a, b]| world.report(a, b));
         self.with_contacts.iter().for_each(|&[a, b]| world.report_contacts(a, b));
         world.record_history(self.history.0, self.history.1);
+        if let Err(cause) = world.record(self.recorder) {
+            tracing::warn!("hitmask records nothing: {cause}");
+        }
 
         let is_after_animation = self.schedule == PostUpdate.intern();
-        app.insert_resource(Mirror::new(world, self.judge.clone(), is_after_animation))
+        app.insert_resource(Mirror::new(world, self.judge.clone(), is_after_animation, self.recorder.is_some()))
             .register_type::<(Hitbox, HitModel, HitSprite, HitSpriteFrame, HitMasks, Hurtable, HitProgress, Teleport)>()
             .register_type::<(Attack, Move, QueuedMove, HitTimeScale, OwnedBy, HitTeam, HitLag, HitWeapon)>()
             .add_message::<TouchFound>()

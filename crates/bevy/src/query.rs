@@ -5,7 +5,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Isometry3d;
 use bevy_shape::prelude::{Ray2d, Ray3d};
-use hitmask::{ActorId, Error, Explanation, IntoGroups, IntoVec3, StepStats, VolumeId};
+#[cfg(feature = "record")]
+use hitmask::record::{Names, Recording};
+use hitmask::{ActorId, Error, Explanation, IntoGroups, IntoVec3, Miss, StepStats, VolumeId};
 
 use crate::components::{HitModel, HitShape, HitSprite, Hitbox, OwnedBy};
 use crate::events::HitSide;
@@ -14,7 +16,7 @@ use crate::mirror::{Label, Mirror};
 use crate::search::{Entities, HitSearch, pose};
 use crate::stretch::Stretch;
 
-/// Asks what a ray or a shape hits, what touches an entity, and why two do not touch.
+/// Asks what a ray or a shape hits, what touches an entity, why two do not touch, and why a swing missed.
 ///
 /// It sees the hitboxes and models where the last step left them, but for those that have since been
 /// despawned or disabled.
@@ -175,6 +177,36 @@ impl HitQuery<'_, '_> {
             }
             Ok(other) => other.to_string(),
         }
+    }
+
+    /// Why a swing did not hit an entity. The answer prints as a sentence.
+    ///
+    /// Name the swing by its weapon, its fighter, its projectile, or the one who fired or shot it. It is their swing
+    /// that has ended in the last step, or else their latest. Either entity may have been despawned since. This reads
+    /// all that is recorded, so it is for debugging and not for every swing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NothingRecorded`] unless the plugin was told to [`record`](crate::HitmaskPlugin::record).
+    pub fn why_missed(&self, swinger: Entity, target: Entity) -> Result<Miss, Error> {
+        self.mirror.why_missed(swinger, target)
+    }
+
+    /// All that the plugin has [recorded](crate::HitmaskPlugin::record), to be saved for `hitmask view`. It shows
+    /// entities by their `Name`s, and groups by these.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Recording::of`].
+    #[cfg(feature = "record")]
+    pub fn recording(&self, groups: &[(hitmask::Groups, &str)]) -> Result<Recording, Error> {
+        let mut names = Names::default();
+        groups.iter().for_each(|&(groups, name)| _ = names.group(groups, name));
+        for (actor, entity, first_name) in self.mirror.nodes.cast.iter().flat_map(|cast| cast.members()) {
+            let name = self.names.get(entity).ok().or(first_name);
+            names.actor(actor, name.map_or_else(|| format!("entity {entity}"), ToString::to_string));
+        }
+        Recording::of(&self.mirror.world, &names)
     }
 
     /// The counts of the last step. Its actors include the ancestors and the owners of hitboxes.

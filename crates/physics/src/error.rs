@@ -180,7 +180,7 @@ pub enum Error {
     )]
     MovesNotPrepared,
     /// A call that looks into the past needs the world to have recorded it.
-    #[error("nothing has been recorded: call `world.record(Recorder::last(10.0))` before the steps to look at")]
+    #[error("nothing has been recorded: call `record(Recorder::last(10.0))` on the world or the plugin, and then step")]
     NothingRecorded,
 }
 

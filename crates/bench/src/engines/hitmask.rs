@@ -6,12 +6,14 @@ use std::hint::black_box;
 use hitmask::rapier3d::prelude::RigidBodyActivation;
 use hitmask::{
     Actor, ActorId, Attack, BodyKind, Combat, Event, Frame, Groups, HitState, HitWorld, Move, Poller, Pose3, Query,
-    Shape, Verdict, Volume, VolumeId,
+    Recorder, Shape, Verdict, Volume, VolumeId,
 };
 
 use super::{Engine, Outcome};
 use crate::Result;
-use crate::scene::{DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RED, Scene, Slashes, VolumeSpec, in_plane};
+use crate::scene::{
+    DAMAGE, DT, Form, HEALTH, Input, Kit, Netcode, RECORDED_SECONDS, RED, Scene, Slashes, VolumeSpec, in_plane,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
@@ -67,6 +69,7 @@ impl Hitmask {
         if let Netcode::Rewinds(_) = scene.netcode {
             world.record_history(RED, DT.recip().round() as u32);
         }
+        world.record(scene.records.then_some(Recorder::last(RECORDED_SECONDS)))?;
         let mut combat = scene.combat.then(|| Combat::new(&world));
         let poller = Poller::new(&world);
         let stale = ActorId::from_bits(u64::MAX).ok_or("no handle has all its bits set")?;

@@ -17,7 +17,7 @@ use hitmask::Propagation;
 
 pub use self::melee::Figure;
 use crate::engines::{Delivery, Kind};
-use crate::scene::{Netcode, Scene};
+use crate::scene::{DT, Netcode, Scene};
 use crate::targets::{Rival, Target};
 
 /// Makes a scene of this size.
@@ -209,9 +209,21 @@ fn swords(figure: &Figure) -> Vec<Workload> {
             .run(move |size| scene(size, &figure), &[HITMASK, &[peer]])
             .aim(Target::Takes { peer: peer.name(), times })
     };
+    let recorded = |records| {
+        let figure = figure.clone();
+        move |size| Scene { records, ..melee::duel(size, &figure, DT) }
+    };
     vec![
         melee("duel", |size, figure| melee::duel(size, figure, 1.0 / 60.0), 1.0),
         melee("duel-30", |size, figure| melee::duel(size, figure, 1.0 / 30.0), 1.5),
+        // By the end of its warm-up the recording is full, so each step also drops one.
+        Workload::new("duel-recorded", DUELLISTS, 600)
+            .sets(&["default", "swords"])
+            .warm_up(620)
+            .run(recorded(true), &[HITMASK])
+            .variant("hitmask-unrecorded", INLINE, recorded(false))
+            .aim(Target::Takes { peer: "hitmask-unrecorded", times: 1.25 })
+            .aim(Target::Records { peer: "hitmask-unrecorded", megabytes: 6.4 }),
         melee("melee", melee::melee, 1.7),
         melee("melee-apart", melee::apart, 1.0),
     ]

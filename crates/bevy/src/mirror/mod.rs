@@ -13,6 +13,7 @@
 mod arriving;
 mod binding;
 mod bones;
+mod cast;
 mod cuts;
 mod fights;
 mod hitbox;
@@ -30,7 +31,7 @@ mod warnings;
 use bevy_ecs::entity::EntityIndexSet;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use hitmask::{HitWorld, Poller};
+use hitmask::{Error, HitWorld, Miss, MissCause, Poller};
 
 use crate::components::{HitMasks, HitSpriteFrame};
 use crate::edges::Edges;
@@ -71,14 +72,14 @@ pub(crate) struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(world: HitWorld, judge: Option<Judge>, is_after_animation: bool) -> Self {
+    pub fn new(world: HitWorld, judge: Option<Judge>, is_after_animation: bool, records: bool) -> Self {
         Self {
             // Events are read from the world, so the poller keeps none.
             poller: Poller::with_event_capacity(&world, 0),
             fights: Fights::new(&world, judge),
             world,
             is_after_animation,
-            nodes: Nodes::default(),
+            nodes: Nodes::new(records),
             shortcuts: Shortcuts::default(),
             bones: Bones::default(),
             warnings: Warnings::default(),
@@ -137,6 +138,25 @@ impl Mirror {
         self.fights.move_time(self.nodes.get(entity)?.actor)
     }
 
+    pub fn why_missed(&self, swinger: Entity, target: Entity) -> Result<Miss, Error> {
+        let cast = self.nodes.cast.as_ref().ok_or(Error::NothingRecorded)?;
+        let Some(swinger) = cast.actor(&self.world, swinger) else { return Ok(MissCause::NoSwing.into()) };
+        let about = |entity: Entity| match cast.actor(&self.world, entity) {
+            Some(actor) => self.fights.why_missed(&self.world, swinger, actor),
+            None => Ok(MissCause::NoHurtbox.into()),
+        };
+        let mut answer = about(target)?;
+        // The library knows the hitboxes under an entity as that entity's only if it is a victim.
+        if answer.cause == MissCause::NoHurtbox {
+            let rank = |miss: &Miss| (miss.cause == MissCause::NoHurtbox, miss.gap.unwrap_or(f32::INFINITY));
+            let below = self.nodes.with_descendants(target, |_| true).into_iter();
+            for miss in below.filter(|&it| self.nodes[it].volumes() != [None; 3]).map(about) {
+                answer = Some(miss?).filter(|miss| rank(miss) < rank(&answer)).unwrap_or(answer);
+            }
+        }
+        Ok(answer)
+    }
+
     pub fn keep_animations_in_time(&mut self, ecs: &mut World) {
         self.fights.keep_animations_in_time(ecs);
     }
@@ -146,7 +166,7 @@ impl Mirror {
     }
 
     /// Steps the world, and writes the components that have changed. That runs no observer.
-    pub fn step(&mut self, ecs: &mut World, notices: &Notices, dt: f32) -> Result<Outcome, hitmask::Error> {
+    pub fn step(&mut self, ecs: &mut World, notices: &Notices, dt: f32) -> Result<Outcome, Error> {
         let Self { world, nodes, fights, bones, warnings, outcome, .. } = self;
         fights.step(ecs, world, nodes, (&notices.orders, dt), warnings, outcome)?;
         fights.conclude(ecs, world, nodes, bones, outcome);
@@ -158,6 +178,7 @@ impl Mirror {
         let mut outcome = std::mem::take(&mut self.outcome);
         outcome.add_touches(&self.world, &self.nodes);
         self.nodes.forget_released();
+        self.nodes.cast.iter_mut().for_each(|cast| cast.read_names(ecs));
         Ok(outcome)
     }
 

@@ -8,6 +8,7 @@ use bevy_math::Quat;
 use hitmask::{Actor, ActorId, HitWorld, NodeId, Side, VolumeId};
 use rustc_hash::FxHashMap;
 
+use super::cast::Cast;
 use super::hitbox::HitboxVolume;
 use super::model::ModelVolume;
 use super::placing::Mount;
@@ -117,9 +118,15 @@ pub(crate) struct Nodes {
     released: Vec<ActorId>,
     /// Whether any node has ever had a `body`.
     has_bodies: bool,
+    /// Only if the world records.
+    pub cast: Option<Cast>,
 }
 
 impl Nodes {
+    pub(super) fn new(records: bool) -> Self {
+        Self { cast: records.then(Cast::default), ..Self::default() }
+    }
+
     pub fn get(&self, entity: Entity) -> Option<&Node> {
         self.nodes.get(&entity)
     }
@@ -201,7 +208,7 @@ impl Nodes {
         });
         let is_added = self.nodes.len() > count;
         if is_added {
-            self.entities.insert(self[entity].actor, entity);
+            self.enlist(self[entity].actor, entity);
         }
         is_added
     }
@@ -236,7 +243,7 @@ impl Nodes {
             return Ok(());
         }
         // Kinship through a body gives way to an owner that the game has named.
-        for linked in owner.into_iter().map(|owner| self.root_of(owner)).chain([entity]).collect::<Vec<_>>() {
+        for linked in owner.map(|owner| self.root_of(owner)).into_iter().chain([entity]) {
             if linked == entity || self[linked].body == Some(entity) {
                 self.set_body(world, linked, None);
             }
@@ -264,7 +271,7 @@ impl Nodes {
 
     /// Has events name this entity for a projectile, and keeps its owner's node until it is [let go](Self::let_go).
     pub(super) fn hold(&mut self, (actor, volume): (ActorId, Option<VolumeId>), entity: Entity, owner: Entity) {
-        self.entities.insert(actor, entity);
+        self.enlist(actor, entity);
         self.projectiles.extend(volume.map(|volume| (volume, entity)));
         self.nodes.get_mut(&owner).into_iter().for_each(|node| node.belongings += 1);
     }
@@ -294,7 +301,15 @@ impl Nodes {
     }
 
     pub(super) fn forget_released(&mut self) {
-        self.released.drain(..).for_each(|actor| _ = self.entities.remove(&actor));
+        for actor in self.released.drain(..) {
+            self.entities.remove(&actor);
+            self.cast.iter_mut().for_each(|cast| cast.depart(actor));
+        }
+    }
+
+    fn enlist(&mut self, actor: ActorId, entity: Entity) {
+        self.entities.insert(actor, entity);
+        self.cast.iter_mut().for_each(|cast| cast.arrive(actor, entity));
     }
 
     fn link_owner(&mut self, entity: Entity, owner: Option<Entity>) {

@@ -17,6 +17,7 @@ mod moves;
 mod names;
 mod owners;
 mod queries;
+mod recording;
 mod rest;
 mod saving;
 mod scale;

@@ -10,6 +10,7 @@ pub mod groups;
 pub mod level;
 pub mod moves;
 pub mod player;
+mod recording;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,8 @@ mod tests;
 use std::rc::Rc;
 
 use hitmask::prelude::*;
-use hitmask::{Error, Frame, Verdict};
+use hitmask::record::Names;
+use hitmask::{Error, Frame, Recorder, Verdict};
 
 use crate::figure::Figure;
 pub use enemy::{Enemy, EnemyKind};
@@ -58,12 +60,14 @@ pub struct Game {
     pub level: Level,
     pub player: Player,
     pub enemies: Vec<Enemy>,
+    names: Names,
 }
 
 impl Game {
     pub fn new(figure: Rc<Figure>) -> Result<Self> {
         let mut world = HitWorld::new();
         groups::whitelist(&mut world);
+        world.record(Recorder::last(10.0))?;
         let level = Level::spawn(&mut world)?;
         let mut combat = Combat::new(&world);
         combat.report_evasions(true);
@@ -75,7 +79,8 @@ impl Game {
             Enemy::plant(&mut world, &mut combat, "north fire plant", Vec3::new(-1.0, 0.0, -13.6))?,
             Enemy::soldier(&mut world, &mut combat, &figure, Vec3::new(0.0, 0.0, -11.0))?,
         ];
-        Ok(Self { poller: Poller::new(&world), combat, world, figure, level, player, enemies })
+        let names = recording::names(&player, &enemies);
+        Ok(Self { poller: Poller::new(&world), combat, world, figure, level, player, enemies, names })
     }
 
     /// Plays one tick, and lists what changed.

@@ -106,3 +106,12 @@ fn a_player_who_stands_idle_in_the_garden_dies_and_the_dead_cannot_walk() {
     hold(&mut game, Input { walk: Vec3::X, ..Input::default() }, 1);
     assert_eq!(game.player.speed, 0.0);
 }
+
+#[test]
+fn each_recording_is_saved_under_a_name_of_its_own() {
+    let (mut game, folder) = (game_at(Vec3::new(-2.6, 0.0, 0.0)), tempfile::tempdir().unwrap());
+    hold(&mut game, doing(Deed::Slash), 60);
+    let paths = [(); 2].map(|()| game.save_recording(folder.path()).unwrap());
+    assert_eq!(paths, ["demo-1.hitmask", "demo-2.hitmask"].map(|name| folder.path().join(name)));
+    hitmask::record::Recording::load(&paths[1]).unwrap();
+}

@@ -21,7 +21,7 @@ pub const DIM: Color = Color::from_hex(0xb4bfce);
 const PANEL: Color = Color::new(0.06, 0.08, 0.12, 0.85);
 const HEALTH: Color = Color::from_hex(0xf0503c);
 
-const CONTROLS: [(&str, &str); 10] = [
+const CONTROLS: [(&str, &str); 11] = [
     ("WASD", "walk"),
     ("Space", "sword"),
     ("C", "kick"),
@@ -30,6 +30,7 @@ const CONTROLS: [(&str, &str); 10] = [
     ("Q", "guard"),
     ("E", "lever"),
     ("Tab", "volumes"),
+    ("P", "save 10 s"),
     ("R", "restart"),
     ("Esc", "quit"),
 ];
@@ -78,6 +79,11 @@ pub fn draw(canvas: &Canvas, game: &Game, effects: &Effects) {
     }
     status(game);
     controls();
+}
+
+/// A line of news above the controls.
+pub fn notice(text: &str) {
+    caption(text, Vec2::new(screen_width() / 2.0, screen_height() - 2.0 * LARGE), SMALL, GOLD);
 }
 
 fn status(game: &Game) {

@@ -9,6 +9,7 @@ mod scenery;
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use hitmask::Vec3;
 use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
 use macroquad::miniquad::conf::{Conf, LinuxBackend};
-use macroquad::time::get_frame_time;
+use macroquad::time::{get_frame_time, get_time};
 use macroquad::window::next_frame;
 
 use crate::game::{Deed, Game, Input, Result, TICK};
@@ -25,6 +26,8 @@ use effects::Effects;
 
 /// The game slows down rather than catch up on a longer frame than this.
 const LONGEST_FRAME: f32 = 0.2;
+
+const NOTICE_SECONDS: f64 = 6.0;
 
 pub enum Session {
     Played,
@@ -95,12 +98,17 @@ fn reach_wayland() -> std::result::Result<(), String> {
 async fn run(mut game: Game) -> Result {
     let (mut canvas, mut effects, mut keys) = (Canvas::default(), Effects::new(&game), Keys::default());
     let (mut owed, mut shows_volumes) = (TICK, false);
+    // What the last save had to say, and until when that is shown.
+    let mut notice = (String::new(), 0.0);
     while !is_key_pressed(KeyCode::Escape) {
         if is_key_pressed(KeyCode::R) {
             game = Game::new(Rc::clone(&game.figure))?;
             (effects, owed) = (Effects::new(&game), TICK);
         }
         shows_volumes ^= is_key_pressed(KeyCode::Tab) || is_key_pressed(KeyCode::V);
+        if is_key_pressed(KeyCode::P) {
+            notice = (save_recording(&game), get_time() + NOTICE_SECONDS);
+        }
         keys.read();
         owed += get_frame_time().min(LONGEST_FRAME);
         while owed >= TICK {
@@ -119,9 +127,20 @@ async fn run(mut game: Game) -> Result {
         }
         hud::draw(&canvas, &game, &effects);
         overlay::draw_masks(&game, &effects, shows_volumes);
+        if get_time() < notice.1 {
+            hud::notice(&notice.0);
+        }
         next_frame().await;
     }
     Ok(())
+}
+
+/// Saves it in the current folder, and says how that went. A failure does not end the game.
+fn save_recording(game: &Game) -> String {
+    match game.save_recording(Path::new("")) {
+        Ok(path) => format!("Saved. To look at it: hitmask view {} -o demo.html", path.display()),
+        Err(cause) => format!("Not saved: {cause}"),
+    }
 }
 
 /// The keyboard. A tap is kept until the next tick, so that none is lost between two.

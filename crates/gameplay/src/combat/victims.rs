@@ -105,6 +105,11 @@ impl Victims {
         self.life(self.bearers.get(&volume).copied().unwrap_or(actor))
     }
 
+    /// Each volume that has a rule, and its victim.
+    pub fn bearers(&self) -> impl ExactSizeIterator<Item = (VolumeId, ActorId)> {
+        self.bearers.iter().map(|(&volume, &victim)| (volume, victim))
+    }
+
     pub fn get(&self, actor: ActorId) -> Option<&Victim> {
         Some(&self.by_actor.get(&actor)?.victim)
     }

@@ -45,7 +45,7 @@ impl Export<'_> {
             self.library.name_of_clip(play.clips.0[key])
         };
         let name = self.names.moves.get(&played.tag).map(String::as_str).or_else(of_clip);
-        name.map_or_else(|| format!("move {}", played.tag), str::to_owned)
+        name.unwrap_or("move").to_owned()
     }
 
     fn swing(&mut self, chronicle: &Chronicle<'_>, swing: &PastSwing<'_>, missed: Vec<ActorId>) -> Swing {

@@ -13,6 +13,13 @@ const MOST_ACTORS: usize = 3;
 /// The lowest corner and the highest.
 type Corners = [Vec3; 2];
 
+/// A volume in one step, and the victim that it is of.
+struct Target<'a> {
+    traits: &'a Traits,
+    corners: Corners,
+    victim: Option<ActorId>,
+}
+
 /// How near a swing came to an actor.
 #[derive(Clone, Copy)]
 struct Nearness {
@@ -22,7 +29,7 @@ struct Nearness {
 }
 
 /// For each swing: those whom it came near and did not hit. One that hit nobody has the nearest, however far.
-pub fn near_misses(replay: &Replay<'_>, chronicle: &Chronicle<'_>) -> Vec<Vec<ActorId>> {
+pub fn near_misses<'a>(replay: &Replay<'a>, chronicle: &Chronicle<'_>) -> Vec<Vec<ActorId>> {
     let mut by_step = BTreeMap::<usize, Vec<usize>>::new();
     for (place, swing) in chronicle.swings.iter().enumerate().rev().take(MOST_SWINGS) {
         let [first, last] =
@@ -40,10 +47,13 @@ pub fn near_misses(replay: &Replay<'_>, chronicle: &Chronicle<'_>) -> Vec<Vec<Ac
                 *known = traits.zip(replay.corners(*volume, step));
             }
         }
-        // Another fighter's sword is not what a swing was aimed at.
-        let is_victim = |actor: ActorId| chronicle.victims.contains(&actor);
-        let targets = volumes.iter().filter_map(|(_, known)| *known).map(|it| (it.0, it.1, is_victim(it.0.actor)));
-        let targets: Vec<_> = targets.filter(|it| it.2 || !is_victim(it.0.root_owner)).collect();
+        let target = |(traits, corners): (&'a Traits, Corners)| {
+            let victim = chronicle.victim_of(traits.volume, traits.actor);
+            // Another fighter's sword is not what a swing was aimed at.
+            let is_gear = victim.is_none() && chronicle.victim_of(traits.volume, traits.root_owner).is_some();
+            (!is_gear).then_some(Target { traits, corners, victim })
+        };
+        let targets: Vec<Target<'_>> = volumes.iter().filter_map(|(_, known)| target((*known)?)).collect();
         for place in places {
             look_around(replay, &chronicle.swings[place], step, &targets, &mut found[place]);
         }
@@ -51,12 +61,11 @@ pub fn near_misses(replay: &Replay<'_>, chronicle: &Chronicle<'_>) -> Vec<Vec<Ac
     chronicle.swings.iter().zip(found).map(|(swing, found)| nearest(swing, found)).collect()
 }
 
-/// Each target comes with whether it is a victim.
 fn look_around(
     replay: &Replay<'_>,
     swing: &PastSwing<'_>,
     step: usize,
-    targets: &[(&Traits, Corners, bool)],
+    targets: &[Target<'_>],
     found: &mut BTreeMap<ActorId, Nearness>,
 ) {
     let mut consider = |wanted: Groups, kin: Option<ActorId>, measure: &dyn Fn(Corners) -> Nearness| {
@@ -65,12 +74,13 @@ fn look_around(
             let known = found.entry(actor).or_insert(nearness);
             *known = Nearness { gap: known.gap.min(nearness.gap), is_near: known.is_near || nearness.is_near };
         };
-        for &(traits, corners, is_victim) in targets {
-            let is_kin = Some(traits.root_owner) == kin || Some(traits.actor) == swing.actor;
-            match (!is_kin && (is_victim || traits.groups.intersects(wanted))).then(|| measure(corners)) {
-                Some(nearness) if nearness.is_near => note((traits.actor, nearness)),
+        for &Target { traits, corners, victim } in targets {
+            let actor = victim.unwrap_or(traits.actor);
+            let is_kin = Some(traits.root_owner) == kin || Some(actor) == swing.actor;
+            match (!is_kin && (victim.is_some() || traits.groups.intersects(wanted))).then(|| measure(corners)) {
+                Some(nearness) if nearness.is_near => note((actor, nearness)),
                 Some(far) if nearest_of_far.is_none_or(|(_, best)| far.gap < best.gap) => {
-                    nearest_of_far = Some((traits.actor, far));
+                    nearest_of_far = Some((actor, far));
                 }
                 _ => {}
             }

@@ -11,7 +11,7 @@ pub struct Bar {
     pub kind: BarKind,
     pub from: Instant,
     pub until: Instant,
-    /// For a move: what the game calls it, or else its clip's name or its tag.
+    /// For a move: what the game calls it, or else its clip's name.
     pub name: Option<String>,
 }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bevy_ecs::entity::{EntityHashSet, EntityIndexMap};
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use hitmask::{ActorId, Combat, Error, HitWorld, Query, Verdict};
+use hitmask::{ActorId, Combat, Error, HitWorld, Miss, Query, Verdict};
 
 use super::Outcome;
 use super::bones::Bones;
@@ -102,6 +102,10 @@ impl Fights {
 
     pub fn move_time(&self, actor: ActorId) -> Option<f32> {
         self.combat.move_time(actor, 0.0)
+    }
+
+    pub fn why_missed(&self, world: &HitWorld, swinger: ActorId, target: ActorId) -> Result<Miss, Error> {
+        self.combat.why_missed(world, swinger, target)
     }
 
     /// Has combat match the noted entities. Every node must be up to date.

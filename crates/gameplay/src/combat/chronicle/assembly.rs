@@ -26,8 +26,8 @@ struct Assembly<'a> {
 impl<'a> Chronicle<'a> {
     /// Reads combat's notes.
     pub fn of(replay: &'a Replay<'a>) -> Self {
-        let (moves, swings, conditions, victims, healths) = Default::default();
-        let chronicle = Self { replay, moves, swings, conditions, victims, healths };
+        let (moves, swings, conditions, healths, victims, bearers) = Default::default();
+        let chronicle = Self { replay, moves, swings, conditions, healths, victims, bearers };
         let (moves, swings, conditions, healths) = Default::default();
         let mut assembly = Assembly { chronicle, moves, swings, conditions, healths };
         for (step, note) in replay.notes() {
@@ -163,6 +163,7 @@ impl<'a> Assembly<'a> {
 
     fn add_victims(&mut self, step: usize, notes: &StepNotes) {
         let (start, end) = (step as f64, step as f64 + 1.0);
+        self.chronicle.bearers.extend(notes.bearers.iter().copied());
         for &VictimNote { actor, health, is_dead } in &*notes.victims {
             self.chronicle.victims.insert(actor);
             if let Some(health) = health.filter(|&health| self.healths.insert(actor, health) != Some(health)) {

@@ -44,9 +44,9 @@ pub enum MissCause {
     OnlyShield,
     /// The game's verdict was to ignore the hit.
     Ignored,
-    /// He had not been added as a victim.
+    /// He had not been [added](crate::Combat::add_victim) as a victim.
     NoVictim,
-    /// The weapon's groups are not reported with his.
+    /// The weapon's groups are not [reported](hitmask_physics::HitWorld::report) with his.
     NotReported,
     /// Its attack or its query is only for groups that he does not have.
     NotAgainst,
@@ -88,12 +88,15 @@ pub struct Miss {
     pub(super) is_2d: bool,
 }
 
-impl Miss {
-    pub(super) fn new(cause: MissCause) -> Self {
+impl From<MissCause> for Miss {
+    /// One with no time and no place.
+    fn from(cause: MissCause) -> Self {
         let (time, gap, points, volume, node, part, groups, is_2d) = Default::default();
         Self { cause, time, gap, points, volume, node, part, groups, is_2d }
     }
+}
 
+impl Miss {
     /// The gap, with a unit that suits it. `None` for a touch.
     fn distance(&self) -> Option<String> {
         Some(match self.gap.filter(|&gap| gap > 0.0)? {
@@ -142,12 +145,12 @@ impl fmt::Display for Miss {
             BehindWall => touched(f, "the target was behind a wall"),
             OnlyShield => touched(f, "that is a shield, which this attack passes"),
             Ignored => touched(f, "the game's verdict was to ignore that"),
-            NoVictim => touched(f, "the target is no victim: call `combat.add_victim`"),
+            NoVictim => touched(f, "the target has not been made a victim"),
             Disabled => touched(f, "its volume or the target's was disabled"),
             NotAsked => touched(f, "the game's query left the target out"),
             SameOwner => write!(f, "the target holds the weapon or has the same owner, and a weapon passes its kin"),
             NotReported => {
-                write!(f, "its groups {mine:?} are not reported with the target's {theirs:?}: call `world.report`")
+                write!(f, "its groups {mine:?} are not reported with the target's {theirs:?}")
             }
             NotAgainst => write!(f, "it is only for the groups {mine:?}, and the target has {theirs:?}"),
             NoHurtbox => write!(f, "the target had no volume that can be hit, or was not in the world"),

@@ -16,7 +16,7 @@ mod notes;
 mod noting;
 mod why;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hitmask_physics::tape::{QueryNote, Replay, Striker};
 use hitmask_physics::{ActorId, Groups, QueryHit, VolumeId, Weapon};
@@ -38,10 +38,11 @@ pub struct Chronicle<'a> {
     pub swings: Vec<PastSwing<'a>>,
     /// Each fighter's conditions, with their first and last instants. Two of one kind never overlap.
     pub conditions: Vec<(ActorId, Condition, [f64; 2])>,
-    /// All who have been victims.
-    pub victims: BTreeSet<ActorId>,
     /// Each victim's health, at the end of the first step and of each step that changed it.
     pub healths: Vec<(ActorId, f64, f32)>,
+    /// All who have been victims, and the last victim of each volume that has had a rule.
+    victims: BTreeSet<ActorId>,
+    bearers: BTreeMap<VolumeId, ActorId>,
 }
 
 /// What a fighter can be in for a while.
@@ -114,6 +115,13 @@ enum SwingKind {
     Query,
     /// With the groups that its attack is for.
     Shot(Groups),
+}
+
+impl Chronicle<'_> {
+    /// The victim that a hit on a volume of this actor is a hit on.
+    pub fn victim_of(&self, volume: VolumeId, actor: ActorId) -> Option<ActorId> {
+        self.bearers.get(&volume).or(self.victims.get(&actor)).copied()
+    }
 }
 
 impl PastSwing<'_> {

@@ -23,10 +23,12 @@ pub(in crate::combat) struct StepNotes {
     pub refusals: Vec<Refusal>,
     pub(super) hits: Vec<(SwingId, f32, Hit)>,
     pub(super) conditions: Vec<(ActorId, Condition, Span)>,
-    /// Every victim at the step's end. It is shared with the step before until one changes.
+    /// At the step's end: every victim, and the victim of each volume that has a rule. Each list is shared with the
+    /// step before until it changes.
     pub(super) victims: Arc<[VictimNote]>,
-    /// Whether it is not.
-    pub(super) has_new_victims: bool,
+    pub(super) bearers: Arc<[(VolumeId, ActorId)]>,
+    /// The bytes of those that are not shared.
+    pub(super) unshared: usize,
 }
 
 /// What an action did while it kept to one plan.
@@ -116,7 +118,8 @@ impl StepNotes {
             hits: drained(&mut self.hits),
             conditions: drained(&mut self.conditions),
             victims: self.victims.clone(),
-            has_new_victims: std::mem::take(&mut self.has_new_victims),
+            bearers: self.bearers.clone(),
+            unshared: std::mem::take(&mut self.unshared),
         }
     }
 
@@ -145,10 +148,10 @@ fn bytes_of_name(hit: &Hit) -> usize {
 
 impl Note for StepNotes {
     fn bytes(&self) -> usize {
-        let Self { actions, strikes, refusals, hits, conditions, victims, has_new_victims } = self;
+        let Self { actions, strikes, refusals, hits, conditions, unshared, .. } = self;
         let names: usize = hits.iter().map(|(.., hit)| bytes_of_name(hit)).sum();
         let of_swings = bytes_of(strikes) + bytes_of(refusals) + bytes_of(hits) + names;
-        of_swings + bytes_of(actions) + bytes_of(conditions) + if *has_new_victims { bytes_of(victims) } else { 0 }
+        of_swings + bytes_of(actions) + bytes_of(conditions) + unshared
     }
 }
 

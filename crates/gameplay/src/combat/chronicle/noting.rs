@@ -1,5 +1,7 @@
 //! Takes a step's notes as it is played. Each call does nothing in a world that does not record.
 
+use std::sync::Arc;
+
 use hitmask_physics::tape::Tape;
 use hitmask_physics::{ActorId, HitWorld};
 
@@ -201,12 +203,19 @@ impl Combat {
                 health: state.health(),
                 is_dead: state.phase() == HitPhase::Dead,
             });
-            let all: Vec<VictimNote> = all.collect();
-            if *all != *notes.victims {
-                (notes.victims, notes.has_new_victims) = (all.into(), true);
-            }
+            notes.unshared += renew(&mut notes.victims, all) + renew(&mut notes.bearers, self.victims.bearers());
         }
     }
+}
+
+/// Replaces a shared list if it differs, and gives the bytes that this took.
+fn renew<T: Copy + PartialEq>(shared: &mut Arc<[T]>, present: impl Iterator<Item = T>) -> usize {
+    let present: Vec<T> = present.collect();
+    if **shared == *present {
+        return 0;
+    }
+    *shared = present.into();
+    size_of_val(&**shared)
 }
 
 impl ActionId {

@@ -3,6 +3,8 @@
 //! The rules are not run again. The tape shows when the weapon touched him, and the notes show which rule refused a hit
 //! then. Only what kept the two from being a pair at all, such as their groups, is read from the tape itself.
 
+use std::collections::BTreeSet;
+
 use hitmask_physics::tape::{Approach, QueryNote, Replay, Striker, Traits};
 use hitmask_physics::{ActorId, BoxKind, Groups, HitWorld, VolumeId, Weapon};
 
@@ -54,13 +56,16 @@ impl Combat {
         let replay = Replay::of(world)?;
         let chronicle = Chronicle::of(&replay);
         let swing = chronicle.latest_swing(swinger.into());
-        Ok(swing.map_or(Miss::new(MissCause::NoSwing), |swing| chronicle.why_missed(swing, target).0))
+        Ok(swing.map_or(Miss::from(MissCause::NoSwing), |swing| chronicle.why_missed(swing, target).0))
     }
 }
 
 impl<'a> Chronicle<'a> {
     /// Why a swing did not hit an actor, and the instant that the answer is about.
     pub fn why_missed(&self, swing: &PastSwing<'_>, target: ActorId) -> (Miss, f64) {
+        // A shield or a hurtbox that is an actor of its own stands for its bearer.
+        let mut victims = self.replay.volumes(target).iter().filter_map(|life| self.victim_of(life.0, target));
+        let target = victims.next().filter(|_| !self.victims.contains(&target)).unwrap_or(target);
         let inquiry = Inquiry { chronicle: self, replay: self.replay, swing, target };
         inquiry.answer().unwrap_or_else(|miss| (miss, swing.instants[1]))
     }
@@ -112,7 +117,7 @@ impl<'a> Inquiry<'a> {
         if let Some((instant, hit)) = swing.hit_on(target) {
             let (points, part) = (hit.contact.map(|it| [it.point; 2]), hit.part.clone());
             let (time, volume, node) = (self.time_at(instant), Some(hit.volume), hit.node);
-            let place = Miss { time, gap: Some(0.0), points, volume, node, part, ..Miss::new(MissCause::AlreadyHit) };
+            let place = Miss { time, gap: Some(0.0), points, volume, node, part, ..Miss::from(MissCause::AlreadyHit) };
             return Ok((place, instant));
         }
         match swing.kind {
@@ -120,7 +125,7 @@ impl<'a> Inquiry<'a> {
             SwingKind::Query | SwingKind::Shot(_) => self.of_shot(),
             SwingKind::Unopened(_) => {
                 let cause = swing.ending.unwrap_or(MissCause::Cancelled);
-                Err(Miss { time: self.time_at(swing.instants[1]), ..Miss::new(cause) })
+                Err(Miss { time: self.time_at(swing.instants[1]), ..Miss::from(cause) })
             }
         }
     }
@@ -152,7 +157,7 @@ impl<'a> Inquiry<'a> {
             }
         }
         let approaches = pairs.iter().filter_map(|&(striker, target)| replay.nearest(striker, target, [from, until]));
-        let nearest = approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::new(MissCause::NoHurtbox))?;
+        let nearest = approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::from(MissCause::NoHurtbox))?;
         let was_closing_in = nearest.instant >= until - AT_THE_END && nearest.gap > 0.0;
         Ok(self.at(swing.ending.filter(|_| was_closing_in).unwrap_or(MissCause::Short), &nearest))
     }
@@ -166,11 +171,11 @@ impl<'a> Inquiry<'a> {
         match (known, nearest) {
             (Some(MissCause::NotAgainst), _) if let SwingKind::Shot(against) = swing.kind => Err(Miss {
                 groups: [against, volumes.iter().map(|it| it.groups).collect()],
-                ..Miss::new(MissCause::NotAgainst)
+                ..Miss::from(MissCause::NotAgainst)
             }),
             (Some(cause), Some(Ok(nearest))) => Ok(self.at(cause, &Approach { gap: 0.0, ..nearest })),
-            (Some(cause), _) => Err(Miss { gap: Some(0.0), ..Miss::new(cause) }),
-            (None, None) => Err(Miss::new(MissCause::NotAsked)),
+            (Some(cause), _) => Err(Miss { gap: Some(0.0), ..Miss::from(cause) }),
+            (None, None) => Err(Miss::from(MissCause::NotAsked)),
             (None, Some(Err(miss))) => Err(miss),
             (None, Some(Ok(nearest))) if nearest.gap > 0.0 => Ok(self.at(MissCause::Short, &nearest)),
             (None, Some(Ok(touch))) => {
@@ -188,15 +193,15 @@ impl<'a> Inquiry<'a> {
 
     fn nearest_to(self, query: &QueryNote, volumes: &[&Traits]) -> std::result::Result<Approach, Miss> {
         if volumes.iter().any(|it| [Some(it.actor), Some(it.root_owner)].contains(&query.ignored)) {
-            return Err(Miss::new(MissCause::SameOwner));
+            return Err(Miss::from(MissCause::SameOwner));
         }
         let theirs: Groups = volumes.iter().map(|it| it.groups).collect();
         if !volumes.is_empty() && !theirs.intersects(query.groups) {
-            return Err(Miss { groups: [query.groups, theirs], ..Miss::new(MissCause::NotAgainst) });
+            return Err(Miss { groups: [query.groups, theirs], ..Miss::from(MissCause::NotAgainst) });
         }
         let wanted = volumes.iter().filter(|it| it.groups.intersects(query.groups));
         let approaches = wanted.filter_map(|it| self.replay.nearest_to_query(query, it.volume, self.swing.instants[0]));
-        approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::new(MissCause::NoHurtbox))
+        approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::from(MissCause::NoHurtbox))
     }
 
     /// The steps that the swing has time in.
@@ -207,9 +212,11 @@ impl<'a> Inquiry<'a> {
 
     /// The target's volumes that can be hit, in each form that they had during the swing.
     fn hurtboxes(self) -> Vec<&'a Traits> {
-        let volumes = self.replay.volumes(self.target).iter();
+        let own = self.replay.volumes(self.target).iter().map(|life| life.0);
+        let borne = self.chronicle.bearers.iter().filter(|(_, bearer)| **bearer == self.target).map(|it| *it.0);
+        let volumes: BTreeSet<VolumeId> = own.chain(borne).collect();
         let mut all: Vec<&Traits> =
-            volumes.flat_map(|it| self.steps().filter_map(|step| self.replay.traits(it.0, step))).collect();
+            volumes.iter().flat_map(|&it| self.steps().filter_map(move |step| self.replay.traits(it, step))).collect();
         all.dedup_by(|a, b| std::ptr::eq(*a, *b));
         all.retain(|it| it.tree().and_then(|(tree, _)| tree.box_kind()).is_none_or(|kind| kind == BoxKind::Hurt));
         all
@@ -240,7 +247,7 @@ impl<'a> Inquiry<'a> {
             () if pairs.is_empty() => (MissCause::NotAgainst, against),
             () => return Ok(pairs),
         };
-        Err(Miss { groups: [groups, theirs], ..Miss::new(cause) })
+        Err(Miss { groups: [groups, theirs], ..Miss::from(cause) })
     }
 
     /// What kept the world from making a pair of two that touched.
@@ -267,7 +274,7 @@ impl<'a> Inquiry<'a> {
             node,
             part: tree.zip(node).and_then(|(tree, node)| tree.name(node)).map(str::to_owned),
             is_2d: shape.is_some_and(|shape| shape.is_2d()),
-            ..Miss::new(cause)
+            ..Miss::from(cause)
         };
         (miss, instant)
     }

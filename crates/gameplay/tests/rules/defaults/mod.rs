@@ -3,6 +3,7 @@
 mod fighters;
 mod grabs;
 mod hit_stops;
+mod misses;
 mod motion;
 mod parts;
 mod past;
