@@ -27,6 +27,9 @@ use crate::frame::Frame;
 /// assert!(hits.touching(TRAP) && !hits.entered(TRAP));
 /// # Ok::<(), Error>(())
 /// ```
+///
+/// It keeps one entry for each actor, at the most that the world has held at once, and a
+/// [bounded list](Self::DEFAULT_EVENT_CAPACITY) of events.
 #[derive(Debug)]
 pub struct Poller {
     reader: Reader,

@@ -16,6 +16,8 @@ use crate::{gltf, limits, rig};
 ///
 /// So that Blender can open it and keep all that it says, meshopt compression is unpacked, and attack windows that only
 /// a clip's property has are marked by empties too. All else in it is as it was.
+///
+/// Buffers and textures in or under the model's folder are embedded. Any other texture stays a link, with a warning.
 #[derive(Clone, Debug)]
 pub struct FittedFile {
     bytes: Vec<u8>,

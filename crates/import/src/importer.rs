@@ -32,6 +32,44 @@ use crate::{assemble, limits};
 /// HitWorld::new().spawn(Actor::kinematic().volume(Volume::tree(knight.tree(), ENEMY)))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// A damaged file is refused, as is one that is over the [`limits`](crate::limits). Compressed data is held to those
+/// before it is unpacked. The error names the file, and the node or the byte where there is one.
+///
+/// # glTF
+///
+/// `.glb` and `.gltf` files are known by their contents, whatever their names. An FBX or `.kf` file is refused with how
+/// to convert it.
+///
+/// - Buffers must be embedded, or lie in or under the model's folder once links are followed. Loading opens no texture.
+/// - Step, linear and cubic clips play, through `KHR_animation_pointer` too. Cubic and scaled ones are cut into
+///   straight keys, to 0.1 mm and 0.0001 radians. Shape keys count at their rest weights, and are not animated.
+/// - Quantised meshes and `EXT_mesh_gpu_instancing` load. So do `KHR_draco_mesh_compression`, `EXT_meshopt_compression`
+///   and `KHR_meshopt_compression`, without a meshopt file's fallback buffer. Any other required extension that may
+///   change geometry is refused by name.
+/// - The colliders of `KHR_physics_rigid_bodies` are not read, and give a warning.
+/// - Each vertex keeps its four heaviest bones.
+///
+/// # NIF
+///
+/// NetImmerse versions 4.0.0.2 to 4.2.2.0 load, with Z-up turned to Y-up. Controllers are not played, and skin weights
+/// are not read.
+///
+/// - Bounds stored in the file are used with their flags. Proxy boxes left on such a node are ignored. Unions can nest
+///   64 deep.
+/// - A file with no bound but with a `RootCollisionNode` is tested by the meshes under that node alone. Those meshes
+///   are its solid even where it has a bound.
+/// - Nothing collides under an `AvoidNode`, a `NiCollisionSwitch` that is off, a switch's inactive children, or a node
+///   with a string extra that starts with `NC`. In a file with the string extra `MRK`, nor do the shapes called `Tri
+///   EditorMarker`.
+/// - A node called `Bounding Box` has its own transform ignored, since the box repeats it.
+/// - Names that are not UTF-8 are read as Latin-1.
+/// - Blocks other than nodes, meshes and string extras are skipped unread, so damage inside one may go unnoticed.
+///
+/// Real files confirm only the 4.0.0.2 container, the sphere and the box. Later versions, capsules, lozenges, unions
+/// and half-spaces follow the NifTools description of the format and what OpenMW is known to read, and are tested only
+/// on files made for this project. Before 4.2.1.0 a lozenge may lack its sides, and a half-space its point: such a
+/// bound is ignored with a warning.
 // Not `Copy`, so that a later option can hold a name or a callback.
 #[derive(Clone, Debug)]
 #[must_use]

@@ -14,6 +14,8 @@ const OTHERS_SHOWN: usize = 12;
 #[non_exhaustive]
 pub enum WarningKind {
     /// A bound or a mesh reaches outside the gate that guards it.
+    ///
+    /// It is checked at rest, and in 16 poses of each clip.
     OutsideGate,
     /// A mesh, or a bone that carries skin, lies under a `C` bound and has no bound of its own.
     Uncovered,
@@ -48,6 +50,8 @@ pub enum WarningKind {
     /// A texture could not be put into the file that a fit is written to.
     LinkedTexture,
     /// A clip stands still before its first key, as one that was cut from a long take does.
+    ///
+    /// A wait of over 0.11 s counts. The warning gives the times to trim the clip to.
     LateClip,
     /// A sprite has no slice, and no paint on a layer for boxes.
     NoBoxes,

@@ -15,6 +15,10 @@ use crate::model::Parts;
 ///
 /// A step lists the touches that ended, then those that began, earliest first, and last the ends
 /// of those that began and ended within it.
+///
+/// Events tell how one step differs from the last, so disabling and enabling a volume between two steps gives none. The
+/// same calls give the same events in the same order, with or without the callback thread and with any number of
+/// threads.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -204,6 +208,13 @@ impl Side {
 }
 
 /// A point and a normal, in world space. Of a mesh or a union, they are those of the nearest or deepest piece.
+///
+/// For an overlap, the normal is the direction of least penetration. The joins between pieces never give a normal of
+/// their own. A ray gets the normal of the face that it hits, on the side that it comes from; exactly on an edge or a
+/// corner, it gets that of one of the faces there. From inside a filled mesh, the normal points to the nearest way out.
+///
+/// On a curved surface the normal is right to about a degree. Where over 500 pieces overlap, the contact is the deepest
+/// of the first 500.
 #[derive(Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {

@@ -77,6 +77,17 @@ impl Hitbox {
     }
 
     /// Tests it along its whole motion, so that it cannot jump over a target.
+    ///
+    /// | What happens to it | Its sweep |
+    /// |---|---|
+    /// | It or an ancestor moves or turns | Follows the arc of each joint above it |
+    /// | It is spawned | Starts at the `Transform` that it was spawned with, so its first frame's flight counts |
+    /// | It or an ancestor gets a `Teleport`, or loses `Disabled` | Starts at the `Transform` that was set by then |
+    /// | It is enabled | Covers that step, unless it was also put somewhere else and no fighter holds it |
+    /// | It is flipped by a negative scale | The flip is a cut |
+    /// | It gets a new parent | None in that step |
+    /// | It leaves its parent, and its `Transform` is set | Starts where it was in the world, as for a thrown spear |
+    /// | Its scale or its shape changes | Has the new size for the whole step |
     #[doc(alias = "ccd")]
     pub fn swept(self) -> Self {
         Self { swept: true, ..self }

@@ -27,6 +27,9 @@ use crate::assets::HitModelAsset;
 ///
 /// It touches nothing until the file has loaded.
 /// It can be mirrored, but takes one scale: under an uneven one it takes the largest, with a warning.
+///
+/// Each node follows the entity with the same path of names. A limb is switched off while its bone is `Disabled`,
+/// scaled to zero or despawned.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform = UNPLACED, HitMasks, HitProgress)]

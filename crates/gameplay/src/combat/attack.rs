@@ -47,7 +47,8 @@ impl Attack {
         }
     }
 
-    /// Hits no more than this many victims, earliest first. One that blocks counts, and one that is vetoed does not.
+    /// Hits no more than this many victims, earliest first. One that blocks counts. The dead, the invulnerable and the
+    /// ignored do not.
     ///
     /// A [shot](crate::Combat::shoot) or a [`Projectile`](crate::Projectile) has one target, unless this lets it
     /// pierce. Any other attack has no limit.
@@ -79,6 +80,8 @@ impl Attack {
 
     /// Hits a victim again after this long, a millisecond or more: a hazard. Leaving and coming back does not shorten
     /// the wait.
+    ///
+    /// In a move, the interval goes by the time of the move. One victim is hit at most 1,000 times in a step.
     pub fn rehit_every(mut self, seconds: f32) -> Self {
         self.rehit = Some(seconds);
         self

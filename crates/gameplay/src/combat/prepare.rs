@@ -22,6 +22,9 @@ impl Combat {
     /// [`move_time`](Self::move_time). The weapon then follows one arc for the whole step, which at a low step rate can
     /// be well off a fast animation.
     ///
+    /// `animate` is asked for the start and the end of each window, and for every 1/60 s of the move, at most 64 times
+    /// in a step.
+    ///
     /// # Errors
     ///
     /// If `dt` is negative or not finite, the poses are not one valid pose for each node of their tree, or the world's

@@ -33,6 +33,9 @@ const MILLISECONDS: FrameRate = FrameRate(1000);
 /// HitWorld::new().spawn_with(Actor::kinematic(), boxer.frame_data().volumes(HURT, HIT, PUSH))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// A slice called `pivot` marks the origin too. Each patch of paint on a layer for boxes gives its bounding box. A
+/// group names the layers in it, and a hidden layer counts.
 #[derive(Clone, Debug)]
 #[doc(alias = "aseprite")]
 pub struct Sprite {

@@ -3,6 +3,30 @@
 use super::name::Primitive;
 
 /// An engine whose names for collision meshes an [`Importer`](crate::Importer) can read, beside `ABV` names.
+///
+/// The nodes that these names hide are in [`Model::proxies`](crate::Model::proxies).
+///
+/// # Godot
+///
+/// | Suffix | Collides by | Hidden |
+/// |---|---|---|
+/// | `-col`, `-colonly` | Its triangles | `-colonly` |
+/// | `-convcol`, `-convcolonly`, `-rigid` | Its convex hull | `-convcolonly` |
+/// | `-navmesh`, `-occonly`, or none | Nothing | No |
+/// | `-noimp` | Nothing, nor does anything under it | No |
+///
+/// A suffix may start with `_` instead, and may be followed by a number, as in `Wall-col.001`. After `$` it may stand
+/// anywhere, as in `Wall$col_north`. If a node's name has none, `-col` and `-convcol` count in the name of its mesh.
+///
+/// # Unreal
+///
+/// `UBX_Crate_00`, `USP_Crate_00`, `UCP_Crate_00` and `UCX_Crate_00` take the place of the mesh `Crate` as a box, a
+/// sphere, a capsule and a convex hull. They are hidden. Several colliders of one mesh form a union.
+///
+/// A mesh may have copies, with the same name or with Blender's numbers, as in `Crate.001`. A collider then stands for
+/// a copy in its own branch of the hierarchy. Of several there, it takes the one that it lies in, then the one with its
+/// own number (`UCX_Crate_00.001` for `Crate.001`), then the nearest. To choose one yourself, name it:
+/// `UCX_Crate.001_00`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CollisionNames {

@@ -43,6 +43,8 @@ impl Model {
     ///
     /// Keys are taken as they are, as an engine takes them, so the two skeletons must be built alike.
     ///
+    /// Two files count as being in different units if their bones differ more than eightfold in length.
+    ///
     /// # Errors
     ///
     /// If `source` has no clip, no bone matches, or the files are in different units.

@@ -56,6 +56,8 @@ impl ModelObject {
     /// A trigger as the file describes it: its bound if it has one, and otherwise its mesh as a hollow surface.
     ///
     /// `None` if it has neither, or if the file keeps it from colliding. Add `.solid()` for one that blocks.
+    ///
+    /// A mesh under an `N` proxy has no volume of its own.
     pub fn volume(&self, groups: impl IntoGroups) -> Option<Volume> {
         let (offset, shape) = match &self.bounds[..] {
             [] if self.colliding.is_empty() => return None,

@@ -32,6 +32,8 @@ impl Filter {
     }
 
     /// Also a `Persists` for each touch in each later step, after that step's other events.
+    ///
+    /// While anyone asks for these, every step lists all the touches in the world.
     pub fn persists(self) -> Self {
         Self { persists: true, ..self }
     }

@@ -2,6 +2,10 @@
 //!
 //! The `publisher` takes each batch to the callback thread, or publishes it on the spot. Publishing
 //! writes the `board` under its lock, and then serves the `audience` of listeners with no lock held.
+//!
+//! The test `loom` of this crate compiles the masks and the pollers' inboxes over loom, which explores the orders of a
+//! publisher and its readers. The channel and the listeners are outside that model. The test `threads` of `hitmask`
+//! covers them, and runs one stepping thread against several pollers.
 
 mod audience;
 mod batch;
@@ -54,6 +58,17 @@ impl Shared {
 
 /// Takes a world's touches to their readers. With it, any thread can start to poll, listen or subscribe. Cloning is
 /// cheap.
+///
+/// Each step hands its events and mask changes to the world's callback thread, as one *batch*. That thread *publishes*
+/// the batch: it writes the masks, adds the `entered` and `exited` bits and the events to each poller, and then runs
+/// the listeners. A step with nothing to publish wakes no thread. A poll and a publish share one lock, which a poll
+/// holds while it swaps buffers and clears an entry for each changed actor.
+///
+/// # Tracing
+///
+/// The library prints nothing. Through `tracing`, each step has a debug span `step` that holds `solids`, `detect` and
+/// `compare`. Each batch has a span `publish`, with a trace event for each `Found` and `Lost`. The callback thread,
+/// `hitmask-callbacks`, uses the global subscriber.
 #[derive(Clone)]
 pub struct Bus(Arc<Shared>);
 
@@ -65,7 +80,15 @@ impl Bus {
     /// The event's actors may be gone. A slow closure slows `step`, and misses nothing. One that
     /// panics is removed, and [`Listener::panic`] tells why.
     ///
-    /// `step` waits for it, so it must not wait for a lock that is held around `step`.
+    /// `step` waits for it, so it must not wait for a lock that is held around `step`, such as a mutex around the
+    /// world. To change the world, send yourself a message.
+    ///
+    /// - Bind the guard to a name, such as `_sounds`: `let _ =` drops it at once.
+    /// - Listeners are served one at a time, oldest first. One whose filter names an actor costs only that actor's
+    ///   events, so every actor can have its own. Any other looks at every event.
+    /// - One that starts while two volumes touch gets their `Lost` without its `Found`.
+    /// - A panic is also traced as an error. On the web, or with `panic = "abort"`, it cannot be caught and ends the
+    ///   program.
     pub fn listen(&self, filter: Filter, listener: impl FnMut(&Event) + Send + 'static) -> Listener {
         Listeners::add(&self.0, filter, Box::new(listener))
     }

@@ -2,6 +2,9 @@
 //!
 //! A node is one line, and gives its children's corners in ten bits each, as steps from its own lowest corner.
 //! If any of its children are leaves, the next line has their triangles' numbers.
+//!
+//! A node has four children and a leaf four triangles, and each four are tested at once. That is faster and far smaller
+//! than parry's tree.
 
 use std::hint::black_box;
 

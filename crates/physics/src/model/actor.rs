@@ -70,6 +70,27 @@ impl Actor {
     }
 
     /// An actor that rapier moves.
+    ///
+    /// It always has mass. Solids have a density of 1, as in rapier, and an actor that would weigh nothing gets 1 kg. A
+    /// mass or a density that you give a collider is kept by `set_shape`. With over 32 colliders, the mass is not
+    /// updated after each edit, but at the next `body_mut`, `rapier_mut` or step.
+    ///
+    /// # Fast bodies
+    ///
+    /// Rapier's cap of 400 m/s is raised to 100 km/s. It still turns a body by at most 45° in a step.
+    ///
+    /// Rapier's own sweep covers only some pairs of shapes. So after its step each fast body is swept again, and
+    /// stopped at what it would have sunk into or crossed. It keeps its velocity, and bounces or comes to rest in the
+    /// next step. It never passes through a fixed solid, or a kinematic one that it runs into. For another dynamic
+    /// body, or a fast kinematic one that runs into it, either must have a [swept](Volume::swept) solid or rapier's
+    /// `ccd_enabled`.
+    ///
+    /// - A body is fast if it moves by over half its thickness in a step. It may sink by a quarter of that, or by 6 mm,
+    ///   before it is stopped, so that the joins of a mesh, a union or voxels do not hold up what slides over them.
+    /// - A multibody is held back as a whole, unless its root is not dynamic.
+    /// - A mesh or a heightfield with rapier's `FIX_INTERNAL_EDGES` blocks only from the front.
+    /// - Setting rapier's `max_ccd_substeps` to zero switches off both sweeps. Its `is_ccd_active()` reads false
+    ///   between steps.
     pub fn dynamic() -> Self {
         Self::new(BodyKind::Dynamic)
     }

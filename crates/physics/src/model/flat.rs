@@ -36,6 +36,8 @@ pub(crate) enum Pieces {
 
 impl Shape {
     /// A filled 2D polygon, concave or not. Its corners may go either way round, and its sides must not cross.
+    ///
+    /// It can have 16,384 corners.
     pub fn polygon(corners: impl AsRef<[Vec2]>) -> Self {
         Self::complex(Figure2d::polygon(corners.as_ref()).map(Complex::Figure2d))
     }
@@ -50,6 +52,8 @@ impl Shape {
 
     /// A 2D grid of tiles of one size, of which these are filled. Each is a column and a row, counted along X and Y.
     /// The tile `[0, 0]` reaches from the origin to `size`.
+    ///
+    /// The seams between tiles give no normal of their own. The grid can span 2²⁸ cells.
     #[doc(alias = "tilemap")]
     pub fn tiles(size: Vec2, filled: impl IntoIterator<Item: Into<IVec2>>) -> Self {
         let filled: Vec<IVec2> = filled.into_iter().map(Into::into).collect();

@@ -33,6 +33,15 @@ const MAX_NESTED_SHAPES: usize = 1 << 22;
 /// assert!(Shape::sphere(-1.0).check().is_err());
 /// # Ok::<(), Error>(())
 /// ```
+///
+/// # Rapier's shapes
+///
+/// Cylinders, cones, heightfields and voxels come from rapier. Its meshes and heightfields have no inside. A custom
+/// shape must be a support map.
+///
+/// Heightfields and voxels are tested in rapier's own buffers, with no tree of boxes. Edit them through
+/// [`rapier_mut`](crate::HitWorld::rapier_mut), where you may even remove every voxel. A heightfield whose scale is
+/// negative or zero is given to rapier as a mesh, since rapier cannot block with such a heightfield.
 #[derive(Clone, Debug)]
 pub struct Shape(Form);
 
@@ -164,11 +173,20 @@ impl Shape {
     }
 
     /// Several shapes that count as one.
+    ///
+    /// Unions can nest 64 deep, with 4,194,304 shapes in all. A solid union must be of convex, bounded members.
     pub fn union(members: impl IntoIterator<Item = (Pose3, Shape)>) -> Self {
         Self::complex(union(members.into_iter()).map(Complex::Union))
     }
 
     /// A surface of triangles: what is wholly inside a closed mesh does not touch it.
+    ///
+    /// Its tree of boxes is built in the first step in which its volume is enabled and has a group, so a solid with no
+    /// group costs only what rapier needs. A solid mesh and its collider share one copy of the triangles, as do all
+    /// solids that are made from one `Shape`.
+    ///
+    /// Bodies slide and roll over the inner edges of a solid mesh or heightfield, however its triangles face. They can
+    /// still catch on an edge where two separate solids meet.
     pub fn mesh(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
         Self::complex(Mesh::new(vertices.into(), triangles.into()).map(Mesh::with_aligned_boxes).map(Complex::Mesh))
     }
@@ -177,6 +195,13 @@ impl Shape {
     ///
     /// Vertices in the same place count as one, and its triangles may face any way. A mesh with a hole gives
     /// [`Error::OpenMesh`]. As a solid it blocks only at its surface.
+    ///
+    /// *Closed* means that an even number of triangles meet on each edge. Vertices count as one within about 2 parts in
+    /// a million of how far the mesh extends from its origin, so seams that an exporter split are closed.
+    ///
+    /// A mesh may have several closed surfaces. If each has all its triangles wound the same way, those that overlap
+    /// are joined, and one that faces inward is a hollow. Otherwise a point is inside if an odd number of surfaces
+    /// enclose it.
     #[doc(alias = "zone")]
     pub fn filled_mesh(vertices: impl Into<Arc<[Vec3]>>, triangles: impl Into<Arc<[[u32; 3]]>>) -> Self {
         let mesh = Mesh::new(vertices.into(), triangles.into()).and_then(Mesh::filled);

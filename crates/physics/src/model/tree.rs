@@ -27,6 +27,24 @@ use crate::handle::NodeId;
 /// assert_eq!(figure.find("Head"), Some(head));
 /// # Ok::<(), hitmask_physics::Error>(())
 /// ```
+///
+/// A touch with a tree gives one `Found`, which lists every part that was met in its step, earliest first. While the
+/// touch lasts there are no more events, even if other parts come to be hit:
+/// [`HitWorld::touches`](crate::HitWorld::touches) has the current ones.
+///
+/// A part is hit only at an instant when its gates are overlapped too, so make a gate large enough for every pose.
+/// Between two trees, each part and its gates must overlap the other part and its gates.
+///
+/// # Cost
+///
+/// A figure needs no gate to be cheap. Until something comes within reach of its limbs, it costs one box and a copy of
+/// the poses that you give it. Then its bones' poses in the world are worked out once for all that is near, limbs that
+/// are out of reach are skipped, and only the parts that may touch get an exact test. Of two trees that meet, the
+/// smaller one's poses are worked out again for each pair. A clip is sampled only for the parts that something comes
+/// near.
+///
+/// Gates save time in front of meshes, and in large trees such as a building, since nothing behind a missed gate is
+/// posed.
 #[derive(Clone)]
 pub struct VolumeTree(pub(super) Arc<Definition>);
 

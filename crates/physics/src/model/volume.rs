@@ -139,12 +139,47 @@ impl Volume {
     }
 
     /// Makes it block other solids, as well as report.
+    ///
+    /// Rapier leaves a small gap between solids, so two of them touch within the [skin width](crate::HitWorld::skin),
+    /// plus any contact skin that you give their colliders. They also touch in a step in which rapier pushed them
+    /// apart, wherever they end. Two shapes that are thinner than 8 mm together, such as two meshes, rest up to 8 mm
+    /// apart. A solid can reach 10⁹ m from its origin: for an endless floor, use a half-space.
+    ///
+    /// A kinematic solid that stands still sleeps, and costs a step nothing. Rapier's step is skipped when it has
+    /// nothing to solve: the world has no dynamic body and no joint, 64 or more kinematic solids are moving, and no
+    /// solid has been edited for 16 steps. Poses, velocities and queries stay right, but no body falls asleep. Rapier
+    /// steps again at the next edit of a solid, or once fewer than 64 have moved for 16 steps, and that one step takes
+    /// longer.
+    ///
+    /// Reshaping a solid, or making a body fixed, drops its old contacts. That costs an extra step of zero in rapier,
+    /// and rapier's own collision events for those pairs start again. Touches go on unbroken.
     pub fn solid(mut self) -> Self {
         self.solid = true;
         self
     }
 
     /// Tests it along its whole motion in each step, not only at the end.
+    ///
+    /// Whatever it meets is swept too. Other volumes cost nothing extra, unless they are whitelisted with a swept one
+    /// or stop it. A pair that meets on the way and ends apart gives `Found` and then `Lost` in that step, and there is
+    /// no cap on the touches of one sweep. Two half-spaces are not swept against each other.
+    ///
+    /// | What moves | Its path |
+    /// |---|---|
+    /// | An actor | Its origin goes in a line, and it turns by the shortest arc or as `spin_to` says |
+    /// | A dynamic actor | The same, even if it bounces within the step |
+    /// | A node of a tree, or a volume's offset | The same, relative to its parent, so a hand follows its arm's arc |
+    /// | A tree that plays a clip | The same, from each key to the next |
+    /// | An attached actor, even a fixed one | With its carrier or bone, also in the steps that attach and detach it |
+    /// | A new actor | From its spawn pose. Give an animated tree its first pose with [`posed`](Self::posed) |
+    /// | A teleported or fixed actor | None: it stands at its end pose |
+    /// | A volume in the step that adds or enables it | None |
+    ///
+    /// A sweep does not sample the motion, so speed opens no gaps in it. It can miss a graze that is shallower than
+    /// 0.02 mm, and a turn adds 10⁻⁸ × radius × angle² to that, in metres and radians. In a spin of over two turns the
+    /// angle counts as two turns, unless the spin only just misses for over a hundred turns. Two things with no
+    /// thickness, such as a point and a triangle, count as meeting within 0.04 mm. So does a convex hull that meets
+    /// something with no thickness.
     pub fn swept(mut self) -> Self {
         self.swept = true;
         self
@@ -158,6 +193,13 @@ impl Volume {
     ///
     /// A wall that it already overlaps as it starts does not stop it. It then touches only what that wall does not hide
     /// from its actor's origin, which gives cover from a blast.
+    ///
+    /// Such a wall stops it after all if the volume gets clear and comes back, or if its middle goes in. A wall that it
+    /// grows into is cover too.
+    ///
+    /// Cover is sampled, with 256 lines of sight to a body, so one that shows only through a narrow slit can be missed.
+    /// Walls stand where they end the step, and an origin up to 1 cm inside one counts as on its surface. A weapon that
+    /// is in a hidden victim looks again every 1/120 s, at most 8 times in a step.
     pub fn stopped_by(mut self, groups: impl IntoGroups) -> Self {
         self.stopped_by = groups.into_groups();
         self.swept()

@@ -37,6 +37,13 @@ impl ActorFilter<'_> {
     /// They are made for one move of the character. Its casts find a moving kinematic solid where the coming step takes
     /// it, and the pipeline's `bodies` may hold only what the controller is to heed. For any other query, start from
     /// [`filter`](Self::filter).
+    ///
+    /// So a monster that flees, charges or pushes is touched, and a lift or a turntable carries the character without
+    /// slipping. A solid that you have yet to move in this frame is taken to go on as it did. This needs the actor to
+    /// have a solid volume: one with only triggers keeps up to 5 cm more from any kinematic solid.
+    ///
+    /// Like all of rapier's shape casts in a [`HitWorld`](crate::HitWorld), these are worked out in double precision,
+    /// so a floor may be of any size.
     pub fn queries(&self) -> QueryPipeline<'_> {
         let queries = self.solids.rapier.query_pipeline_with_filter(self.filter());
         let make = || self.solids.platforms(self.view, self.body?, &queries, self.candidate.clone());

@@ -3,6 +3,8 @@
 //! Parry meets each triangle alone, so the edge of the next triangle of a floor looks like a kerb.
 //! Such a contact is known by a neighbouring triangle that goes on from its point in the direction
 //! of its normal. That takes no list of neighbours, and holds for any winding and for split vertices.
+//!
+//! Rapier's manifolds for such pieces are emptied, and hitmask's own contacts skip them.
 
 use glamx::Vec3;
 use rapier3d::parry::query::PointQuery;

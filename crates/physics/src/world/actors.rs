@@ -154,6 +154,9 @@ impl HitWorld {
     /// # Ok::<(), Error>(())
     /// ```
     ///
+    /// An attached actor teleports when its carrier does. An impulse does nothing to it, and a velocity that it is
+    /// given takes effect when it is [detached](Self::detach).
+    ///
     /// # Errors
     ///
     /// - [`Error::StaleActor`](crate::Error::StaleActor) if either has been removed.

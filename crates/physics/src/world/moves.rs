@@ -47,6 +47,10 @@ impl HitWorld {
     /// # Ok::<(), Error>(())
     /// ```
     ///
+    /// A position puts the actor there for that step whatever its velocity, even if it is there already, and whether
+    /// [`set_velocity`](Self::set_velocity) is called before or after. Given only a position, it keeps the turn of an
+    /// earlier [`spin_to`](Self::spin_to).
+    ///
     /// # Errors
     ///
     /// - [`Error::StaleActor`] if it has been removed.

@@ -19,6 +19,37 @@ impl HitWorld {
     /// The next step checks every body for what you changed: a moved body teleports its actor, and
     /// a removed one despawns it. The next snapshot copies them all. For one body, [`body_mut`](Self::body_mut) is
     /// cheaper. Colliders that belong to no actor block and never report, and rapier's `user_data` is all yours.
+    ///
+    /// What you change is noticed at the next step, or before your next edit of that actor, so the later of the two
+    /// wins:
+    ///
+    /// | You | The actor |
+    /// |---|---|
+    /// | Set the body's position | Teleports |
+    /// | Give a kinematic body its next position or a velocity | Moves, and is swept |
+    /// | Remove the body | Is despawned |
+    /// | Change the body's type | Changes its kind |
+    /// | Disable the body or a collider | Loses those touches as `Disabled`. A disabled body's joints are suspended |
+    /// | Give either a number that is not finite | The same, since rapier disables it |
+    /// | Reshape or shift a collider, or make it a sensor | Has its volume changed to match |
+    /// | Remove a collider | Loses that volume |
+    ///
+    /// Rapier's collision and solver groups decide what blocks, and have no bearing on what is reported.
+    ///
+    /// # Multibodies
+    ///
+    /// Only the root can be moved, given a velocity or attached. For another link, or a soft body's frame, those calls
+    /// give [`Error::CannotMove`](crate::Error::CannotMove). The links share the root's teleports. A link that is
+    /// disabled or ceases to be dynamic loses its multibody joints, with a warning. If rapier refuses a multibody
+    /// joint, because the child has a parent or it would close a loop, the others stay as they were: use an impulse
+    /// joint there.
+    ///
+    /// # Hooks
+    ///
+    /// [`pass_through`](Self::pass_through) is a contact filter in front of the hooks that you give
+    /// [`step_with`](Self::step_with). It is set only on the colliders that need it: those that can pass through
+    /// something, are attached or are swept, and a level's meshes, unions and voxels. Your filter is called for the
+    /// colliders on which you set rapier's flag, unless the pair passes through.
     pub fn rapier_mut(&mut self) -> &mut PhysicsWorld {
         self.state.solids.lend_all(view!(self.state))
     }

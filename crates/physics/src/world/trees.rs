@@ -33,6 +33,8 @@ impl HitWorld {
     ///
     /// Given an actor, it plays on each of its trees that the clip fits, as [frame data](crate::FrameData) must.
     ///
+    /// It is swept exactly for up to 8 loops in a step. The jump at the end of a loop sweeps nothing.
+    ///
     /// # Errors
     ///
     /// - [`Error::ClipDoesNotFit`] if the clip was made for a tree with other nodes.
@@ -151,6 +153,9 @@ impl HitWorld {
     ///
     /// A scale moves the nodes under its node, and sizes the parts on them all. A part that is scaled to nothing is
     /// off. The next `pose_tree` takes the scales back to 1.
+    ///
+    /// A part that changes its size is swept at sizes 2 mm apart, at most 32 in a step. Under an uneven scale a shape
+    /// keeps its kind, and a radius takes the largest factor of the axes that it is round in.
     ///
     /// # Errors
     ///
