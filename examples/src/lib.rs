@@ -32,3 +32,7 @@ struct Netcode;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/saving.md")]
 struct Saving;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/recording.md")]
+struct Recording;

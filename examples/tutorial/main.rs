@@ -8,7 +8,7 @@ const DT: f32 = 1.0 / 60.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = HitWorld::new();
-    world.record(hitmask::Recorder::last(10.0))?; // Keeps the last ten seconds, to look at later.
+    world.record(Recorder::last(10.0))?; // Keeps the last ten seconds, to look at later.
     world.report(WALKER, RING);
 
     world.spawn(Actor::fixed().volume(Volume::sphere(3.0, RING)))?;
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     println!("Still in it: {}", poller.poll().hits(knight).touching(RING));
 
-    let model = hitmask::import::Importer::new().load("knight.glb")?;
+    let model = Importer::new().load("knight.glb")?;
     let clip = |name| model.clip(name).ok_or("no such clip");
     let figure = Volume::tree(model.tree(), BODY).playing(clip("Idle")?);
     let body = world.add_volume(knight, figure.clone())?;
@@ -50,13 +50,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let swing = clip("Slash")?;
     let blow = Attack::new(25.0).hit_stop(0.08);
-    let slash = hitmask::Move::of(swing).fade(0.1).windows(swing.attack_windows(), sword, blow);
+    let slash = Move::of(swing).fade(0.1).windows(swing.attack_windows(), sword, blow);
     combat.queue(&world, knight, &slash, 1.0)?;
     play_a_second(&mut world, &mut combat)?;
 
     let hips = model.tree().find("Hips").ok_or("no such bone")?;
     let hop = clip("Dodge")?.with_root_motion(hips)?;
-    let dodge = hitmask::Move::of(&hop).fade(0.05).invulnerable(0.0..0.4);
+    let dodge = Move::of(&hop).fade(0.05).invulnerable(0.0..0.4);
 
     combat.queue(&world, knight, &slash, 1.0)?;
     combat.queue_after(&world, bandit, &dodge, 1.0, 0.25)?;
@@ -68,22 +68,22 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("Missed: {}", combat.why_missed(&world, knight, bandit)?);
 
     world.report(ARROW, BODY);
-    let arrow = hitmask::Projectile::new(Attack::new(20.0), ARROW, 60.0).sticks_for(5.0);
+    let arrow = Projectile::new(Attack::new(20.0), ARROW, 60.0).sticks_for(5.0);
     combat.fire(&mut world, knight, arrow, eyes, Vec3::Z)?;
     play_a_second(&mut world, &mut combat)?;
 
-    let mut names = hitmask::record::Names::default();
+    let mut names = Names::default();
     names.actor(knight, "Knight");
     names.actor(bandit, "Bandit");
     names.actor(sword, "Sword");
-    hitmask::record::Recording::of(&world, &names)?.save("fight.hitmask")?;
+    Recording::of(&world, &names)?.save("fight.hitmask")?;
 
     Ok(())
 }
 
 fn play_a_second(world: &mut HitWorld, combat: &mut Combat) -> Result<(), hitmask::Error> {
     for _ in 0..60 {
-        for hit in combat.step(world, DT, |_hit| hitmask::Verdict::Land)? {
+        for hit in combat.step(world, DT, |_hit| Verdict::Land)? {
             let part = hit.part.as_deref().unwrap_or_default();
             println!("{:.2} s: {:?} at the {part}, for {} damage", hit.time, hit.outcome, hit.damage);
         }

@@ -58,10 +58,14 @@ pub use hitmask_physics::{
 #[cfg(feature = "record")]
 pub use hitmask_record as record;
 
-/// What most programs need. No name here clashes with rapier's prelude, or with an ECS's `World`.
+/// What most programs need. No name here clashes with the preludes of rapier or Bevy.
 ///
-/// [`Shape`], [`Query`], [`Move`] and [`Verdict`] are not in it: import them by name.
+/// [`Shape`] and [`Query`] would, so import those by name.
 pub mod prelude {
-    pub use crate::{Actor, ActorId, Groups, HitWorld, Poller, Pose3, Quat, Vec3, Volume, VolumeId, groups};
-    pub use crate::{Attack, Combat, Damage, HitPhase, HitState, PartRule, Victim};
+    #[cfg(feature = "import")]
+    pub use crate::import::Importer;
+    #[cfg(feature = "record")]
+    pub use crate::record::{Names, Recording};
+    pub use crate::{Actor, ActorId, Groups, HitWorld, Poller, Pose3, Quat, Recorder, Vec3, Volume, VolumeId, groups};
+    pub use crate::{Attack, Combat, Damage, HitPhase, HitState, Move, PartRule, Projectile, Verdict, Victim};
 }

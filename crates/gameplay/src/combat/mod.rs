@@ -272,7 +272,8 @@ impl Combat {
     /// A whole frame: [prepares](Self::prepare) and steps the world, and lists the hits, earliest first.
     ///
     /// A hit stop, a stun, a death and the start of a queued move each take effect at their own instant, and the rest
-    /// of the step is played with the new timing. So the same inputs give the same fight at any step rate.
+    /// of the step is played with the new timing. So moves that play clips give the same fight at any step rate, if
+    /// their inputs come at the same times.
     ///
     /// `judge` is shown each hit before it lands, as in [`update_judged`](Self::update_judged). Give it
     /// `|_| Verdict::Land` to let them all.

@@ -7,7 +7,7 @@ use hitmask::{Error, Event, Explanation, Snapshot, Touch};
 
 use crate::support::Dice;
 use crate::values::{Range, Values};
-use crate::{calls, fights, flat, rapier_calls};
+use crate::{calls, fights, flat, rapier_calls, recorded};
 
 /// How many stretches a game has, each of which is played twice, and the turns in each.
 const STRETCHES: usize = 4;
@@ -55,12 +55,14 @@ impl Game {
         let floor = Volume::cuboid(Vec3::new(30.0, 1.0, 30.0), Groups::from_bits_retain(4)).solid();
         game.world.spawn(Actor::fixed().at(Vec3::Y * -3.0).volume(floor)).unwrap();
         for _ in 0..STRETCHES {
+            game.world.record(Recorder::last(0.5)).unwrap();
             let mut saves = vec![game.save(0)];
             let mut records: Vec<Record> = Vec::new();
             for turn in 1..=TURNS {
                 records.push(game.turn());
                 saves.extend((turn % TURNS_PER_SAVE == 0).then(|| game.save(turn)));
             }
+            recorded::check_file(&game.world);
             // A few turns from saves in any order, back and forth in time, and then the whole stretch.
             let mut dice = game.values.dice.clone();
             for _ in 0..SHORT_REPLAYS {
@@ -165,6 +167,9 @@ impl Game {
             // A projectile that has ended was removed or stuck after the step.
             if !self.values.range.is_extreme() && self.world.actors().eq(before) {
                 self.check_against_explain();
+                if !is_fight {
+                    recorded::check_last_step(&self.world);
+                }
             }
         }
     }

@@ -1,7 +1,8 @@
-//! Random calls to the whole public API, from a seed.
+//! Random calls to most of the world's API and to the core of combat, from a seed.
 //!
 //! The library's validator checks its invariants after each step. On top of that, the driver checks that each
 //! `Found` has its `Lost`, that touches agree with `explain`, that an error changes nothing and that a replay is exact.
+//! A game is first played with a recorder, which must keep up with it and change nothing.
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer run, and `DRIVER_SEED` for one game with
 //! its calls printed.
 
@@ -12,6 +13,7 @@ mod futures;
 mod game;
 mod past;
 mod rapier_calls;
+mod recorded;
 // It is shared with the tests of the world, which use more of it.
 #[allow(dead_code)]
 #[path = "../world/support.rs"]

@@ -64,13 +64,13 @@ pub fn clip(tree: &VolumeTree, animation: &Animation) -> Result<Clip, hitmask::E
     if animation.travels { clip.build()?.with_root_motion(nodes[0]) } else { clip.build() }
 }
 
-struct Game {
-    world: HitWorld,
-    combat: Combat,
+pub struct Game {
+    pub world: HitWorld,
+    pub combat: Combat,
     tree: VolumeTree,
     nodes: Vec<NodeId>,
     /// Each fighter, and his sword.
-    fighters: Vec<[ActorId; 2]>,
+    pub fighters: Vec<[ActorId; 2]>,
 }
 
 impl Game {
@@ -160,8 +160,9 @@ impl Game {
     }
 }
 
-pub fn play(plan: &Plan) -> Vec<Found> {
+pub fn play(plan: &Plan, recorder: Option<Recorder>) -> (Game, Vec<Found>) {
     let (mut game, mut found) = (Game::new(plan).unwrap(), Vec::new());
+    game.world.record(recorder).unwrap();
     for tick in (0..LENGTH).step_by(plan.step as usize) {
         plan.inputs
             .iter()
@@ -187,5 +188,5 @@ pub fn play(plan: &Plan) -> Vec<Found> {
     let is_one_clash =
         |a: &Found, b: &Found| a.time == b.time && [a, b].iter().all(|it| it.blow.outcome == HitOutcome::Clashed);
     found.chunk_by_mut(is_one_clash).for_each(|sides| sides.sort_by_key(|side| side.blow.attack));
-    found
+    (game, found)
 }

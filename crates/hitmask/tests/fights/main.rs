@@ -9,6 +9,7 @@
 mod bodies;
 mod brawls;
 mod library;
+mod misses;
 mod oracle;
 mod plan;
 mod solids;
@@ -53,7 +54,7 @@ fn lines(all: &[impl std::fmt::Debug]) -> String {
 /// Plays one fight both ways, and gives the outcomes of the hits that were compared.
 fn compare(seed: u64) -> Vec<HitOutcome> {
     let plan = Plan::random(seed);
-    let ((expected, sure_until), found) = (agreed(&plan), library::play(&plan));
+    let ((expected, sure_until), found) = (agreed(&plan), library::play(&plan, None).1);
     let story = || {
         format!(
             "FIGHT_SEED={seed}, sure until {} s\nexpected{}\nfound{}",

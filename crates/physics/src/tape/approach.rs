@@ -3,7 +3,7 @@
 use glamx::{Pose3, Vec3};
 
 use super::{QueryNote, Replay};
-use crate::geometry::{Bounds, Path, Sweep, VolumePath, VolumeShape, distance, pose_between};
+use crate::geometry::{Bounds, Detail, Path, Sweep, VolumePath, VolumeShape, distance, pose_between};
 use crate::handle::{NodeId, VolumeId};
 use crate::model::{Envelope, Shape};
 use crate::tracks::{KeptTrack, Segment, Track, TrackPair};
@@ -54,8 +54,9 @@ impl Replay<'_> {
     /// The first touch between two instants, whatever their groups are.
     pub fn first_touch(&self, striker: Striker, target: VolumeId, instants: [f64; 2]) -> Option<Approach> {
         self.pieces(striker, target, instants).filter(|piece| piece.least_gap() <= 0.0).find_map(|piece| {
-            let fraction = piece.with_pair(|pair| pair.first_time(piece.span))?;
-            piece.approach(fraction, target).map(|it| Approach { gap: 0.0, ..it })
+            let (fraction, Detail { parts, contact }) = piece.with_pair(|pair| pair.first_touch(piece.span, true))?;
+            let (instant, node) = (piece.step as f64 + f64::from(fraction), parts[1].iter().next().map(|it| it.node));
+            Some(Approach { instant, gap: 0.0, points: [contact?.point; 2], volume: target, node })
         })
     }
 

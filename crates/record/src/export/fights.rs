@@ -55,7 +55,7 @@ impl Export<'_> {
         let strikers =
             strikers.filter_map(|it| Some(Striker { volume: self.volume(it.volume)?, node: it.node.map(place_of) }));
         let strikers = strikers.collect();
-        let mut hits: Vec<_> = swing.hits.iter().filter_map(|&(at, hit)| self.hit(at as f32, hit)).collect();
+        let mut hits: Vec<_> = swing.hits.iter().filter_map(|&(at, hit)| self.hit(before_reaction(swing, at), hit)).collect();
         hits.extend(swing.first_met.filter(|_| swing.is_only_query()).and_then(|met| self.met(from, met)));
 
         let mut misses: Vec<_> =
@@ -125,6 +125,11 @@ impl Export<'_> {
             hit_stop: 0.0,
         })
     }
+}
+
+/// A hair before a hit's instant, since the victim's reaction may cut to another pose at that.
+fn before_reaction(swing: &PastSwing<'_>, instant: f64) -> f32 {
+    (instant as f32 - 1e-4).next_down().max(swing.instants[0] as f32)
 }
 
 fn kind_of(condition: Condition) -> BarKind {

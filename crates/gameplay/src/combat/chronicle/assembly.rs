@@ -43,8 +43,9 @@ impl<'a> Chronicle<'a> {
     }
 }
 
-fn instants(step: usize, span: Span) -> [f64; 2] {
-    span.map(|fraction| step as f64 + f64::from(fraction))
+/// A whole instant is the end of the step before, so a span never ends at its step's very start.
+fn instants(step: usize, [from, until]: Span) -> [f64; 2] {
+    [from, until.max(1e-6)].map(|fraction| step as f64 + f64::from(fraction))
 }
 
 impl<'a> PastSwing<'a> {

@@ -137,7 +137,7 @@ impl fmt::Display for Miss {
             Cancelled => cut_off(f, "it was cancelled"),
             OutOfRange => cut_off(f, "its range ran out"),
             UsedUp => cut_off(f, "the attack was used up"),
-            AlreadyHit => write!(f, "it had already hit {target}{at}, and a swing hits each victim once"),
+            AlreadyHit => write!(f, "it did hit {target}{at}, and does not hit a victim that it has already hit"),
             Invulnerable => touched(f, "the target was invulnerable"),
             Dead => touched(f, "the target was dead"),
             Reborn => touched(f, "that was in an earlier life of the target's"),

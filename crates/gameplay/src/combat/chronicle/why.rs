@@ -139,7 +139,8 @@ impl<'a> Inquiry<'a> {
             touches.min_by(|a, b| a.1.instant.total_cmp(&b.1.instant))
         };
         // A window does not include its end, where frame data has the next frame's boxes.
-        let until = (until - HAIR).max(from);
+        let hair = HAIR.min((until - from) / 4.0);
+        let until = until - hair;
         let mut looked = Some(from);
         while let Some((striker, touch)) = looked.and_then(|from| first_touch([from, until])) {
             if let Some(cause) = swing.refusal(self.target, touch.instant).or_else(|| self.obstacle(striker, &touch)) {
@@ -156,7 +157,8 @@ impl<'a> Inquiry<'a> {
                 return Ok(self.at(cause, &touch));
             }
         }
-        let approaches = pairs.iter().filter_map(|&(striker, target)| replay.nearest(striker, target, [from, until]));
+        // At its start there may be a cut too, from another move's pose.
+        let approaches = pairs.iter().filter_map(|&(striker, target)| replay.nearest(striker, target, [from + hair, until]));
         let nearest = approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::from(MissCause::NoHurtbox))?;
         let was_closing_in = nearest.instant >= until - AT_THE_END && nearest.gap > 0.0;
         Ok(self.at(swing.ending.filter(|_| was_closing_in).unwrap_or(MissCause::Short), &nearest))

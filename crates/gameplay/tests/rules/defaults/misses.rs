@@ -185,7 +185,7 @@ fn a_swing_that_hit_says_so_in_its_moves_own_time() {
         let [a, b] = bout.punch_after(jab().hit_stop(0.1), |it, a, _| {
             it.with(|combat, world| combat.hit_stop(world, a.actor, 0.25))
         });
-        let sentence = "it had already hit the target's \"Torso\" at 0.22 s, and a swing hits each victim once";
+        let sentence = "it did hit the target's \"Torso\" at 0.22 s, and does not hit a victim that it has already hit";
         bout.assert_why(a, b, MissCause::AlreadyHit, sentence);
     }
 }
