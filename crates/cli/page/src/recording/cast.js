@@ -1,0 +1,60 @@
+// Who is who in a recording. It does not say, so this is inferred from what each actor and volume does.
+
+/** @import { Channels, Place, Volume } from "#page/recording/format.js" */
+/** @import { Recording } from "#page/recording/recording.js" */
+import { cached } from "#page/collections.js";
+import { Moment } from "#page/recording/moment.js";
+import { boundsOf } from "#page/recording/pieces.js";
+
+/** @typedef {"body" | "weapon" | "hitBox" | "pushBox" | "scenery"} Role */
+
+/** A thing that is so many times as large as most is a zone or a platform, even if it moves. */
+const HUGE = 5;
+
+/** @param {Channels} channels */
+const changes = ({ position, rotation }) =>
+  [position, rotation].some((keys) =>
+    keys?.values.some((value, i) => value !== keys.values[i % (keys.values.length / keys.times.length)]),
+  );
+
+/** @param {Volume} volume */
+const moves = (volume) =>
+  volume.play.instants.length > 0 ||
+  volume.states.some((it) => it.hangsFrom) ||
+  [volume.frame, volume.offset, ...volume.bones].some(changes);
+
+/** Those who swing, have a bar or health, or are hit in combat. @param {Recording} recording */
+function fightersOf({ content }) {
+  const fighters = new Set([...content.bars, ...content.healths].map((it) => it.actor));
+  for (const { actor, hits } of content.swings) {
+    if (actor !== null) fighters.add(actor);
+    for (const hit of hits) if (hit.outcome !== "met" && hit.outcome !== "clashed") fighters.add(hit.victim);
+  }
+  return fighters;
+}
+
+/** @type {(recording: Recording) => { fighters: Set<Place>, roles: Role[] }} */
+export const castOf = cached((/** @type {Recording} */ recording) => {
+  const { volumes, swings } = recording.content;
+  const fighters = fightersOf(recording);
+  const weapons = new Set(
+    swings.flatMap((swing) => swing.strikers.filter((it) => it.node === null).map((it) => it.volume)),
+  );
+  const firstPieces = volumes.map(({ states }, place) => new Moment(recording, states[0]?.until ?? 0).pieces(place));
+  const sizes = firstPieces.map((pieces) => boundsOf(pieces).diagonal);
+  const moving = sizes.filter((_, place) => moves(volumes[place])).sort((a, b) => a - b);
+  const usualSize = moving[moving.length >> 1] || Infinity;
+
+  const roles = volumes.map((volume, place) => {
+    const tree = recording.treeOf(volume.states[0]);
+    if (tree?.boxKind) return tree.boxKind === "hit" ? "hitBox" : tree.boxKind === "push" ? "pushBox" : "body";
+    if (weapons.has(place) && !(tree && fighters.has(volume.actor))) return "weapon";
+    if (firstPieces[place].some((piece) => piece.shape.kind === "halfSpace")) return "scenery";
+    if (fighters.has(volume.actor)) return "body";
+    if (volume.states[0]?.hangsFrom) return "weapon";
+    if (sizes[place] > HUGE * usualSize) return "scenery";
+    const isFigure = tree && firstPieces[place].some((piece) => piece.shape.kind === "rounded");
+    return isFigure || moves(volume) ? "body" : "scenery";
+  });
+  return { fighters, roles };
+});
