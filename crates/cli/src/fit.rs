@@ -1,11 +1,12 @@
 //! `hitmask fit`: saves a model with its fit as `ABV` boxes, for an artist to adjust.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hitmask::import::FittedFile;
 
 use crate::options::FitOptions;
+use crate::saving::write_whole;
 use crate::terminal::{self, Safe};
 
 /// The command line of `hitmask fit`.
@@ -29,7 +30,7 @@ pub fn fit(Arguments { model, output, force, options }: Arguments) -> crate::Out
         return Err(format!("{shown}: the output is a binary glTF file, so its name must end in .glb").into());
     }
     let file = FittedFile::new(&model, &options.fit())?;
-    save(&output, file.bytes(), force).map_err(|error| match error.kind() {
+    write_whole(&output, file.bytes(), force).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => format!("{shown}: the file exists. To overwrite it, use --force"),
         _ => format!("{shown}: cannot write the model: {error}"),
     })?;
@@ -38,15 +39,4 @@ pub fn fit(Arguments { model, output, force, options }: Arguments) -> crate::Out
     }
     let boxes = terminal::counted(file.boxes(), "box", "boxes");
     Ok(writeln!(io::stdout(), "{}: added {boxes}", Safe(&shown.to_string()))?)
-}
-
-/// Writes beside the path and then renames, so that a failure leaves what was there.
-fn save(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
-    // A temporary file is private to its owner unless it is opened as any other.
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new(".")), create)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }?;
-    Ok(())
 }

@@ -60,6 +60,31 @@ pub fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// An output whose reader may go before the command has done its other work, such as writing a page.
+pub struct Patient<W> {
+    pub out: W,
+    /// Whether to go on, and drop what is written, once the reader has gone.
+    pub outlasts_reader: bool,
+}
+
+impl<W> Patient<W> {
+    fn excuse<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
+        result.or_else(|error| if self.outlasts_reader && is_closed_pipe(&error) { Ok(instead) } else { Err(error) })
+    }
+}
+
+impl<W: io::Write> io::Write for Patient<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes);
+        self.excuse(written, bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.out.flush();
+        self.excuse(flushed, ())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::Safe;

@@ -15,7 +15,7 @@ export function setting(name) {
 }
 
 /** @param {string} name */
-export const fight = (name) => join(setting("FIGHTS"), `${name}.hitrec`);
+export const fight = (name) => join(setting("FIGHTS"), `${name}.hitmask`);
 
 /** @param {string} path From the folder `crates`. */
 export const inCrates = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));

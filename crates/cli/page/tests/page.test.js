@@ -91,7 +91,7 @@ test("two recordings open on their first difference, and show both", () =>
     await press(page, "b");
     assert.deepEqual(
       [await textOf(page, "#title"), await textOf(page, "#step")],
-      ["B: duel-nudged.hitrec", "Step 130"],
+      ["B: duel-nudged.hitmask", "Step 130"],
     );
     await press(page, "End", "g");
     assert.equal(await textOf(page, "#step"), "Step 130");

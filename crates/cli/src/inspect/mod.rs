@@ -1,5 +1,6 @@
 //! `hitmask inspect`: shows an artist what a model or a sprite becomes.
 
+mod chapters;
 mod json;
 mod picture;
 mod report;
@@ -12,9 +13,11 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hitmask::FrameRate;
 use hitmask::import::{Clip, CollisionNames, ImportError, Importer, Model, ProblemKind, Sprite};
 
 use crate::options::{ENGINES, FitOptions, clip_warnings};
+use crate::saving::{Destination, PAGE, PICTURE, has_extension};
 use crate::spelling::not_among;
 use report::Report;
 
@@ -41,7 +44,7 @@ pub struct Arguments {
     /// Scales the model: 0.01 for one made in centimetres.
     #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f32,
-    /// Poses the model by this clip, which loops. Of a sprite, draws only this tag's frames.
+    /// Poses the model by this clip, which loops. Of a sprite, draws only this tag's frames. A page opens on it.
     #[arg(long, value_name = "NAME")]
     clip: Option<String>,
     /// The time in the clip, in seconds.
@@ -50,6 +53,23 @@ pub struct Arguments {
     /// Draws front, side and top views of the volumes over the model, or each frame of a sprite.
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Writes a web page on which to pick a clip, scrub it, and see its boxes, windows and frame data.
+    #[arg(long, value_name = "OUT.html")]
+    html: Option<PathBuf>,
+    /// The frames a second that the page counts in. A sprite's durations are rounded to them, as in a game.
+    #[arg(long, requires = "html", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    fps: u32,
+}
+
+/// The files that are asked for.
+struct Outputs<'a> {
+    picture: Option<Destination<'a>>,
+    page: Option<Destination<'a>>,
+}
+
+enum Subject {
+    Model(Box<Model>),
+    Sprite(Sprite),
 }
 
 fn engine() -> impl TypedValueParser<Value = CollisionNames> {
@@ -63,17 +83,38 @@ pub fn inspect(arguments: &Arguments) -> crate::Outcome {
     }
     let fit = arguments.fit.then(|| arguments.fit_options.fit());
     let importer = Importer::new().scale(arguments.scale).fit(fit).names(arguments.names);
-    let is_of_another_format = |error: &ImportError| error.problems()[0].kind() == ProblemKind::Unsupported;
-    match importer.load(&arguments.model) {
-        Err(no_model) if is_of_another_format(&no_model) => match importer.load_sprite(&arguments.model) {
-            Err(no_sprite) if is_of_another_format(&no_sprite) => Err(no_model.into()),
-            sprite => inspect_sprite(arguments, &sprite?),
-        },
-        model => inspect_model(arguments, &model?),
+    let importer = if arguments.html.is_some() { importer.frame_rate(FrameRate(arguments.fps)) } else { importer };
+    if arguments.svg.is_some() && arguments.svg == arguments.html {
+        return Err("--svg and --html name the same file".into());
+    }
+    let inputs = || [&arguments.model].into_iter().chain(&arguments.clips);
+    let outputs = Outputs {
+        picture: arguments.svg.as_ref().map(|path| Destination::new(path, PICTURE, inputs())).transpose()?,
+        page: arguments.html.as_ref().map(|path| Destination::new(path, PAGE, inputs())).transpose()?,
+    };
+    match load(&importer, &arguments.model)? {
+        Subject::Model(model) => inspect_model(arguments, &outputs, &model),
+        Subject::Sprite(sprite) => inspect_sprite(arguments, &outputs, &sprite),
     }
 }
 
-fn inspect_sprite(arguments: &Arguments, sprite: &Sprite) -> crate::Outcome {
+/// A file's content tells what it is. Its name only says which to try first, so that it is seldom read twice.
+fn load(importer: &Importer, path: &Path) -> Result<Subject, ImportError> {
+    let load_as = |is_sprite: bool| match is_sprite {
+        true => importer.load_sprite(path).map(Subject::Sprite),
+        false => importer.load(path).map(|model| Subject::Model(Box::new(model))),
+    };
+    let is_of_another_format = |error: &ImportError| error.problems()[0].kind() == ProblemKind::Unsupported;
+    let is_named_as_sprite = has_extension(path, &["ase", "aseprite"]);
+    match load_as(is_named_as_sprite) {
+        Err(first) if is_of_another_format(&first) => {
+            load_as(!is_named_as_sprite).map_err(|second| if is_of_another_format(&second) { first } else { second })
+        }
+        loaded => loaded,
+    }
+}
+
+fn inspect_sprite(arguments: &Arguments, outputs: &Outputs, sprite: &Sprite) -> crate::Outcome {
     let file = &arguments.model;
     if arguments.fit || arguments.names.is_some() || arguments.clips.is_some() {
         return Err(
@@ -88,8 +129,11 @@ fn inspect_sprite(arguments: &Arguments, sprite: &Sprite) -> crate::Outcome {
         shown = held[find_clip(&clips, name, file)?].iter().map(|it| it.sprite).collect();
         title = format!("{title}, {name}");
     }
-    if let Some(path) = &arguments.svg {
-        save_picture(path, file, sprite_sheet::draw(&title, sprite, &shown, arguments.scale)?)?;
+    if let Some(picture) = &outputs.picture {
+        picture.save(&sprite_sheet::draw(&title, sprite, &shown, arguments.scale)?)?;
+    }
+    if let Some(page) = &outputs.page {
+        page.save(&chapters::page_of_sprite(arguments, sprite)?.html()?)?;
     }
     let mut out = BufWriter::new(std::io::stdout().lock());
     if arguments.json {
@@ -100,7 +144,7 @@ fn inspect_sprite(arguments: &Arguments, sprite: &Sprite) -> crate::Outcome {
     Ok(out.flush()?)
 }
 
-fn inspect_model(arguments: &Arguments, model: &Model) -> crate::Outcome {
+fn inspect_model(arguments: &Arguments, outputs: &Outputs, model: &Model) -> crate::Outcome {
     let lender = arguments.clips.as_ref().map(Model::load).transpose()?;
     let borrowed = lender.as_ref().map(|lender| model.borrow_clips(lender)).transpose()?;
     let mut report = Report::new(&arguments.model, model, borrowed.as_ref());
@@ -109,8 +153,11 @@ fn inspect_model(arguments: &Arguments, model: &Model) -> crate::Outcome {
         let file = arguments.clips.as_ref().unwrap_or(&arguments.model);
         report.pose(&report.clips[find_clip(report.clips, name, file)?], arguments.time);
     }
-    if let Some(path) = &arguments.svg {
-        save_picture(path, &arguments.model, svg::draw(&report)?)?;
+    if let Some(picture) = &outputs.picture {
+        picture.save(&svg::draw(&report)?)?;
+    }
+    if let Some(page) = &outputs.page {
+        page.save(&chapters::page_of_model(arguments, &report)?.html()?)?;
     }
     let mut out = BufWriter::new(std::io::stdout().lock());
     if arguments.json { json::write(&mut out, &report) } else { text::write(&mut out, &report) }?;
@@ -121,17 +168,4 @@ fn inspect_model(arguments: &Arguments, model: &Model) -> crate::Outcome {
 fn find_clip(clips: &[Clip], name: &str, file: &Path) -> Result<usize, String> {
     let unknown = || format!("{}: {}", file.display(), not_among("clip", name, clips.iter().map(Clip::name)));
     clips.iter().position(|clip| clip.name() == name).ok_or_else(unknown)
-}
-
-fn save_picture(path: &Path, model: &Path, picture: String) -> crate::Outcome {
-    // `--svg` before the model's name is an easy slip, and would overwrite the artist's work.
-    let is_model = |extension: &std::ffi::OsStr| {
-        ["glb", "gltf", "nif", "bin", "ase", "aseprite"].iter().any(|x| extension.eq_ignore_ascii_case(x))
-    };
-    let is_input = path.canonicalize().is_ok_and(|path| model.canonicalize().is_ok_and(|model| model == path));
-    if is_input || path.extension().is_some_and(is_model) {
-        return Err(format!("{}: that is a model's name, so no picture is written to it", path.display()).into());
-    }
-    Ok(std::fs::write(path, picture)
-        .map_err(|error| format!("{}: cannot write the picture: {error}", path.display()))?)
 }

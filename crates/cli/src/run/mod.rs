@@ -1,6 +1,7 @@
 //! `hitmask run`: plays a scene as a game would, with a listener for the events and a poller for the masks.
 
 mod output;
+mod recording;
 mod stage;
 
 use std::io::{BufWriter, Write};
@@ -9,7 +10,10 @@ use std::sync::mpsc;
 
 use hitmask::{Filter, HitWorld, Poller};
 
+use crate::page;
+use crate::saving::{Destination, PAGE};
 use crate::scene::Scene;
+use crate::terminal;
 use output::{Line, Printer};
 use stage::Stage;
 
@@ -24,18 +28,29 @@ pub struct Arguments {
     /// Runs without the callback thread. The output is the same.
     #[arg(long)]
     inline: bool,
+    /// Also writes a web page on which to watch the scene.
+    #[arg(long, value_name = "OUT.html")]
+    html: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> crate::Outcome {
+    let page = arguments.html.as_ref().map(|path| Destination::new(path, PAGE, [&arguments.scene])).transpose()?;
     let scene = Scene::load(&arguments.scene)?;
-    scene.warnings.iter().for_each(|warning| crate::terminal::warn(warning));
-    let world = if arguments.inline { HitWorld::inline() } else { HitWorld::new() };
+    if page.is_some() && scene.steps == 0 {
+        return Err(format!("{}: the scene has no steps for a page to show", arguments.scene.display()).into());
+    }
+    scene.warnings.iter().for_each(|warning| terminal::warn(warning));
+    let mut world = if arguments.inline { HitWorld::inline() } else { HitWorld::new() };
+    if page.is_some() {
+        world.record(page::recorder())?;
+    }
     let (sender, events) = mpsc::channel();
     // The receiver outlives the listener, so a send cannot fail.
     let _listener = world.bus().listen(Filter::all(), move |event| drop(sender.send(event.clone())));
     let mut poller = Poller::with_event_capacity(&world, 0);
     let mut stage = Stage::new(&scene, world)?;
-    let mut printer = Printer::new(BufWriter::new(std::io::stdout().lock()), arguments.json);
+    let out = terminal::Patient { out: std::io::stdout().lock(), outlasts_reader: page.is_some() };
+    let mut printer = Printer::new(BufWriter::new(out), arguments.json);
     let mut shots = scene.shots.iter().peekable();
 
     for step in 1..=scene.steps {
@@ -56,5 +71,6 @@ pub fn run(arguments: &Arguments) -> crate::Outcome {
             printer.print(step, &Line::of_shot(&shot.name, hit.as_ref(), clamped, &stage))?;
         }
     }
-    Ok(printer.finish(scene.steps)?.flush()?)
+    printer.finish(scene.steps)?.flush()?;
+    page.map_or(Ok(()), |page| page.save(&recording::page_of(&arguments.scene, &scene, &stage)?.html()?))
 }

@@ -32,6 +32,8 @@ pub struct Stage<'a> {
     roots: Vec<Option<ActorId>>,
     /// The names of each volume's actor and its own, kept after a removal for the `Lost` that follows.
     names: HashMap<VolumeId, [&'a str; 2]>,
+    /// Each actor so far, living or not, with its name.
+    cast: Vec<(ActorId, &'a str)>,
 }
 
 impl<'a> Stage<'a> {
@@ -55,6 +57,7 @@ impl<'a> Stage<'a> {
             roots: scene.actors.iter().map(|actor| Some(anchors[&actor.family?])).collect(),
             anchors,
             names: HashMap::new(),
+            cast: Vec::new(),
         })
     }
 
@@ -86,6 +89,17 @@ impl<'a> Stage<'a> {
         self.world.user_data(actor).map(|place| place as usize)
     }
 
+    pub fn world(&self) -> &HitWorld {
+        &self.world
+    }
+
+    /// The name of each actor that has been in the world. A family's anchor is called after its root.
+    pub fn actor_names(&self) -> impl Iterator<Item = (ActorId, String)> {
+        let anchors =
+            self.anchors.iter().map(|(&root, &id)| (id, format!("{}'s family", self.scene.actors[root].name)));
+        self.cast.iter().map(|&(id, name)| (id, name.to_owned())).chain(anchors)
+    }
+
     /// `actor/volume`.
     pub fn label(&self, volume: VolumeId) -> String {
         self.names[&volume].join("/")
@@ -103,6 +117,7 @@ impl<'a> Stage<'a> {
             self.names.insert(id, [&plan.name, &volume.name]);
             self.start_clip(id, &volume.form, step)?;
         }
+        self.cast.push((id, &plan.name));
         self.roots[place].get_or_insert(id);
         self.living[place] = Some(Living { id, volumes, placed: 0 });
         Ok(())

@@ -108,6 +108,11 @@ impl GroupNames {
         groups.indices().map(|bit| self.0[bit].as_str()).collect()
     }
 
+    /// Each group, with its name.
+    pub fn iter(&self) -> impl Iterator<Item = (Groups, &str)> {
+        self.0.iter().enumerate().map(|(bit, name)| (Groups::from_bits_retain(1 << bit), name.as_str()))
+    }
+
     fn group(&self, field: &Field) -> Result<Groups> {
         Ok(Groups::from_bits_retain(1 << field.one_of("group", self.0.iter().map(String::as_str))?))
     }
