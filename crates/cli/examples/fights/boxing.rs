@@ -1,4 +1,4 @@
-//! A 2D fight in pixels and frames: a jab that lands, one that a sweep ducks, a fireball and a block.
+//! 2D fights in pixels and frames.
 
 use std::f32::consts::PI;
 
@@ -11,6 +11,14 @@ use crate::Result;
 groups! { HURT = 0, HIT = 1, PUSH = 2, WALL = 3 }
 
 const FPS: FrameRate = FrameRate(60);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bout {
+    /// A jab that lands, a fireball that is blocked, and a jab that a sweep ducks.
+    Scripted,
+    /// Every move against every other, while one fighter teleports in and out of reach.
+    Brawl,
+}
 
 fn boxer() -> Result<FrameData> {
     let at = Vec2::new;
@@ -31,9 +39,10 @@ fn boxer() -> Result<FrameData> {
     Ok(FrameData::new(FPS, clips)?)
 }
 
-pub fn record() -> Result<Recording> {
+/// The recorder keeps the last so many seconds.
+pub fn record(bout: Bout, kept: f32) -> Result<Recording> {
     let (data, mut world, mut names) = (boxer()?, HitWorld::inline(), Names::default());
-    world.record(Recorder::last(10.0))?;
+    world.record(Recorder::last(kept))?;
     world.report(HIT, HURT);
     for (group, name) in [(HURT, "HURT"), (HIT, "HIT"), (PUSH, "PUSH"), (WALL, "WALL")] {
         names.group(group, name);
@@ -44,7 +53,7 @@ pub fn record() -> Result<Recording> {
     let mut combat = Combat::new(&world);
     let mut spawn = |x: f32, name: &str| -> Result<ActorId> {
         let (actor, _) = world.spawn_with(Actor::kinematic().at(Vec2::X * x), data.volumes(HURT, HIT, PUSH))?;
-        combat.add_victim(&world, actor, HitState::new().with_health(100.0)?)?;
+        combat.add_victim(&world, actor, HitState::new().with_health(999.0)?)?;
         names.actor(actor, name);
         Ok(actor)
     };
@@ -57,9 +66,19 @@ pub fn record() -> Result<Recording> {
     let block = Move::of(data.clip("block")?).guard(FPS.span(0..22), Guard::block(PI));
     let flame = Projectile::new(blow(8.0, 16), HIT, 120.0).radius(5.0).stopped_by(WALL);
     let fireball = Move::of(data.clip("fireball")?).fires(FPS.seconds(12), flame, Vec2::new(14.0, 36.0), Vec2::X);
-    let inputs =
-        [(10, left, &jab), (50, left, &fireball), (58, right, &block), (110, right, &sweep), (111, left, &jab)];
-    for step in 1..=170 {
+    let moves = [&jab, &sweep, &block, &fireball];
+    let every = |period: u16, fighter| (1..100).map(move |turn| (turn * period, fighter, moves[usize::from(turn % 4)]));
+    let inputs = match bout {
+        Bout::Scripted => {
+            vec![(10, left, &jab), (50, left, &fireball), (58, right, &block), (110, right, &sweep), (111, left, &jab)]
+        }
+        Bout::Brawl => every(31, left).chain(every(43, right)).collect(),
+    };
+    for step in 1..=if bout == Bout::Brawl { 1500 } else { 170 } {
+        if bout == Bout::Brawl && step % 3 == 0 {
+            let from = world.pose_2d(left).ok_or("no such actor")?.translation;
+            world.teleport(right, from + Vec2::X * f32::from(35 + step * 7 % 55))?;
+        }
         for (_, fighter, next) in inputs.iter().filter(|(when, ..)| *when == step) {
             combat.queue(&world, *fighter, next, 1.0)?;
         }

@@ -8,6 +8,7 @@ mod swordsman;
 
 use std::path::PathBuf;
 
+use boxing::Bout;
 use duel::Duel;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -24,10 +25,12 @@ fn main() -> Result<()> {
         ("duel-start", Duel { steps: 30, ..usual }.record()?),
         ("duel-nudged", Duel { kept: 3.0, nudge_in: Some(130), ..usual }.record()?),
         ("duel-stronger", Duel { chop_damage: 31.0, ..usual }.record()?),
-        ("duel-lagged", Duel { lag: 12, ..usual }.record()?),
+        ("duel-lagged", Duel { lag: 2, ..usual }.record()?),
         ("markup", Duel { names: [MARKUP, &unruly], ..usual }.record()?),
         ("crowd", Duel { pairs: 100, steps: 600, ..usual }.record()?),
-        ("boxing", boxing::record()?),
+        ("boxing", boxing::record(Bout::Scripted, 10.0)?),
+        ("brawl", boxing::record(Bout::Brawl, 30.0)?),
+        ("brawl-end", boxing::record(Bout::Brawl, 17.3)?),
         ("shots", shots::record()?),
         ("sizes", sizes::record()?),
     ];

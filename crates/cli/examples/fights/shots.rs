@@ -36,7 +36,7 @@ pub fn record() -> Result<Recording> {
     for step in 1..=120 {
         world.move_to(runner, feet(step))?;
         combat.step(&mut world, 1.0 / 60.0, |_| Verdict::Land)?;
-        if let Some((_, error)) = [(50, 0.25), (90, 0.0)].into_iter().find(|(when, _)| *when == step) {
+        if let Some((_, error)) = [(50, 0.36), (90, 0.1)].into_iter().find(|(when, _)| *when == step) {
             let aim = feet(step - LAG) + Vec3::new(error, 1.68, 0.0) - EYE;
             combat.shoot(&world, sniper, Query::ray(EYE, aim, 100.0, BODY | WALL), Attack::new(40.0), |_| {
                 Verdict::Land

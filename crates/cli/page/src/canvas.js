@@ -97,8 +97,14 @@ export function drawMark(pen, mark, x, y, colour = INK.text) {
   pen.restore();
 }
 
-/** Writes text with a dark edge, cut off at a width. @param {Pen} pen @param {string} text @param {number} x @param {number} y @param {number} width */
-export function drawText(pen, text, x, y, width, colour = INK.text) {
+/** Writes text with a dark edge, and with an ellipsis if it is too wide. @param {Pen} pen @param {string} whole @param {number} x @param {number} y @param {number} width */
+export function drawText(pen, whole, x, y, width, colour = INK.text) {
+  const letters = [...whole];
+  let text = whole;
+  while (letters.length > 0 && pen.measureText(text).width > width) {
+    letters.pop();
+    text = `${letters.join("")}…`;
+  }
   pen.save();
   pen.beginPath();
   pen.rect(x - 2, y - 8, width + 2, 16);

@@ -52,7 +52,7 @@ function commandsOf(store, camera, timeline, browser) {
   const nextTarget = () => {
     const { selection } = store;
     if (selection.kind !== "swing" || !selection.outcome) return;
-    const outcomes = outcomesOf(selection.swing);
+    const outcomes = outcomesOf(store.recording, selection.swing);
     store.selectSwing(selection.swing, outcomes[(outcomes.indexOf(selection.outcome) + 1) % outcomes.length]);
   };
   const main = isModel ? "Clips" : "Swings";

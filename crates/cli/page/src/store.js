@@ -112,7 +112,7 @@ export class Store extends EventTarget {
   }
 
   /** Goes to one of a swing's hits or misses. @param {Swing} swing @param {Outcome | undefined} outcome */
-  selectSwing(swing, outcome = outcomesOf(swing).at(0)) {
+  selectSwing(swing, outcome = outcomesOf(this.recording, swing).at(0)) {
     const instant = outcome?.at ?? withinSwing(swing, (swing.from + swing.until) / 2);
     this.update({ selection: { kind: "swing", swing, outcome }, instant, isPlaying: false });
     this.frameSelection();

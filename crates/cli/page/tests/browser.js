@@ -17,7 +17,7 @@ export const launch = (...flags) =>
  * @param {import("playwright-core").Browser} browser @param {string} address @param {(page: Page) => Promise<void>} use
  */
 export async function withPage(browser, address, use) {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
+  const page = await browser.newPage({ viewport: { width: 860, height: 720 } });
   /** @type {string[]} */
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text().slice(0, 500)));

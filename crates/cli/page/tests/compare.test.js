@@ -22,6 +22,10 @@ test("one fight does not differ from itself, whatever its names and wherever its
   }
 });
 
+test("nor does a long 2D fight, which is full of cuts", async () => {
+  assert.equal(report(await load("brawl"), await load("brawl-end")), "");
+});
+
 test("recordings of different times share no step", async () => {
   const { first, last, differences } = compare(await load("duel-start"), await load("duel-end"));
   assert.ok(last < first && differences.length === 0);
@@ -63,7 +67,7 @@ const CHANGES = [
   ["a touch", (it) => it.touches.shift(), /The touch of .*Bandit.* begins.*only in A/],
   [
     "a bar",
-    (it) => it.bars.push({ ...it.bars[0], kind: "stun", from: 3, until: 5 }),
+    (it) => it.bars.push({ ...it.bars[0], kind: "stun", name: null, from: 3, until: 5 }),
     /^4: Knight: “stun” begins.*only in B/,
   ],
 ];

@@ -1,20 +1,12 @@
 // The page poses shapes itself. These check it against points that the library has worked out.
 
-/** @import { Vec3 } from "#page/math/vector.js" */
-/** @import { Piece } from "#page/recording/pieces.js" */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { add, scale } from "#page/math/vector.js";
 import { Moment } from "#page/recording/moment.js";
-import { distanceToRounded } from "#page/recording/pieces.js";
-import { outcomesOf, rewound } from "#page/recording/swings.js";
+import { distanceToPieces } from "#page/recording/pieces.js";
+import { misfit, outcomesOf } from "#page/recording/swings.js";
 import { load } from "./fights.js";
-
-/** @type {(pieces: Piece[], point: Vec3) => number} */
-const distanceTo = (pieces, point) =>
-  Math.min(
-    ...pieces.map(({ shape, pose }) => (shape.kind === "rounded" ? distanceToRounded(shape, pose, point) : Infinity)),
-  );
 
 for (const [name, tolerance] of Object.entries({
   duel: 1e-3,
@@ -23,18 +15,17 @@ for (const [name, tolerance] of Object.entries({
   crowd: 1e-3,
   shots: 1e-3,
   boxing: 0.05,
+  brawl: 0.05,
 })) {
   test(`in ${name}, each contact and each nearest point is on the weapon and on the part`, async () => {
     const recording = await load(name);
     const seen = { hits: 0, misses: 0 };
     for (const swing of recording.content.swings) {
-      for (const { at, points, volume, node, hit } of outcomesOf(swing)) {
-        if (volume === null || points.length === 0 || at <= swing.lag) continue;
-        const weapon = swing.strikers.flatMap((striker) => new Moment(recording, at).piecesOfPart(striker));
-        const part = new Moment(recording, rewound(recording, swing, at)).piecesOfPart({ volume, node });
-        const gaps = [swing.shot ? 0 : distanceTo(weapon, points[0]), distanceTo(part, points[points.length - 1])];
-        assert.ok(Math.max(...gaps) < tolerance, `at ${at}, the points are ${gaps.join(" and ")} away`);
-        seen[hit ? "hits" : "misses"]++;
+      for (const outcome of outcomesOf(recording, swing)) {
+        if (outcome.points.length === 0 || outcome.at <= swing.lag) continue;
+        const gap = misfit(recording, swing, outcome, outcome.at);
+        assert.ok(gap < tolerance, `at ${outcome.at}, a point is ${gap} away`);
+        seen[outcome.hit ? "hits" : "misses"]++;
       }
     }
     assert.ok(seen.hits > 0 && seen.misses > 0, JSON.stringify(seen));
@@ -47,7 +38,7 @@ test("a scaled tree's stretched shapes have their surfaces where the library's r
   assert.equal(hits.length, 40);
   for (const hit of hits) {
     const part = new Moment(recording, hit.at).piecesOfPart(hit);
-    const gap = distanceTo(part, add(hit.point, scale(hit.normal, 0.005)));
+    const gap = distanceToPieces(part, add(hit.point, scale(hit.normal, 0.005)));
     assert.ok(Math.abs(gap - 0.005) < 1e-3, `at ${hit.at}, node ${hit.node} is ${gap} from a point 0.005 outside it`);
   }
 });

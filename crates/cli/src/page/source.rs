@@ -46,6 +46,7 @@ pub const MODULES: &[(&str, &str)] = modules![
     "timeline/lanes.js",
     "timeline/paint.js",
     "timeline/timeline.js",
+    "view/angle.js",
     "view/annotator.js",
     "view/camera.js",
     "view/flat.js",

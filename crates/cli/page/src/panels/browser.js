@@ -10,13 +10,17 @@ import { counted, plain } from "#page/text.js";
 /** @type {Record<Tab, (store: Store) => Row[]>} */
 const ROWS = {
   Swings: (store) =>
-    store.recording.content.swings.map((swing) => ({
-      mark: swing.hits.length > 0 ? "◆" : "○",
-      text: swingName(store.recording, swing),
-      aside: `${verdictOf(outcomesOf(swing).at(0))} · step ${store.recording.stepNumber(swing.hits.length > 0 ? outcomesOf(swing)[0].at : swing.until)}`,
-      isSelected: () => store.selection.kind === "swing" && store.selection.swing === swing,
-      select: () => store.selectSwing(swing),
-    })),
+    store.recording.content.swings.map((swing) => {
+      const { recording } = store;
+      const outcome = outcomesOf(recording, swing).at(0);
+      return {
+        mark: outcome?.hit ? "◆" : "○",
+        text: swingName(recording, swing),
+        aside: `${verdictOf(recording, swing, outcome)} · step ${recording.stepNumber(outcome?.at ?? swing.until)}`,
+        isSelected: () => store.selection.kind === "swing" && store.selection.swing === swing,
+        select: () => store.selectSwing(swing),
+      };
+    }),
   Actors: (store) =>
     store.recording.content.actors.map(({ id, name }, actor) => ({
       mark: "",

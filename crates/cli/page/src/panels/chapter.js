@@ -5,6 +5,7 @@
 /** @import { Piece } from "#page/recording/pieces.js" */
 /** @import { Recording } from "#page/recording/recording.js" */
 import { element, facts, section } from "#page/dom.js";
+import { clamp } from "#page/math/vector.js";
 import { Moment } from "#page/recording/moment.js";
 import { boundsOf, kindOf } from "#page/recording/pieces.js";
 import { endOfStep, holds } from "#page/recording/recording.js";
@@ -31,10 +32,14 @@ function sizeOf(piece) {
   if (shape.kind === "mesh") return `mesh of ${counted(shape.triangles.length / 3, "triangle")}`;
   if (shape.kind !== "rounded") return shape.kind === "lines" ? "chain" : "half-space";
   if (shape.isFlat) {
-    const { low, high } = boundsOf([piece]);
-    return `x ${number(low[0])} to ${number(high[0])}, y ${number(low[1])} to ${number(high[1])}`;
+    const { low, high, diagonal } = boundsOf([piece]);
+    // The library insets a box by a hair, so that two which abut do not touch. This rounds that away.
+    const rounded = (/** @type {number} */ value) =>
+      Number(value.toFixed(clamp(2 - Math.floor(Math.log10(diagonal)), 0, 6)));
+    return `x ${rounded(low[0])} to ${rounded(high[0])}, y ${rounded(low[1])} to ${rounded(high[1])}`;
   }
   const sides = shape.halfSides.map((half) => number(2 * (half + shape.radius), 3));
+  if (kindOf(shape) === "capsule") return `capsule ${sides[1]} long, ${sides[0]} across`;
   return kindOf(shape) === "ball" ? `sphere ${sides[0]} across` : `${kindOf(shape)} ${sides.join(" × ")}`;
 }
 

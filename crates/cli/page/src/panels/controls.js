@@ -30,7 +30,7 @@ export class Controls {
     show(
       "subtitle",
       chapter
-        ? counted(chapters.length, "clip")
+        ? counted(chapters.filter((it) => it.seconds > 0).length, "clip")
         : stepsOf(recording) + (other ? `, against ${otherLetter}: ${other.name}` : ""),
     );
     show("swap", `Show ${otherLetter}`);

@@ -15,14 +15,14 @@ export function stepsOf(recording) {
 /** @param {Recording} recording */
 export function describeRecording(recording) {
   const { actors, swings, touches } = recording.content;
-  const missed = swings.filter((swing) => swing.hits.length === 0).length;
   return [
     element("h2", "", "Nothing is selected"),
     element("p", "faint", "Pick a swing or an actor in the view, the timeline or the list."),
     facts([
       ["Time", stepsOf(recording)],
       ["Actors", String(actors.length)],
-      ["Swings", `${swings.length}, of which ${missed} missed`],
+      ["Swings", String(swings.length)],
+      ["Hits", String(swings.flatMap((swing) => swing.hits).length)],
       ["Touches", String(touches.length)],
     ]),
   ];
@@ -33,22 +33,23 @@ function conclusionOf({ first, last, differences }) {
   if (last < first) return ["No step in common", "The two recordings share no step, so they cannot be compared."];
   if (differences.length === 0)
     return ["No difference", `They never differ in the steps that both have, ${first} to ${last}.`];
-  const { step } = differences[0];
-  const before =
-    step > first
-      ? `They agree in the ${counted(step - first, "step")} before it.`
-      : "That is the first step that both have, so the cause may be earlier.";
-  return [`First difference: step ${step}`, before];
+  return [`First difference: step ${differences[0].step}`, `${differences[0].text}.`];
 }
 
 /** @param {Recording[]} recordings @param {Comparison} comparison */
 export function describeComparison(recordings, comparison) {
   const [title, sentence] = conclusionOf(comparison);
-  const lines = comparison.differences.map((it) => it.text);
+  const { first, differences } = comparison;
+  const agreed = differences.length > 0 ? differences[0].step - first : undefined;
+  const before = agreed
+    ? `They agree in the ${counted(agreed, "step")} before it.`
+    : "That is the first step that both have, so the cause may be earlier.";
+  const more = differences.slice(1).map((it) => it.text);
   return [
     element("h2", "", title),
     element("p", "sentence", sentence),
-    ...(lines.length > 0 ? section("What differs", lines, "") : []),
+    ...(agreed === undefined ? [] : [element("p", "faint", before)]),
+    ...(more.length > 0 ? section("Also in that step", more, "") : []),
     element("h3", "", "Recordings"),
     facts(recordings.map((it, i) => ["AB"[i], `${it.name}: ${stepsOf(it)}`])),
   ];

@@ -5,7 +5,15 @@
 import { element, facts } from "#page/dom.js";
 import { distance } from "#page/math/vector.js";
 import { endOfStep } from "#page/recording/recording.js";
-import { outcomesOf, sentenceOf, swingName, targetName, verdictOf, withinSwing } from "#page/recording/swings.js";
+import {
+  isUnfinished,
+  outcomesOf,
+  sentenceOf,
+  swingName,
+  targetName,
+  verdictOf,
+  withinSwing,
+} from "#page/recording/swings.js";
 import { counted, number, vector } from "#page/text.js";
 
 /** @param {Recording} recording @param {SwingSelection} selection */
@@ -37,6 +45,7 @@ function factsOf(recording, { swing, outcome }) {
       swing.until > swing.from ? `steps ${first} to ${last}, ${seconds} s` : `for no time, in step ${first}`,
     ]);
   }
+  if (isUnfinished(recording, swing)) rows.push(["Unfinished", "the recording ends before this swing does"]);
   if (swing.lag > 0) {
     const isTooEarly = (outcome?.at ?? swing.from) < swing.lag;
     rows.push([
@@ -51,12 +60,12 @@ function factsOf(recording, { swing, outcome }) {
 export function describeSwing(store, selection) {
   const { recording } = store;
   const { swing, outcome } = selection;
-  const buttons = outcomesOf(swing).map((it) =>
+  const buttons = outcomesOf(recording, swing).map((it) =>
     Object.assign(
       element(
         "button",
         "",
-        `${it.hit ? "◆" : "○"} ${verdictOf(it)}: `,
+        `${it.hit ? "◆" : "○"} ${verdictOf(recording, swing, it)}: `,
         element("bdi", "", recording.actorName(it.target)),
       ),
       {
@@ -69,7 +78,11 @@ export function describeSwing(store, selection) {
     element(
       "h2",
       "",
-      element("span", outcome?.hit ? "badge solid" : "badge", `${outcome?.hit ? "◆" : "○"} ${verdictOf(outcome)}`),
+      element(
+        "span",
+        outcome?.hit ? "badge solid" : "badge",
+        `${outcome?.hit ? "◆" : "○"} ${verdictOf(recording, swing, outcome)}`,
+      ),
       element("bdi", "", swingName(recording, swing)),
     ),
     element("p", "sentence", sentenceOf(recording, outcome)),

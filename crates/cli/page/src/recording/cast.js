@@ -33,9 +33,9 @@ function fightersOf({ content }) {
   return fighters;
 }
 
-/** @type {(recording: Recording) => { fighters: Set<Place>, roles: Role[] }} */
+/** @type {(recording: Recording) => { fighters: Set<Place>, roles: Role[], hasCombat: boolean }} */
 export const castOf = cached((/** @type {Recording} */ recording) => {
-  const { volumes, swings } = recording.content;
+  const { volumes, swings, bars, healths } = recording.content;
   const fighters = fightersOf(recording);
   const weapons = new Set(
     swings.flatMap((swing) => swing.strikers.filter((it) => it.node === null).map((it) => it.volume)),
@@ -56,5 +56,5 @@ export const castOf = cached((/** @type {Recording} */ recording) => {
     const isFigure = tree && firstPieces[place].some((piece) => piece.shape.kind === "rounded");
     return isFigure || moves(volume) ? "body" : "scenery";
   });
-  return { fighters, roles };
+  return { fighters, roles, hasCombat: bars.length + healths.length > 0 || swings.some((swing) => !swing.shot) };
 });

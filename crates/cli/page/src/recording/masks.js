@@ -8,8 +8,9 @@ import { endOfStep } from "#page/recording/recording.js";
 /** @param {Touch} touch */
 export const spanOf = ({ from, until }) => ({ from: from ?? -Infinity, until: until ?? Infinity });
 
-/** @type {(touch: Touch, instant: Instant) => boolean} */
-export const isTouching = ({ from, until }, instant) => (from ?? -Infinity) <= instant && instant < (until ?? Infinity);
+/** A touch of no length holds at its one instant. @type {(touch: { from: Instant | null, until: Instant | null }, instant: Instant) => boolean} */
+export const isTouching = ({ from, until }, instant) =>
+  from === instant || ((from ?? -Infinity) < instant && instant < (until ?? Infinity));
 
 /** A touch's sides, with this actor's first. @type {(recording: Recording, touch: Touch, actor: Place) => Touch["sides"]} */
 export const sidesFrom = (recording, { sides }, actor) =>
@@ -34,7 +35,7 @@ export function maskAt(recording, actor, instant) {
   }
   const bits = [...spansOfBits].map(([bit, spans]) => ({
     bit,
-    touching: spans.some((it) => it.from <= instant && instant < it.until),
+    touching: spans.some((it) => isTouching(it, instant)),
     // A bit has no edge where another touch keeps it set.
     entered: spans.some(({ from }) => from > end - 1 && !spans.some((it) => it.from < from && from <= it.until)),
     exited: spans.some(({ until }) => until <= end && !spans.some((it) => it.from <= until && until < it.until)),

@@ -6,7 +6,7 @@
 import { cached } from "#page/collections.js";
 import { Bounds } from "#page/math/bounds.js";
 import { compose, poseOf, rotate, toLocal, toWorld } from "#page/math/pose.js";
-import { AXES, length, multiply, ONE, scale, vectorAt } from "#page/math/vector.js";
+import { AXES, dot, length, multiply, ONE, scale, vectorAt } from "#page/math/vector.js";
 
 /**
  * @typedef {object} Piece
@@ -108,4 +108,15 @@ export function boundsOf(pieces) {
 export function distanceToRounded({ halfSides, radius }, pose, point) {
   const beyond = toLocal(pose, point).map((value, axis) => Math.max(Math.abs(value) - halfSides[axis], 0));
   return Math.max(Math.hypot(...beyond) - radius, 0);
+}
+
+/** How far a point is from the nearest piece. One that is not rounded counts by its box. @type {(pieces: Piece[], point: Vec3) => number} */
+export function distanceToPieces(pieces, point) {
+  const distances = pieces.map(({ shape, pose, stretch }) => {
+    if (shape.kind === "rounded") return distanceToRounded(shape, pose, point);
+    if (shape.kind === "halfSpace") return Math.max(dot(shape.normal, toLocal(pose, point)), 0);
+    const [low, high] = [localBounds(shape).low, localBounds(shape).high].map((it) => multiply(it, stretch));
+    return Math.hypot(...toLocal(pose, point).map((value, axis) => Math.max(low[axis] - value, value - high[axis], 0)));
+  });
+  return distances.reduce((least, it) => Math.min(least, it), Infinity);
 }

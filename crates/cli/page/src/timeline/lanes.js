@@ -61,10 +61,10 @@ const barOf = ({ from, until }, style, text = style.label) => ({ from, until, st
 
 /** A swing's marks: one for each hit, or else one for its miss. @param {Recording} recording @param {Swing} swing @returns {Item[]} */
 function marksOf(recording, swing) {
-  const outcomes = outcomesOf(swing);
+  const outcomes = outcomesOf(recording, swing);
   return (swing.hits.length > 0 ? outcomes.filter((it) => it.hit) : [outcomes.at(0)]).map((outcome) => {
     const at = clamp(outcome?.at ?? swing.until, swing.from, swing.until);
-    const hint = `${swingName(recording, swing)} — ${verdictOf(outcome)}${outcome ? `, ${targetName(recording, outcome)}` : ""}`;
+    const hint = `${swingName(recording, swing)} — ${verdictOf(recording, swing, outcome)}${outcome ? `, ${targetName(recording, outcome)}` : ""}`;
     return { from: at, until: at, style: outcome?.hit ? "hit" : "miss", text: "", hint, swing, outcome };
   });
 }
@@ -88,9 +88,9 @@ function touchRows(recording, actor) {
   return rowsOf(bars);
 }
 
-/** A lane for each fighter. With no fighters, a lane of touches for each actor that has any. @param {Recording} recording */
+/** A lane for each fighter. Without combat, the lanes show touches. @param {Recording} recording */
 export function lanesOfFight(recording) {
-  const { fighters } = castOf(recording);
+  const { fighters, hasCombat } = castOf(recording);
   /** @type {Map<Place | null, Swing[]>} */
   const swingsOf = new Map();
   /** @type {Map<Place, Item[]>} */
@@ -101,20 +101,22 @@ export function lanesOfFight(recording) {
       if (mark.outcome?.hit) append(blowsTo, mark.outcome.target, { ...mark, style: "struck" });
   }
 
-  const actors = [...recording.content.actors.keys()].filter((it) =>
-    fighters.size > 0 ? fighters.has(it) : blowsTo.has(it) || recording.touchesOf(it).length > 0,
+  const actors = [...recording.content.actors.keys()].filter(
+    (it) => fighters.has(it) || (!hasCombat && recording.touchesOf(it).length > 0),
   );
   const lanes = actors.map((actor) => {
     const bars = recording
       .barsOf(actor)
       .map((bar) => barOf(bar, BAR_STYLES[bar.kind], plain(bar.name ?? BAR_STYLES[bar.kind].label)));
-    const [first = [], ...rest] = [
+    const [swings = [], ...moreSwings] = swingRows(recording, swingsOf.get(actor) ?? []);
+    const rows = [
       ...rowsOf(bars.filter((bar) => bar.style === BAR_STYLES.move)),
-      ...swingRows(recording, swingsOf.get(actor) ?? []),
+      [...swings, ...(blowsTo.get(actor) ?? [])],
+      ...moreSwings,
       ...rowsOf(bars.filter((bar) => bar.style !== BAR_STYLES.move)),
-      ...(fighters.size > 0 ? [] : touchRows(recording, actor)),
+      ...(hasCombat ? [] : touchRows(recording, actor)),
     ];
-    return { name: recording.actorName(actor), actor, rows: [[...first, ...(blowsTo.get(actor) ?? [])], ...rest] };
+    return { name: recording.actorName(actor), actor, rows: rows.filter((row) => row.length > 0) };
   });
   const queries = swingRows(recording, swingsOf.get(null) ?? []);
   return stack(queries.length > 0 ? [{ name: "Queries", actor: null, rows: queries }, ...lanes] : lanes);

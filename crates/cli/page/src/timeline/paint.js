@@ -84,7 +84,9 @@ export function paintTimeline(pen, axis, lanes, scrolled, { recording, chapter, 
   ticks.forEach(({ step, x }, i) => {
     pen.fillStyle = INK.faint;
     pen.fillRect(Math.round(x), 8, 1, RULER_HEIGHT - 8);
-    drawText(pen, String(step), x + 5, RULER_HEIGHT / 2 + 2, (ticks[i + 1]?.x ?? axis.width) - x - 8, INK.faint);
+    const room = (ticks[i + 1]?.x ?? axis.width) - x - 6;
+    if (pen.measureText(String(step)).width <= room)
+      drawText(pen, String(step), x + 5, RULER_HEIGHT / 2 + 2, room, INK.faint);
   });
   pen.fillStyle = INK.line;
   pen.fillRect(0, RULER_HEIGHT - 1, axis.width, 1);

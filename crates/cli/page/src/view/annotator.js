@@ -64,7 +64,7 @@ export class Annotator {
     const x = clamp(pixel.x + aside + ((Math.sign(aside) - 1) * width) / 2, 0, camera.width - width);
     const isFree = (/** @type {number} */ y) =>
       this.#taken.every((it) => x > it.x + it.width || it.x > x + width || Math.abs(y - it.y) > LABEL.height);
-    const lowest = Math.max(pixel.y - LABEL.height - 6 - Math.abs(aside) / 2, 0);
+    const lowest = clamp(aside === 0 ? pixel.y - LABEL.height - 6 : pixel.y + 8, 0, camera.height - LABEL.height);
     const y = [0, 1, 2].map((row) => lowest - row * (LABEL.height + 2)).find(isFree);
     if (y === undefined) return;
     this.#taken.push({ x, y, width });

@@ -1,5 +1,5 @@
-/** @import { Bounds } from "#page/math/bounds.js" */
 /** @import { Vec3 } from "#page/math/vector.js" */
+import { Bounds } from "#page/math/bounds.js";
 import { add, clamp, cross, dot, normalize, scale, subtract } from "#page/math/vector.js";
 
 /** The tangent of half the vertical field of view. */
@@ -7,6 +7,13 @@ const SPREAD = 0.3;
 
 /** The near plane, as a share of the distance to the target. */
 const NEAR = 0.02;
+
+/** From a target to an eye that is turned so. @type {(yaw: number, pitch: number) => Vec3} */
+export const directionOf = (yaw, pitch) => [
+  Math.sin(yaw) * Math.cos(pitch),
+  Math.sin(pitch),
+  Math.cos(yaw) * Math.cos(pitch),
+];
 
 /** It orbits a target. For a flat world it looks along Z, with no perspective. */
 export class Camera {
@@ -46,7 +53,7 @@ export class Camera {
     this.yaw = yaw;
     this.pitch = clamp(pitch, -1.55, 1.55);
     this.right = [Math.cos(yaw), 0, -Math.sin(yaw)];
-    this.back = [Math.sin(yaw) * Math.cos(this.pitch), Math.sin(this.pitch), Math.cos(yaw) * Math.cos(this.pitch)];
+    this.back = directionOf(yaw, this.pitch);
     this.up = cross(this.back, this.right);
   }
 
@@ -69,16 +76,19 @@ export class Camera {
     this.distance = clamp(this.distance / factor, 1e-4, 1e8);
   }
 
-  /** Comes as near as it can with all of a box in view. @param {Bounds} bounds */
-  frame(bounds) {
-    if (bounds.isEmpty) return;
-    this.target = bounds.centre;
-    const needed = bounds.corners.map((corner) => {
-      const [x, y, z] = this.#fromTarget(corner);
+  /** Comes as near as it can with all these points in view. @param {Vec3[]} points */
+  frame(points) {
+    if (points.length === 0) return;
+    const seen = new Bounds();
+    for (const point of points) seen.add(this.#fromTarget(point));
+    const [x, y, z] = seen.centre;
+    this.target = [scale(this.right, x), scale(this.up, y), scale(this.back, z)].reduce(add, this.target);
+    const needed = points.map((point) => {
+      const [x, y, z] = this.#fromTarget(point);
       const across = Math.max((Math.abs(x) * this.height) / this.width, Math.abs(y)) / SPREAD;
-      return this.isFlat ? 1.6 * across : 1.15 * across + z;
+      return this.isFlat ? 1.5 * across : 1.22 * across + z;
     });
-    this.distance = Math.max(...needed) || this.distance;
+    this.distance = needed.reduce((most, it) => Math.max(most, it)) || this.distance;
   }
 
   /** @param {Vec3} point @returns {Vec3} */

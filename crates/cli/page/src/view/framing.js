@@ -8,11 +8,13 @@
 /** @import { Scene } from "#page/view/scene.js" */
 /** @import { Subject } from "#page/view/subject.js" */
 import { Bounds } from "#page/math/bounds.js";
-import { distance, dot, nearestOnSegment, subtract } from "#page/math/vector.js";
+import { distance, nearestOnSegment } from "#page/math/vector.js";
 import { castOf } from "#page/recording/cast.js";
+import { isTouching } from "#page/recording/masks.js";
 import { Moment } from "#page/recording/moment.js";
 import { boundsOf } from "#page/recording/pieces.js";
 import { HAIR } from "#page/recording/recording.js";
+import { bestAngles } from "#page/view/angle.js";
 
 const SAMPLES = 12;
 
@@ -32,42 +34,52 @@ export function boundsOfFight(recording, { from, until }) {
   return fight.isEmpty ? scenery : fight;
 }
 
-/** An actor's bounds, but for its scenery. @param {Moment | undefined} moment @param {Place | null | undefined} actor */
-export function boundsOfActor(moment, actor) {
-  if (!moment || typeof actor !== "number") return new Bounds();
+/** @param {Moment | undefined} moment @param {Place | null | undefined} actor */
+function bodyOf(moment, actor) {
+  if (!moment || typeof actor !== "number") return [];
   const { roles } = castOf(moment.recording);
-  return boundsOf(
-    moment.recording.volumesOf(actor).flatMap((volume) => (roles[volume] === "scenery" ? [] : moment.pieces(volume))),
-  );
+  return moment.recording
+    .volumesOf(actor)
+    .flatMap((volume) => (roles[volume] === "scenery" ? [] : moment.pieces(volume)));
 }
 
-/** Looks across the line of an attack, from a little behind it, and on the side that a point is on. @param {Camera} camera @param {Vec3} from @param {Vec3} to @param {Vec3} point @param {number} angle */
-function lookAcross(camera, from, to, point, angle) {
-  const back = subtract(from, to);
-  const side = dot(subtract(point, to), [back[2], 0, -back[0]]) < 0 ? -1 : 1;
-  camera.turnTo(Math.atan2(back[0], back[2]) + side * angle, 0.42);
-}
+/** Points around an actor's body. @param {Moment | undefined} moment @param {Place | null | undefined} actor */
+const outlineOf = (moment, actor) => bodyOf(moment, actor).flatMap((piece) => boundsOf([piece]).corners);
+
+/** An actor's bounds, but for its scenery. @param {Moment | undefined} moment @param {Place | null | undefined} actor */
+export const boundsOfActor = (moment, actor) => boundsOf(bodyOf(moment, actor));
 
 /** @param {Camera} camera @param {Scene} scene @param {Subject} subject */
-function frameSwing(camera, { now, then }, { swing, outcome, sweep, target }) {
+function frameSwing(camera, { now, then }, subject) {
+  const { swing, outcome, sweep, target } = subject;
   const attacker = boundsOfActor(now, swing.actor);
   const victim = boundsOfActor(then ?? now, target);
-  const bounds = boundsOfActor(now, target).merge(victim);
-  for (const point of outcome && outcome.target === target ? outcome.points : []) bounds.add(point);
-  if (swing.shot && !victim.isEmpty) bounds.add(nearestOnSegment(swing.shot.start, swing.shot.end, victim.centre));
+  const points = [
+    ...outlineOf(now, target),
+    ...outlineOf(then, target),
+    ...(outcome?.target === target ? (outcome?.points ?? []) : []),
+  ];
+  if (swing.shot && !victim.isEmpty) points.push(nearestOnSegment(swing.shot.start, swing.shot.end, victim.centre));
 
   // Of a long shot or flight, only the end matters.
-  const { centre } = bounds;
-  const reach = victim.isEmpty ? Infinity : 1.6 * bounds.diagonal;
-  const isNear = (/** @type {Vec3} */ point) => reach === Infinity || distance(point, centre) < reach;
-  for (const part of [attacker, ...sweep.ghosts.map((it) => boundsOf([it]))])
-    if (!part.isEmpty && isNear(part.centre)) bounds.merge(part);
-  for (const point of sweep.trails.flat().filter(isNear)) bounds.add(point);
+  const isNear = (/** @type {Vec3} */ point) => victim.isEmpty || distance(point, victim.centre) < 2 * victim.diagonal;
+  const path = [...sweep.trails.flat(), ...sweep.ghosts.flatMap((it) => boundsOf([it]).corners)].filter(isNear);
+  const wielder = !attacker.isEmpty && isNear(attacker.centre) ? outlineOf(now, swing.actor) : [];
 
   const source = swing.shot?.start ?? (attacker.isEmpty ? sweep.trails.at(0)?.at(0) : attacker.centre);
-  if (source && !victim.isEmpty)
-    lookAcross(camera, source, victim.centre, outcome?.points.at(0) ?? source, swing.shot ? 0.5 : 1.15);
-  camera.frame(bounds);
+  if (source && !victim.isEmpty) camera.turnTo(...bestAngles(subject, source, victim.centre));
+  camera.frame([...points, ...path, ...wielder]);
+}
+
+/** An actor and what it touches, unless that is far larger. Without combat, large zones are what matters. @param {Moment} now @param {Place} actor */
+function boundsWithTouches(now, actor) {
+  const bounds = boundsOf(now.piecesOfActor(actor));
+  const largest = (castOf(now.recording).hasCombat ? 5 : 500) * bounds.diagonal;
+  for (const touch of now.recording.touchesOf(actor).filter((it) => isTouching(it, now.instant))) {
+    for (const side of touch.sides.map((it) => boundsOf(now.pieces(it.volume))))
+      if (side.diagonal < largest) bounds.merge(side);
+  }
+  return bounds;
 }
 
 /** The first few actors that differ, as both recordings have them. @param {Store} store @param {Scene} scene */
@@ -87,8 +99,8 @@ export function frameSelection(camera, store, scene, subject) {
   const { selection, recording, range } = store;
   if (subject) return frameSwing(camera, scene, subject);
   let bounds = new Bounds();
-  if (selection.kind === "actor") bounds = boundsOf(scene.now.piecesOfActor(selection.actor));
+  if (selection.kind === "actor") bounds = boundsWithTouches(scene.now, selection.actor);
   if (selection.kind === "difference") bounds = boundsOfDifference(store, scene);
-  camera.frame(bounds.isEmpty ? boundsOfFight(recording, range) : bounds);
+  camera.frame((bounds.isEmpty ? boundsOfFight(recording, range) : bounds).corners);
   if (!bounds.isEmpty) camera.zoom(0.75);
 }

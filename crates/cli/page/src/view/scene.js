@@ -85,7 +85,7 @@ export function sceneOf(store, subject) {
   const chosen = new PartSet(chosenParts(store));
   const striking = new PartSet(swings.filter((swing) => holds(swing, instant)).flatMap((swing) => swing.strikers));
   // In a fight, the swings tell what matters. Without one, the touches do.
-  const showsTouches = swings.every((swing) => swing.shot);
+  const showsTouches = !castOf(recording).hasCombat;
   const touching = new PartSet(
     showsTouches ? touches.filter((it) => isTouching(it, instant)).flatMap((it) => it.sides) : [],
   );

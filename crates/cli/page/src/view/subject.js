@@ -40,7 +40,7 @@ export function subjectOf(recording, selection) {
     swing.actor,
     target,
     ...swing.strikers.map((it) => recording.actorOf(it.volume)),
-    ...outcomesOf(swing)
+    ...outcomesOf(recording, swing)
       .filter((it) => it.hit)
       .map((it) => it.target),
   ];
