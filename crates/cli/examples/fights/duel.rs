@@ -88,6 +88,9 @@ impl Duel<'_> {
     fn second_place(&self, home: Vec3, step: u32) -> Pose3 {
         let ramp = |from: u32| ((step % ROUND).saturating_sub(from) as f32 / 20.0).min(1.0);
         let nudge = if self.nudge_in.is_some_and(|first| step >= first) { 0.001 } else { 0.0 };
-        Pose3::from_parts(home + Vec3::new(nudge, 0.0, 1.3 + 0.45 * (ramp(208) - ramp(279))), Quat::from_rotation_y(PI))
+        Pose3::from_parts(
+            home + Vec3::new(nudge, 0.0, 1.3 + 0.443 * (ramp(208) - ramp(279))),
+            Quat::from_rotation_y(PI),
+        )
     }
 }

@@ -7,6 +7,8 @@ use hitmask::{Query, Recorder, Verdict};
 use crate::Result;
 use crate::swordsman::{BODY, Soldier, WALL};
 
+groups! { CONTROLLER = 3 }
+
 const LAG: u32 = 12;
 const EYE: Vec3 = Vec3::new(0.0, 1.68, -9.0);
 
@@ -24,9 +26,10 @@ pub fn record() -> Result<Recording> {
     names.actor(world.spawn_with(Actor::fixed(), hall)?.0, "Hall");
     let figure = Volume::tree(model.tree(), BODY);
     let sniper = world.spawn(Actor::kinematic().at(EYE.with_y(0.0)).volume(figure.clone()))?;
+    let controller = Volume::capsule(0.55, 0.4, CONTROLLER).at(Vec3::Y * 0.95);
     let feet = |step: u32| Vec3::X * (step as f32 * 0.07 - 4.0);
-    let (runner, [body]) =
-        world.spawn_with(Actor::kinematic().at(feet(0)).at(Quat::from_rotation_y(1.57)), [figure])?;
+    let (runner, [body, _]) =
+        world.spawn_with(Actor::kinematic().at(feet(0)).at(Quat::from_rotation_y(1.57)), [figure, controller])?;
     world.play(body, model.clip("Walk").ok_or("no such clip")?)?;
     combat.add_victim(&world, runner, HitState::new().with_health(100.0)?.with_stun(0.3)?)?;
     combat.set_lag(&world, sniper, LAG)?;

@@ -27,6 +27,8 @@ export const LOOKS = {
   chosen: { label: "Selected", colour: "#f0e442", pattern: "crosses", alpha: 1 },
   striking: { label: "Striking", colour: "#f58a1f", pattern: "stripes", alpha: 1 },
   bystander: { label: "", colour: "#6f93b3", pattern: "none", alpha: 0.2 },
+  shell: { label: "Outer volume", colour: "#a8dcff", pattern: "none", alpha: 0.1, isDashed: true },
+  blast: { label: "Blast", colour: "#f58a1f", pattern: "stripes", alpha: 0.3 },
   pushBox: { label: "Push box", colour: "#2fc79b", pattern: "none", alpha: 0.06, isDashed: true },
   off: { label: "Switched off", colour: "#97a3b4", pattern: "crosses", alpha: 0.12, isDashed: true },
   path: { label: "Swept path", colour: "#ffb84d", pattern: "none", alpha: 0.26 },

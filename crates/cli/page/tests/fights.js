@@ -25,9 +25,11 @@ export const load = async (name) => new Recording(name, await readContent(readFi
 
 let pages = 0;
 
-/** Runs the tool with the name of a new page after these arguments, and gives the page's address. @param {string[]} command */
-export function writePage(...command) {
+/** Runs the tool with the name of a new page after these arguments. @param {string[]} command */
+export function runTool(...command) {
   const page = join(setting("FIGHTS"), `page-${process.pid}-${pages++}.html`);
-  execFileSync(setting("HITMASK"), [...command, page]);
-  return pathToFileURL(page).href;
+  return { printed: execFileSync(setting("HITMASK"), [...command, page], { encoding: "utf8" }), page };
 }
+
+/** The same, for the page's address. @param {string[]} command */
+export const writePage = (...command) => pathToFileURL(runTool(...command).page).href;

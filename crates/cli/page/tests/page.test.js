@@ -118,10 +118,10 @@ test("names with markup or controls stay text, and a long one breaks no layout",
     assert.equal(overflowing, 0);
   }));
 
-test("a rewound shot shows its target then and now, under a roof", () =>
+test("a rewound shot shows its target then and now, under a roof and inside its capsule", () =>
   withPage(browser, viewOf("shots"), async (page) => {
     assert.match(await textOf(page, "#details"), /It hit Runner \(Head\).*Rewound\s+12 steps/s);
-    assert.match(await textOf(page, "#view-legend"), /Body\s+Then\s+Struck part/);
+    assert.match(await textOf(page, "#view-legend"), /Body\s+Then\s+Struck part\s+Outer volume/);
     assert.ok((await shadedPixels(page)).opaque > 5000);
   }));
 

@@ -19,7 +19,7 @@ const SECONDS_ROUNDING = 1e-10;
 const same = (a, b) => a.length === b.length && a.every((value, i) => value === b[i]);
 
 /** @type {(what: string, a: string, b: string) => string[]} */
-const contrast = (what, a, b) => (a === b ? [] : [`${what} is ${a} in A and ${b} in B`]);
+const contrast = (what, a, b) => (a === b ? [] : [`${what} is ${plain(a, 100)} in A and ${plain(b, 100)} in B`]);
 
 /** Nine digits tell any two 32-bit floats apart. @type {(what: string, a: number | undefined, b: number | undefined) => string[]} */
 function contrastNumbers(what, a, b) {
@@ -64,15 +64,15 @@ function animationDifferences(a, b) {
 function settingDifferences(a, b) {
   /** @type {(what: string, of: (side: Side) => string) => string[]} */
   const setting = (what, of) => contrast(what, of(a), of(b));
-  const [groupsA, groupsB] = [a, b].map((it) => a.moment.recording.groupNames(it.state.groups));
+  const groupsOf = (/** @type {Side} */ side) => a.moment.recording.groupNames(side.state.groups);
   return [
-    ...(same(a.state.groups, b.state.groups) ? [] : [`the groups are ${groupsA} in A and ${groupsB} in B`]),
+    ...(same(a.state.groups, b.state.groups) ? [] : [`the groups are ${groupsOf(a)} in A and ${groupsOf(b)} in B`]),
     ...setting("it", ({ state }) => (state.isEnabled ? "enabled" : "disabled")),
     ...setting("it", ({ state }) => (state.isSolid ? "solid" : "not solid")),
     ...setting("the list of nodes that are off", ({ state }) => `[${state.off.join(", ")}]`),
-    ...setting("the owner", ({ state, moment }) => plain(moment.content.actors[state.owner].id)),
+    ...setting("the owner", ({ state, moment }) => moment.content.actors[state.owner].id),
     ...setting("it", ({ state: { hangsFrom: on }, moment }) =>
-      on ? `on node ${on.node} of ${plain(moment.content.volumes[on.volume].id)}` : "on no node",
+      on ? `on node ${on.node} of ${moment.content.volumes[on.volume].id}` : "on no node",
     ),
   ];
 }

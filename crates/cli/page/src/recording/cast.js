@@ -4,12 +4,21 @@
 /** @import { Recording } from "#page/recording/recording.js" */
 import { cached } from "#page/collections.js";
 import { Moment } from "#page/recording/moment.js";
-import { boundsOf } from "#page/recording/pieces.js";
+import { boundsOf, distanceToPieces } from "#page/recording/pieces.js";
 
-/** @typedef {"body" | "weapon" | "hitBox" | "pushBox" | "scenery"} Role */
+/**
+ * A shell is around its own actor's body, as a controller's capsule is. A blast is a weapon that can engulf a figure.
+ * @typedef {"body" | "weapon" | "hitBox" | "pushBox" | "scenery" | "shell" | "blast"} Role
+ */
 
 /** A thing that is so many times as large as most is a zone or a platform, even if it moves. */
 const HUGE = 5;
+
+/** Only so many of an actor's volumes are looked for inside each other, since a level can have thousands. */
+const MOST_SIBLINGS = 16;
+
+/** Infinite if there are none. @param {number[]} sizes */
+const median = (sizes) => sizes.toSorted((a, b) => a - b)[sizes.length >> 1] || Infinity;
 
 /** @param {Channels} channels */
 const changes = ({ position, rotation }) =>
@@ -41,15 +50,34 @@ export const castOf = cached((/** @type {Recording} */ recording) => {
     swings.flatMap((swing) => swing.strikers.filter((it) => it.node === null).map((it) => it.volume)),
   );
   const firstPieces = volumes.map(({ states }, place) => new Moment(recording, states[0]?.until ?? 0).pieces(place));
-  const sizes = firstPieces.map((pieces) => boundsOf(pieces).diagonal);
-  const moving = sizes.filter((_, place) => moves(volumes[place])).sort((a, b) => a - b);
-  const usualSize = moving[moving.length >> 1] || Infinity;
+  const bounds = firstPieces.map(boundsOf);
+  const sizes = bounds.map((it) => it.diagonal);
+  const usualSize = median(sizes.filter((_, place) => moves(volumes[place])));
+  const figureSize = median(sizes.filter((_, place) => fighters.has(volumes[place].actor)));
+
+  /** @param {Place} place */
+  const isShell = (place) =>
+    recording
+      .volumesOf(volumes[place].actor)
+      .slice(0, MOST_SIBLINGS)
+      .some((inner) => {
+        const least = recording.treeOf(volumes[inner].states[0]) ? 0.7 * sizes[inner] : 2 * sizes[inner];
+        return (
+          sizes[inner] > 0 && sizes[place] > least && distanceToPieces(firstPieces[place], bounds[inner].centre) === 0
+        );
+      });
+  /** @param {Place} place */
+  const isBlast = (place) =>
+    firstPieces[place].some(
+      ({ shape }) => shape.kind === "rounded" && Math.min(...shape.halfSides) + shape.radius > 0.2 * figureSize,
+    );
 
   const roles = volumes.map((volume, place) => {
     const tree = recording.treeOf(volume.states[0]);
     if (tree?.boxKind) return tree.boxKind === "hit" ? "hitBox" : tree.boxKind === "push" ? "pushBox" : "body";
-    if (weapons.has(place) && !(tree && fighters.has(volume.actor))) return "weapon";
+    if (weapons.has(place) && !(tree && fighters.has(volume.actor))) return isBlast(place) ? "blast" : "weapon";
     if (firstPieces[place].some((piece) => piece.shape.kind === "halfSpace")) return "scenery";
+    if (!tree && (fighters.has(volume.actor) || moves(volume)) && isShell(place)) return "shell";
     if (fighters.has(volume.actor)) return "body";
     if (volume.states[0]?.hangsFrom) return "weapon";
     if (sizes[place] > HUGE * usualSize) return "scenery";

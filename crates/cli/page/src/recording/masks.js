@@ -2,7 +2,6 @@
 
 /** @import { Instant, Place, Touch } from "#page/recording/format.js" */
 /** @import { Recording } from "#page/recording/recording.js" */
-import { append } from "#page/collections.js";
 import { endOfStep } from "#page/recording/recording.js";
 
 /** @param {Touch} touch */
@@ -23,22 +22,26 @@ export function touchesInStep(recording, actor, instant) {
 }
 
 /**
- * Each bit that is set in this step: whether it is at this instant, and whether the step sets or clears it.
+ * Each bit that is set in this step, as a poller has it: whether some actor touches with it at this instant, and
+ * whether some actor begins or ceases to in the step. Crossing from one volume of an actor to another is neither.
  * @param {Recording} recording @param {Place} actor @param {Instant} instant
  */
 export function maskAt(recording, actor, instant) {
   const end = endOfStep(instant);
-  /** @type {Map<number, { from: Instant, until: Instant }[]>} */
-  const spansOfBits = new Map();
-  for (const touch of touchesInStep(recording, actor, instant)) {
-    for (const bit of sidesFrom(recording, touch, actor)[1].groups) append(spansOfBits, bit, spanOf(touch));
-  }
-  const bits = [...spansOfBits].map(([bit, spans]) => ({
-    bit,
-    touching: spans.some((it) => isTouching(it, instant)),
-    // A bit has no edge where another touch keeps it set.
-    entered: spans.some(({ from }) => from > end - 1 && !spans.some((it) => it.from < from && from <= it.until)),
-    exited: spans.some(({ until }) => until <= end && !spans.some((it) => it.from <= until && until < it.until)),
-  }));
-  return bits.sort((a, b) => a.bit - b.bit);
+  const others = touchesInStep(recording, actor, instant).flatMap((touch) => {
+    const { volume, groups } = sidesFrom(recording, touch, actor)[1];
+    return groups.map((bit) => ({ bit, actor: recording.actorOf(volume), ...spanOf(touch) }));
+  });
+  const bits = [...new Set(others.map((it) => it.bit))].sort((a, b) => a - b);
+  return bits.map((bit) => {
+    const spans = others.filter((it) => it.bit === bit);
+    const touchedBefore = new Set(spans.filter((it) => it.from <= end - 1).map((it) => it.actor));
+    const touchesAfter = new Set(spans.filter((it) => it.until > end).map((it) => it.actor));
+    return {
+      bit,
+      touching: spans.some((it) => isTouching(it, instant)),
+      entered: spans.some((it) => !touchedBefore.has(it.actor)),
+      exited: spans.some((it) => !touchesAfter.has(it.actor)),
+    };
+  });
 }

@@ -40,14 +40,12 @@ function rayToPiece({ shape, pose, stretch }, { origin, direction }, slack) {
   return Infinity;
 }
 
-/** The nearest piece, or in a flat view the smallest. Scenery and push boxes yield to all else. @param {Scene} scene @param {Camera} camera @param {number} x @param {number} y */
+/** The nearest piece, or in a flat view the smallest. What is seen through yields to what is not. @param {Scene} scene @param {Camera} camera @param {number} x @param {number} y */
 export function pick({ pieces }, camera, x, y) {
   const ray = camera.ray(x, y);
-  const { scenery, pushBox, off, path, ghost, other } = LOOKS;
-  const looks = [...pieces.keys()].filter(
-    (look) => ![scenery, pushBox, off, path, ghost, other].some((it) => it === look),
-  );
-  for (const rank of [looks, [pushBox, off], [scenery]]) {
+  const { scenery, pushBox, shell, blast, off, bystander } = LOOKS;
+  const opaque = [...pieces.keys()].filter((look) => look.alpha === 1);
+  for (const rank of [opaque, [bystander], [pushBox, shell, blast, off], [scenery]]) {
     /** @type {{ piece?: Piece, score: number }} */
     let best = { score: Infinity };
     for (const piece of rank.flatMap((look) => pieces.get(look) ?? [])) {

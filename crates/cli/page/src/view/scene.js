@@ -29,6 +29,8 @@ const LOOK_OF_ROLE = {
   hitBox: LOOKS.striking,
   pushBox: LOOKS.pushBox,
   scenery: LOOKS.scenery,
+  shell: LOOKS.shell,
+  blast: LOOKS.shell,
 };
 
 /** Some volumes, or single nodes of them. */
@@ -94,9 +96,12 @@ export function sceneOf(store, subject) {
   const pieces = new Map(Object.values(LOOKS).map((look) => [look, []]));
   castOf(recording).roles.forEach((role, volume) => {
     const { actor } = volumes[volume];
+    // What is drawn as glass stays so, even when it is selected, or it would hide what is in it.
+    const isHollow = LOOK_OF_ROLE[role].alpha < 1;
     const isRewound = then && actor === subject?.target && role !== "scenery";
     if (isRewound)
-      for (const piece of then.pieces(volume)) append(pieces, chosen.has(piece) ? LOOKS.chosen : LOOKS.past, piece);
+      for (const piece of then.pieces(volume))
+        append(pieces, isHollow ? LOOK_OF_ROLE[role] : chosen.has(piece) ? LOOKS.chosen : LOOKS.past, piece);
     const state = now.state(volume);
     if (!state) return;
     const isBystander =
@@ -104,7 +109,8 @@ export function sceneOf(store, subject) {
 
     const lookOf = (/** @type {Piece} */ piece) => {
       if (!state.isEnabled || (piece.node !== null && state.off.includes(piece.node))) return LOOKS.off;
-      if (role === "scenery" || role === "pushBox") return LOOK_OF_ROLE[role];
+      if (role === "blast" && striking.has(piece)) return LOOKS.blast;
+      if (isHollow) return LOOK_OF_ROLE[role];
       if (isBystander) return LOOKS.bystander;
       if (striking.has(piece)) return LOOKS.striking;
       if (chosen.has(piece) && !isRewound) return LOOKS.chosen;
