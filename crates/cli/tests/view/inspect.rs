@@ -44,7 +44,7 @@ fn the_page_has_the_models_warnings() {
     let folder = with_model("propagation.gltf");
     folder.write("propagation.bin", with_model("propagation.bin").read("propagation.bin"));
     folder.run(&["inspect", "propagation.gltf", "--html", "out.html"]);
-    assert!(folder.embedded()["notes"].to_string().contains("acts as N"));
+    assert!(folder.embedded()["notes"].to_string().contains("its bound is never tested"));
 }
 
 #[test]
