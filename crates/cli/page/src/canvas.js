@@ -46,7 +46,13 @@ const patternOf = cached((/** @type {Style} */ style) => {
   return tile.createPattern(tile.canvas, "repeat") ?? style.colour;
 });
 
-/** Fills a path with a style's colour, thinly, and with its pattern. @param {Pen} pen @param {Path2D} path @param {Style} style @param {number} alpha */
+/**
+ * Fills a path with a style's colour, thinly, and with its pattern.
+ * @param {Pen} pen
+ * @param {Path2D} path
+ * @param {Style} style
+ * @param {number} alpha
+ */
 export function fillWith(pen, path, style, alpha) {
   pen.globalAlpha = alpha;
   pen.fillStyle = style.colour;
@@ -59,7 +65,14 @@ export function fillWith(pen, path, style, alpha) {
   pen.globalAlpha = 1;
 }
 
-/** @param {Pen} pen @param {Style & { isDashed?: boolean }} style @param {number} x @param {number} y @param {number} width @param {number} height */
+/**
+ * @param {Pen} pen
+ * @param {Style & { isDashed?: boolean }} style
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ */
 export function drawBar(pen, style, x, y, width, height) {
   const path = new Path2D();
   path.roundRect(x + 0.5, y + 0.5, Math.max(width - 1, 1), height - 1, 2);
@@ -81,7 +94,13 @@ const MARKS = {
 
 /** @typedef {keyof typeof MARKS} Mark */
 
-/** A miss is hollow, and the other marks are filled. @param {Pen} pen @param {Mark} mark @param {number} x @param {number} y */
+/**
+ * A miss is hollow, and the other marks are filled.
+ * @param {Pen} pen
+ * @param {Mark} mark
+ * @param {number} x
+ * @param {number} y
+ */
 export function drawMark(pen, mark, x, y, colour = INK.text) {
   const path = new Path2D(MARKS[mark]);
   pen.save();
@@ -97,7 +116,14 @@ export function drawMark(pen, mark, x, y, colour = INK.text) {
   pen.restore();
 }
 
-/** Writes text with a dark edge, and with an ellipsis if it is too wide. @param {Pen} pen @param {string} whole @param {number} x @param {number} y @param {number} width */
+/**
+ * Writes text with a dark edge, and with an ellipsis if it is too wide.
+ * @param {Pen} pen
+ * @param {string} whole
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ */
 export function drawText(pen, whole, x, y, width, colour = INK.text) {
   const letters = [...whole];
   let text = whole;

@@ -36,7 +36,13 @@ const BUTTONS = {
   "open-help": "?",
 };
 
-/** @param {Store} store @param {Camera} camera @param {Timeline} timeline @param {Browser} browser @returns {Commands[]} */
+/**
+ * @param {Store} store
+ * @param {Camera} camera
+ * @param {Timeline} timeline
+ * @param {Browser} browser
+ * @returns {Commands[]}
+ */
 function commandsOf(store, camera, timeline, browser) {
   const isModel = store.chapters.length > 0;
   const scrub = (/** @type {number} */ by) => () => store.seek(Math.round(20 * store.instant + by) / 20);
@@ -101,7 +107,10 @@ function commandsOf(store, camera, timeline, browser) {
   ];
 }
 
-/** Whether a key already means something to the element that has the focus, or to the browser. @param {KeyboardEvent} event */
+/**
+ * Whether a key already means something to the element that has the focus, or to the browser.
+ * @param {KeyboardEvent} event
+ */
 function isTaken(event) {
   const { target, key } = event;
   // Some keyboards type brackets with Control and Alt together.

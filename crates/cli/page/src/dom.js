@@ -22,7 +22,11 @@ export function element(tag, className, ...children) {
   return made;
 }
 
-/** Leaves the same text alone, which keeps the reader's selection in it. @param {HTMLElement} target @param {string} text */
+/**
+ * Leaves the same text alone, which keeps the reader's selection in it.
+ * @param {HTMLElement} target
+ * @param {string} text
+ */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
@@ -33,7 +37,12 @@ export const facts = (rows) =>
 
 const MOST_LINES = 40;
 
-/** A heading over the first so many lines. @param {string} title @param {string[]} lines @param {string} ifNone */
+/**
+ * A heading over the first so many lines.
+ * @param {string} title
+ * @param {string[]} lines
+ * @param {string} ifNone
+ */
 export function section(title, lines, ifNone) {
   const shown =
     lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), `and ${lines.length - MOST_LINES} more`] : lines;

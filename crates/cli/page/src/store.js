@@ -77,7 +77,10 @@ export class Store extends EventTarget {
     this.update({ instant, isPlaying: false });
   }
 
-  /** Goes to the next end of a step, or the one before. In a chapter it goes to the start of a frame. @param {1 | -1} way */
+  /**
+   * Goes to the next end of a step, or the one before. In a chapter it goes to the start of a frame.
+   * @param {1 | -1} way
+   */
   step(way) {
     if (this.chapter) this.seek(Math.min(endOfStep(this.instant) + way, this.chapter.until) - 1 + HAIR);
     else this.seek(way > 0 ? Math.floor(this.instant) + 1 : Math.ceil(this.instant) - 1);
@@ -96,7 +99,10 @@ export class Store extends EventTarget {
     });
   }
 
-  /** Plays on for so many of the reader's seconds. A chapter loops. @param {number} seconds */
+  /**
+   * Plays on for so many of the reader's seconds. A chapter loops.
+   * @param {number} seconds
+   */
   advance(seconds) {
     const { from, until } = this.range;
     let { instant } = this;
@@ -111,7 +117,11 @@ export class Store extends EventTarget {
     else this.update({ instant, isPlaying: instant < until });
   }
 
-  /** Goes to one of a swing's hits or misses. @param {Swing} swing @param {Outcome | undefined} outcome */
+  /**
+   * Goes to one of a swing's hits or misses.
+   * @param {Swing} swing
+   * @param {Outcome | undefined} outcome
+   */
   selectSwing(swing, outcome = outcomesOf(this.recording, swing).at(0)) {
     const instant = outcome?.at ?? withinSwing(swing, (swing.from + swing.until) / 2);
     this.update({ selection: { kind: "swing", swing, outcome }, instant, isPlaying: false });

@@ -5,7 +5,10 @@
 
 /** @typedef {"none" | "stripes" | "dots" | "bars" | "crosses"} Pattern */
 /** @typedef {{ label: string, colour: string, pattern: Pattern }} Style */
-/** @typedef {Style & { alpha: number, isDashed?: boolean }} Look A style in the view. With an alpha of 1 it hides what is behind it. */
+/**
+ * A style in the view. With an alpha of 1 it hides what is behind it.
+ * @typedef {Style & { alpha: number, isDashed?: boolean }} Look
+ */
 
 export const INK = {
   text: "#e8ecf2",
@@ -17,7 +20,10 @@ export const INK = {
 };
 export const FONT = "12px system-ui, sans-serif";
 
-/** The view draws them in this order. One with no label is left out of the legend. @satisfies {Record<string, Look>} */
+/**
+ * The view draws them in this order. One with no label is left out of the legend.
+ * @satisfies {Record<string, Look>}
+ */
 export const LOOKS = {
   scenery: { label: "Level or zone", colour: "#8793a6", pattern: "none", alpha: 0.2 },
   body: { label: "Body", colour: "#4a9fd8", pattern: "none", alpha: 1 },

@@ -3,7 +3,10 @@
 /** Controls, line breaks, and the marks that set the direction of text. */
 const STEERING = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 
-/** Text from a game, on one line and of a bounded length. Controls become escapes. @param {string} text */
+/**
+ * Text from a game, on one line and of a bounded length. Controls become escapes.
+ * @param {string} text
+ */
 export function plain(text, longest = 60) {
   const letters = [
     ...text.slice(0, 2 * longest + 2).replace(STEERING, (it) => `\\u{${it.charCodeAt(0).toString(16)}}`),

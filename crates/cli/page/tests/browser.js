@@ -55,7 +55,10 @@ export async function press(page, ...keys) {
 /** The running page's parts. @param {Page} page */
 export const appOf = (page) => page.evaluateHandle(async () => (await import("#page/main.js")).app);
 
-/** How many of the 3D view's pixels are opaque, and a sum that changes with any of them. @param {Page} page */
+/**
+ * How many of the 3D view's pixels are opaque, and a sum that changes with any of them.
+ * @param {Page} page
+ */
 export async function shadedPixels(page) {
   return (await appOf(page)).evaluate(({ draw }) => {
     draw();
@@ -78,7 +81,11 @@ export async function shadedPixels(page) {
   });
 }
 
-/** Clicks the first mark of a kind on the timeline. @param {Page} page @param {"hit" | "miss"} mark */
+/**
+ * Clicks the first mark of a kind on the timeline.
+ * @param {Page} page
+ * @param {"hit" | "miss"} mark
+ */
 export async function clickMark(page, mark) {
   await drawn(page);
   const position = await (await appOf(page)).evaluate(async ({ timeline }, mark) => {
@@ -100,7 +107,12 @@ export async function clickMark(page, mark) {
   await page.locator("#timeline").click({ position });
 }
 
-/** Clicks a node of an actor's first volume in the view. @param {Page} page @param {string} actor @param {string} node */
+/**
+ * Clicks a node of an actor's first volume in the view.
+ * @param {Page} page
+ * @param {string} actor
+ * @param {string} node
+ */
 export async function clickPart(page, actor, node) {
   await drawn(page);
   const [x, y] = await (await appOf(page)).evaluate(

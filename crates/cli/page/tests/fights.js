@@ -25,7 +25,10 @@ export const load = async (name) => new Recording(name, await readContent(readFi
 
 let pages = 0;
 
-/** Runs the tool with the name of a new page after these arguments. @param {string[]} command */
+/**
+ * Runs the tool with the name of a new page after these arguments.
+ * @param {string[]} command
+ */
 export function runTool(...command) {
   const page = join(setting("FIGHTS"), `page-${process.pid}-${pages++}.html`);
   return { printed: execFileSync(setting("HITMASK"), [...command, page], { encoding: "utf8" }), page };

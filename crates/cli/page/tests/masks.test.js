@@ -16,7 +16,9 @@ const scenes = FOLDERS.map((name) => inCrates(`cli/tests/scenes/${name}/`))
   .filter((path) => path.endsWith(".toml") && !basename(path).startsWith("error-"))
   .filter((path) => !/poll_every = (?!1\b)/.test(readFileSync(path, "utf8")));
 
-/** @typedef {{ step: number, event: string, actor: string, touching: string[], entered: string[], exited: string[] }} Line */
+/**
+ * @typedef {{ step: number, event: string, actor: string, touching: string[], entered: string[], exited: string[] }} Line
+ */
 
 for (const scene of scenes) {
   test(`in the scene ${basename(scene)}, each mask is as the poller read it`, async () => {

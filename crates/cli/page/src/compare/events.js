@@ -81,7 +81,10 @@ function eventsOf(recording, start, end, tolerance) {
   return events;
 }
 
-/** The events that only one recording has, in these steps. @type {(a: Recording, b: Recording, first: number, last: number) => Difference[]} */
+/**
+ * The events that only one recording has, in these steps.
+ * @type {(a: Recording, b: Recording, first: number, last: number) => Difference[]}
+ */
 export function eventDifferences(a, b, first, last) {
   // An instant is a 32-bit float that counts from its own recording's start, so one time rounds differently in the two.
   const tolerance = Math.max(a.steps, b.steps, 64) * 2 ** -22;

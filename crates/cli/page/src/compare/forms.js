@@ -4,10 +4,14 @@
 
 /** @typedef {VolumeState["form"]} Form */
 
-/** Gives equal numbers to equal shapes and trees. Names are left out. @param {Content} content @param {Map<string, number>} numbers */
+/**
+ * Gives equal numbers to equal shapes and trees. Names are left out.
+ * @param {Content} content
+ * @param {Map<string, number>} numbers
+ */
 function numberForms({ shapes, trees }, numbers) {
   const numberOf = (/** @type {unknown} */ value) => {
-    const text = JSON.stringify(value, (_, it) =>
+    const text = JSON.stringify(value, (_, /** @type {unknown} */ it) =>
       it instanceof Float32Array || it instanceof Uint32Array ? it.join() : it,
     );
     if (!numbers.has(text)) numbers.set(text, numbers.size);

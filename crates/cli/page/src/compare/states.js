@@ -21,7 +21,10 @@ const same = (a, b) => a.length === b.length && a.every((value, i) => value === 
 /** @type {(what: string, a: string, b: string) => string[]} */
 const contrast = (what, a, b) => (a === b ? [] : [`${what} is ${plain(a, 100)} in A and ${plain(b, 100)} in B`]);
 
-/** Nine digits tell any two 32-bit floats apart. @type {(what: string, a: number | undefined, b: number | undefined) => string[]} */
+/**
+ * Nine digits tell any two 32-bit floats apart.
+ * @type {(what: string, a: number | undefined, b: number | undefined) => string[]}
+ */
 function contrastNumbers(what, a, b) {
   if (a === b) return [];
   if (a === undefined || b === undefined) return contrast(what, String(a ?? "none"), String(b ?? "none"));

@@ -33,7 +33,10 @@ export const toWorld = (pose, point) => add(pose.position, rotate(pose.rotation,
 /** @type {(pose: Pose, point: Vec3) => Vec3} */
 export const toLocal = (pose, point) => rotate(inverse(pose.rotation), subtract(point, pose.position));
 
-/** The pose of a child in the frame that its parent is in. @type {(parent: Pose, child: Pose) => Pose} */
+/**
+ * The pose of a child in the frame that its parent is in.
+ * @type {(parent: Pose, child: Pose) => Pose}
+ */
 export function compose(parent, child) {
   const a = parent.rotation;
   const b = child.rotation;
@@ -48,7 +51,10 @@ export function compose(parent, child) {
   };
 }
 
-/** Turns evenly by the shortest arc. Equal rotations give exactly that one. @type {(a: Quat, b: Quat, share: number) => Quat} */
+/**
+ * Turns evenly by the shortest arc. Equal rotations give exactly that one.
+ * @type {(a: Quat, b: Quat, share: number) => Quat}
+ */
 export function slerp(a, b, share) {
   const cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
   const sign = cosine < 0 ? -1 : 1;
@@ -68,7 +74,10 @@ export function degreesBetween(a, b) {
   return (Math.atan2(Math.hypot(x, y, z), Math.abs(w)) * 360) / Math.PI;
 }
 
-/** A rotation that takes the Y axis to a direction of length 1. @type {(up: Vec3) => Quat} */
+/**
+ * A rotation that takes the Y axis to a direction of length 1.
+ * @type {(up: Vec3) => Quat}
+ */
 export function turningYTo(up) {
   if (up[1] < -0.999999) return [1, 0, 0, 0];
   const [x, z, w] = normalize([up[2], -up[0], 1 + up[1]]);

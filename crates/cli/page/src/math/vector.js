@@ -43,13 +43,19 @@ export const normalize = (a) => scale(a, 1 / (length(a) || 1));
 /** @type {(a: Vec3, b: Vec3, share: number) => Vec3} */
 export const lerp = (a, b, share) => add(a, scale(subtract(b, a), share));
 
-/** The vector with this number in a list of three numbers each. @type {(list: Float32Array, index: number) => Vec3} */
+/**
+ * The vector with this number in a list of three numbers each.
+ * @type {(list: Float32Array, index: number) => Vec3}
+ */
 export const vectorAt = (list, index) => [list[3 * index], list[3 * index + 1], list[3 * index + 2]];
 
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
-/** The point of a line segment that is nearest to another point. @type {(start: Vec3, end: Vec3, point: Vec3) => Vec3} */
+/**
+ * The point of a line segment that is nearest to another point.
+ * @type {(start: Vec3, end: Vec3, point: Vec3) => Vec3}
+ */
 export function nearestOnSegment(start, end, point) {
   const way = subtract(end, start);
   return lerp(start, end, clamp(dot(subtract(point, start), way) / (dot(way, way) || 1), 0, 1));

@@ -70,7 +70,11 @@ export class Browser {
     this.#filter.addEventListener("input", () => this.#open(this.#tab));
   }
 
-  /** Selects the next row of a list, or the one before. @param {Tab} tab @param {1 | -1} way */
+  /**
+   * Selects the next row of a list, or the one before.
+   * @param {Tab} tab
+   * @param {1 | -1} way
+   */
   move(tab, way) {
     if (!this.#buttons.has(tab)) return;
     if (tab !== this.#tab) this.#open(tab);

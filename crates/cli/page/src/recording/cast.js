@@ -32,7 +32,10 @@ const moves = (volume) =>
   volume.states.some((it) => it.hangsFrom) ||
   [volume.frame, volume.offset, ...volume.bones].some(changes);
 
-/** Those who swing, have a bar or health, or are hit in combat. @param {Recording} recording */
+/**
+ * Those who swing, have a bar or health, or are hit in combat.
+ * @param {Recording} recording
+ */
 function fightersOf({ content }) {
   const fighters = new Set([...content.bars, ...content.healths].map((it) => it.actor));
   for (const { actor, hits } of content.swings) {

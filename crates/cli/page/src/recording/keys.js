@@ -8,10 +8,16 @@
 import { slerp } from "#page/math/pose.js";
 import { lerp, vectorAt } from "#page/math/vector.js";
 
-/** A step's end belongs to that step, so it comes before a cut. @param {Instant} instant */
+/**
+ * A step's end belongs to that step, so it comes before a cut.
+ * @param {Instant} instant
+ */
 export const endsAStep = (instant) => instant > 0 && Number.isInteger(instant);
 
-/** The key that holds at a time, or from which the value is on its way. @type {(times: Float32Array, time: number, beforeCut: boolean) => number} */
+/**
+ * The key that holds at a time, or from which the value is on its way.
+ * @type {(times: Float32Array, time: number, beforeCut: boolean) => number}
+ */
 export function keyAt(times, time, beforeCut) {
   let low = 0;
   let high = times.length;
@@ -23,7 +29,10 @@ export function keyAt(times, time, beforeCut) {
   return times[low] === time ? low : Math.max(low - 1, 0);
 }
 
-/** How far a time is from a key to the next one, from 0 to 1. @type {(times: Float32Array, key: number, time: number) => number} */
+/**
+ * How far a time is from a key to the next one, from 0 to 1.
+ * @type {(times: Float32Array, key: number, time: number) => number}
+ */
 export function shareAfter(times, key, time) {
   return key + 1 < times.length && time > times[key] ? (time - times[key]) / (times[key + 1] - times[key]) : 0;
 }
@@ -49,7 +58,10 @@ function sampleRotation(keys, time, beforeCut) {
     : rotationAt(keys.values, key);
 }
 
-/** A channel with no keys is as in `rest`. @type {(channels: Channels | undefined, time: number, beforeCut: boolean, rest: Pose) => Pose} */
+/**
+ * A channel with no keys is as in `rest`.
+ * @type {(channels: Channels | undefined, time: number, beforeCut: boolean, rest: Pose) => Pose}
+ */
 export function samplePose(channels, time, beforeCut, rest) {
   return {
     position: sampleVector(channels?.position, time, beforeCut) ?? rest.position,

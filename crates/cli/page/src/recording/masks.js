@@ -7,15 +7,26 @@ import { endOfStep } from "#page/recording/recording.js";
 /** @param {Touch} touch */
 export const spanOf = ({ from, until }) => ({ from: from ?? -Infinity, until: until ?? Infinity });
 
-/** A touch of no length holds at its one instant. @type {(touch: { from: Instant | null, until: Instant | null }, instant: Instant) => boolean} */
+/**
+ * A touch of no length holds at its one instant.
+ * @type {(touch: { from: Instant | null, until: Instant | null }, instant: Instant) => boolean}
+ */
 export const isTouching = ({ from, until }, instant) =>
   from === instant || ((from ?? -Infinity) < instant && instant < (until ?? Infinity));
 
-/** A touch's sides, with this actor's first. @type {(recording: Recording, touch: Touch, actor: Place) => Touch["sides"]} */
+/**
+ * A touch's sides, with this actor's first.
+ * @type {(recording: Recording, touch: Touch, actor: Place) => Touch["sides"]}
+ */
 export const sidesFrom = (recording, { sides }, actor) =>
   recording.actorOf(sides[0].volume) === actor ? sides : [sides[1], sides[0]];
 
-/** An actor's touches that hold at some time of the step that an instant is in. @param {Recording} recording @param {Place} actor @param {Instant} instant */
+/**
+ * An actor's touches that hold at some time of the step that an instant is in.
+ * @param {Recording} recording
+ * @param {Place} actor
+ * @param {Instant} instant
+ */
 export function touchesInStep(recording, actor, instant) {
   const end = endOfStep(instant);
   return recording.touchesOf(actor).filter((touch) => spanOf(touch).from <= end && spanOf(touch).until > end - 1);

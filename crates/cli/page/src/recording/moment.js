@@ -51,7 +51,10 @@ export class Moment {
     return clip && { clip, time: share ? times[key] + (times[key + 1] - times[key]) * share : times[key] };
   }
 
-  /** A volume's pose, relative to the node that it hangs from if there is one. @param {Place} volume */
+  /**
+   * A volume's pose, relative to the node that it hangs from if there is one.
+   * @param {Place} volume
+   */
   ownPose(volume) {
     const { frame, offset } = this.content.volumes[volume];
     return compose(
@@ -67,7 +70,11 @@ export class Moment {
     return above ? compose(above.pose, this.ownPose(volume)) : this.ownPose(volume);
   }
 
-  /** Each node of a volume's tree, relative to its parent. @param {Place} volume @returns {Bone[]} */
+  /**
+   * Each node of a volume's tree, relative to its parent.
+   * @param {Place} volume
+   * @returns {Bone[]}
+   */
   localBones(volume) {
     const tree = this.tree(volume);
     if (!tree) return [];
@@ -82,7 +89,11 @@ export class Moment {
     });
   }
 
-  /** Each node of a volume's tree, in the world. @param {Place} volume @returns {Bone[]} */
+  /**
+   * Each node of a volume's tree, in the world.
+   * @param {Place} volume
+   * @returns {Bone[]}
+   */
   bones(volume) {
     const known = this.#bones.get(volume);
     if (known) return known;
@@ -95,7 +106,10 @@ export class Moment {
     return bones;
   }
 
-  /** A volume's shapes in the world, but for those that are sized to nothing. @param {Place} volume */
+  /**
+   * A volume's shapes in the world, but for those that are sized to nothing.
+   * @param {Place} volume
+   */
   pieces(volume) {
     const known = this.#pieces.get(volume);
     if (known) return known;
@@ -126,7 +140,10 @@ export class Moment {
     return pieces;
   }
 
-  /** The pieces of one node, or of the whole volume if the node is `null`. @param {{ volume: Place, node: Place | null }} part */
+  /**
+   * The pieces of one node, or of the whole volume if the node is `null`.
+   * @param {{ volume: Place, node: Place | null }} part
+   */
   piecesOfPart({ volume, node }) {
     return this.pieces(volume).filter((piece) => node === null || piece.node === node);
   }

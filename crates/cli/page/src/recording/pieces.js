@@ -62,7 +62,10 @@ export function kindOf({ halfSides: [x, y, z], radius }) {
   return "lozenge";
 }
 
-/** A shape keeps its kind, so its radius grows by the most of the axes that it is round in. @type {(shape: Rounded, by: Vec3) => Rounded} */
+/**
+ * A shape keeps its kind, so its radius grows by the most of the axes that it is round in.
+ * @type {(shape: Rounded, by: Vec3) => Rounded}
+ */
 function resized(shape, by) {
   const { halfSides, radius } = shape;
   const across = shape.isFlat ? by[0] : Math.max(by[0], by[2]);
@@ -85,7 +88,10 @@ const localBounds = cached((/** @type {Mesh | Lines} */ shape) => {
   return bounds;
 });
 
-/** The corners of a box that, grown by its radius, holds a piece. A half-space has none. @param {Piece} piece */
+/**
+ * The corners of a box that, grown by its radius, holds a piece. A half-space has none.
+ * @param {Piece} piece
+ */
 export function cornersOf({ shape, pose, stretch }) {
   if (shape.kind === "halfSpace") return [];
   if (shape.kind !== "rounded") return localBounds(shape).corners.map((it) => toWorld(pose, multiply(it, stretch)));
@@ -104,13 +110,19 @@ export function boundsOf(pieces) {
   return bounds;
 }
 
-/** How far a point is from a rounded shape, or 0 inside it. @type {(shape: Rounded, pose: Pose, point: Vec3) => number} */
+/**
+ * How far a point is from a rounded shape, or 0 inside it.
+ * @type {(shape: Rounded, pose: Pose, point: Vec3) => number}
+ */
 export function distanceToRounded({ halfSides, radius }, pose, point) {
   const beyond = toLocal(pose, point).map((value, axis) => Math.max(Math.abs(value) - halfSides[axis], 0));
   return Math.max(Math.hypot(...beyond) - radius, 0);
 }
 
-/** How far a point is from the nearest piece. One that is not rounded counts by its box. @type {(pieces: Piece[], point: Vec3) => number} */
+/**
+ * How far a point is from the nearest piece. One that is not rounded counts by its box.
+ * @type {(pieces: Piece[], point: Vec3) => number}
+ */
 export function distanceToPieces(pieces, point) {
   const distances = pieces.map(({ shape, pose, stretch }) => {
     if (shape.kind === "rounded") return distanceToRounded(shape, pose, point);

@@ -6,10 +6,16 @@ import { plain } from "#page/text.js";
 /** An instant this much after a whole one is at the very start of the next step. */
 export const HAIR = 1e-4;
 
-/** The whole instant at which the step ends that an instant is in. @param {Instant} instant */
+/**
+ * The whole instant at which the step ends that an instant is in.
+ * @param {Instant} instant
+ */
 export const endOfStep = (instant) => Math.max(Math.ceil(instant), 1);
 
-/** Whether a stretch of time holds an instant. As with a step, its end belongs to it. @type {(span: { from: Instant, until: Instant }, instant: Instant) => boolean} */
+/**
+ * Whether a stretch of time holds an instant. As with a step, its end belongs to it.
+ * @type {(span: { from: Instant, until: Instant }, instant: Instant) => boolean}
+ */
 export const holds = ({ from, until }, instant) =>
   (from < instant || (from === 0 && instant === 0)) && instant <= until;
 
@@ -78,7 +84,11 @@ export class Recording {
     return this.content.firstStep + endOfStep(instant) - 1;
   }
 
-  /** The same time of the world, as an instant of another recording. @param {Recording} other @param {Instant} instant */
+  /**
+   * The same time of the world, as an instant of another recording.
+   * @param {Recording} other
+   * @param {Instant} instant
+   */
   instantIn(other, instant) {
     return instant + (this.content.firstStep - other.content.firstStep);
   }
@@ -90,7 +100,10 @@ export class Recording {
     return (seconds[start] ?? 0) + this.stepLength(start + 1) * (instant - start);
   }
 
-  /** The seconds of the step that ends at a whole instant, or 0 if there is none. @param {Instant} end */
+  /**
+   * The seconds of the step that ends at a whole instant, or 0 if there is none.
+   * @param {Instant} end
+   */
   stepLength(end) {
     return this.content.seconds[end] - this.content.seconds[end - 1] || 0;
   }
@@ -111,14 +124,22 @@ export class Recording {
     return bits.map((bit) => this.groupName(bit)).join(", ") || "no group";
   }
 
-  /** The name of a node of a volume's tree, or "" if it has none. @param {{ volume: Place | null, node: Place | null }} part @param {Instant} instant */
+  /**
+   * The name of a node of a volume's tree, or "" if it has none.
+   * @param {{ volume: Place | null, node: Place | null }} part
+   * @param {Instant} instant
+   */
   nodeName({ volume, node }, instant) {
     if (volume === null || node === null) return "";
     const state = this.stateAt(volume, instant) ?? this.content.volumes[volume].states.find((it) => it.from >= instant);
     return plain(this.treeOf(state)?.nodes[node]?.name ?? "");
   }
 
-  /** Such as "Knight (Head)". @param {{ volume: Place, node: Place | null }} part @param {Instant} instant */
+  /**
+   * Such as "Knight (Head)".
+   * @param {{ volume: Place, node: Place | null }} part
+   * @param {Instant} instant
+   */
   partName(part, instant) {
     const node = this.nodeName(part, instant);
     return this.actorName(this.actorOf(part.volume)) + (node && ` (${node})`);

@@ -22,10 +22,16 @@ import { capitalised, number, plain } from "#page/text.js";
  * @property {Vec3[]} points A hit's contact, or the weapon's and the target's nearest points.
  */
 
-/** A window that opens on a whole instant belongs to the step that follows. @type {(swing: Swing, instant: Instant) => Instant} */
+/**
+ * A window that opens on a whole instant belongs to the step that follows.
+ * @type {(swing: Swing, instant: Instant) => Instant}
+ */
 export const withinSwing = (swing, instant) => (!swing.shot && instant === swing.from ? instant + HAIR : instant);
 
-/** How far an outcome's points are from the weapon and the part, as they are at an instant. @type {(recording: Recording, swing: Swing, outcome: Outcome, instant: Instant) => number} */
+/**
+ * How far an outcome's points are from the weapon and the part, as they are at an instant.
+ * @type {(recording: Recording, swing: Swing, outcome: Outcome, instant: Instant) => number}
+ */
 export function misfit(recording, swing, { points, volume, node }, instant) {
   if (volume === null || points.length === 0) return 0;
   const [now, then] = [instant, rewound(recording, swing, instant)].map((it) => new Moment(recording, it));
@@ -70,13 +76,22 @@ const outcomesIn = cached((/** @type {Recording} */ recording) =>
   ),
 );
 
-/** Its hits, earliest first, and then its misses, nearest first. @type {(recording: Recording, swing: Swing) => Outcome[]} */
+/**
+ * Its hits, earliest first, and then its misses, nearest first.
+ * @type {(recording: Recording, swing: Swing) => Outcome[]}
+ */
 export const outcomesOf = (recording, swing) => outcomesIn(recording)(swing);
 
-/** Whether the recording ends before it does, so that it may yet hit. @type {(recording: Recording, swing: Swing) => boolean} */
+/**
+ * Whether the recording ends before it does, so that it may yet hit.
+ * @type {(recording: Recording, swing: Swing) => boolean}
+ */
 export const isUnfinished = (recording, swing) => !swing.shot && swing.until >= recording.steps;
 
-/** The instant, within the recording, as of which a swing met its targets. @type {(recording: Recording, swing: Swing, instant: Instant) => Instant} */
+/**
+ * The instant, within the recording, as of which a swing met its targets.
+ * @type {(recording: Recording, swing: Swing, instant: Instant) => Instant}
+ */
 export const rewound = (recording, swing, instant) => clamp(instant - swing.lag, 0, recording.steps);
 
 /** Such as "Knight: slash". @param {Recording} recording @param {Swing} swing */
@@ -92,7 +107,12 @@ export function swingName(recording, swing) {
 /** @param {Hit} hit */
 const wordFor = (hit) => (hit.outcome === "hurt" ? "hit" : plain(hit.outcome));
 
-/** Such as "hit", "parried" or "miss". @param {Recording} recording @param {Swing} swing @param {Outcome | undefined} outcome */
+/**
+ * Such as "hit", "parried" or "miss".
+ * @param {Recording} recording
+ * @param {Swing} swing
+ * @param {Outcome | undefined} outcome
+ */
 export function verdictOf(recording, swing, outcome) {
   if (outcome?.hit) return wordFor(outcome.hit);
   return isUnfinished(recording, swing) ? "no hit yet" : "miss";

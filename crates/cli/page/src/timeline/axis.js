@@ -35,7 +35,11 @@ export class Axis {
     this.from = clamp(this.from + steps, this.range.from, this.range.until - this.steps);
   }
 
-  /** Zooms in as far as one step, and keeps an instant where it is. @param {number} factor @param {Instant} about */
+  /**
+   * Zooms in as far as one step, and keeps an instant where it is.
+   * @param {number} factor
+   * @param {Instant} about
+   */
   zoom(factor, about) {
     const before = this.steps;
     this.steps = clamp(before / factor, 1, this.range.until - this.range.from);

@@ -59,7 +59,12 @@ function stack(lanes) {
 /** @type {(span: { from: Instant, until: Instant }, style: Style, text?: string) => Item} */
 const barOf = ({ from, until }, style, text = style.label) => ({ from, until, style, text, hint: text });
 
-/** A swing's marks: one for each hit, or else one for its miss. @param {Recording} recording @param {Swing} swing @returns {Item[]} */
+/**
+ * A swing's marks: one for each hit, or else one for its miss.
+ * @param {Recording} recording
+ * @param {Swing} swing
+ * @returns {Item[]}
+ */
 function marksOf(recording, swing) {
   const outcomes = outcomesOf(recording, swing);
   return (swing.hits.length > 0 ? outcomes.filter((it) => it.hit) : [outcomes.at(0)]).map((outcome) => {
@@ -88,7 +93,10 @@ function touchRows(recording, actor) {
   return rowsOf(bars);
 }
 
-/** A lane for each fighter. Without combat, the lanes show touches. @param {Recording} recording */
+/**
+ * A lane for each fighter. Without combat, the lanes show touches.
+ * @param {Recording} recording
+ */
 export function lanesOfFight(recording) {
   const { fighters, hasCombat } = castOf(recording);
   /** @type {Map<Place | null, Swing[]>} */

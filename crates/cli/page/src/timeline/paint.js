@@ -51,7 +51,11 @@ function paintLane(pen, axis, lane, top, selection) {
   pen.fillRect(0, top + lane.height - 1, axis.width, 1);
 }
 
-/** The steps that get a number, each with the pixel at which it starts. @param {Axis} axis @param {number} firstNumber The number of the step that starts at instant 0. */
+/**
+ * The steps that get a number, each with the pixel at which it starts.
+ * @param {Axis} axis
+ * @param {number} firstNumber The number of the step that starts at instant 0.
+ */
 function ticksOf(axis, firstNumber) {
   const least = (24 + 7 * String(Math.ceil(firstNumber + axis.range.until)).length) / axis.pixelsPerStep;
   const decade = 10 ** Math.max(Math.floor(Math.log10(least)), 0);

@@ -20,7 +20,10 @@ export class Timeline {
   #legend = new Legend(byId("timeline-legend", HTMLElement));
   /** @type {Lane[]} */
   lanes = [];
-  /** What was last drawn. @type {{ source?: object, instant?: number, selection?: object }} */
+  /**
+   * What was last drawn.
+   * @type {{ source?: object, instant?: number, selection?: object }}
+   */
   #drawn = {};
 
   /** @param {Store} store */
@@ -86,7 +89,10 @@ export class Timeline {
       this.#scroller.scrollTop = lane.top;
   }
 
-  /** The lane under the pointer, and its nearest item there. A mark wins over the bar that it is on. @param {MouseEvent} event */
+  /**
+   * The lane under the pointer, and its nearest item there. A mark wins over the bar that it is on.
+   * @param {MouseEvent} event
+   */
   #under({ offsetX: x, offsetY }) {
     const y = offsetY - RULER_HEIGHT + this.#scroller.scrollTop;
     const lane = offsetY < RULER_HEIGHT ? undefined : this.lanes.find((it) => y < it.top + it.height);
@@ -109,7 +115,10 @@ export class Timeline {
     }
   }
 
-  /** Over the names the wheel scrolls the lanes. Elsewhere it zooms, or sideways it slides. @param {WheelEvent} event */
+  /**
+   * Over the names the wheel scrolls the lanes. Elsewhere it zooms, or sideways it slides.
+   * @param {WheelEvent} event
+   */
   #wheel(event) {
     const { axis } = this;
     if (event.offsetX < NAMES_WIDTH) return;

@@ -8,7 +8,10 @@ const SPREAD = 0.3;
 /** The near plane, as a share of the distance to the target. */
 const NEAR = 0.02;
 
-/** From a target to an eye that is turned so. @type {(yaw: number, pitch: number) => Vec3} */
+/**
+ * From a target to an eye that is turned so.
+ * @type {(yaw: number, pitch: number) => Vec3}
+ */
 export const directionOf = (yaw, pitch) => [
   Math.sin(yaw) * Math.cos(pitch),
   Math.sin(pitch),
@@ -57,7 +60,11 @@ export class Camera {
     this.up = cross(this.back, this.right);
   }
 
-  /** Turns the world as if it were dragged by so many pixels. A flat one slides. @param {number} x @param {number} y */
+  /**
+   * Turns the world as if it were dragged by so many pixels. A flat one slides.
+   * @param {number} x
+   * @param {number} y
+   */
   orbit(x, y) {
     if (this.isFlat) this.pan(x, y);
     else this.turnTo(this.yaw - x * 0.006, this.pitch + y * 0.006);
@@ -111,7 +118,11 @@ export class Camera {
     return this.height / (2 * SPREAD * Math.max(this.depthOf(point), this.nearDepth));
   }
 
-  /** A point's pixel. It means nothing for a point that is nearer than `nearDepth`. @param {Vec3} point @returns {[number, number]} */
+  /**
+   * A point's pixel. It means nothing for a point that is nearer than `nearDepth`.
+   * @param {Vec3} point
+   * @returns {[number, number]}
+   */
   project(point) {
     const [x, y] = this.#fromTarget(point);
     const zoom = this.pixelsPerUnit(point);

@@ -8,14 +8,17 @@
 import { fillWith } from "#page/canvas.js";
 import { cached } from "#page/collections.js";
 import { rotate, toWorld } from "#page/math/pose.js";
-import { AXES, add, cross, distance, normalize, scale, vectorAt } from "#page/math/vector.js";
+import { AXES, add, cross, distance, length, normalize, scale, vectorAt } from "#page/math/vector.js";
 import { cornersOf } from "#page/recording/pieces.js";
 import { INK, LOOKS } from "#page/styles.js";
 
 /** @typedef {[number, number]} Pixel */
 /** @typedef {{ fill: Path2D, outline: Path2D }} Figure */
 
-/** The convex hull, clockwise on the screen, by Andrew's monotone chain. @param {Pixel[]} points */
+/**
+ * The convex hull, clockwise on the screen, by Andrew's monotone chain.
+ * @param {Pixel[]} points
+ */
 function hullOf(points) {
   const sorted = points
     .toSorted((a, b) => a[0] - b[0] || a[1] - b[1])
@@ -36,7 +39,11 @@ function hullOf(points) {
   return sorted.length > 1 ? [...chain(sorted), ...chain(sorted.toReversed())] : sorted;
 }
 
-/** All within a radius of a convex polygon. @param {Pixel[]} hull @param {number} radius */
+/**
+ * All within a radius of a convex polygon.
+ * @param {Pixel[]} hull
+ * @param {number} radius
+ */
 function roundedPath(hull, radius) {
   const path = new Path2D();
   /** @type {(from: Pixel, to: Pixel) => number} */
@@ -50,7 +57,10 @@ function roundedPath(hull, radius) {
   return path;
 }
 
-/** A mesh's outline is the edges that only one triangle has. @type {(shape: Mesh | Lines) => Figure} */
+/**
+ * A mesh's outline is the edges that only one triangle has.
+ * @type {(shape: Mesh | Lines) => Figure}
+ */
 const figureOf = cached((/** @type {Mesh | Lines} */ shape) => {
   /** @type {string[]} */
   const fill = [];
@@ -98,6 +108,14 @@ function project(piece, camera) {
   return { fill, outline };
 }
 
+/** @type {(piece: Piece, camera: Camera) => boolean} */
+function mayBeInView({ shape, pose }, camera) {
+  if (shape.kind !== "rounded") return true;
+  const reach = (length(shape.halfSides) + shape.radius) * camera.pixelsPerUnit(pose.position);
+  const [x, y] = camera.project(pose.position);
+  return x > -reach && x < camera.width + reach && y > -reach && y < camera.height + reach;
+}
+
 /** @param {Pen} pen @param {Camera} camera */
 function drawGrid(pen, camera) {
   const cell = camera.gridSpacing * camera.pixelsPerUnit(camera.target);
@@ -114,7 +132,7 @@ export function drawFlat(pen, { pieces }, camera) {
     pen.strokeStyle = look.alpha === 1 || look.isDashed ? look.colour : `${look.colour}80`;
     pen.lineWidth = look.alpha === 1 ? 2 : 1.25;
     pen.setLineDash(look.isDashed ? [6, 4] : []);
-    for (const piece of list) {
+    for (const piece of list.filter((it) => mayBeInView(it, camera))) {
       const { fill, outline } = project(piece, camera);
       fillWith(pen, fill, look, look === LOOKS.scenery ? look.alpha : 0.3 * look.alpha);
       pen.stroke(outline);

@@ -18,7 +18,11 @@ import { bestAngles } from "#page/view/angle.js";
 
 const SAMPLES = 12;
 
-/** All that is not scenery, through a stretch of time; or else the scenery. @param {Recording} recording @param {Store["range"]} range */
+/**
+ * All that is not scenery, through a stretch of time; or else the scenery.
+ * @param {Recording} recording
+ * @param {Store["range"]} range
+ */
 export function boundsOfFight(recording, { from, until }) {
   const [fight, scenery] = [new Bounds(), new Bounds()];
   const { roles, fighters } = castOf(recording);
@@ -43,10 +47,18 @@ function bodyOf(moment, actor) {
     .flatMap((volume) => (roles[volume] === "scenery" ? [] : moment.pieces(volume)));
 }
 
-/** Points around an actor's body. @param {Moment | undefined} moment @param {Place | null | undefined} actor */
+/**
+ * Points around an actor's body.
+ * @param {Moment | undefined} moment
+ * @param {Place | null | undefined} actor
+ */
 const outlineOf = (moment, actor) => bodyOf(moment, actor).flatMap((piece) => boundsOf([piece]).corners);
 
-/** An actor's bounds, but for its scenery. @param {Moment | undefined} moment @param {Place | null | undefined} actor */
+/**
+ * An actor's bounds, but for its scenery.
+ * @param {Moment | undefined} moment
+ * @param {Place | null | undefined} actor
+ */
 export const boundsOfActor = (moment, actor) => boundsOf(bodyOf(moment, actor));
 
 /** @param {Camera} camera @param {Scene} scene @param {Subject} subject */
@@ -71,7 +83,11 @@ function frameSwing(camera, { now, then }, subject) {
   camera.frame([...points, ...path, ...wielder]);
 }
 
-/** An actor and what it touches, unless that is far larger. Without combat, large zones are what matters. @param {Moment} now @param {Place} actor */
+/**
+ * An actor and what it touches, unless that is far larger. Without combat, large zones are what matters.
+ * @param {Moment} now
+ * @param {Place} actor
+ */
 function boundsWithTouches(now, actor) {
   const bounds = boundsOf(now.piecesOfActor(actor));
   const largest = (castOf(now.recording).hasCombat ? 5 : 500) * bounds.diagonal;
@@ -82,7 +98,11 @@ function boundsWithTouches(now, actor) {
   return bounds;
 }
 
-/** The first few actors that differ, as both recordings have them. @param {Store} store @param {Scene} scene */
+/**
+ * The first few actors that differ, as both recordings have them.
+ * @param {Store} store
+ * @param {Scene} scene
+ */
 function boundsOfDifference({ comparison }, { now, other }) {
   const handles = [...new Set(comparison?.differences.map((it) => it.actor))].slice(0, 4);
   const bounds = new Bounds();

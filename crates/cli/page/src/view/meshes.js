@@ -7,9 +7,21 @@
 /** @import { Lines, Mesh } from "#page/recording/format.js" */
 import { add, cross, dot, scale, subtract } from "#page/math/vector.js";
 
-/** @typedef {{ corners: Float32Array, normals?: Float32Array, indices: Uint32Array, isLines?: boolean, isClosed?: boolean }} Geometry */
+/**
+ * @typedef {object} Geometry
+ * @property {Float32Array} corners
+ * @property {Float32Array} [normals]
+ * @property {Uint32Array} indices
+ * @property {boolean} [isLines]
+ * @property {boolean} [isClosed] Whether its back faces can be left out.
+ */
 
-/** With so many segments to a quarter turn. With a `radius` of 0 it leaves out the triangles that a box has no use for. @param {number} segments @param {0 | 1} radius @returns {Geometry} */
+/**
+ * With so many segments to a quarter turn. With a `radius` of 0 it leaves out the triangles that a box has no use for.
+ * @param {number} segments
+ * @param {0 | 1} radius
+ * @returns {Geometry}
+ */
 function roundedBox(segments, radius) {
   const quarter = Array.from({ length: segments + 1 }, (_, i) => (i / segments) * (Math.PI / 2));
   const around = [
@@ -58,7 +70,11 @@ export const SQUARE = {
   indices: new Uint32Array([0, 2, 1, 1, 2, 3]),
 };
 
-/** It has no normals, so each triangle is shaded flat. @param {Mesh | Lines} shape @returns {Geometry} */
+/**
+ * It has no normals, so each triangle is shaded flat.
+ * @param {Mesh | Lines} shape
+ * @returns {Geometry}
+ */
 export function geometryOf(shape) {
   if (shape.kind === "mesh") return { corners: shape.vertices, indices: shape.triangles };
   return {

@@ -22,7 +22,13 @@ const LINGER = 10;
 /** With more actors than this, only those that are selected have names. */
 const MOST_NAMES = 16;
 
-/** Puts a label over whichever of these pieces is highest in the view. @param {Annotator} draw @param {string} text @param {Piece[]} pieces @param {string} [colour] */
+/**
+ * Puts a label over whichever of these pieces is highest in the view.
+ * @param {Annotator} draw
+ * @param {string} text
+ * @param {Piece[]} pieces
+ * @param {string} [colour]
+ */
 function labelOver(draw, text, pieces, colour) {
   const { up } = draw.camera;
   const tops = pieces
@@ -98,7 +104,11 @@ function annotateRecentSwings(draw, { content, instant }) {
   }
 }
 
-/** A model's bones. Those that lead to no part, such as a rig's controls, are left out. @param {Annotator} draw @param {Moment} now */
+/**
+ * A model's bones. Those that lead to no part, such as a rig's controls, are left out.
+ * @param {Annotator} draw
+ * @param {Moment} now
+ */
 function drawBones(draw, now) {
   now.content.volumes.forEach((_, volume) => {
     const tree = now.tree(volume);

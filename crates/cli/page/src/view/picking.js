@@ -13,7 +13,10 @@ import { LOOKS } from "#page/styles.js";
 /** A click this many pixels from a thin blade still picks it. */
 const SLACK = 3;
 
-/** Möller and Trumbore's test, on each triangle. @type {(mesh: Mesh, stretch: Vec3, origin: Vec3, direction: Vec3) => number} */
+/**
+ * Möller and Trumbore's test, on each triangle.
+ * @type {(mesh: Mesh, stretch: Vec3, origin: Vec3, direction: Vec3) => number}
+ */
 function rayToMesh({ vertices, triangles }, stretch, origin, direction) {
   let nearest = Infinity;
   for (let i = 0; i < triangles.length; i += 3) {
@@ -26,7 +29,10 @@ function rayToMesh({ vertices, triangles }, stretch, origin, direction) {
   return nearest;
 }
 
-/** How far along a ray a piece is, or infinity. @type {(piece: Piece, ray: { origin: Vec3, direction: Vec3 }, slack: number) => number} */
+/**
+ * How far along a ray a piece is, or infinity.
+ * @type {(piece: Piece, ray: { origin: Vec3, direction: Vec3 }, slack: number) => number}
+ */
 function rayToPiece({ shape, pose, stretch }, { origin, direction }, slack) {
   if (shape.kind === "mesh")
     return rayToMesh(shape, stretch, toLocal(pose, origin), rotate(inverse(pose.rotation), direction));
@@ -40,7 +46,13 @@ function rayToPiece({ shape, pose, stretch }, { origin, direction }, slack) {
   return Infinity;
 }
 
-/** The nearest piece, or in a flat view the smallest. What is seen through yields to what is not. @param {Scene} scene @param {Camera} camera @param {number} x @param {number} y */
+/**
+ * The nearest piece, or in a flat view the smallest. What is seen through yields to what is not.
+ * @param {Scene} scene
+ * @param {Camera} camera
+ * @param {number} x
+ * @param {number} y
+ */
 export function pick({ pieces }, camera, x, y) {
   const ray = camera.ray(x, y);
   const { scenery, pushBox, shell, blast, off, bystander } = LOOKS;

@@ -58,7 +58,11 @@ function chosenParts({ selection, recording }) {
     : recording.volumesOf(selection.actor).map((volume) => ({ volume, node: null }));
 }
 
-/** The other recording's pieces, for each volume that is not exactly where this one has it. @param {Moment} now @param {Moment} other */
+/**
+ * The other recording's pieces, for each volume that is not exactly where this one has it.
+ * @param {Moment} now
+ * @param {Moment} other
+ */
 function strayPieces(now, other) {
   const places = new Map(now.content.volumes.map((volume, place) => [volume.id, place]));
   /** @type {(a: Piece, b: Piece) => boolean} */

@@ -36,7 +36,10 @@ const instance = (eye, { position: p, rotation: q }, half, radius) => [
   radius,
 ];
 
-/** The pieces but for half-spaces. A round one has as many triangles as its size on the screen calls for. @type {(pieces: Piece[], camera: Camera) => Batches} */
+/**
+ * The pieces but for half-spaces. A round one has as many triangles as its size on the screen calls for.
+ * @type {(pieces: Piece[], camera: Camera) => Batches}
+ */
 function batchesOf(pieces, camera) {
   /** @type {Map<Geometry, number[]>} */
   const batches = new Map();
@@ -61,7 +64,10 @@ function batchesOf(pieces, camera) {
   return [...batches].map(([geometry, floats]) => [geometry, new Float32Array(floats)]);
 }
 
-/** The part of a pose's XZ plane that is near the camera's target. Its middle is on a line of the grid. @type {(plane: Pose, camera: Camera) => Batches} */
+/**
+ * The part of a pose's XZ plane that is near the camera's target. Its middle is on a line of the grid.
+ * @type {(plane: Pose, camera: Camera) => Batches}
+ */
 function patchOf(plane, camera) {
   const cell = 10 * camera.gridSpacing;
   const [x, , z] = toLocal(plane, camera.target).map((it) => Math.round(it / cell) * cell);

@@ -13,7 +13,11 @@ import { sweepOf } from "#page/view/sweep.js";
 
 /** @typedef {SwingSelection & { sweep: Sweep, target: Place | undefined, involved: Set<Place> }} Subject */
 
-/** The actor whose body a shot passed nearest, as of the time that it was rewound to. @param {Recording} recording @param {Swing} swing */
+/**
+ * The actor whose body a shot passed nearest, as of the time that it was rewound to.
+ * @param {Recording} recording
+ * @param {Swing} swing
+ */
 function nearestToShot(recording, swing) {
   if (!swing.shot) return undefined;
   const { start, end } = swing.shot;

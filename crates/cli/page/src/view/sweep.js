@@ -24,7 +24,10 @@ import { withinSwing } from "#page/recording/swings.js";
 const MOST_SAMPLES = 400;
 const MOST_GHOSTS = 6;
 
-/** The ends of a piece's long axis. Both are the middle of a piece that has none. @param {Piece} piece */
+/**
+ * The ends of a piece's long axis. Both are the middle of a piece that has none.
+ * @param {Piece} piece
+ */
 function endsOf(piece) {
   const { shape, pose } = piece;
   if (shape.kind === "halfSpace") return [pose.position, pose.position];
@@ -39,7 +42,10 @@ function endsOf(piece) {
   return [-reach, reach].map((way) => toWorld(pose, scale(AXES[shape.halfSides.indexOf(longest)], way)));
 }
 
-/** Even instants through a swing, with each end of a step among them unless it is very long. @param {Swing} swing */
+/**
+ * Even instants through a swing, with each end of a step among them unless it is very long.
+ * @param {Swing} swing
+ */
 function instantsOf(swing) {
   const steps = swing.until - swing.from;
   const gap = 2 ** Math.ceil(Math.log2(Math.max(steps / MOST_SAMPLES, 1 / 16)));
@@ -48,7 +54,10 @@ function instantsOf(swing) {
   return steps > 0 ? [...instants, swing.until] : instants;
 }
 
-/** Splits samples where they jump far more than on either side, as at a teleport: nothing was swept there. @param {Sample[]} samples */
+/**
+ * Splits samples where they jump far more than on either side, as at a teleport: nothing was swept there.
+ * @param {Sample[]} samples
+ */
 function unbrokenRuns(samples) {
   const speeds = samples.slice(1).map(({ ends, instant }, i) => {
     const before = samples[i];

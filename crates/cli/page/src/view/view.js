@@ -122,7 +122,11 @@ export class View {
     );
   }
 
-  /** A weapon that is striking stands for its swing, and anything else for its actor. @param {number} x @param {number} y */
+  /**
+   * A weapon that is striking stands for its swing, and anything else for its actor.
+   * @param {number} x
+   * @param {number} y
+   */
   #selectAt(x, y) {
     const { store } = this;
     const piece = pick(sceneOf(store, this.#subject()), this.camera, x, y);
