@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use flate2::Compression;
@@ -25,6 +26,7 @@ pub(crate) const MOST_BYTES: usize = 500_000_000;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Recording {
     bytes: Vec<u8>,
+    steps: RangeInclusive<u64>,
 }
 
 impl Recording {
@@ -37,9 +39,10 @@ impl Recording {
     /// [`Error::NothingRecorded`], or [`Error::OverLimit`] if it comes to over 500 MB before it is packed.
     pub fn of(world: &HitWorld, names: &Names) -> Result<Self, Error> {
         let too_large = Error::OverLimit { what: "the size of a recording in bytes", limit: MOST_BYTES };
-        let json = serde_json::to_vec(&export::content(&Replay::of(world)?, names)).ok();
+        let content = export::content(&Replay::of(world)?, names);
+        let json = serde_json::to_vec(&content).ok();
         let packed = json.filter(|json| json.len() <= MOST_BYTES).and_then(|json| pack(&json).ok());
-        packed.map(|bytes| Self { bytes }).ok_or(too_large)
+        packed.map(|bytes| Self::new(bytes, &content)).ok_or(too_large)
     }
 
     /// Reads a file, and checks all of it.
@@ -49,7 +52,7 @@ impl Recording {
     /// If it cannot be read, is no recording or one of a later version, is cut short, or is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
         let path = path.as_ref();
-        read(path).map(|bytes| Self { bytes }).map_err(|fault| RecordingError { path: path.into(), fault })
+        read(path).map_err(|fault| RecordingError { path: path.into(), fault })
     }
 
     /// Writes it to a file, which by custom ends in `.hitmask`.
@@ -65,15 +68,24 @@ impl Recording {
         })
     }
 
+    /// The steps that it has, by the world's [numbers](HitWorld::step_count) for them.
+    pub fn steps(&self) -> RangeInclusive<u64> {
+        self.steps.clone()
+    }
+
     /// The bytes of its file, to send or to offer for download.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    fn new(bytes: Vec<u8>, Content { first_step, seconds, .. }: &Content) -> Self {
+        Self { bytes, steps: *first_step..=first_step.saturating_add(seconds.len() as u64 - 2) }
     }
 }
 
 impl std::fmt::Debug for Recording {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Recording({} bytes)", self.bytes.len())
+        write!(f, "Recording(steps {:?}, {} bytes)", self.steps, self.bytes.len())
     }
 }
 
@@ -83,7 +95,7 @@ fn pack(json: &[u8]) -> io::Result<Vec<u8>> {
     packer.finish()
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Fault> {
+fn read(path: &Path) -> Result<Recording, Fault> {
     let (mut file, mut bytes) = (BufReader::new(File::open(path).map_err(Fault::Unreadable)?), Vec::new());
     // Another kind of file is refused before the rest of it is read.
     file.by_ref().take(HEADING.len() as u64 + 20).read_until(b'\n', &mut bytes).map_err(Fault::Unreadable)?;
@@ -106,7 +118,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     }
     let content: Content = serde_json::from_slice(&json).map_err(|error| Fault::Damaged(error.to_string()))?;
     content.check().map_err(|what| Fault::Damaged(what.into()))?;
-    Ok(bytes)
+    Ok(Recording::new(bytes, &content))
 }
 
 fn check_heading(line: &[u8]) -> Result<(), Fault> {

@@ -114,38 +114,51 @@ fn a_scene_that_the_first_release_of_the_plugin_saved_opens_whole() {
     assert_opens_whole(include_str!("saved.scn.ron"));
 }
 
-/// A fencer in mid-swing with another move queued, his first victim stunned and a second to come, and a spent arrow.
-#[test]
-fn a_fight_that_is_saved_at_any_frame_goes_on_as_it_would_have() {
-    let build = |game: &mut Game| {
-        let top = game.add((Name::new("top"), Transform::IDENTITY));
-        let frames = game.resource::<AssetServer>().load("boxer.aseprite");
-        crate::scene::wait_for(game, &frames);
-        let boxer = (HitSprite::new(frames, ENEMY, WEAPON, WALL), Hurtable::health(100.0).stun(0.11).recovery(0.2));
-        let [sweep, jab] =
-            [("sweep", 7.0), ("jab", 3.0)].map(|(name, it)| Move::of(name).striking([Attack::new(it).hit_stop(0.05)]));
-        game.add((Name::new("left"), boxer.clone(), sweep, QueuedMove::new(jab), ChildOf(top)));
-        game.add((Name::new("right"), at(45.0, 0.0, 0.0), boxer, ChildOf(top)));
-        let coal = Hitbox::new(Circle::new(5.0), WEAPON);
-        game.add((at(55.0, 20.0, 0.0), coal.clone(), Attack::new(1.0).stun(0.0).rehit_every(0.33), ChildOf(top)));
-        game.add((at(55.0, 20.0, 0.0), coal, Attack::new(20.0).stun(0.0).max_targets(1), ChildOf(top)));
-        top
-    };
-    let watch = |game: &mut Game, top: Entity, frames: u32| {
+/// A boxer with a move playing and another queued, and his victim, who also stands in a fire and on a trap.
+fn build_fight(game: &mut Game) -> Entity {
+    let top = game.add((Name::new("top"), Transform::IDENTITY));
+    let frames = game.resource::<AssetServer>().load("boxer.aseprite");
+    crate::scene::wait_for(game, &frames);
+    let boxer = (HitSprite::new(frames, ENEMY, WEAPON, WALL), Hurtable::health(100.0).stun(0.11).recovery(0.2));
+    let [sweep, jab] =
+        [("sweep", 7.0), ("jab", 3.0)].map(|(name, it)| Move::of(name).striking([Attack::new(it).hit_stop(0.05)]));
+    game.add((Name::new("left"), boxer.clone(), sweep, QueuedMove::new(jab), HitTeam(1), HitLag(0), ChildOf(top)));
+    game.add((Name::new("right"), at(45.0, 0.0, 0.0), boxer, ChildOf(top)));
+    let coal = Hitbox::new(Circle::new(5.0), WEAPON);
+    game.add((at(55.0, 20.0, 0.0), coal.clone(), Attack::new(1.0).stun(0.0).rehit_every(0.33), ChildOf(top)));
+    game.add((at(55.0, 20.0, 0.0), coal, Attack::new(20.0).stun(0.0).max_targets(1), ChildOf(top)));
+    top
+}
+
+/// Plays that fight for so many frames. It must go on from a scene of then, or from the `stored` one, as it does itself.
+fn assert_fight_goes_on(saved_at: u32, stored: Option<&str>) {
+    let watch = |game: &mut Game, top: Entity| {
         let right = named(game, top, "right");
         let frame = |_| (game.frame().warnings, game.get::<Hurtable>(right).map(|it| (it.health, it.phase())));
-        (0..frames).map(frame).collect::<Vec<_>>()
+        (0..60).map(frame).collect::<Vec<_>>()
     };
-    for saved_at in [0, 1, 5, 8, 10, 12, 20, 31, 33, 36] {
-        let (mut original, mut loaded) = (game(), game());
-        let top = build(&mut original);
-        original.frames(saved_at);
-        let text = save(&original, top);
-        let held = loaded.resource::<AssetServer>().load::<bevy_hitmask::HitSpriteAsset>("boxer.aseprite");
-        crate::scene::wait_for(&mut loaded, &held);
-        let opened = open(&mut loaded, &text);
-        assert_eq!(watch(&mut loaded, opened, 60), watch(&mut original, top, 60), "saved at frame {saved_at}");
-    }
+    let (mut original, mut loaded) = (game(), game());
+    let top = build_fight(&mut original);
+    original.frames(saved_at);
+    let text = save(&original, top);
+    // TEMP
+    if saved_at == 12 && stored.is_none() && std::env::var("SAMPLE").is_ok() { std::fs::write("tests/plugin/fight.scn.ron", &text).unwrap(); }
+    // END
+    let held = loaded.resource::<AssetServer>().load::<bevy_hitmask::HitSpriteAsset>("boxer.aseprite");
+    crate::scene::wait_for(&mut loaded, &held);
+    let opened = open(&mut loaded, stored.unwrap_or(&text));
+    assert_eq!(watch(&mut loaded, opened), watch(&mut original, top), "saved at frame {saved_at}");
+}
+
+#[test]
+fn a_fight_that_is_saved_at_any_frame_goes_on_as_it_would_have() {
+    [0, 1, 5, 8, 10, 12, 20, 31, 33, 36].into_iter().for_each(|frame| assert_fight_goes_on(frame, None));
+}
+
+/// Games keep such files, so this one must never be edited to make the test pass.
+#[test]
+fn a_fight_that_the_second_release_saved_goes_on_as_it_would_have() {
+    assert_fight_goes_on(12, Some(include_str!("fight.scn.ron")));
 }
 
 #[test]

@@ -9,7 +9,7 @@ import { readContent } from "#page/recording/read.js";
 import { Recording } from "#page/recording/recording.js";
 import { inCrates, runTool } from "./fights.js";
 
-const FOLDERS = ["swept"];
+const FOLDERS = ["swept", "touch", "models"];
 
 const scenes = FOLDERS.map((name) => inCrates(`cli/tests/scenes/${name}/`))
   .flatMap((folder) => readdirSync(folder).map((name) => folder + name))

@@ -79,7 +79,8 @@ impl<'a> Studio<'a> {
 
     /// The page opens on the clip that is asked for, or else on the first that strikes, or else on `usual_chapter`.
     fn finish<'w>(mut self, warnings: impl IntoIterator<Item = &'w Warning>, usual_chapter: usize) -> Result<Page> {
-        if page::steps_kept(&self.world)? < self.world.step_count() {
+        let recording = Recording::of(&self.world, &Names::default())?;
+        if !recording.steps().contains(&1) {
             return Err(self.too_long());
         }
         let chapters = &self.page.chapters;
@@ -87,7 +88,7 @@ impl<'a> Studio<'a> {
         self.page.first_chapter =
             asked.or_else(|| chapters.iter().position(|it| it.frames.is_some())).unwrap_or(usual_chapter);
         self.page.notes = warnings.into_iter().map(|it| format!("Warning: {it}. {}", it.mend())).collect();
-        self.page.add(&self.arguments.model, &Recording::of(&self.world, &Names::default())?);
+        self.page.add(&self.arguments.model, &recording);
         Ok(self.page)
     }
 

@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use hitmask::Recorder;
 use hitmask::record::Recording;
-use hitmask::{HitWorld, Recorder};
-use hitmask_physics::tape::Replay;
 use serde::Serialize;
 
 /// The memory in which a scene or a model's clips are recorded. A browser could not open much more.
@@ -75,11 +74,6 @@ pub struct Picture {
 /// A recorder that keeps as many steps as a page can take.
 pub fn recorder() -> Recorder {
     Recorder::last(f32::INFINITY).within(RECORDER_BYTES)
-}
-
-/// How many of a world's steps its recorder still has.
-pub fn steps_kept(world: &HitWorld) -> Result<u64, hitmask::Error> {
-    Ok(Replay::of(world)?.step_count() as u64)
 }
 
 impl Page {

@@ -6,7 +6,7 @@ use std::path::Path;
 use hitmask::record::{Names, Recording};
 
 use super::stage::Stage;
-use crate::page::{self, Page};
+use crate::page::Page;
 use crate::scene::Scene;
 use crate::terminal;
 
@@ -20,7 +20,7 @@ pub fn page_of(file: &Path, scene: &Scene, stage: &Stage) -> Result<Page, Box<dy
     }
     let (recording, mut page) = (Recording::of(stage.world(), &names)?, Page::default());
     page.add(file, &recording);
-    let kept = page::steps_kept(stage.world())?;
+    let kept = recording.steps().count() as u64;
     if kept < scene.steps {
         let note = format!(
             "The scene is too large for one page, which has only the last {kept} of its {} steps.",

@@ -126,3 +126,42 @@ fn a_whole_move_is_stored_and_can_be_written_by_hand() {
     let played = played.armour(0.0..1.0).cancellable(0.0..0.5).guard(0.0..1.0, Guard::block(1.0).facing(Vec3::X));
     assert_eq!(reloaded(&played), [(); 3].map(|()| played.clone()));
 }
+
+/// What release 0.2 added to the formats.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Samples {
+    whole_move: Move,
+    fighter: SavedFighter,
+    hit: Hit,
+}
+
+/// Games keep such data, so the files must never be edited to make this pass.
+#[test]
+fn what_the_second_release_stored_opens_whole_and_fights_on() {
+    let attack = Attack::new(5.0).hit_stop(0.125).unblockable().friendly_fire();
+    let arrow = Projectile::new(attack, BLADE, 30.0).radius(0.5).stopped_by(LAST).range(8.0).sticks_for(2.0);
+    let whole_move = Move::new(1.0).fade(0.25).strike_with(0.25..0.5, "Foot", attack).mark(0.5, 3);
+    let whole_move = whole_move.invulnerable(0.0..0.125).armour(0.0..1.0).fires(0.75, arrow, Vec3::Y, Vec3::Z);
+    let whole_move = whole_move.guard(0.5..1.0, Guard::parry(2.0)).guard(0.0..1.0, Guard::block(1.0).facing(Vec3::X));
+    let whole_move = whole_move.cancellable(0.0..0.5).cancellable_after_hit(0.5..1.0);
+    // TEMP
+    if std::env::var("SAMPLE").is_ok() {
+        let (mut s, _) = Scene::saved_after(0);
+        let hit = (0..30).flat_map(|_| s.combat.step(&mut s.world, TICK, |_| Verdict::Land).unwrap()).next().unwrap();
+        let all = Samples { whole_move: whole_move.clone(), fighter: Scene::saved_after(12).1, hit };
+        std::fs::write("tests/stored/samples/v2.json", serde_json::to_string_pretty(&all).unwrap() + "\n").unwrap();
+        std::fs::write("tests/stored/samples/v2.bincode", bincode::serialize(&all).unwrap()).unwrap();
+        return;
+    }
+    // END
+    let stored: [Samples; 2] = [
+        serde_json::from_str(include_str!("samples/v2.json")).unwrap(),
+        bincode::deserialize(include_bytes!("samples/v2.bincode")).unwrap(),
+    ];
+    for samples in stored {
+        assert_eq!((&samples.whole_move, samples.hit.hit_stop), (&whole_move, 0.11));
+        let mut new = Scene::new(0).unwrap();
+        new.combat.load_fighter(&new.world, new.actors[0], &samples.fighter, &new.moves, Some).unwrap();
+        assert_eq!(new.run(90), Scene::saved_after(12).0.run(90));
+    }
+}

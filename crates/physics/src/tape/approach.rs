@@ -55,7 +55,7 @@ impl Replay<'_> {
     pub fn first_touch(&self, striker: Striker, target: VolumeId, instants: [f64; 2]) -> Option<Approach> {
         self.pieces(striker, target, instants).filter(|piece| piece.least_gap() <= 0.0).find_map(|piece| {
             let (fraction, Detail { parts, contact }) = piece.with_pair(|pair| pair.first_touch(piece.span, true))?;
-            let (instant, node) = (piece.step as f64 + f64::from(fraction), parts[1].iter().next().map(|it| it.node));
+            let (instant, node) = (super::instant(piece.step, fraction), parts[1].iter().next().map(|it| it.node));
             Some(Approach { instant, gap: 0.0, points: [contact?.point; 2], volume: target, node })
         })
     }
@@ -143,7 +143,7 @@ impl Piece {
     }
 
     fn approach(&self, fraction: f32, target: VolumeId) -> Option<Approach> {
-        let instant = self.step as f64 + f64::from(fraction);
+        let instant = super::instant(self.step, fraction);
         self.with_pair(|pair| pair.within([fraction; 2], None, |paths| approach(paths, instant, target)))
     }
 }

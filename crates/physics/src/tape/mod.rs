@@ -11,7 +11,7 @@
 //! [`Replay`] that reads it. The history is no use for this: it serves queries, so it indexes every step, and it is
 //! only of some groups.
 //!
-//! An *instant* counts steps from the start of the tape: 6.5 is halfway through its seventh step.
+//! An *instant* counts steps from the start of the tape: 6.5 is halfway through its seventh step, and 7 is the end of it.
 
 mod approach;
 mod entry;
@@ -29,7 +29,7 @@ use rustc_hash::FxHashSet;
 use crate::error::{Error, Result};
 use crate::event::{Event, Side};
 use crate::group::Groups;
-use crate::handle::{NodeId, VolumeId, VolumeSlot};
+use crate::handle::{ActorSlot, NodeId, VolumeId, VolumeSlot};
 use crate::rules::PairTable;
 use crate::state::State;
 use entry::Entry;
@@ -43,6 +43,12 @@ pub use entry::{Seat, Traits};
 pub use motion::{Posing, StepMotion};
 pub use notes::{Note, QueryNote};
 pub use replay::{Replay, TapedTouch};
+
+/// The instant at a fraction of a step. A step's very start is a hair after the end of the one before, since an edit
+/// or a cut can lie between the two.
+pub fn instant(step: usize, fraction: f32) -> f64 {
+    step as f64 + f64::from(fraction.max(1e-6))
+}
 
 /// How much of a world's past to [record](crate::HitWorld::record).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +105,8 @@ struct Step {
     entries: Vec<Entry>,
     /// Beside the `entries`, so that the oldest step can be dropped without reading those.
     slots: Vec<VolumeSlot>,
+    /// The attached actors that had motion of their own. The next step looks again, since they may then only ride.
+    unsettled: Vec<ActorSlot>,
     events: Vec<TouchEdge>,
     bytes: usize,
 }
@@ -176,10 +184,14 @@ impl Tape {
             history: (history.groups(), history.earliest().map_or(0, |earliest| clock.step - earliest)),
             entries: Vec::with_capacity(room),
             slots: Vec::with_capacity(room),
+            unsettled: Vec::new(),
             events: Vec::new(),
         };
         match last {
-            Some(_) => self.writer.write(view, view.changed(), &mut step, oldest),
+            Some(last) => {
+                let unsettled = last.unsettled.iter().copied().filter(|&actor| !view.has_changed(actor));
+                self.writer.write(view, view.changed().chain(unsettled), &mut step, oldest);
+            }
             None => self.writer.write(view, view.store.actors(), &mut step, oldest),
         }
         if step.entries.len() < step.entries.capacity() * 3 / 4 {
@@ -187,6 +199,7 @@ impl Tape {
             step.slots.shrink_to_fit();
         }
         step.bytes += step.entries.capacity() * size_of::<Entry>() + step.slots.capacity() * size_of::<VolumeSlot>();
+        step.bytes += step.unsettled.capacity() * size_of::<ActorSlot>();
         self.bytes += step.bytes;
         self.steps.push_back(step);
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Traits};
-use super::{Tape, TouchSide, touch_side};
+use super::{Tape, TouchSide, instant, touch_side};
 use crate::group::Groups;
 use crate::handle::{ActorId, VolumeId};
 use crate::tables::{self, Slot};
@@ -130,7 +130,7 @@ impl<'a> Replay<'a> {
         let pair = |sides: &[TouchSide; 2]| sides.map(|side| side.0);
         for (place, step) in self.tape.steps.iter().enumerate() {
             for edge in &step.events {
-                let at = Some(place as f64 + f64::from(edge.fraction));
+                let at = Some(instant(place, edge.fraction));
                 if edge.begins {
                     open.insert(pair(&edge.sides), all.len());
                     all.push(TapedTouch { ends: [at, None], sides: edge.sides });

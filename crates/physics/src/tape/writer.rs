@@ -23,8 +23,6 @@ pub(super) struct Writer {
     era: u32,
     /// The clips that the world has let go of, by their addresses, each with the step that it was counted in.
     counted: FxHashMap<usize, u64>,
-    /// The attached actors that had motion of their own in the last step. They may only ride in this one.
-    unsettled: Vec<ActorSlot>,
     rows: Vec<Vec4>,
 }
 
@@ -42,15 +40,11 @@ impl Writer {
     /// For after a restore.
     pub fn distrust(&mut self) {
         self.era = self.era.wrapping_add(1);
-        self.unsettled.clear();
     }
 
     /// Adds these actors' volumes to a step. `oldest` is the serial number of the tape's first step.
     pub fn write(&mut self, view: View<'_>, actors: impl Iterator<Item = ActorSlot>, step: &mut Step, oldest: u64) {
-        let mut unsettled = std::mem::take(&mut self.unsettled);
-        unsettled.dedup();
-        unsettled.retain(|&actor| !view.has_changed(actor) && view.store.actor(actor).is_alive());
-        for actor in actors.chain(unsettled) {
+        for actor in actors {
             let is_edited = view.store.actor(actor).is_edited();
             for volume in view.store.volume_slots(actor) {
                 if let Some(entry) = self.entry(view, volume, is_edited, step, oldest) {
@@ -107,7 +101,8 @@ impl Writer {
             track.fill(&poses.track(store, volume));
             step.bytes += track.bytes();
             let may_ride = poses.is_attached(row.actor()) && view.has_changed(row.actor());
-            self.unsettled.extend(may_ride.then_some(row.actor()));
+            let is_listed = step.unsettled.last() == Some(&row.actor());
+            step.unsettled.extend((may_ride && !is_listed).then_some(row.actor()));
             return Some(Entry::Whole(traits, track));
         };
         let bones = match (clip, row.tree()) {

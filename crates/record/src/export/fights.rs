@@ -2,10 +2,10 @@
 
 use hitmask_gameplay::chronicle::{Chronicle, Condition, PastMove, PastSwing};
 use hitmask_gameplay::{Hit, HitOutcome};
-use hitmask_physics::{ActorId, QueryHit};
+use hitmask_physics::{ActorId, Quat, QueryHit};
 
 use super::near_misses::near_misses;
-use super::{Export, place_of};
+use super::{Export, place_of, rounded};
 use crate::format::{self, Bar, BarKind, Health, Shot, Striker, Swing};
 
 /// A ray that meets nothing is drawn at most so many metres long.
@@ -32,7 +32,7 @@ impl Export<'_> {
     }
 
     fn add_bar(&mut self, actor: ActorId, kind: BarKind, instants: [f64; 2], name: Option<String>) {
-        let (actor, [from, until]) = (self.actor(actor), instants.map(|instant| instant as f32));
+        let (actor, [from, until]) = (self.actor(actor), instants.map(rounded));
         self.content.bars.push(Bar { actor, kind, from, until, name });
     }
 
@@ -49,13 +49,14 @@ impl Export<'_> {
     }
 
     fn swing(&mut self, chronicle: &Chronicle<'_>, swing: &PastSwing<'_>, missed: Vec<ActorId>) -> Swing {
-        let [from, until] = swing.instants.map(|instant| instant as f32);
+        let [from, until] = swing.instants.map(rounded);
         let strikers = swing.strikers.iter().map(|(striker, _)| striker);
         let lag = strikers.clone().map(|it| f64::from(it.lag)).chain(swing.query.map(|it| it.lag)).fold(0.0, f64::max);
         let strikers =
             strikers.filter_map(|it| Some(Striker { volume: self.volume(it.volume)?, node: it.node.map(place_of) }));
         let strikers = strikers.collect();
-        let mut hits: Vec<_> = swing.hits.iter().filter_map(|&(at, hit)| self.hit(before_reaction(swing, at), hit)).collect();
+        let mut hits: Vec<_> =
+            swing.hits.iter().filter_map(|&(at, hit)| self.hit(before_reaction(swing, at), hit)).collect();
         hits.extend(swing.first_met.filter(|_| swing.is_only_query()).and_then(|met| self.met(from, met)));
 
         let mut misses: Vec<_> =
@@ -64,7 +65,7 @@ impl Export<'_> {
         let misses = misses.into_iter().map(|(target, (miss, at))| format::Miss {
             target: self.actor(target),
             sentence: miss.to_string(),
-            at: at as f32,
+            at: rounded(at),
             points: miss.points.map(|points| points.map(Into::into)),
             volume: miss.volume.and_then(|volume| self.volume(volume)),
             node: miss.node.map(place_of),
@@ -79,13 +80,17 @@ impl Export<'_> {
         let start = swing.query.map(|query| query.ends[0].translation).or(swing.first_met.map(QueryHit::origin))?;
         let way = swing.query.map(|query| query.ends[1].translation - start);
         let shape = swing.query.and_then(|query| query.shape.as_ref());
+        let gone = swing.first_met.map_or(1.0, |met| met.fraction);
         let last_hit = swing.hits.last().and_then(|(_, hit)| hit.contact);
         let end = match (way, swing.first_met) {
-            (Some(way), met) if shape.is_some() => start + way * met.map_or(1.0, |met| met.fraction),
+            (Some(way), _) if shape.is_some() => start + way * gone,
             (_, Some(met)) => last_hit.unwrap_or(met.contact).point,
             (way, None) => start + way?.clamp_length_max(LONGEST_RAY),
         };
-        Some(Shot { start: start.into(), end: end.into(), shape: shape.map(|shape| self.library.shape(shape)) })
+        let [first, last] = swing.query.map_or([Quat::IDENTITY; 2], |query| query.ends.map(|end| end.rotation));
+        let rotations = [first, first.slerp(last, gone)].map(Into::into);
+        let shape = shape.map(|shape| self.library.shape(shape));
+        Some(Shot { start: start.into(), end: end.into(), shape, rotations })
     }
 
     fn hit(&mut self, at: f32, hit: &Hit) -> Option<format::Hit> {
@@ -129,7 +134,8 @@ impl Export<'_> {
 
 /// A hair before a hit's instant, since the victim's reaction may cut to another pose at that.
 fn before_reaction(swing: &PastSwing<'_>, instant: f64) -> f32 {
-    (instant as f32 - 1e-4).next_down().max(swing.instants[0] as f32)
+    let earliest = rounded(swing.instants[0].max(instant.ceil() - 1.0 + 1e-6));
+    (instant as f32 - 1e-4).next_down().max(earliest)
 }
 
 fn kind_of(condition: Condition) -> BarKind {

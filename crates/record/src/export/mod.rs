@@ -12,7 +12,7 @@ use hitmask_physics::{ActorId, Groups, NodeId, VolumeId};
 use rustc_hash::FxHashMap;
 
 use crate::Names;
-use crate::format::{self, Content, Place};
+use crate::format::{self, Content, Instant, Place};
 use library::Library;
 
 /// A content that is being filled, and the places of what it has so far.
@@ -60,11 +60,16 @@ impl Export<'_> {
             Some(format::TouchSide { volume: self.volume(volume)?, groups: bits(groups), node: node.map(place_of) })
         };
         let touches = self.replay.touches().into_iter().filter_map(|touch| {
-            let [from, until] = touch.ends.map(|end| end.map(|instant| instant as f32));
+            let [from, until] = touch.ends.map(|end| end.map(rounded));
             Some(format::Touch { from, until, sides: [side(touch.sides[0])?, side(touch.sides[1])?] })
         });
         self.content.touches = touches.collect();
     }
+}
+
+/// An instant that is a hair after the end of a step is not rounded back into that step.
+fn rounded(instant: f64) -> Instant {
+    (instant as f32).max(((instant.ceil() - 1.0) as f32).next_up())
 }
 
 fn bits(groups: Groups) -> Vec<u8> {

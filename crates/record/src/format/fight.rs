@@ -64,6 +64,8 @@ pub struct Shot {
     pub end: [f32; 3],
     /// `None` for a ray.
     pub shape: Option<Place>,
+    /// That shape's rotation at the two ends.
+    pub rotations: [[f32; 4]; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -102,7 +102,7 @@ fn a_rewound_shot_has_its_line_its_lag_and_its_hit_once() {
     let told = |it: &Value| (rounded(&it["lag"]), rounded(&it["shot"]["end"][0]), it["hits"][0]["outcome"].clone());
     let shots: Vec<_> = list(&content["swings"]).iter().map(told).collect();
     assert_eq!(shots, [(4.0, 4.7, json!("hurt")), (3.9, 4.72, json!("met")), (3.5, 50.0, Value::Null)]);
-    assert_eq!(content["swings"][2]["misses"][0]["sentence"], "it fell short of the target's \"Torso\" by 20 cm");
+    assert_eq!(content["swings"][2]["misses"][0]["sentence"], "it missed the target's \"Torso\" by 20 cm");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // Version 1 of a recording, with its packed lists decoded. The Rust types in hitmask-record's `format` define it, and
 // their comments say what each field means.
 
+import type { Quat } from "#page/math/pose.js";
 import type { Vec3 } from "#page/math/vector.js";
 
 /** Steps from the start of the recording: 6.5 is halfway through its seventh step. */
@@ -107,7 +108,7 @@ export interface Swing {
   from: Instant;
   until: Instant;
   strikers: { volume: Place; node: Place | null }[];
-  shot: { start: Vec3; end: Vec3; shape: Place | null } | null;
+  shot: { start: Vec3; end: Vec3; shape: Place | null; rotations: [Quat, Quat] } | null;
   lag: number;
   hits: Hit[];
   misses: Miss[];

@@ -5,7 +5,7 @@
 /** @import { Piece } from "#page/recording/pieces.js" */
 /** @import { Recording } from "#page/recording/recording.js" */
 import { append } from "#page/collections.js";
-import { IDENTITY, toWorld } from "#page/math/pose.js";
+import { IDENTITY, slerp, toWorld } from "#page/math/pose.js";
 import { AXES, clamp, distance, lerp, ONE, scale } from "#page/math/vector.js";
 import { Moment } from "#page/recording/moment.js";
 import { addPieces, boundsOf, loosePiece } from "#page/recording/pieces.js";
@@ -87,9 +87,9 @@ export function sweepOf(recording, swing) {
   /** @type {Sweep} */
   const sweep = { ribbons: [], ghosts: [], trails: [], ticks: [] };
   if (swing.shot) {
-    const { start, end, shape } = swing.shot;
+    const { start, end, shape, rotations } = swing.shot;
     for (const share of shape === null ? [] : [0, 0.25, 0.5, 0.75, 1]) {
-      const frame = { ...IDENTITY, position: lerp(start, end, share) };
+      const frame = { position: lerp(start, end, share), rotation: slerp(...rotations, share) };
       addPieces(sweep.ghosts, recording.content.shapes, {
         shape: shape ?? 0,
         frame,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hitmask_physics::tape::{QueryNote, Replay, Striker};
+use hitmask_physics::tape::{QueryNote, Replay, Striker, instant};
 use hitmask_physics::{ActorId, Weapon};
 
 use super::notes::{ActionNote, DealtNote, MoveNote, Refusal, Span, StepNotes, StrikeNote, VictimNote};
@@ -43,9 +43,8 @@ impl<'a> Chronicle<'a> {
     }
 }
 
-/// A whole instant is the end of the step before, so a span never ends at its step's very start.
 fn instants(step: usize, [from, until]: Span) -> [f64; 2] {
-    [from, until.max(1e-6)].map(|fraction| step as f64 + f64::from(fraction))
+    [step as f64 + f64::from(from), instant(step, until)]
 }
 
 impl<'a> PastSwing<'a> {
@@ -73,7 +72,7 @@ impl<'a> Assembly<'a> {
         };
         let swings = &mut self.chronicle.swings;
         for (id, fraction, hit) in &notes.hits {
-            let instant = step as f64 + f64::from(*fraction);
+            let instant = instant(step, *fraction);
             let place = named(*id).reduce(|first, next| if swings[next].instants[0] <= instant { next } else { first });
             place.into_iter().for_each(|place| swings[place].hits.push((instant, hit)));
         }

@@ -125,6 +125,7 @@ impl fmt::Display for Miss {
         let [mine, theirs] = self.groups.map(|groups| groups.indices().collect::<Vec<_>>());
         match self.cause {
             Short => match self.distance() {
+                Some(gap) if self.time.is_none() => write!(f, "it missed {target} by {gap}"),
                 Some(gap) => write!(f, "it fell short of {target} by {gap}{at}"),
                 None => write!(f, "it only grazed {target}{at}"),
             },

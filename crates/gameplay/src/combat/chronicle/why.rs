@@ -158,7 +158,8 @@ impl<'a> Inquiry<'a> {
             }
         }
         // At its start there may be a cut too, from another move's pose.
-        let approaches = pairs.iter().filter_map(|&(striker, target)| replay.nearest(striker, target, [from + hair, until]));
+        let approaches =
+            pairs.iter().filter_map(|&(striker, target)| replay.nearest(striker, target, [from + hair, until]));
         let nearest = approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::from(MissCause::NoHurtbox))?;
         let was_closing_in = nearest.instant >= until - AT_THE_END && nearest.gap > 0.0;
         Ok(self.at(swing.ending.filter(|_| was_closing_in).unwrap_or(MissCause::Short), &nearest))

@@ -458,7 +458,7 @@ fn a_shot_has_the_same_causes() {
         assert_eq!(causes, [Invulnerable, Dead, Teammate, AlreadyHit, UsedUp, NoVictim, BehindWall]);
 
         bout.shoot(shooter, 0.57, jab());
-        bout.assert_why(shooter, first, Short, "it fell short of the target by 7 cm");
+        bout.assert_why(shooter, first, Short, "it missed the target by 7 cm");
     }
 }
 
@@ -482,12 +482,12 @@ fn a_late_shot_or_swing_is_measured_against_the_past() {
         );
 
         assert!(bout.shoot(a.actor, 0.0, jab()).is_empty());
-        bout.assert_why(a.actor, runner.actor, MissCause::Short, "it fell short of the target's \"Torso\" by 20 cm");
+        bout.assert_why(a.actor, runner.actor, MissCause::Short, "it missed the target's \"Torso\" by 20 cm");
 
         let ray = Query::ray(Vec3::Y * 0.1, Vec3::X, 9.0, BODY).ignoring(a.actor);
         let met = bout.world.past(3.5).unwrap().search(&ray).nearest().unwrap();
         bout.with(|combat, world| combat.deal(world, a.actor, jab(), &met, land));
-        bout.assert_why(a.actor, runner.actor, MissCause::Short, "it fell short of the target's \"Torso\" by 10 cm");
+        bout.assert_why(a.actor, runner.actor, MissCause::Short, "it missed the target's \"Torso\" by 10 cm");
     }
 }
 
