@@ -164,7 +164,7 @@ impl Store {
     /// Whether two different actors have the same root owner, and neither is let touch its kin.
     #[inline(always)]
     pub fn are_kin(&self, a: ActorSlot, b: ActorSlot) -> bool {
-        (self.owner(a).is_some() || self.owner(b).is_some())
+        (self.owners.is_owned(a) || self.owners.is_owned(b))
             && self.root_owner(a) == self.root_owner(b)
             && !(self.actors[a].touches_kin || self.actors[b].touches_kin)
     }

@@ -12,6 +12,8 @@ use crate::tables::{Children, SavedRow, SavedTable, Shadow, Table, with_descenda
 #[derive(Default)]
 pub(super) struct Owners {
     members: Table<ActorSlot, Option<Box<Member>>>,
+    /// A copy of each member's root owner. Every pair that is tested asks for two, and here they lie close together.
+    roots: Table<ActorSlot, Option<ActorId>>,
     shadow: Shadow<ActorSlot, Member>,
 }
 
@@ -28,6 +30,10 @@ pub(super) struct Member {
 }
 
 impl Member {
+    fn root(&self) -> Option<ActorId> {
+        self.owner_and_root.map(|[_, root]| root)
+    }
+
     /// Whether its actor no longer has an owner or is one. That is the same as having no member at all.
     fn is_blank(&self) -> bool {
         self.owner_and_root.is_none() && self.children.as_slice().is_empty()
@@ -41,8 +47,13 @@ impl Owners {
     }
 
     #[inline]
+    pub fn is_owned(&self, actor: ActorSlot) -> bool {
+        self.roots.value(actor).is_some()
+    }
+
+    #[inline]
     pub fn root(&self, actor: ActorId) -> ActorId {
-        self.members.value(actor.slot).and_then(|member| member.owner_and_root).map_or(actor, |[_, root]| root)
+        self.roots.value(actor.slot).copied().unwrap_or(actor)
     }
 
     /// Whether `actor` is `other`, or is above it in its chain of owners.
@@ -62,15 +73,18 @@ impl Owners {
         self.unlink(actor.slot);
         self.link(actor.slot, owner.map(|owner| owner.slot));
         self.member(actor.slot).owner_and_root = owner.map(|owner| [owner, self.root(owner)]);
+        self.roots.set(actor.slot, owner.map(|owner| self.root(owner)));
         let root = self.root(actor);
         for &below in &self.with_belongings(actor.slot)[1..] {
             self.member(below).owner_and_root.iter_mut().for_each(|[_, old_root]| *old_root = root);
+            self.roots.set(below, Some(root));
         }
     }
 
     pub fn remove(&mut self, actor: ActorSlot) {
         let parent = self.parent(actor);
         self.unlink(actor);
+        self.roots.take(actor);
         if let Some(removed) = self.members.take(actor) {
             self.shadow.note(actor);
             removed.children.as_slice().iter().for_each(|&child| self.link(child, parent));
@@ -85,6 +99,7 @@ impl Owners {
 
     pub fn restore(&mut self, saved: &SavedOwners) {
         for (actor, member) in self.shadow.restore(saved, self.members.len(), []) {
+            self.roots.set(actor, member.and_then(Member::root));
             self.members.set(actor, member.cloned().map(Box::new));
         }
     }
@@ -117,6 +132,8 @@ impl Owners {
 
     #[cfg(feature = "validate")]
     pub fn validate(&self, store: &super::Store) {
+        let roots = self.members.values().filter_map(|(actor, member)| Some((actor, member.root()?)));
+        assert!(roots.eq(self.roots.values().map(|(actor, &root)| (actor, root))), "the copy of the roots is stale");
         for (actor, member) in self.members.values().filter(|(_, member)| !member.is_blank()) {
             assert!(store.actor(actor).is_alive(), "{actor:?} is removed, and still has a family");
             let root = self.root(store.actor_id(actor));
