@@ -76,6 +76,25 @@ impl Playhead {
         Ok(playhead)
     }
 
+    /// Takes on a playback of its own clip from the time at which it stands, as a move gives in every step. That costs
+    /// less than a [new](Self::new) playhead. False, with nothing changed, for a playback that needs one.
+    #[inline]
+    pub fn carry_on(&mut self, playback: Playback<'_>, tree: &VolumeTree) -> bool {
+        let (Playback { clip, time, speed, delay, until, fade }, span) = (playback, &mut self.span);
+        let (keys, times) = (&span.clip.keys, [f64::from(time); 2]);
+        let goes_on = Arc::ptr_eq(keys, clip.keys()) && span.times == times && span.scale == tree.scale();
+        let was_plain = self.fade.is_none() && !span.loops && span.before.is_none() && span.veer == Vec2::X;
+        let is_plain = fade == 0.0 && !clip.loops() && keys.frames.is_none();
+        let is_size = |value: f32| (0.0..f32::INFINITY).contains(&value);
+        let is_valid = is_size(speed) && is_size(delay) && time <= until && time <= keys.duration;
+        if !(goes_on && was_plain && is_plain && is_valid) {
+            return false;
+        }
+        (self.speed, self.delay, self.until) = (speed, delay.into(), until.min(keys.duration).into());
+        (span.times, span.fractions) = (times, [0.0, 1.0]);
+        true
+    }
+
     /// One that has taken a whole step to go between two poses that the game gave.
     pub fn between(tree: &VolumeTree, figures: [&Figure; 2], dt: f32) -> Self {
         let span = Figure::span_between(figures, tree, dt);

@@ -2,7 +2,6 @@
 
 use glamx::Vec3;
 
-use super::volumes::VolumeMotion;
 use super::{Bones, Poses};
 use crate::animation::{ClipSpan, InStep, Playback, Playhead};
 use crate::error::{Error, Result};
@@ -56,6 +55,11 @@ impl Poses {
         let not_a_tree = || Error::NotATree(store.volume_id(volume));
         let (tree, fraction) = (store.volume(volume).tree().ok_or_else(not_a_tree)?, self.fraction(store, volume, at));
         let bones = self.volume_motions.value_mut(volume).and_then(|it| it.bones.as_mut()).ok_or_else(not_a_tree)?;
+        let is_same_move = cut.is_lent && bones.is_lent() && cut.heading.is_none() && at.is_none();
+        if is_same_move && bones.playhead_mut().is_some_and(|playhead| playhead.carry_on(cut.playback, tree)) {
+            self.note_playing(volume);
+            return Ok(());
+        }
         let then = at.and_then(|at| Some(bones.playhead()?.rewound(at)));
         let before = then.as_ref().or(bones.playhead());
         let mut playhead = Playhead::new(cut.playback, tree, before, || bones.figure(fraction, tree.scale()))?;
@@ -105,23 +109,25 @@ impl Poses {
         if let Some(at) = at {
             self.take_over(store, volume, &mut playhead, at);
         }
-        let Some(VolumeMotion { bones: Some(bones), is_playing, .. }) =
-            self.volume_motions.value_mut(volume).map(|it| &mut **it)
-        else {
-            return;
-        };
+        let Some(bones) = self.volume_motions.value_mut(volume).and_then(|it| it.bones.as_mut()) else { return };
         // A move gives the same clip anew in every step.
         let goes_on = at.is_none() && bones.clip().is_some_and(|before| playhead.span().rests_at(before));
         bones.play(playhead);
-        if !std::mem::replace(is_playing, true) {
-            self.playing.push(volume);
-        }
-        self.volume_shadow.note(volume);
+        self.note_playing(volume);
         match at {
             Some(_) => _ = self.move_volume(store, volume),
             None if goes_on => {}
             None => self.stand_bones(store, volume),
         }
+    }
+
+    /// For a tree whose playhead has been set.
+    #[inline]
+    fn note_playing(&mut self, volume: VolumeSlot) {
+        if self.volume_motions.value_mut(volume).is_some_and(|it| !std::mem::replace(&mut it.is_playing, true)) {
+            self.playing.push(volume);
+        }
+        self.volume_shadow.note(volume);
     }
 
     /// Has a playhead follow what a tree has done in the running step so far.
