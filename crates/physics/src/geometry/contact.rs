@@ -67,9 +67,7 @@ impl<'a> Nearest<'a> {
             pair =
                 own_face.or_else(|| self.deepest_true_pair()).or_else(|| self.shallowest_open_face()).unwrap_or(pair);
         }
-        let Meeting { gap, point, normal, .. } = self.out_of_filled(&pair).unwrap_or(pair.meeting);
-        let depth = (-gap as f32).clamp(0.0, f32::MAX).abs();
-        Contact::new(point.as_vec3(), normal.as_vec3(), depth, pair.pieces.map(|piece| piece.origin.triangle))
+        contact_of(self.out_of_filled(&pair).unwrap_or(pair.meeting), pair.pieces.each_ref())
     }
 
     fn deepest_true_pair(&self) -> Option<Measured<'a>> {
@@ -159,6 +157,19 @@ impl<'a> Nearest<'a> {
             })
         })
     }
+}
+
+/// The contact of two shapes that are each one convex piece, for which there is no pair to search for. `None` for any
+/// others, and where the numbers overflow.
+pub(super) fn convex_contact(pair: [&Placed<'_>; 2], time: f64) -> Option<Contact> {
+    let (a, b) = (pair[0].convex()?, pair[1].convex()?);
+    let meeting = meeting(&a.at(time), &b.at(time), [a.radius, b.radius], is_2d(pair));
+    meeting.gap.is_finite().then(|| contact_of(meeting, pair))
+}
+
+fn contact_of(Meeting { gap, point, normal, .. }: Meeting, pieces: [&Placed<'_>; 2]) -> Contact {
+    let depth = (-gap as f32).clamp(0.0, f32::MAX).abs();
+    Contact::new(point.as_vec3(), normal.as_vec3(), depth, pieces.map(|piece| piece.origin.triangle))
 }
 
 fn is_2d(pair: [&Placed<'_>; 2]) -> bool {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glamx::{DPose3, Pose3, Vec3};
 
-use super::contact::Nearest;
+use super::contact::{Nearest, convex_contact};
 use super::convex::advance::{TOLERANCE, Window};
 use super::convex::quick::quick_overlap_precise;
 use super::cull::bounds::Bounds;
@@ -142,7 +142,8 @@ fn first_touch_within(
     wanted: Wanted,
 ) -> Option<(f64, Detail)> {
     let (mut first, mut detail): (Option<f64>, _) = (None, Detail::default());
-    let (my_curve, their_curve) = (a.curve_against(b, window), b.curve_against(a, window));
+    let my_curve = a.curve_against(b, window);
+    let their_curve = b.curve_against(a, window);
     a.walk_along(my_curve.as_ref(), &mut |mine| {
         let mut met = false;
         b.walk_along(their_curve.as_ref(), &mut |theirs| {
@@ -196,8 +197,9 @@ impl<'a> Reached<'a> {
     /// For two that were found to be within `margin` at this time, which holds only to within a tolerance.
     #[inline(never)]
     fn contact_with(&self, other: &Reached<'_>, time: f64, margin: f64) -> Option<Contact> {
-        let within = |limit: f64| Some(Nearest::between([&self.placed(), &other.placed()], time, limit)?.contact());
-        within(margin + 4.0 * TOLERANCE).or_else(|| within(f64::INFINITY))
+        let pair = [&self.placed(), &other.placed()];
+        let within = |limit: f64| Some(Nearest::between(pair, time, limit)?.contact());
+        convex_contact(pair, time).or_else(|| within(margin + 4.0 * TOLERANCE)).or_else(|| within(f64::INFINITY))
     }
 
     #[inline]
@@ -295,7 +297,8 @@ impl<'a> PosedTree<'a> {
         while !left.is_empty() && only.is_none_or(|only| !only.is_empty()) {
             let item = &self.tree.items()[left.start];
             let within = left.start + 1..left.start + 1 + item.within;
-            let split = |only: &'a [u32]| only.split_at(only.partition_point(|&part| (part as usize) < within.end));
+            let split =
+                |only: &'a [u32]| only.split_at(only.iter().take_while(|&&it| (it as usize) < within.end).count());
             let (only_within, only_after) = only.map(split).unzip();
             (left.start, only) = (within.end, only_after);
             match &item.role {

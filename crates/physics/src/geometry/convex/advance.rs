@@ -69,7 +69,7 @@ impl Convex<'_> {
         Posed { core: &self.core, pose: self.motion.at(time) * self.offset }
     }
 
-    #[inline]
+    #[inline(always)]
     fn at_both(&self, times: [f64; 2]) -> [Posed<'_>; 2] {
         let [first, last] = self.motion.at_both(times);
         [self.in_frame(&first), self.in_frame(&last)]
@@ -193,7 +193,7 @@ pub(crate) fn advance_to_touch(a: &Convex<'_>, b: &Convex<'_>, window: Window, g
             None => {
                 let (times, is_short) = ([time, time + stride], acceleration * stride * stride < STRAIGHT * tolerance);
                 let posed = [a.at_both(times), b.at_both(times)];
-                straight = (is_short && acceleration > 0.0).then_some(Straight { times, posed });
+                straight = if is_short && acceleration > 0.0 { Some(Straight { times, posed }) } else { None };
                 posed
             }
         };

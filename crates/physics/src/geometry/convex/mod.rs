@@ -110,6 +110,8 @@ impl Posed<'_> {
     pub fn support(&self, direction: DVec3) -> DVec3 {
         match self.core {
             Core::Box(DVec3::ZERO) => self.pose.translation,
+            // The commonest core is spared a call.
+            &Core::Box(half) => self.pose.transform_point(corner(half, self.pose.inverse_transform_vector(direction))),
             core => self.pose.transform_point(core.support(self.pose.inverse_transform_vector(direction))),
         }
     }

@@ -6,7 +6,7 @@
 //! and the two ends fill eight lanes, and the minimum lies between two of them.
 
 use glamx::{DMat3, DPose3, DVec2, DVec3, Pose3, Quat, Vec3, Vec3A};
-use wide::f32x8;
+use wide::{f32x4, f32x8};
 
 use crate::geometry::motion::rotate::{compose, rotate};
 use crate::model::Rounded;
@@ -103,11 +103,26 @@ pub(crate) fn nearest_along(centre: Vec3A, arm: Vec3A, half: Vec3A) -> f32 {
         slopes + (point - point.fast_max(-half).fast_min(half)) * arm[axis]
     });
     let (falling, rising) = (slopes.simd_le(f32x8::ZERO), slopes.simd_gt(f32x8::ZERO));
-    let before = falling.select(places, -f32x8::ONE).reduce_max();
-    let after = rising.select(places, f32x8::ONE).reduce_min();
-    let fall = -falling.select(slopes, f32x8::splat(-1e30)).reduce_max();
-    let rise = rising.select(slopes, f32x8::splat(1e30)).reduce_min();
+    // The last place at which it falls and the first at which it rises, and how steeply.
+    let [before, after, fall, rise] = greatest_of_each([
+        falling.select(places, -f32x8::ONE),
+        rising.select(-places, -f32x8::ONE),
+        falling.select(slopes, f32x8::splat(-1e30)),
+        rising.select(-slopes, f32x8::splat(-1e30)),
+    ]);
+    let (after, fall, rise) = (-after, -fall, -rise);
     before + (after - before) * fall / (fall + rise)
+}
+
+/// The greatest lane of each of four vectors that hold no NaN. Together they cost little more than one.
+#[inline(always)]
+fn greatest_of_each([a, b, c, d]: [f32x8; 4]) -> [f32; 4] {
+    let halved = |lanes: f32x8| {
+        let [a, b, c, d, e, f, g, h] = lanes.to_array();
+        f32x4::from([a, b, c, d]).fast_max(f32x4::from([e, f, g, h]))
+    };
+    let [a, b, c, d] = f32x4::transpose([halved(a), halved(b), halved(c), halved(d)]);
+    a.fast_max(b).fast_max(c.fast_max(d)).to_array()
 }
 
 /// The fifteen separating axes of two boxes. Boxes that are apart may still be within a `reach` above zero.

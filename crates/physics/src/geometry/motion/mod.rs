@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use wide::f64x2;
 
 use self::curve::Curve;
-use self::pose_x2::{Turn, TwoPoses};
+use self::pose_x2::{Turn, Turned, TwoPoses};
 
 /// A frame whose origin moves in a line and which turns at a steady rate, relative to its parent.
 #[derive(Clone, Copy, Debug)]
@@ -87,8 +87,8 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn at(&self, times: f64x2) -> TwoPoses {
-        TwoPoses::new(&self.start, self.shift, &self.turn, times)
+    fn at(&self, times: f64x2, turned: Turned) -> TwoPoses {
+        TwoPoses::new(&self.start, self.shift, &self.turn, times, turned)
     }
 }
 
@@ -199,12 +199,16 @@ impl<'a> Motion<'a> {
         if let Some(curve) = self.curve {
             return curve.at_both(times);
         }
-        let (mut poses, mut inner) = (self.sweep.at(times), self);
-        while let Some(outer) = inner.parent {
-            (poses, inner) = (poses.within(&outer.sweep.at(times)), outer);
-        }
-        for outer in self.path.iter().rev() {
-            poses = poses.within(&outer.at(times));
+        // A sine is slow to arrive, so each frame's is begun before the frame within it is composed.
+        let (mut outers, turned) = (self.outer_frames(), self.sweep.turn.at(times));
+        let mut next = outers.next();
+        let mut next_turned = next.map_or(turned, |next| next.turn.at(times));
+        let mut poses = self.sweep.at(times, turned);
+        while let Some(outer) = next {
+            let turned = next_turned;
+            next = outers.next();
+            next_turned = next.map_or(turned, |next| next.turn.at(times));
+            poses = poses.within(&outer.at(times, turned));
         }
         poses.poses()
     }

@@ -34,11 +34,37 @@ impl Turn {
         }
     }
 
+    /// How far it has got at two times.
+    #[inline(always)]
+    pub fn at(&self, times: f64x2) -> Turned {
+        let half = times * (0.5 * self.angle);
+        let (sine, cosine) = if self.angle == 0.0 {
+            (f64x2::ZERO, f64x2::ONE)
+        } else if self.angle <= SERIES_LIMIT {
+            let x = half * half;
+            let series = |terms: [f64; 5]| terms[1..].iter().fold(f64x2::splat(terms[0]), |sum, &term| sum * x + term);
+            (
+                half * series([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]),
+                series([-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5]) * x + 1.0,
+            )
+        } else {
+            sines_and_cosines(half)
+        };
+        Turned { sine, cosine }
+    }
+
     /// As seen from outside a parent that has this rotation.
     #[inline(always)]
     pub fn within(&self, parent: DQuat) -> Self {
         Self { opposite: parent * self.opposite, ..*self }
     }
+}
+
+/// The sine and the cosine of half the angle that a [`Turn`] has reached, at two times.
+#[derive(Clone, Copy)]
+pub(crate) struct Turned {
+    sine: f64x2,
+    cosine: f64x2,
 }
 
 type Vector = [f64x2; 3];
@@ -73,25 +99,18 @@ fn product((a, a_w): (Vector, f64x2), (b, b_w): (Vector, f64x2)) -> (Vector, f64
 }
 
 impl TwoPoses {
-    /// A frame that starts at a pose, and in a whole step moves by `shift` and turns by `turn`.
+    /// A frame that starts at a pose, and in a whole step moves by `shift` and turns by `turn`. At these times it
+    /// has `turned` so far.
     #[inline(always)]
-    pub fn new(start: &DPose3, shift: DVec3, Turn { opposite, angle }: &Turn, times: f64x2) -> Self {
-        let (origin, shift, half) = (both(start.translation), both(shift), times * (0.5 * angle));
-        let position = each(|it| origin[it] + shift[it] * times);
+    pub fn new(start: &DPose3, shift: DVec3, turn: &Turn, times: f64x2, turned: Turned) -> Self {
+        let (Turn { opposite, angle }, Turned { sine, cosine }) = (turn, turned);
+        let origin = both(start.translation);
+        // Most bones only turn.
+        let position = if shift == DVec3::ZERO { origin } else { each(|it| origin[it] + both(shift)[it] * times) };
         let (axis, w) = (both(start.rotation.xyz()), f64x2::splat(start.rotation.w));
         if *angle == 0.0 {
             return Self { axis, w, position };
         }
-        let (sine, cosine) = if *angle <= SERIES_LIMIT {
-            let x = half * half;
-            let series = |terms: [f64; 5]| terms[1..].iter().fold(f64x2::splat(terms[0]), |sum, &term| sum * x + term);
-            (
-                half * series([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]),
-                series([-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5]) * x + 1.0,
-            )
-        } else {
-            sines_and_cosines(half)
-        };
         let across = both(opposite.xyz());
         Self { axis: each(|it| axis[it] * cosine + across[it] * sine), w: w * cosine + sine * opposite.w, position }
     }
