@@ -25,6 +25,13 @@ impl Envelope {
         Self { offset: Pose3::IDENTITY, rounded: Rounded { half: Vec3::ZERO, radius }, ball: radius, reach: radius }
     }
 
+    /// A rounded box at the frame's origin.
+    #[inline(always)]
+    pub fn of_rounded(rounded: Rounded) -> Self {
+        let ball = rounded.half.length() + rounded.radius;
+        Self { offset: Pose3::IDENTITY, rounded, ball, reach: ball }
+    }
+
     /// The box with these corners.
     #[inline]
     pub fn of_box(min: Vec3, max: Vec3) -> Self {

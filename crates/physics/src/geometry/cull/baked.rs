@@ -10,20 +10,20 @@ use crate::geometry::motion::rotate::rotate;
 use crate::model::Envelope;
 
 /// Four vectors, one in each lane.
-type Vec3X4 = [f32x4; 3];
+pub(super) type Vec3X4 = [f32x4; 3];
 
 #[inline(always)]
-fn each(axis: impl Fn(usize) -> f32x4) -> Vec3X4 {
+pub(super) fn each(axis: impl Fn(usize) -> f32x4) -> Vec3X4 {
     [axis(0), axis(1), axis(2)]
 }
 
 #[inline(always)]
-fn splat(vector: Vec3A) -> Vec3X4 {
+pub(super) fn splat(vector: Vec3A) -> Vec3X4 {
     each(|axis| f32x4::splat(vector[axis]))
 }
 
 #[inline(always)]
-fn dot(a: Vec3X4, b: Vec3X4) -> f32x4 {
+pub(super) fn dot(a: Vec3X4, b: Vec3X4) -> f32x4 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 

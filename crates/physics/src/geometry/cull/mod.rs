@@ -58,7 +58,8 @@ impl Probe {
         shape.radius += path.slack() + target.slack();
         let long = longest_side(shape.half);
         let arms = [rotate(shape.ends[0].rotation, long), rotate(shape.ends[1].rotation, long)];
-        Self { shape, bounds: shape.bounds(), arms, girth: (shape.half - long).length() + shape.radius }
+        let bounds = if shape.half == long { shape.bounds_by([arms[0].abs(), arms[1].abs()]) } else { shape.bounds() };
+        Self { shape, bounds, arms, girth: (shape.half - long).length() + shape.radius }
     }
 
     /// The stretch of a ray that lies in the target's box, if any does.
@@ -247,14 +248,17 @@ fn chance_between(a: &RoughShape, b: &RoughShape) -> Chance {
     let thickness = |shape: &RoughShape| (shape.half - longest_side(shape.half)).length_squared();
     let (thin, thick) = if thickness(a) <= thickness(b) { (a, b) } else { (b, a) };
     let (long, stray) = (longest_side(thin.half), a.stray + b.stray);
-    let parting = |end: usize| {
-        let (mine, theirs) = (&thin.ends[end], &thick.ends[end]);
-        let centre = rotate(theirs.rotation.conjugate(), mine.position - theirs.position);
-        let arm = rotate(theirs.rotation.conjugate(), rotate(mine.rotation, long));
-        let nearest = centre + arm * nearest_along(centre, arm, thick.half);
-        let outside = nearest - nearest.max(-thick.half).min(thick.half);
-        rotate(theirs.rotation, outside) / (outside.length() + 1e-15)
-    };
+    let parting = std::convert::identity(
+        #[inline(always)]
+        |end: usize| {
+            let (mine, theirs) = (&thin.ends[end], &thick.ends[end]);
+            let centre = rotate(theirs.rotation.conjugate(), mine.position - theirs.position);
+            let arm = rotate(theirs.rotation.conjugate(), rotate(mine.rotation, long));
+            let nearest = centre + arm * nearest_along(centre, arm, thick.half);
+            let outside = nearest - nearest.max(-thick.half).min(thick.half);
+            rotate(theirs.rotation, outside) / (outside.length() + 1e-15)
+        },
+    );
     let gap = |end: usize, direction: Vec3A| {
         let apart = (thin.ends[end].position - thick.ends[end].position).dot(direction);
         apart - thin.extent_along(end, direction) - thick.extent_along(end, direction) - (a.radius + b.radius)

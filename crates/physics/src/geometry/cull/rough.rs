@@ -64,17 +64,39 @@ pub(crate) fn product<'a>(frames: impl IntoIterator<Item = &'a Pose3>) -> Pose3 
 pub(crate) struct RoughMotion {
     /// At the start of the step and at its end.
     pub ends: [Frame; 2],
-    /// The sum of the angles by which the chain's frames turn.
+    /// The four [`Sums`] as one vector. Written one at a time, they would stall the next copy of the motion.
+    sums: Vec4,
+}
+
+/// Upper bounds that each frame of a chain adds to.
+struct Sums {
+    /// The angles by which the chain's frames turn.
     turn: f32,
-    /// How far the frame's origin strays.
+    /// How far the last frame's origin strays.
     stray: f32,
-    /// How far the origin gets from that of the chain's first frame.
+    /// How far that origin gets from the first frame's.
     length: f32,
-    /// The rounding so far, as a share of the length.
+    /// The rounding, as a share of the length.
     error: f32,
 }
 
+impl Sums {
+    /// Those of one frame that stands at the origin of its parent.
+    const AT_REST: Self = Self { turn: 0.0, stray: 0.0, length: 0.0, error: ERROR_PER_FRAME };
+
+    #[inline(always)]
+    fn packed(self) -> Vec4 {
+        Vec4::new(self.turn, self.stray, self.length, self.error)
+    }
+}
+
 impl RoughMotion {
+    #[inline(always)]
+    fn sums(&self) -> Sums {
+        let [turn, stray, length, error] = self.sums.to_array();
+        Sums { turn, stray, length, error }
+    }
+
     /// The frame that moves within this one from `start` to `end`. Without `MOVES`, all stand at their ends.
     #[inline(always)]
     pub fn child<const MOVES: bool>(&self, start: &Pose3, end: &Pose3) -> Self {
@@ -83,63 +105,63 @@ impl RoughMotion {
 
     #[inline(always)]
     fn within<const MOVES: bool>(&self, start: &Pose3, end: &Pose3) -> Self {
-        let (last, error) = (self.ends[1].child(end), self.error + ERROR_PER_FRAME);
+        let last = self.ends[1].child(end);
         if !MOVES {
-            let length = self.length + position_of(end).abs().element_sum();
-            return Self { ends: [last; 2], turn: 0.0, stray: 0.0, length, error };
+            let Sums { length, error, .. } = self.sums();
+            let (length, error) = (length + position_of(end).abs().element_sum(), error + ERROR_PER_FRAME);
+            return Self { ends: [last; 2], sums: Sums { length, error, ..Sums::AT_REST }.packed() };
         }
         if start.translation == end.translation {
             // Most joints only turn.
             let first = Frame { rotation: self.ends[0].rotation * start.rotation, ..self.ends[0].child(end) };
-            self.after(Link::turning(start, end), [first, last], error)
+            self.after(Link::turning(start, end), [first, last])
         } else {
-            self.after(Link::between(start, end), [self.ends[0].child(start), last], error)
+            self.after(Link::between(start, end), [self.ends[0].child(start), last])
         }
     }
 
     #[inline(always)]
-    fn after(&self, Link { turn, length, shift }: Link, ends: [Frame; 2], error: f32) -> Self {
-        Self {
-            ends,
-            turn: self.turn + turn,
-            // The centripetal and the Coriolis acceleration.
-            stray: self.stray + self.turn * (self.turn * length + 2.0 * shift) / 8.0,
-            length: self.length + length,
-            error,
-        }
+    fn after(&self, Link { turn, length, shift }: Link, ends: [Frame; 2]) -> Self {
+        // The centripetal and the Coriolis acceleration.
+        let stray = self.sums().turn * (self.sums().turn * length + 2.0 * shift) / 8.0;
+        Self { ends, sums: self.sums + Sums { turn, stray, length, error: ERROR_PER_FRAME }.packed() }
     }
 
     /// How far the points within `reach` of the origin stray.
     #[inline(always)]
     pub fn stray_within(&self, reach: f32) -> f32 {
         // However fast a point turns, it and its line stay in one ball. The excess covers a sweep's tolerance.
-        let (by_turning, across_ball) = (self.stray + self.turn * self.turn * reach / 8.0, 2.0 * (self.length + reach));
+        let Sums { turn, stray, length, .. } = self.sums();
+        let (by_turning, across_ball) = (stray + turn * turn * reach / 8.0, 2.0 * (length + reach));
         1e-6 * by_turning + if by_turning < across_ball { by_turning } else { across_ball }
     }
 
     /// Its turn, and how far its origin strays. Both allow for the rounding of so many more frames within it.
     #[inline(always)]
     pub(super) fn turn_and_stray(&self, frames: usize) -> (f32, f32) {
-        let error = self.error + frames as f32 * ERROR_PER_FRAME;
-        (self.turn + error, self.stray_within(0.0) + error * self.length)
+        let Sums { turn, length, error, .. } = self.sums();
+        let error = error + frames as f32 * ERROR_PER_FRAME;
+        (turn + error, self.stray_within(0.0) + error * length)
     }
 
     /// How far a unit direction in the frame strays, with its rounding.
     pub fn direction_stray(&self) -> f32 {
-        (self.turn * self.turn / 8.0).min(2.0) + self.error
+        let Sums { turn, error, .. } = self.sums();
+        (turn * turn / 8.0).min(2.0) + error
     }
 
     /// How far a point seems to stray from within this frame because the frame turns, with the rounding. It stays
     /// within `distance` of the origin, and moves by `shift` relative to it.
     #[inline(always)]
     pub fn stray_seen_within(&self, distance: f32, shift: f32) -> f32 {
-        self.stray_within(0.0) + self.turn * (self.turn * distance + 2.0 * shift) / 8.0 + self.error_within(distance)
+        let turn = self.sums().turn;
+        self.stray_within(0.0) + turn * (turn * distance + 2.0 * shift) / 8.0 + self.error_within(distance)
     }
 
     /// The rounding of the points within `reach` of the origin.
     #[inline(always)]
     pub fn error_within(&self, reach: f32) -> f32 {
-        self.error * (self.length + reach)
+        self.sums().error * (self.sums().length + reach)
     }
 
     /// Where the middle of a shape in this frame is, at each end of the step.
@@ -159,7 +181,7 @@ impl RoughMotion {
             half: rounded.half.into(),
             radius: rounded.radius + self.error_within(*reach),
             stray: self.stray_within(*reach),
-            reach: self.length + reach + self.error_within(*reach),
+            reach: self.sums().length + reach + self.error_within(*reach),
         }
     }
 }
@@ -167,7 +189,13 @@ impl RoughMotion {
 /// Rigs are full of nodes that only name things, and most volumes have no offset.
 #[inline(always)]
 fn is_no_frame<const MOVES: bool>(start: &Pose3, end: &Pose3) -> bool {
-    *end == Pose3::IDENTITY && (!MOVES || *start == Pose3::IDENTITY)
+    is_identity(end) && (!MOVES || is_identity(start))
+}
+
+/// Quicker than `==`, which compares a position one number at a time.
+#[inline(always)]
+pub(crate) fn is_identity(pose: &Pose3) -> bool {
+    pose.rotation == Quat::IDENTITY && position_of(pose) == Vec3A::ZERO
 }
 
 /// Upper bounds for one frame's motion within its parent.
@@ -219,25 +247,33 @@ pub(crate) struct RoughPath {
 
 impl RoughPath {
     /// A frame in the world. It turns by `spin` and then by the shortest arc that is left, or else by the shortest arc.
-    #[inline]
+    #[inline(always)]
     pub fn new(start: &Pose3, end: &Pose3, spin: Option<Vec3>) -> Self {
         let (anchor, first) = (position_of(end), position_of(start) - position_of(end));
         let ends =
             [(start, first), (end, Vec3A::ZERO)].map(|(pose, position)| Frame { rotation: pose.rotation, position });
         let arc = if start.rotation == end.rotation { 0.0 } else { Link::turning(start, end).turn };
         let turn = spin.map_or(arc, |spin| spin.length() + (spin.length() + arc).min(std::f32::consts::PI));
-        Self { anchor, first, motion: RoughMotion { ends, turn, stray: 0.0, length: 0.0, error: ERROR_PER_FRAME } }
+        Self { anchor, first, motion: RoughMotion { ends, sums: Sums { turn, ..Sums::AT_REST }.packed() } }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn standing(pose: &Pose3) -> Self {
-        Self::new(pose, pose, None)
+        let ends = [Frame { rotation: pose.rotation, position: Vec3A::ZERO }; 2];
+        let motion = RoughMotion { ends, sums: Sums::AT_REST.packed() };
+        Self { anchor: position_of(pose), first: Vec3A::ZERO, motion }
+    }
+
+    /// A frame that stands at an offset from a pose.
+    #[inline(always)]
+    pub fn standing_at(pose: &Pose3, offset: &Pose3) -> Self {
+        let path = Self::standing(pose);
+        Self { motion: path.motion.child::<false>(offset, offset), ..path }
     }
 
     /// Lets its only frame leave its line by up to so many metres.
     pub fn stray_by(&mut self, distance: f32) {
-        self.motion.stray += distance;
-        self.motion.length += distance;
+        self.motion.sums += Sums { turn: 0.0, stray: distance, length: distance, error: 0.0 }.packed();
     }
 
     /// Adds a frame within the last one.
@@ -272,7 +308,7 @@ impl RoughPath {
             half,
             radius,
             stray: motion.stray_within(reach),
-            reach: motion.length + reach + radius,
+            reach: motion.sums().length + reach + radius,
         })
     }
 
@@ -303,15 +339,22 @@ impl RoughShape {
     /// Around it throughout the step, relative to its anchor.
     #[inline(always)]
     pub fn bounds(&self) -> Bounds {
-        let at = |frame: &Frame| {
-            let half = match self.half.to_array() {
-                [0.0, 0.0, 0.0] => Vec3A::ZERO,
-                [0.0, _, 0.0] => rotate(frame.rotation, self.half).abs(),
-                _ => Mat3A::from_quat(frame.rotation).abs() * self.half,
-            };
-            Bounds { min: frame.position - half, max: frame.position + half }
+        let [first, last] = [self.ends[0].rotation, self.ends[1].rotation];
+        self.bounds_by(match self.half.to_array() {
+            [0.0, 0.0, 0.0] => [Vec3A::ZERO; 2],
+            [0.0, _, 0.0] => [rotate(first, self.half).abs(), rotate(last, self.half).abs()],
+            _ => [Mat3A::from_quat(first).abs() * self.half, Mat3A::from_quat(last).abs() * self.half],
+        })
+    }
+
+    /// The same, given how far its box reaches from its centre along each axis, at each end of the step.
+    #[inline(always)]
+    pub(super) fn bounds_by(&self, halves: [Vec3A; 2]) -> Bounds {
+        let at = |end: usize| Bounds {
+            min: self.ends[end].position - halves[end],
+            max: self.ends[end].position + halves[end],
         };
-        let (Bounds { min, max }, growth) = (at(&self.ends[0]).merged(at(&self.ends[1])), self.radius + self.stray);
+        let (Bounds { min, max }, growth) = (at(0).merged(at(1)), self.radius + self.stray);
         Bounds { min: min - growth, max: max + growth }
     }
 

@@ -30,10 +30,16 @@ impl RoughVolume<'_> {
     /// A box around all that can be hit. `None` for a tree with no shapes.
     ///
     /// A figure's box is that of the ball which its limbs can reach, so only its trunk is composed.
+    #[inline(always)]
     pub fn bounds(&self) -> Option<Bounds> {
-        if let Some(whole) = self.as_one_shape() {
-            return Some(self.path.bounds_of(&whole));
+        match self.as_one_shape() {
+            Some(whole) => Some(self.path.bounds_of(&whole)),
+            None => self.bounds_of_parts(),
         }
+    }
+
+    #[inline(never)]
+    fn bounds_of_parts(&self) -> Option<Bounds> {
         let mut all: Option<Bounds> = None;
         self.compose(1, &mut |_, item, motion, _| {
             if let Role::Joint = item.role {
@@ -64,12 +70,19 @@ impl RoughVolume<'_> {
     }
 
     /// One shape around all of it, unless it is a tree that none would fit well.
-    #[inline]
+    #[inline(always)]
     pub fn as_one_shape(&self) -> Option<RoughShape> {
-        let posed = match &self.shape {
-            VolumeShape::Plain(shape) => return Some(self.path.motion.shape(&Envelope::new(shape, &Pose3::IDENTITY))),
-            VolumeShape::Tree(posed) => posed,
-        };
+        match &self.shape {
+            VolumeShape::Plain(shape) => Some(match shape.rounded() {
+                Some(rounded) => self.path.motion.shape(&Envelope::of_rounded(rounded)),
+                None => self.path.motion.shape(&Envelope::new(shape, &Pose3::IDENTITY)),
+            }),
+            VolumeShape::Tree(posed) => self.tree_as_one_shape(posed),
+        }
+    }
+
+    #[inline(never)]
+    fn tree_as_one_shape(&self, posed: &PosedTree<'_>) -> Option<RoughShape> {
         let TreeReach { trunk, at_rest, widest_ball, .. } = posed.tree.reach();
         let (items, motion) = (posed.tree.items(), posed.end_of_trunk(&self.path.motion, self.moves));
         if !posed.tree.reach().has_limbs()
@@ -92,9 +105,9 @@ impl RoughVolume<'_> {
                 &mut |number, item: &Item, motion: &RoughMotion, bits| visit(number, &sizes.around(item), motion, bits);
             posed.compose_sized(self.moves, &self.path.motion, bits, visit);
         } else if self.moves {
-            posed.compose::<true>(all, &self.path.motion, bits, visit);
+            posed.compose::<true>(all, posed.only, &self.path.motion, bits, visit);
         } else {
-            posed.compose::<false>(all, &self.path.motion, bits, visit);
+            posed.compose::<false>(all, posed.only, &self.path.motion, bits, visit);
         }
     }
 }
@@ -124,12 +137,13 @@ impl PosedTree<'_> {
     #[cold]
     fn compose_sized(&self, moves: bool, motion: &RoughMotion, bits: u64, mut visit: &mut dyn Visit) {
         let posed = Self { start: if moves { self.start } else { self.end }, ..*self };
-        posed.compose::<true>(0..self.tree.items().len(), motion, bits, &mut visit);
+        posed.compose::<true>(0..self.tree.items().len(), self.only, motion, bits, &mut visit);
     }
 
     fn compose<const MOVES: bool>(
         &self,
         mut left: std::ops::Range<usize>,
+        mut only: Option<&[u32]>,
         motion: &RoughMotion,
         mut bits: u64,
         visit: &mut impl Visit,
@@ -137,9 +151,12 @@ impl PosedTree<'_> {
         let (items, mut motion) = (&self.tree.items()[..left.end], *motion);
         while let Some(item) = items.get(left.start) {
             let within = left.start + 1..left.start + 1 + item.within;
-            if self.only.is_some_and(|only| !has_any(only, left.start..within.end)) {
-                left.start = within.end;
-                continue;
+            if let Some(only) = &mut only {
+                let Some(wanted) = skip_to(only, left.start).filter(|&wanted| wanted < left.end) else { return };
+                if wanted >= within.end {
+                    left.start = within.end;
+                    continue;
+                }
             }
             // The last item's contents are taken on in this call, so a limb costs one call and not one for each joint.
             let is_last = within.end == left.end;
@@ -148,29 +165,35 @@ impl PosedTree<'_> {
                 match visit(number, item, &motion, bits) {
                     0 if is_last => return,
                     passed if is_last => bits = passed,
-                    passed @ 1.. if item.within > 0 => self.compose::<MOVES>(within, &motion, passed, visit),
+                    passed @ 1.. if item.within > 0 => self.compose::<MOVES>(within, only, &motion, passed, visit),
                     _ => {}
                 }
                 continue;
             };
             let (start, end) = self.ends_of(item.node);
             let inner = motion.child::<MOVES>(start, end);
-            match if item.envelope.ball > 0.0 { visit(number, item, &inner, bits) } else { bits } {
+            // Where only some parts are wanted, a test of their limb seldom rules any out.
+            let is_gate = item.envelope.ball > 0.0 && only.is_none();
+            match if is_gate { visit(number, item, &inner, bits) } else { bits } {
                 0 if is_last => return,
                 0 => {}
                 passed if is_last => (motion, bits) = (inner, passed),
                 // A joint with one shape is as common as a limb, and needs no call.
                 passed if item.within == 1 => _ = visit(within.start, &items[within.start], &inner, passed),
-                passed => self.compose::<MOVES>(within, &inner, passed, visit),
+                passed => self.compose::<MOVES>(within, only, &inner, passed, visit),
             }
         }
     }
 }
 
-/// Whether some of these items, which are in order, are in a range.
+/// Drops the items before `first` from a list that is in order, and gives the next.
 #[inline(always)]
-fn has_any(items: &[u32], range: std::ops::Range<usize>) -> bool {
-    items
-        .get(items.partition_point(|&item| (item as usize) < range.start))
-        .is_some_and(|&item| (item as usize) < range.end)
+fn skip_to(items: &mut &[u32], first: usize) -> Option<usize> {
+    while let [item, later @ ..] = *items {
+        if *item as usize >= first {
+            return Some(*item as usize);
+        }
+        *items = later;
+    }
+    None
 }

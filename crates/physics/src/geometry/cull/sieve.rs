@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use wide::f32x4;
 
 use super::Probe;
+use super::baked::{dot, each, splat};
 use super::rough::{Frame, RoughMotion};
 use crate::geometry::volumes::PosedTree;
 use crate::group::ones;
@@ -31,6 +32,24 @@ impl Joint {
     /// All zeros, with which an array is quickest to fill.
     const BLANK: Self =
         Self { frame: Frame { rotation: Quat::from_array([0.0; 4]), position: Vec3A::ZERO }, turn: 0.0, travel: 0.0 };
+}
+
+impl Probe {
+    /// The test of [`capsule_misses_ball`](Self::capsule_misses_ball) for four balls at once, with a bit for each that
+    /// it may touch. A ball is its centre at the end of the step and then its radius. All start `back` from there.
+    #[inline(always)]
+    fn near_balls(&self, [a, b, c, d]: [Vec4; 4], back: Vec3A) -> u32 {
+        let [x, y, z, radii] = f32x4::transpose([a, b, c, d].map(|ball| ball.to_array().into()));
+        let from_balls = |point: Vec3A| each(|it| splat(point)[it] - [x, y, z][it]);
+        let apart = [from_balls(self.shape.ends[0].position - back), from_balls(self.shape.ends[1].position)];
+        let (middle, arm) = (each(|it| apart[0][it] + apart[1][it]), self.arms[0] + self.arms[1]);
+        let along = dot(middle, splat(arm / (arm.length_squared() + 1e-30))).fast_max(-f32x4::ONE).fast_min(f32x4::ONE);
+        let direction = each(|it| middle[it] - splat(arm)[it] * along);
+        let needed = (radii + (self.girth + self.shape.stray)) * (dot(direction, direction).sqrt() + 1e-15);
+        let clears =
+            |end: usize| (dot(apart[end], direction) - dot(splat(self.arms[end]), direction).abs()).simd_gt(needed);
+        !(clears(0) & clears(1)).to_bitmask() & 0b1111
+    }
 }
 
 impl PosedTree<'_> {
@@ -67,11 +86,19 @@ impl PosedTree<'_> {
                 let outside = (min - frame.position).max(frame.position - max);
                 2 * bits + u64::from(!outside.cmpgt(Vec3A::splat(part.reach + travel + turn * part.reach)).any())
             });
-            for number in ones(in_box & !near) {
-                let part = &skeleton.parts[number];
-                let Joint { frame, turn, travel } = &joints[place(part.frame)];
-                let (centre, radius) = (frame.point(part.centre), part.radius + travel + turn * part.reach);
-                near |= u64::from(!probe.capsule_misses_ball([centre + back, centre], radius)) << number;
+            let mut left = ones(in_box & !near);
+            while let Some(first) = left.next() {
+                // Where fewer than four are left, the first fills the spare lanes.
+                let mut next = || left.next().unwrap_or(first);
+                let four = [first, next(), next(), next()];
+                let mut balls = [Vec4::ZERO; 4];
+                for (ball, number) in balls.iter_mut().zip(four) {
+                    let part = &skeleton.parts[number];
+                    let Joint { frame, turn, travel } = &joints[place(part.frame)];
+                    *ball = frame.point(part.centre).extend(part.radius + travel + turn * part.reach);
+                }
+                let lanes = probe.near_balls(balls, back);
+                near |= (0..4).fold(0, |bits, lane| bits | u64::from(lanes >> lane & 1) << four[lane]);
             }
         }
         Some(if near == 0 { SmallVec::new() } else { ones(near).map(|it| skeleton.parts[it].item).collect() })
