@@ -37,7 +37,7 @@ pub(crate) use cover::Sight;
 pub(crate) use cull::baked::{BakedCapsule, BoundsX4, FrameBounds, LocalProbe};
 pub(crate) use cull::bounds::Bounds;
 pub(crate) use cull::corridor::{Corridor, Each, Visitor};
-pub(crate) use cull::rough::{RoughPath, product};
+pub(crate) use cull::rough::{RoughPath, is_identity, product};
 pub(crate) use cull::rough_volume::RoughVolume;
 pub(crate) use cull::{Chance, Probe};
 pub(crate) use motion::blend::pose_between;

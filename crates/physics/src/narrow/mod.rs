@@ -139,13 +139,14 @@ impl NarrowPhase<'_> {
     /// For a pair that no closed form settles. It is kept out of the loop of those that one does.
     #[inline(never)]
     fn test_fully(&self, pair: Pair, reported: bool, findings: &mut Findings, trees: &mut TreePairs) {
-        if self.is_ruled_out_by_clips(pair) {
+        let follows_clip = self.follows_clip(pair);
+        if follows_clip && self.is_ruled_out_by_clips(pair) {
             return;
         }
         if !self.armed.volumes.is_empty() {
             self.note_if_unswept(pair, findings);
         }
-        if self.follows_clip(pair) {
+        if follows_clip {
             self.test_exactly(pair, reported, None, findings);
         } else if !trees.defer(self.view.store, pair, reported) {
             self.test_shapes(pair, reported, findings);

@@ -30,8 +30,8 @@ pub(super) struct Attachment {
     /// The pose relative to the mount, at the two ends of the step.
     pub start_offset: Pose3,
     pub offset: Pose3,
-    /// Its path through the step that is running, if that has been worked out.
-    pub path: Option<RoughPath>,
+    /// The place of its path among the kept paths, if that has been worked out in the running step.
+    path: Option<u32>,
     /// It was given a velocity while carried. It leaves with that one, and not with its carrier's.
     thrown: bool,
     /// It is let go, and not removed, when its mount is.
@@ -59,6 +59,8 @@ impl Member {
 #[derive(Default)]
 pub(super) struct Attachments {
     members: Table<ActorSlot, Option<Box<Member>>>,
+    /// The paths of the running step. They are kept apart, so that a member is small and they are read in order.
+    paths: Vec<RoughPath>,
     shadow: Shadow<ActorSlot, Member>,
 }
 
@@ -113,11 +115,23 @@ impl Attachments {
         }
     }
 
+    /// Call it in each step, before any path is kept.
+    pub fn clear_paths(&mut self) {
+        self.paths.clear();
+    }
+
     #[inline]
     pub fn keep_path(&mut self, actor: ActorSlot, path: RoughPath) {
+        let place = self.paths.len() as u32;
         if let Some(attachment) = self.of_mut(actor) {
-            attachment.path = Some(path);
+            attachment.path = Some(place);
+            self.paths.push(path);
         }
+    }
+
+    #[inline]
+    pub fn kept_path(&self, attachment: &Attachment) -> Option<&RoughPath> {
+        self.paths.get(attachment.path? as usize)
     }
 
     /// Has an actor face the other way on its mount. False if it has none.

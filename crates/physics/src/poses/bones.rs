@@ -186,10 +186,13 @@ impl Bones {
     }
 
     pub(super) fn set_all(&mut self, tree: &VolumeTree, poses: &[Pose3]) -> Result<()> {
-        // Copying first and checking the copy waits for memory only once. It goes after any start poses.
+        // The copy goes after any start poses. It is made first, so that its writes are under way during the check.
         let spare = self.start.len();
         self.start.extend_from_slice(poses);
-        Self::make_fit(tree, &mut self.start[spare..]).inspect_err(|_| self.start.truncate(spare))?;
+        let fits = poses.len() == tree.nodes().len() && tree.scale() == 1.0 && are_clean(poses);
+        if !fits {
+            Self::make_fit(tree, &mut self.start[spare..]).inspect_err(|_| self.start.truncate(spare))?;
+        }
         self.end_at_spare(tree, spare);
         Ok(())
     }

@@ -41,6 +41,11 @@ pub(super) struct Chain<'a> {
 }
 
 impl<'a> Chain<'a> {
+    #[inline(always)]
+    fn empty(actor: ActorSlot) -> Self {
+        Self { upwards: SmallVec::new(), top: actor, is_played: false }
+    }
+
     /// First its top carrier, and last its own offset.
     #[inline]
     pub fn hinges(&self) -> impl Iterator<Item = &Hinge<'a>> + Clone {
@@ -101,13 +106,34 @@ impl Poses {
     /// The end pose of an attached actor, with every edit so far.
     #[inline(never)]
     pub(super) fn end_of_chain(&self, store: &Store, actor: ActorSlot) -> Pose3 {
-        self.chain(store, actor).end()
+        self.with_chain(store, actor, Chain::end)
+    }
+
+    /// Lends an actor's [`chain`](Self::chain), which spares the copy that returning it takes.
+    #[inline(always)]
+    pub(super) fn with_chain<'a, T>(
+        &'a self,
+        store: &Store,
+        actor: ActorSlot,
+        look: impl FnOnce(&Chain<'a>) -> T,
+    ) -> T {
+        let mut chain = Chain::empty(actor);
+        self.climb(store, &mut chain, None);
+        look(&chain)
     }
 
     /// The chain of an actor, or of one of its bones.
     #[inline(always)]
-    fn chain_to(&self, store: &Store, mut actor: ActorSlot, mut bone: Option<Bone>) -> Chain<'_> {
-        let (mut upwards, mut is_played) = (SmallVec::new(), false);
+    fn chain_to(&self, store: &Store, actor: ActorSlot, bone: Option<Bone>) -> Chain<'_> {
+        let mut chain = Chain::empty(actor);
+        self.climb(store, &mut chain, bone);
+        chain
+    }
+
+    /// Fills an empty chain, from its actor or from that one's bone upwards.
+    #[inline(always)]
+    fn climb<'a>(&'a self, store: &Store, chain: &mut Chain<'a>, mut bone: Option<Bone>) {
+        let (upwards, mut actor) = (&mut chain.upwards, chain.top);
         loop {
             let stands = self.has_jumped(actor);
             if let Some((volume, node)) = bone
@@ -115,12 +141,12 @@ impl Poses {
             {
                 if let Some(clip) = bones.clip() {
                     upwards.push(Hinge::Played(clip, node));
-                    is_played = true;
+                    chain.is_played = true;
                 } else {
                     let (start, end) = (if stands { bones.end() } else { bones.start() }, bones.end());
-                    upwards.extend(
-                        tree.with_ancestors(node).map(|it| Hinge::Posed([&start[it.index()], &end[it.index()]])),
-                    );
+                    for joint in tree.with_ancestors(node) {
+                        upwards.push(Hinge::Posed([&start[joint.index()], &end[joint.index()]]));
+                    }
                 }
                 upwards.push(Hinge::Posed(self.offset_ends(volume, stands)));
             }
@@ -130,6 +156,6 @@ impl Poses {
         }
         let span = &self.spans[actor];
         upwards.push(Hinge::Posed([&span.start, &span.end]));
-        Chain { upwards, top: actor, is_played }
+        chain.top = actor;
     }
 }

@@ -152,6 +152,7 @@ impl Poses {
                 self.mark_moved(actor);
             }
         }
+        self.attachments.clear_paths();
         for place in 0..if self.attachments.is_empty() { 0 } else { self.moved.len() } {
             if self.is_attached(self.moved[place]) {
                 self.follow_carrier(store, self.moved[place], &has_body);
@@ -166,20 +167,17 @@ impl Poses {
             self.spans[actor] = Span::UNSAMPLED;
             return;
         }
-        let chain = self.chain(store, actor);
-        // The path of one that was just let go is composed of other frames, and so ends with other rounding.
-        let keeps_path = !chain.is_played
-            && self.attachments.release_of(chain.top).is_none()
-            && store.living_volumes(actor).any(|volume| store.volume(volume).needs_path());
-        if keeps_path {
-            let path: RoughPath = self.carried_path(&chain);
-            drop(chain);
-            self.spans[actor].end = path.end();
+        let (end, path) = self.with_chain(store, actor, |chain| {
+            // The path of one that was just let go is composed of other frames, and so ends with other rounding.
+            let keeps_path = !chain.is_played
+                && self.attachments.release_of(chain.top).is_none()
+                && store.living_volumes(actor).any(|volume| store.volume(volume).needs_path());
+            let path: Option<RoughPath> = keeps_path.then(|| self.carried_path(chain));
+            (path.as_ref().map_or_else(|| chain.end(), RoughPath::end), path)
+        });
+        self.spans[actor].end = end;
+        if let Some(path) = path {
             self.attachments.keep_path(actor, path);
-        } else {
-            let end = chain.end();
-            drop(chain);
-            self.spans[actor].end = end;
         }
     }
 

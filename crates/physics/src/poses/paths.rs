@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glamx::{DPose3, Pose3, Vec3};
 
-use super::attachments::Attachment;
+use super::attachments::{Attachment, Attachments};
 use super::chain::{Chain, Hinge};
 use super::restarts::Restart;
 use super::{Bones, Poses, Span};
-use crate::animation::ClipSpan;
+use crate::animation::{ClipSpan, Stretch};
 use crate::geometry::{Bounds, PosedTree, RoughPath, RoughVolume, Slide, VolumeShape};
 use crate::handle::{ActorSlot, NodeId, VolumeSlot};
 use crate::store::{Geometry, Store};
@@ -22,7 +22,7 @@ pub(super) trait Traced<'a>: Frames {
     fn then_bone(&mut self, clip: &'a ClipSpan, node: NodeId);
 
     /// An attached actor's path, if it is known already.
-    fn kept_in(_: &Attachment) -> Option<Self> {
+    fn kept_in(_: &Attachments, _: &Attachment) -> Option<Self> {
         None
     }
 }
@@ -48,8 +48,8 @@ impl Traced<'_> for RoughPath {
     }
 
     #[inline]
-    fn kept_in(attachment: &Attachment) -> Option<Self> {
-        attachment.path
+    fn kept_in(attachments: &Attachments, attachment: &Attachment) -> Option<Self> {
+        attachments.kept_path(attachment).copied()
     }
 }
 
@@ -75,15 +75,15 @@ impl Poses {
         if !self.has_start(store, volume) {
             return self.at_end(store, volume);
         }
-        let (chain, stands) = self.trace(store, volume);
-        Track { shape: self.shape(store, volume, stands), clip: self.clip(volume), clip_stands: false, chain }
+        let shape = self.shape(store, volume, self.stands(store, volume));
+        Track { shape, clip: self.clip(volume), clip_stands: false, chain: self.trace(store, volume) }
     }
 
     /// A box around the volume at its end pose, and along its motion if it is `swept`. No clip is sampled for it.
     #[inline]
     pub fn bounds(&self, store: &Store, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
         if self.hangs_from_clip(store.volume(volume).actor()) {
-            self.bounds_on_clip(store, volume)
+            self.bounds_on_clip(store, volume, swept)
         } else if let Some(clip) = self.clip(volume) {
             Some(self.rough_path(store, volume).bounds_of_box(clip.bounds()?))
         } else {
@@ -92,28 +92,32 @@ impl Poses {
     }
 
     #[inline(never)]
-    fn bounds_on_clip(&self, store: &Store, volume: VolumeSlot) -> Option<Bounds> {
-        self.carried_shape(store, volume).map(|it| it.bounds()).or_else(|| self.track(store, volume).bounds())
+    fn bounds_on_clip(&self, store: &Store, volume: VolumeSlot, swept: bool) -> Option<Bounds> {
+        let stretch = if swept { Stretch::WholeStep } else { Stretch::End };
+        self.weapon_bounds(store, volume, stretch).or_else(|| self.track(store, volume).bounds())
     }
 
     /// The same as [`track`](Self::track) if it is `swept`, or else as [`at_end`](Self::at_end), in rough motion. It is
     /// only for a volume that [follows no clip](Self::follows_clip).
-    #[inline]
+    #[inline(always)]
     pub fn rough<'a>(&'a self, store: &'a Store, volume: VolumeSlot, swept: bool) -> RoughVolume<'a> {
         if swept && self.has_start(store, volume) {
-            let (path, stands) = self.trace(store, volume);
-            return RoughVolume { shape: self.shape(store, volume, stands), path, moves: true };
+            let shape = self.shape(store, volume, self.stands(store, volume));
+            return RoughVolume { shape, path: self.trace(store, volume), moves: true };
         }
-        let (mut path, offset) =
-            (RoughPath::standing(&self.end(store, store.volume(volume).actor())), self.offset(volume));
-        path.push(offset, offset);
-        RoughVolume { shape: self.shape(store, volume, true), path, moves: false }
+        RoughVolume { shape: self.shape(store, volume, true), path: self.rough_end(store, volume), moves: false }
+    }
+
+    /// The frame of a volume, standing at its end pose.
+    #[inline(always)]
+    pub(super) fn rough_end(&self, store: &Store, volume: VolumeSlot) -> RoughPath {
+        RoughPath::standing_at(&self.end(store, store.volume(volume).actor()), self.offset(volume))
     }
 
     /// How the frame of a volume that hangs from no clip moves, or would if the volume had been there all along.
     #[inline(always)]
     pub(super) fn rough_path(&self, store: &Store, volume: VolumeSlot) -> RoughPath {
-        self.trace(store, volume).0
+        self.trace(store, volume)
     }
 
     /// The volume as a sphere, capsule, box or lozenge that slides without turning, if that is all it
@@ -144,26 +148,37 @@ impl Poses {
         store.volume(volume).was_active() || self.restart_of(volume).is_some()
     }
 
-    /// The frames from the world down to a volume, and whether its bones stand still.
+    /// Whether a volume's offset and the bones that the game poses stand at their ends for the whole step.
     #[inline(always)]
-    fn trace<'a, P: Traced<'a>>(&'a self, store: &Store, volume: VolumeSlot) -> (P, bool) {
+    fn stands(&self, store: &Store, volume: VolumeSlot) -> bool {
+        self.has_jumped(store.volume(volume).actor()) && self.restart_of(volume).is_none()
+    }
+
+    /// The frames from the world down to a volume.
+    #[inline(always)]
+    fn trace<'a, P: Traced<'a>>(&'a self, store: &Store, volume: VolumeSlot) -> P {
         let (actor, restart) = (store.volume(volume).actor(), self.restart_of(volume));
         let mut path: P = match restart {
             None => match (self.attachments.of(actor), &self.spans[actor]) {
                 (None, Span { start, end }) => self.top_frames(actor, [start, end]),
-                (Some(attachment), _) => {
-                    P::kept_in(attachment).unwrap_or_else(|| self.carried_path(&self.chain(store, actor)))
-                }
+                (Some(attachment), _) => match P::kept_in(&self.attachments, attachment) {
+                    Some(path) => path,
+                    None => self.path_of_attached(store, actor),
+                },
             },
             Some(restart) => self.restarted_path(store, actor, restart),
         };
-        let stands = restart.is_none() && self.has_jumped(actor);
-        let [start, end] = self.offset_ends(volume, stands);
+        let [start, end] = self.offset_ends(volume, self.stands(store, volume));
         path.then(start, end);
-        (path, stands)
+        path
     }
 
-    /// The path of an attached actor.
+    #[inline(never)]
+    fn path_of_attached<'a, P: Traced<'a>>(&'a self, store: &Store, actor: ActorSlot) -> P {
+        self.with_chain(store, actor, |chain| self.carried_path(chain))
+    }
+
+    /// The path of an attached actor's chain.
     #[inline(never)]
     pub(super) fn carried_path<'a, P: Traced<'a>>(&'a self, chain: &Chain<'a>) -> P {
         // The start poses are a step old. Reading them all at once waits for memory once, and not at each link.
@@ -213,7 +228,7 @@ impl Poses {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn shape<'a>(&'a self, store: &'a Store, volume: VolumeSlot, stands: bool) -> VolumeShape<'a> {
         match store.volume(volume).geometry() {
             Geometry::Shape(shape) => VolumeShape::Plain(shape),
