@@ -53,7 +53,7 @@ pub use hitmask_physics::{
     IntoGroups, IntoVec3, Listener, LostReason, Mask, NodeId, Part, Parts, Past, Placement, Playback, Pose2, Pose3,
     Propagation, Quat, Query, QueryHit, Recorder, RootMotion, Rot2, Search, Shape, ShapeView, Side, Snapshot,
     StepStats, Stop, Subscription, Touch, TouchView, TreeBuilder, TreeNode, Turn, Vec2, Vec3, Volume, VolumeId,
-    VolumeState, VolumeTree, blend_poses, encounter, groups, mirrored_pose, rapier3d,
+    VolumeState, VolumeTree, blend_poses, groups, mirrored_pose, rapier3d,
 };
 #[cfg(feature = "record")]
 pub use hitmask_record as record;

@@ -221,9 +221,11 @@ fn swords(figure: &Figure) -> Vec<Workload> {
             .sets(&["default", "swords"])
             .warm_up(620)
             .run(recorded(true), &[HITMASK])
-            .variant("hitmask-unrecorded", INLINE, recorded(false))
-            .aim(Target::Takes { peer: "hitmask-unrecorded", times: 1.25 })
-            .aim(Target::Records { peer: "hitmask-unrecorded", megabytes: 6.4 }),
+            .variant("hitmask-unrecorded", THREADED, recorded(false))
+            .variant("hitmask-inline-unrecorded", INLINE, recorded(false))
+            .aim(Target::Within { engine: THREADED.name(), of: "hitmask-unrecorded", percent: 25.0 })
+            .aim(Target::Takes { peer: "hitmask-inline-unrecorded", times: 1.25 })
+            .aim(Target::Records { peer: "hitmask-inline-unrecorded", megabytes: 6.4 }),
         melee("melee", melee::melee, 1.7),
         melee("melee-apart", melee::apart, 1.0),
     ]

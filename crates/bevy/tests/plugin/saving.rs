@@ -142,7 +142,9 @@ fn assert_fight_goes_on(saved_at: u32, stored: Option<&str>) {
     original.frames(saved_at);
     let text = save(&original, top);
     // TEMP
-    if saved_at == 12 && stored.is_none() && std::env::var("SAMPLE").is_ok() { std::fs::write("tests/plugin/fight.scn.ron", &text).unwrap(); }
+    if saved_at == 12 && stored.is_none() && std::env::var("SAMPLE").is_ok() {
+        std::fs::write("tests/plugin/fight.scn.ron", &text).unwrap();
+    }
     // END
     let held = loaded.resource::<AssetServer>().load::<bevy_hitmask::HitSpriteAsset>("boxer.aseprite");
     crate::scene::wait_for(&mut loaded, &held);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, Clip, HitWorld, Vec3, VolumeId, Weapon};
 use smallvec::SmallVec;
 

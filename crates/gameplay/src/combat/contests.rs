@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use hitmask_physics::encounter::{Encounter, Meeting};
+use hitmask_physics::encounter::{Arena, Encounter, Meeting};
 use hitmask_physics::tape::Tape;
 use hitmask_physics::{ActorId, HitWorld, NodeId, Quat, Vec3, VolumeId, Weapon};
 
@@ -306,8 +306,7 @@ impl<'a> Field<'a> {
                 let source = |fraction| self.source(lead.mine, encounter, fraction);
                 let meeting = wanted.first_meeting_in_sight(start..=end, holder, source);
                 if refusals.0.is_some() && meeting.is_none() {
-                    let has_walls = Tape::has_walls(self.world, encounter.mine().volume());
-                    let is_hidden = has_walls && wanted.first_meeting(start..=end).is_some();
+                    let is_hidden = encounter.has_walls() && wanted.first_meeting(start..=end).is_some();
                     let cause =
                         is_hidden.then_some(MissCause::BehindWall).or(passes_shields.then_some(MissCause::OnlyShield));
                     let times = [from, lead.mine.opening.until];

@@ -1,5 +1,6 @@
 //! Deals an attack to what a query has hit: hitscan weapons.
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::tape::Tape;
 use hitmask_physics::{ActorId, HitWorld, Part, Query, QueryHit, Vec3};
 

@@ -1,6 +1,6 @@
 //! Has the world follow a fight from one instant of a step on: plays each move's clip, and arms its weapons.
 
-use hitmask_physics::encounter::{Director, Stroke};
+use hitmask_physics::encounter::{Arena, Director, Stroke};
 use hitmask_physics::{ActorId, Groups, HitWorld, Playback, VolumeId};
 use smallvec::SmallVec;
 

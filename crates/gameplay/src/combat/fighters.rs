@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, HitWorld, Quat, Vec3};
 
 use super::action::{Action, ActionId};

@@ -51,6 +51,7 @@ mod wielders;
 use std::collections::BTreeMap;
 
 use hitmask_physics::checksum::Checksum;
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, Error, HitWorld, Weapon};
 
 use crate::error::Result;

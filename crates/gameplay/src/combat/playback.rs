@@ -1,5 +1,6 @@
 //! Starting and ending moves, and how far each has got.
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, Clip, HitWorld};
 
 use super::action::{Action, ActionId, Plan, Playing};

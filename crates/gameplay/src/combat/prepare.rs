@@ -1,5 +1,6 @@
 //! Before a step: starts the moves that are due, and tells the world how all will go if nothing is hit.
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, Error, HitWorld, Pose3, VolumeId};
 
 use super::action::{Action, ActionId, Plan, Playing};

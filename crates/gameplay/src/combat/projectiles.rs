@@ -1,7 +1,7 @@
 //! Projectiles that combat fires, stops, sticks and removes by itself.
 
 use hitmask_physics::checksum::{Checksum, Summed};
-use hitmask_physics::encounter::Director;
+use hitmask_physics::encounter::{Arena, Director};
 use hitmask_physics::{
     Actor, ActorId, Error, Groups, HitWorld, IntoGroups, IntoVec3, NodeId, Pose3, Quat, Rot2, Shape, Vec3, Volume,
     VolumeId,

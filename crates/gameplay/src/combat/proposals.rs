@@ -1,6 +1,6 @@
 //! Turns the meetings of a contest that is due into the hit that would land: which weapon strikes which part.
 
-use hitmask_physics::encounter::{Encounter, Impact, Meeting};
+use hitmask_physics::encounter::{Arena, Encounter, Impact, Meeting};
 use hitmask_physics::{ActorId, Quat, Vec3};
 use smallvec::SmallVec;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use hitmask_physics::checksum::{Checksum, Summed};
-use hitmask_physics::encounter::Encounter;
+use hitmask_physics::encounter::{Arena, Encounter};
 use hitmask_physics::{ActorId, BoxKind, Error, HitWorld, NodeId, VolumeId, Weapon};
 use smallvec::SmallVec;
 

@@ -1,5 +1,6 @@
 //! Each actor's own time in combat: its scale, and hit stop.
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, HitWorld};
 use smallvec::SmallVec;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hitmask_physics::checksum::{Checksum, Summed};
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, HitWorld, VolumeId};
 
 use super::Victim;

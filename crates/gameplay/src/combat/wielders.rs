@@ -1,5 +1,6 @@
 //! Who wields a weapon, and what his stun or his death ends.
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, HitWorld};
 
 use super::Combat;

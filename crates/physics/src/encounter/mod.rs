@@ -1,7 +1,6 @@
-//! What a weapon met in the last step, worked out on demand. `Combat` is built on this, and a game needs it only to
-//! write rules of its own.
+//! What a weapon met in the last step, worked out on demand. `Combat` is built on this, and a game does not see it.
 //!
-//! Before a step, [`watch`](crate::HitWorld::watch) or [`arm`](Director::arm) a weapon. The step then keeps the
+//! Before a step, [`watch`](Arena::watch) or [`arm`](Director::arm) a weapon. The step then keeps the
 //! motion of each pair in which the weapon may have touched something: an [`Encounter`]. Afterwards, an encounter can
 //! be asked about any span of the step, and answers from the motion that the touches and the history have.
 //!
@@ -38,7 +37,7 @@ use kept::{KeptEncounter, KeptVolume};
 
 pub use crate::animation::Beat;
 pub use crate::geometry::Impact;
-pub use crate::world::Director;
+pub use crate::world::{Arena, Director};
 pub use arming::Stroke;
 pub use moment::{Moment, StillPart};
 pub use stops::Stop;
@@ -52,7 +51,7 @@ pub(crate) use kept::KeptStep;
 const LOOK_INTERVAL: f32 = 1.0 / 120.0;
 const MOST_LOOKS: f32 = 8.0;
 
-/// What the world has kept of its last step, from [`HitWorld::last_step`](crate::HitWorld::last_step).
+/// What the world has kept of its last step, from [`Arena::last_step`].
 #[derive(Clone, Copy)]
 pub struct LastStep<'a> {
     pub(crate) state: &'a State,
@@ -72,7 +71,7 @@ impl<'a> LastStep<'a> {
         Some(Encounter { step: self, pair: self.kept.encounters.get(place)?, is_reversed: false, keeps: None })
     }
 
-    /// Whether this weapon was [watched](crate::HitWorld::watch).
+    /// Whether this weapon was [watched](Arena::watch).
     pub fn was_watching(self, weapon: Weapon) -> bool {
         self.armed.weapons.contains(&weapon)
     }
@@ -172,6 +171,11 @@ impl<'a> Encounter<'a> {
         self.volume(0).was_stopped
     }
 
+    /// Whether any group stops the watched volume.
+    pub fn has_walls(self) -> bool {
+        !self.volume(0).stopped_by.is_empty()
+    }
+
     /// Whether the other volume is of a group that stops the watched one.
     pub fn is_with_wall(self) -> bool {
         self.volume(0).stopped_by.intersects(self.other().groups)
@@ -224,7 +228,7 @@ impl<'a> Encounter<'a> {
         eye: impl Fn(f32) -> Vec3,
     ) -> Option<Meeting> {
         let first = self.first_meeting(span.clone())?;
-        if self.volume(0).stopped_by.is_empty() {
+        if !self.has_walls() {
             return Some(first);
         }
         let in_sight = |meeting: Meeting| {

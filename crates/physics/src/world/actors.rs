@@ -119,6 +119,11 @@ impl HitWorld {
         self.contains(actor).then(|| self.state.store.owner(actor.slot))?
     }
 
+    /// The top of an actor's chain of owners, which is the actor itself if it has no owner.
+    pub fn root_owner(&self, actor: ActorId) -> Option<ActorId> {
+        self.contains(actor).then(|| self.state.store.root_owner(actor.slot))
+    }
+
     /// Gives the actor another owner, or none, as when an arrow is deflected. The actors that it owns get the new root
     /// owner too.
     ///
@@ -203,6 +208,24 @@ impl HitWorld {
         self.find_tree(volume)?.check(node)?;
         let carrier = self.state.store.volume(volume.slot).actor();
         self.attach_to(actor, Mount { carrier, bone: Some((volume.slot, node)) }, offset)
+    }
+
+    /// Like [`attach_to_node`](Self::attach_to_node), but the actor is let go, and not removed, when its carrier or
+    /// that volume is: a weapon that is dropped, or a fighter who is held.
+    ///
+    /// # Errors
+    ///
+    /// As for [`attach_to_node`](Self::attach_to_node).
+    pub fn attach_loosely(
+        &mut self,
+        actor: ActorId,
+        volume: VolumeId,
+        node: NodeId,
+        offset: impl Placement,
+    ) -> Result<()> {
+        self.attach_to_node(actor, volume, node, offset)?;
+        self.state.poses.set_loose(actor.slot, true);
+        Ok(())
     }
 
     /// Leaves an attached actor where it is. It is no error if it is not attached.

@@ -2,7 +2,7 @@
 
 use glamx::{Pose3, Vec3};
 
-use super::HitWorld;
+use super::{Arena, HitWorld};
 use crate::error::{Error, Result};
 use crate::event::{Event, Side};
 use crate::geometry::{PosedTree, VolumeShape};

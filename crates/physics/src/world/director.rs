@@ -8,14 +8,14 @@ use super::HitWorld;
 use crate::animation::{Beat, InStep, Playback};
 use crate::encounter::Stroke;
 use crate::error::{Error, Result};
-use crate::handle::{ActorId, NodeId, VolumeId};
-use crate::model::{Actor, BodyKind, Placement, checked_size};
+use crate::handle::{ActorId, VolumeId};
+use crate::model::{Actor, BodyKind, checked_size};
 use crate::poses::{Bones, Cut};
 use crate::state::State;
 
 /// Plays moves' clips, arms weapons and launches projectiles, from one instant of a step on.
 ///
-/// From [`HitWorld::director`], that is the start of the coming step. In [`HitWorld::step_directed`] the step is
+/// From [`Arena::director`](super::Arena::director), that is the start of the coming step. In [`Arena::step_directed`](super::Arena::step_directed) the step is
 /// *open*: [`seek`](Self::seek) an instant, make changes, and call [`renew_encounters`](Self::renew_encounters). The
 /// step's touches and its history show the final motion.
 pub struct Director<'w> {
@@ -206,32 +206,5 @@ impl Drop for Director<'_> {
             state.end_step(scratch, publisher);
             tape.iter_mut().for_each(|tape| tape.add_events(publisher.events()));
         }
-    }
-}
-
-impl HitWorld {
-    /// Like [`attach_to_node`](Self::attach_to_node), but the actor is let go, and not removed, when its carrier or
-    /// that volume is. `Combat::grab` is built on it.
-    ///
-    /// # Errors
-    ///
-    /// As for [`attach_to_node`](Self::attach_to_node).
-    pub fn attach_loosely(
-        &mut self,
-        actor: ActorId,
-        volume: VolumeId,
-        node: NodeId,
-        offset: impl Placement,
-    ) -> Result<()> {
-        self.attach_to_node(actor, volume, node, offset)?;
-        self.state.poses.set_loose(actor.slot, true);
-        Ok(())
-    }
-
-    /// Whether the game has moved a volume for the coming step, other than by moving `wielder` as a whole. With no
-    /// wielder, any move by [`move_to`](Self::move_to) counts. A director cannot change such motion.
-    pub fn is_posed_by_game(&self, volume: VolumeId, wielder: Option<ActorId>) -> bool {
-        let State { store, poses, .. } = &self.state;
-        store.find_volume(volume).is_ok() && poses.is_posed_apart_from(store, volume.slot, wielder.map(|it| it.slot))
     }
 }

@@ -29,6 +29,7 @@ use moves::DeferredMoves;
 
 pub use debug::{DebugLine, StepStats, VolumeState};
 pub use director::Director;
+pub use encounters::Arena;
 pub use past::Past;
 pub use snapshot::Snapshot;
 

@@ -2,7 +2,6 @@
 
 use super::HitWorld;
 use crate::error::{Error, Result};
-use crate::handle::VolumeId;
 use crate::query::{Query, QueryHit};
 use crate::tape::{Recorder, Replay, Tape};
 
@@ -42,11 +41,6 @@ impl Tape {
     /// Notes a query of the present, and its nearest hit. Those of the past note themselves.
     pub fn note_query(&self, query: &Query, nearest: Option<&QueryHit>) {
         query.note(0.0, nearest).into_iter().for_each(|note| self.note(note));
-    }
-
-    /// Whether any group stops a volume.
-    pub fn has_walls(world: &HitWorld, volume: VolumeId) -> bool {
-        world.state.store.find_volume(volume).is_ok_and(|row| !row.stopped_by().is_empty())
     }
 }
 

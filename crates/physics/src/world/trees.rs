@@ -1,10 +1,10 @@
 //! Posing volume trees, playing clips on them, and switching their parts.
 
 use glamx::{Pose3, Vec3};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::HitWorld;
-use crate::animation::{Clip, Playback};
+use super::{Arena, HitWorld};
+use crate::animation::Playback;
 use crate::error::{Error, Result};
 use crate::geometry::{Path, PosedTree, VolumePath, VolumeShape};
 use crate::handle::{ActorId, NodeId, VolumeId, Weapon};
@@ -50,22 +50,6 @@ impl HitWorld {
         };
         let State { store, poses, .. } = &mut self.state;
         trees.iter().try_for_each(|volume| poses.play(store, volume.slot, Cut::own(playback), None))
-    }
-
-    /// The actor's trees that a clip fits.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::ClipDoesNotFit`] or [`Error::NothingToPose`] if there are none.
-    pub fn trees_for(&self, actor: ActorId, clip: &Clip) -> Result<SmallVec<[VolumeId; 3]>> {
-        let fits =
-            || self.volumes(actor).filter_map(|volume| Some(clip.check_fit(self.tree(volume)?).map(|()| volume)));
-        let trees: SmallVec<_> = fits().flatten().collect();
-        if trees.is_empty() {
-            Err(fits().find_map(Result::err).unwrap_or(Error::NothingToPose(actor)))
-        } else {
-            Ok(trees)
-        }
     }
 
     /// The number of the [sprite](crate::Boxes::sprite) to draw an actor with: that of the frame which the last step

@@ -2,7 +2,7 @@
 
 use glamx::Pose3;
 
-use super::HitWorld;
+use super::{Arena, HitWorld};
 use crate::edit::VolumeEdit;
 use crate::encounter::Stop;
 use crate::error::{Error, Result};

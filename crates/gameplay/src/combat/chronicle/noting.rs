@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::tape::Tape;
 use hitmask_physics::{ActorId, HitWorld};
 

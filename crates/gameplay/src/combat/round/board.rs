@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;
 
 use hitmask_physics::ActorId;
+use hitmask_physics::encounter::Arena;
 
 use crate::combat::action::{Action, ActionId};
 use crate::combat::chronicle::Refusal;

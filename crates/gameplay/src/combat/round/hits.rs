@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, NodeId, Pose3, Vec3, VolumeId};
 
 use super::board::{Event, Stop};

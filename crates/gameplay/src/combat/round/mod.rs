@@ -10,7 +10,7 @@ mod turns;
 
 use std::cmp::Reverse;
 
-use hitmask_physics::encounter::{Beat, Director};
+use hitmask_physics::encounter::{Arena, Beat, Director};
 use hitmask_physics::{ActorId, HitWorld};
 
 use super::action::SwingId;

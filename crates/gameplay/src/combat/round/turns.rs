@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use hitmask_physics::ActorId;
-use hitmask_physics::encounter::Director;
+use hitmask_physics::encounter::{Arena, Director};
 
 use super::board::Event;
 use super::{Round, Stage, field};

@@ -1,5 +1,6 @@
 //! Takes a fighter out of one fight, and puts it into another that has other handles.
 
+use hitmask_physics::encounter::Arena;
 use hitmask_physics::{ActorId, Error, HitWorld, Vec3, Weapon};
 
 use super::fighter::{
