@@ -141,11 +141,6 @@ fn assert_fight_goes_on(saved_at: u32, stored: Option<&str>) {
     let top = build_fight(&mut original);
     original.frames(saved_at);
     let text = save(&original, top);
-    // TEMP
-    if saved_at == 12 && stored.is_none() && std::env::var("SAMPLE").is_ok() {
-        std::fs::write("tests/plugin/fight.scn.ron", &text).unwrap();
-    }
-    // END
     let held = loaded.resource::<AssetServer>().load::<bevy_hitmask::HitSpriteAsset>("boxer.aseprite");
     crate::scene::wait_for(&mut loaded, &held);
     let opened = open(&mut loaded, stored.unwrap_or(&text));

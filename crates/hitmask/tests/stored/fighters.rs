@@ -144,16 +144,6 @@ fn what_the_second_release_stored_opens_whole_and_fights_on() {
     let whole_move = whole_move.invulnerable(0.0..0.125).armour(0.0..1.0).fires(0.75, arrow, Vec3::Y, Vec3::Z);
     let whole_move = whole_move.guard(0.5..1.0, Guard::parry(2.0)).guard(0.0..1.0, Guard::block(1.0).facing(Vec3::X));
     let whole_move = whole_move.cancellable(0.0..0.5).cancellable_after_hit(0.5..1.0);
-    // TEMP
-    if std::env::var("SAMPLE").is_ok() {
-        let (mut s, _) = Scene::saved_after(0);
-        let hit = (0..30).flat_map(|_| s.combat.step(&mut s.world, TICK, |_| Verdict::Land).unwrap()).next().unwrap();
-        let all = Samples { whole_move: whole_move.clone(), fighter: Scene::saved_after(12).1, hit };
-        std::fs::write("tests/stored/samples/v2.json", serde_json::to_string_pretty(&all).unwrap() + "\n").unwrap();
-        std::fs::write("tests/stored/samples/v2.bincode", bincode::serialize(&all).unwrap()).unwrap();
-        return;
-    }
-    // END
     let stored: [Samples; 2] = [
         serde_json::from_str(include_str!("samples/v2.json")).unwrap(),
         bincode::deserialize(include_bytes!("samples/v2.bincode")).unwrap(),

@@ -42,9 +42,6 @@ fn a_file_of_version_1_opens_and_is_what_the_same_fight_gives_now() {
 fn what_is_saved_loads_as_it_was() {
     let (recording, folder) = (bout().recording(), tempfile::tempdir().unwrap());
     recording.save(folder.path().join("a.hitmask")).unwrap();
-    if let Ok(path) = std::env::var("SAMPLE") {
-        recording.save(path).unwrap();
-    }
     assert_eq!(Recording::load(folder.path().join("a.hitmask")).unwrap(), recording);
     assert_eq!((recording.steps(), std::fs::read_dir(&folder).unwrap().count()), (1..=12, 1));
 }
