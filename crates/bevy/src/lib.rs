@@ -79,7 +79,7 @@ struct Manual;
 
 /// What most games need. No name here clashes with Bevy's prelude or with avian's.
 pub mod prelude {
-    pub use hitmask::{Groups, HitOutcome, HitPhase, LostReason, Verdict, groups};
+    pub use hitmask::{Groups, HitOutcome, HitPhase, LostReason, Recorder, Verdict, groups};
 
     pub use crate::{
         Attack, Hit, HitCommands, HitLag, HitMasks, HitModel, HitModelReady, HitQuery, HitShape, HitSprite,

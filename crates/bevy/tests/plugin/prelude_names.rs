@@ -39,6 +39,7 @@ fn no_name_in_our_prelude_clashes() {
         OwnedBy,
         Projectile,
         QueuedMove,
+        Recorder,
         SweepStopped,
         Teleport,
         TouchFound,

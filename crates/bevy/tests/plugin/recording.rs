@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use bevy_hitmask::hitmask::{Error, MissCause, Recorder};
+use bevy_hitmask::hitmask::{Error, MissCause};
 
 use crate::fencer::*;
 use crate::game::*;

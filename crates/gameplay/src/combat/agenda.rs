@@ -5,7 +5,7 @@ use hitmask_physics::{ActorId, HitWorld, Pose3};
 
 use super::action::Action;
 use super::clock::Clock;
-use super::edges::Step;
+use super::edges::{EDGE, Step};
 use super::projectiles::Launch;
 use super::{Combat, Move};
 use crate::error::{Result, checked_amount};
@@ -94,6 +94,12 @@ impl Combat {
         inputs.retain(|input| input.delay != delay);
         inputs.insert(inputs.partition_point(|input| input.delay < delay), Input { delay, action });
         Ok(())
+    }
+
+    /// Whether the actor is [free](Self::queue) now: to let him walk, or to have his AI choose a move.
+    pub fn is_free(&self, actor: ActorId) -> bool {
+        let is_held = self.clock(actor).frozen_for > 0.0 || self.grabs.contains_key(&actor);
+        !is_held && self.fallen_phase(actor).is_none() && self.move_lets_go(actor, self.time) <= self.time + EDGE
     }
 
     /// Whether the actor has a move that is queued and has not started.

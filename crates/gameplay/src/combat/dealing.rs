@@ -74,6 +74,8 @@ impl Combat {
     /// meets, such as a wall. To have it pierce, give the attack [`max_targets`](Attack::max_targets). If the shooter
     /// has a [lag](Self::set_lag), it meets the past.
     ///
+    /// The dead hit nothing. But all shots between two steps are at one instant, so two who shoot each other both die.
+    ///
     /// ```
     /// # use hitmask_gameplay::*;
     /// # use hitmask_physics::*;
@@ -104,6 +106,13 @@ impl Combat {
         self.check_lag(world, 0)?;
         world.actor_of_weapon(shooter.into())?;
         attack.check()?;
+        if self.fallen_phase(shooter) == Some(HitPhase::Dead) && !self.just_killed.contains(&shooter) {
+            if let Some(tape) = Tape::of(world) {
+                let ((first, hits, refusals), ending) = (Default::default(), MissCause::WielderKilled);
+                tape.note(DealtNote { attacker: shooter, against: attack.against, first, hits, refusals, ending });
+            }
+            return Ok(Vec::new());
+        }
         let (query, attack) = (query.ignoring(shooter), attack.as_shot());
         let met = match self.lag_of(ActionId::Move(shooter)) {
             0 => world
@@ -127,6 +136,7 @@ impl Combat {
         let struck = self.victims_struck(world, (attacker, &attack), met, refuse);
         let hits =
             self.all_or_nothing(|combat| combat.deal_to(world, (attacker, attack), &struck, end, judge, refuse))?;
+        self.just_killed.extend(hits.iter().filter(|hit| hit.outcome == HitOutcome::Killed).map(|hit| hit.victim));
         if let Some(tape) = tape {
             tape.note(DealtNote {
                 attacker,
@@ -134,6 +144,7 @@ impl Combat {
                 first: first.cloned(),
                 hits: hits.clone(),
                 refusals,
+                ending: MissCause::Short,
             });
         }
         Ok(hits)

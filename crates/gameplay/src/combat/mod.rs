@@ -120,6 +120,8 @@ pub struct Combat {
     /// Each victim that is held, and its grabber.
     grabs: BTreeMap<ActorId, ActorId>,
     spent: BTreeMap<ActorId, Spent>,
+    /// Those whom shots have killed since the last step. They can still shoot at that instant.
+    just_killed: Vec<ActorId>,
     /// Those of the last step, and those that have been passed since.
     marks: Vec<Mark>,
     passed: Vec<Mark>,
@@ -171,6 +173,7 @@ impl Combat {
             settings: BTreeMap::new(),
             grabs: BTreeMap::new(),
             spent: BTreeMap::new(),
+            just_killed: Vec::new(),
             marks: Vec::new(),
             passed: Vec::new(),
             reports_evasions: false,
@@ -374,7 +377,7 @@ impl Combat {
         Checksum::of(|sum| {
             sum.add(self.step).add(self.time).add(&self.victims).add_all(&self.actions).add_all(&self.agendas);
             sum.add_all(&self.settings).add_all(&self.grabs).add_all(&self.spent).add_all(&self.passed);
-            sum.add([self.reports_evasions, self.reports_clashes]).add(self.prepared_until);
+            sum.add([self.reports_evasions, self.reports_clashes]).add(self.prepared_until).add_all(&self.just_killed);
         })
     }
 
@@ -424,6 +427,7 @@ impl Combat {
         self.run_clocks(world, step);
         (self.step, self.time, self.fingerprint) =
             (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
+        self.just_killed.clear();
         self.victims.forget_removed(world);
         if !self.settings.is_empty() {
             world.last_step().removals().1.for_each(|actor| _ = self.settings.remove(&actor));

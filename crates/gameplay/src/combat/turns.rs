@@ -106,13 +106,18 @@ impl Combat {
         }
         let time = time.max(self.time + clock.frozen_for);
         let time = state.map_or(time, |state| clock.of_state(self.time).reaches(state.stunned_until(), time));
-        let Some((_, playing)) = self.move_of(actor) else { return Some(time) };
+        Some(self.move_lets_go(actor, time))
+    }
+
+    /// The first time from this one on at which the actor has no move, or one that can be cancelled.
+    pub(super) fn move_lets_go(&self, actor: ActorId, time: f64) -> f64 {
+        let Some((_, playing)) = self.move_of(actor) else { return time };
         let cancels = self.spans(actor).filter_map(|(span, effect)| {
             let is_allowed = matches!(effect, Effect::Cancel { needs_hit } if playing.has_hit || !needs_hit);
             let first = span.start.max(time);
             (is_allowed && holds(&span, first) && playing.plan.is_none_or(|plan| !plan.is_fixed)).then_some(first)
         });
-        Some(cancels.fold(self.move_ends(actor).max(time), f64::min))
+        cancels.fold(self.move_ends(actor).max(time), f64::min)
     }
 
     /// Keeps what its move's invulnerable spans have covered until `now`, for the hits that come late.

@@ -44,6 +44,9 @@ pub use motion::{Posing, StepMotion};
 pub use notes::{Note, QueryNote};
 pub use replay::{Replay, TapedTouch};
 
+/// What a volume in the base takes: its entry with its share of the map, its traits, and what the writer knows of it.
+const BYTES_AT_REST: usize = 2 * size_of::<Entry>() + size_of::<Traits>() + 64;
+
 /// The instant at a fraction of a step. A step's very start is a hair after the end of the one before, since an edit
 /// or a cut can lie between the two.
 pub fn instant(step: usize, fraction: f32) -> f64 {
@@ -89,6 +92,8 @@ pub struct Tape {
     bytes: usize,
     /// How many steps it has ever been given. Those that a restore has taken back count too.
     written: u64,
+    /// False if the world may not be as the last step left it, so that the next must have every volume.
+    is_followed: bool,
     notes: Mutex<Notes>,
     writer: Writer,
 }
@@ -97,6 +102,8 @@ struct Step {
     /// Its number among those that were [written](Tape::written), and the world's number for it.
     serial: u64,
     number: u64,
+    /// The world's hash of its touches so far.
+    fingerprint: u64,
     /// The world's seconds at its two ends.
     seconds: [f64; 2],
     whitelist: Arc<PairTable>,
@@ -132,6 +139,7 @@ pub(crate) struct Mark {
     tape: Arc<()>,
     step: u64,
     notes: u64,
+    is_followed: bool,
 }
 
 impl Tape {
@@ -143,21 +151,20 @@ impl Tape {
             steps: VecDeque::new(),
             bytes: 0,
             written: 0,
+            is_followed: false,
             notes: Mutex::default(),
             writer: Writer::default(),
         }
     }
 
-    /// The memory that its steps and notes take.
+    /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        self.bytes + self.notes.lock().bytes()
+        self.bytes + self.base.len() * BYTES_AT_REST + self.notes.lock().bytes()
     }
 
-    /// Adds a note after the last step. One that comes before the tape's first step is dropped.
+    /// Adds a note after the last step, or before the first.
     pub fn note(&self, note: impl Note) {
-        if let Some(last) = self.steps.back() {
-            self.notes.lock().add(last.number, note, self.limits.bytes);
-        }
+        self.notes.lock().add(self.steps.back().map_or(0, |last| last.number), note, self.limits.bytes);
     }
 
     pub(crate) fn set_limits(&mut self, limits: Recorder) {
@@ -178,6 +185,7 @@ impl Tape {
         let mut step = Step {
             serial: self.written,
             number: clock.step,
+            fingerprint: 0,
             seconds: [last.map_or(clock.time - f64::from(dt), |last| last.seconds[1]), clock.time],
             bytes: size_of::<Step>() + if same_whitelist.is_some() { 0 } else { size_of::<PairTable>() },
             whitelist: same_whitelist.unwrap_or_else(|| Arc::new(view.rules.whitelist.clone())),
@@ -187,13 +195,14 @@ impl Tape {
             unsettled: Vec::new(),
             events: Vec::new(),
         };
-        match last {
+        match last.filter(|_| self.is_followed) {
             Some(last) => {
                 let unsettled = last.unsettled.iter().copied().filter(|&actor| !view.has_changed(actor));
                 self.writer.write(view, view.changed().chain(unsettled), &mut step, oldest);
             }
-            None => self.writer.write(view, view.store.actors(), &mut step, oldest),
+            None => self.writer.write_all(view, &mut step, oldest),
         }
+        self.is_followed = true;
         if step.entries.len() < step.entries.capacity() * 3 / 4 {
             step.entries.shrink_to_fit();
             step.slots.shrink_to_fit();
@@ -205,8 +214,9 @@ impl Tape {
     }
 
     /// Adds the events of that step, once it has ended.
-    pub(crate) fn add_events(&mut self, events: &[Event]) {
+    pub(crate) fn add_events(&mut self, state: &State, events: &[Event]) {
         let Some(step) = self.steps.back_mut() else { return };
+        step.fingerprint = state.fingerprints[1];
         step.events.reserve_exact(events.len());
         step.events.extend(events.iter().filter_map(|event| {
             let (touch, begins) = (event.touch()?, event.found().is_some());
@@ -219,30 +229,33 @@ impl Tape {
     }
 
     pub(crate) fn mark(&self) -> Option<Mark> {
-        Some(Mark { tape: self.identity.clone(), step: self.steps.back()?.serial, notes: self.notes.lock().count() })
+        let (step, notes) = (self.steps.back()?.serial, self.notes.lock().count());
+        Some(Mark { tape: self.identity.clone(), step, notes, is_followed: self.is_followed })
     }
 
-    /// Takes back all since a snapshot. If the snapshot's step is not on it, it begins anew.
-    pub(crate) fn go_back_to(&mut self, mark: Option<&Mark>) {
+    /// Takes back all since a snapshot, to which the world has gone. Without the snapshot's step it begins anew.
+    pub(crate) fn go_back_to(&mut self, state: &State, mark: Option<&Mark>) {
         let mark = mark.filter(|mark| Arc::ptr_eq(&mark.tape, &self.identity));
-        let place = mark.and_then(|mark| self.steps.binary_search_by_key(&mark.step, |it| it.serial).ok());
+        let place = self.steps.binary_search_by_key(&state.clock.step, |it| it.number).ok();
+        let place = place.filter(|&place| self.steps[place].fingerprint == state.fingerprints[1]);
         let Some((mark, place)) = mark.zip(place) else { return self.begin_anew() };
         self.bytes -= self.steps.drain(place + 1..).map(|step| step.bytes).sum::<usize>();
-        self.notes.get_mut().drop_since(mark.notes);
+        // If not, its step has been taken back and played again since, with the same touches.
+        self.is_followed = self.steps[place].serial == mark.step && mark.is_followed;
+        self.notes.get_mut().go_back_to(state.clock.step, self.is_followed.then_some(mark.notes));
         self.writer.distrust();
     }
 
     fn drop_old_steps(&mut self) {
-        let notes = self.notes.get_mut();
         while let (Some(next), Some(last)) = (self.steps.get(1), self.steps.back()) {
             // A hair short counts, since the steps that are meant to fill the time are rounded.
             let is_long_enough = last.seconds[1] - next.seconds[0] >= f64::from(self.limits.seconds) * (1.0 - 1e-6);
-            if !is_long_enough && self.bytes + notes.bytes() <= self.limits.bytes {
+            if !is_long_enough && self.bytes() <= self.limits.bytes {
                 return;
             }
             let Some(oldest) = self.steps.pop_front() else { return };
             self.bytes -= oldest.bytes;
-            notes.drop_until(oldest.number);
+            self.notes.get_mut().drop_until(oldest.number);
             keep_at_rest(&mut self.base, oldest, &self.steps[0].slots);
         }
     }

@@ -50,7 +50,7 @@ pub(super) struct Notes {
 
 struct Kept {
     serial: u64,
-    /// The world's number for the step that it follows.
+    /// The world's number for the step that it follows. Zero before the tape's first.
     step: u64,
     bytes: usize,
     note: Arc<dyn Any + Send + Sync>,
@@ -84,9 +84,11 @@ impl Notes {
         }
     }
 
-    /// Drops those that have been added since it had this [`count`](Self::count).
-    pub fn drop_since(&mut self, count: u64) {
-        while let Some(newest) = self.kept.pop_back_if(|it| it.serial >= count) {
+    /// Drops those that follow a later step, and any that have been added since it had this [`count`](Self::count).
+    pub fn go_back_to(&mut self, step: u64, count: Option<u64>) {
+        while let Some(newest) =
+            self.kept.pop_back_if(|it| it.step > step || count.is_some_and(|it_had| it.serial >= it_had))
+        {
             self.bytes -= newest.bytes;
         }
     }

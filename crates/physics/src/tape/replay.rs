@@ -78,9 +78,9 @@ impl<'a> Replay<'a> {
         if fraction < 1.0 { start + (end - start) * f64::from(fraction) } else { end }
     }
 
-    /// Each note, with the step that it follows.
+    /// Each note, with how many of the steps came before it.
     pub fn notes(&self) -> impl Iterator<Item = (usize, &(dyn Any + Send + Sync))> {
-        self.notes.iter().map(|(step, note)| ((step - self.first_step()) as usize, &**note))
+        self.notes.iter().map(|(step, note)| ((step + 1).saturating_sub(self.first_step()) as usize, &**note))
     }
 
     /// Each actor that has had a volume, in order.

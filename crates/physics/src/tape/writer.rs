@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glamx::{Pose3, Vec4};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Step;
 use super::entry::{Entry, Seat, SimpleBones, Traits};
@@ -12,7 +12,7 @@ use crate::handle::{ActorSlot, VolumeSlot};
 use crate::history::PackedPose;
 use crate::model::VolumeTree;
 use crate::poses::Bones;
-use crate::tables::Table;
+use crate::tables::{Slot, Table};
 use crate::tracks::KeptTrack;
 use crate::view::View;
 
@@ -55,6 +55,16 @@ impl Writer {
         }
         if self.counted.len() == self.counted.capacity() {
             self.counted.retain(|_, serial| *serial >= oldest);
+        }
+    }
+
+    /// The same for every volume, whatever the steps before have had.
+    pub fn write_all(&mut self, view: View<'_>, step: &mut Step, oldest: u64) {
+        self.write(view, view.store.actors(), step, oldest);
+        let written: FxHashSet<VolumeSlot> = step.slots.iter().copied().collect();
+        for volume in (0..self.latest.len()).map(VolumeSlot::new).filter(|volume| !written.contains(volume)) {
+            step.entries.push(Entry::Gone);
+            step.slots.push(volume);
         }
     }
 

@@ -204,7 +204,7 @@ impl Drop for Director<'_> {
             let HitWorld { state, scratch, publisher, tape, .. } = self.world;
             tape.iter_mut().for_each(|tape| tape.add_motion(state, dt));
             state.end_step(scratch, publisher);
-            tape.iter_mut().for_each(|tape| tape.add_events(publisher.events()));
+            tape.iter_mut().for_each(|tape| tape.add_events(state, publisher.events()));
         }
     }
 }

@@ -65,7 +65,7 @@ impl HitWorld {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let touching = self.state.restore(&snapshot.state);
         self.scratch.forget_last_step();
-        self.tape.iter_mut().for_each(|tape| tape.go_back_to(snapshot.tape.as_ref()));
+        self.tape.iter_mut().for_each(|tape| tape.go_back_to(&self.state, snapshot.tape.as_ref()));
         let State { clock, store, touches, .. } = &self.state;
         let masks = |actor| touches.masks(store.actor_id(actor));
         self.publisher.send_restore(*clock, &snapshot.cells, touching, masks, touches.iter().cloned().collect());

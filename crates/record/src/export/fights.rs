@@ -62,6 +62,8 @@ impl Export<'_> {
         let mut misses: Vec<_> =
             missed.into_iter().map(|target| (target, chronicle.why_missed(swing, target))).collect();
         misses.sort_by(|(_, (a, _)), (_, (b, _))| a.gap.unwrap_or(f32::MAX).total_cmp(&b.gap.unwrap_or(f32::MAX)));
+        let met = swing.hits.first().map(|(_, hit)| hit.volume).or(swing.first_met.map(|met| met.side.volume()));
+        let target = misses.iter().find_map(|(_, (miss, _))| miss.volume).or(met);
         let misses = misses.into_iter().map(|(target, (miss, at))| format::Miss {
             target: self.actor(target),
             sentence: miss.to_string(),
@@ -71,6 +73,8 @@ impl Export<'_> {
             node: miss.node.map(place_of),
         });
         let misses = misses.collect();
+        // The history may not have reached so far back, or not have had its target.
+        let lag = target.map_or(lag, |volume| self.replay.lag_for(volume, self.replay.split(swing.instants[1]).0, lag));
         let (actor, shot) = (swing.actor.map(|actor| self.actor(actor)), self.shot(swing));
         Swing { actor, from, until, strikers, shot, lag: lag as f32, hits, misses }
     }

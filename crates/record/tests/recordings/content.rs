@@ -147,3 +147,21 @@ fn a_rollback_leaves_the_recording_of_a_game_that_had_none() {
     }
     assert_eq!(ring.content(), bout().content());
 }
+
+#[test]
+fn a_snapshot_whose_step_has_been_played_again_since_keeps_the_recording() {
+    let mut ring = Ring::new(&[0.0, 1.1, 10.0, 11.5], Recorder::last(10.0));
+    ring.punch(0, Attack::new(10.0).hit_stop(0.1));
+    ring.punch(2, Attack::new(10.0));
+    let mut saves = Vec::new();
+    for step in 1..=12 {
+        ring.steps(1);
+        saves.push((ring.world.snapshot(), ring.combat.clone()));
+        if step > 3 {
+            ring.world.restore(&saves[step - 4].0);
+            ring.combat = saves[step - 4].1.clone();
+            ring.steps(3);
+        }
+    }
+    assert_eq!(ring.content(), bout().content());
+}

@@ -30,13 +30,13 @@ impl<'a> Chronicle<'a> {
         let chronicle = Self { replay, moves, swings, conditions, healths, victims, bearers };
         let (moves, swings, conditions, healths) = Default::default();
         let mut assembly = Assembly { chronicle, moves, swings, conditions, healths };
-        for (step, note) in replay.notes() {
-            if let Some(notes) = note.downcast_ref() {
+        for (steps_before, note) in replay.notes() {
+            if let Some((notes, step)) = note.downcast_ref().zip(steps_before.checked_sub(1)) {
                 assembly.add_step(step, notes);
             } else if let Some(query) = note.downcast_ref() {
-                assembly.add_query(step, query);
+                assembly.add_query(steps_before as f64, query);
             } else if let Some(dealt) = note.downcast_ref() {
-                assembly.add_dealt(step, dealt);
+                assembly.add_dealt(steps_before as f64, dealt);
             }
         }
         assembly.finish()
@@ -176,15 +176,15 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    fn add_query(&mut self, step: usize, query: &'a QueryNote) {
-        let swing = PastSwing::new(SwingKind::Query, query.ignored, [step as f64 + 1.0; 2]);
+    fn add_query(&mut self, now: f64, query: &'a QueryNote) {
+        let swing = PastSwing::new(SwingKind::Query, query.ignored, [now; 2]);
         let (query, first_met, ending) = (Some(query), query.hit.as_ref(), Some(MissCause::Short));
         self.chronicle.swings.push(PastSwing { query, first_met, ending, ..swing });
     }
 
     /// It takes over the query that its hits came from, if that was noted.
-    fn add_dealt(&mut self, step: usize, DealtNote { attacker, against, first, hits, refusals }: &'a DealtNote) {
-        let (swings, now) = (&mut self.chronicle.swings, step as f64 + 1.0);
+    fn add_dealt(&mut self, now: f64, DealtNote { attacker, against, first, hits, refusals, ending }: &'a DealtNote) {
+        let swings = &mut self.chronicle.swings;
         let is_source = |it: &PastSwing<'_>| {
             it.is_only_query() && it.first_met == first.as_ref() && (first.is_some() || it.actor == Some(*attacker))
         };
@@ -195,7 +195,7 @@ impl<'a> Assembly<'a> {
             first_met: first.as_ref(),
             hits: hits.iter().map(|hit| (now, hit)).collect(),
             refusals: refusals.iter().map(|&(target, cause)| (target, cause, [now; 2])).collect(),
-            ending: Some(MissCause::Short),
+            ending: Some(*ending),
             ..PastSwing::new(SwingKind::Shot(*against), Some(*attacker), [now; 2])
         };
         match source {

@@ -4,12 +4,16 @@ use std::fmt;
 
 use hitmask_physics::{Groups, NodeId, Vec3, VolumeId};
 
+use crate::combat::HitOutcome;
+
 /// What decided that a swing did not hit an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MissCause {
     /// The weapon never reached him.
     Short,
+    /// It is still on its way to him.
+    OnItsWay,
     /// It touched him only before its window opened.
     WindUp,
     /// It touched him only after its window had closed.
@@ -24,11 +28,11 @@ pub enum MissCause {
     Parried,
     /// The game ended or replaced its move or its attack first.
     Cancelled,
-    /// It is a projectile, and came to the end of its range.
+    /// It is a projectile or a ray, and came to the end of its range.
     OutOfRange,
     /// It had as many targets as its attack allows, or a block had ended its flight.
     UsedUp,
-    /// It did hit him. A swing hits each victim once, or once in its re-hit interval.
+    /// It did hit him, or was blocked or parried by him. A swing hits each victim once, or once in its re-hit interval.
     AlreadyHit,
     /// He was dodging, recovering, or had been granted invulnerability.
     Invulnerable,
@@ -84,6 +88,8 @@ pub struct Miss {
     pub part: Option<String>,
     /// The weapon's groups or the attack's, and the actor's, where those decided it.
     pub(super) groups: [Groups; 2],
+    /// Of the hit that it had.
+    pub(super) outcome: Option<HitOutcome>,
     /// A 2D game has units of its own.
     pub(super) is_2d: bool,
 }
@@ -91,12 +97,17 @@ pub struct Miss {
 impl From<MissCause> for Miss {
     /// One with no time and no place.
     fn from(cause: MissCause) -> Self {
-        let (time, gap, points, volume, node, part, groups, is_2d) = Default::default();
-        Self { cause, time, gap, points, volume, node, part, groups, is_2d }
+        let (time, gap, points, volume, node, part, groups, outcome, is_2d) = Default::default();
+        Self { cause, time, gap, points, volume, node, part, groups, outcome, is_2d }
     }
 }
 
 impl Miss {
+    /// Whether two 2D shapes overlap as they are drawn, and are kept apart by their depths alone.
+    fn is_across_planes(&self) -> bool {
+        self.is_2d && self.points.is_some_and(|[a, b]| (a - b).truncate().length() < (a.z - b.z).abs() * 0.01)
+    }
+
     /// The gap, with a unit that suits it. `None` for a touch.
     fn distance(&self) -> Option<String> {
         Some(match self.gap.filter(|&gap| gap > 0.0)? {
@@ -119,16 +130,20 @@ impl fmt::Display for Miss {
         let cut_off = |f: &mut fmt::Formatter<'_>, what: &str| match (self.distance(), self.gap) {
             (Some(gap), _) => write!(f, "{what}{at}, {gap} short of {target}"),
             (None, Some(_)) => write!(f, "it touched {target}{at}, but by then {what}"),
-            (None, None) => write!(f, "{what}{at}, before the window opened"),
+            (None, None) => write!(f, "{what}{at}, before it could strike"),
         };
         let touched = |f: &mut fmt::Formatter<'_>, but: &str| write!(f, "it touched {target}{at}, but {but}");
         let [mine, theirs] = self.groups.map(|groups| groups.indices().collect::<Vec<_>>());
         match self.cause {
             Short => match self.distance() {
+                Some(gap) if self.is_across_planes() => {
+                    write!(f, "it passed {target}{at} in another plane: their z differs by {gap}")
+                }
                 Some(gap) if self.time.is_none() => write!(f, "it missed {target} by {gap}"),
                 Some(gap) => write!(f, "it fell short of {target} by {gap}{at}"),
                 None => write!(f, "it only grazed {target}{at}"),
             },
+            OnItsWay => cut_off(f, "it was still on its way"),
             WindUp => write!(f, "it touched {target} only in the wind-up,{at}, before its window opened"),
             FollowThrough => write!(f, "it touched {target} only in the follow-through,{at}, after its window closed"),
             StoppedByWall => cut_off(f, "a wall had stopped it"),
@@ -138,7 +153,11 @@ impl fmt::Display for Miss {
             Cancelled => cut_off(f, "it was cancelled"),
             OutOfRange => cut_off(f, "its range ran out"),
             UsedUp => cut_off(f, "the attack was used up"),
-            AlreadyHit => write!(f, "it did hit {target}{at}, and does not hit a victim that it has already hit"),
+            AlreadyHit => match self.outcome {
+                Some(HitOutcome::Blocked) => write!(f, "it was blocked{at}, as it met {target}"),
+                Some(HitOutcome::Parried) => write!(f, "it was parried{at}, as it met {target}"),
+                _ => write!(f, "it has already hit {target}{at}"),
+            },
             Invulnerable => touched(f, "the target was invulnerable"),
             Dead => touched(f, "the target was dead"),
             Reborn => touched(f, "that was in an earlier life of the target's"),
@@ -156,7 +175,9 @@ impl fmt::Display for Miss {
             NotAgainst => write!(f, "it is only for the groups {mine:?}, and the target has {theirs:?}"),
             NoHurtbox => write!(f, "the target had no volume that can be hit, or was not in the world"),
             NoHitbox => write!(f, "the weapon had no volume to strike with"),
-            NoSwing => write!(f, "there has been no swing in the time that is recorded: a move needs a window"),
+            NoSwing => {
+                write!(f, "it has not swung or shot in the recorded time: a move swings only once it reaches a window")
+            }
         }
     }
 }

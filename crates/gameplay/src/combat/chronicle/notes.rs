@@ -53,7 +53,7 @@ pub(super) struct MoveNote {
     pub times: [f32; 2],
     pub runs_from: f32,
     pub is_new: bool,
-    /// The weapon of the first window that has yet to open.
+    /// The weapon of the first window that has yet to open, or else its actor if it has yet to fire.
     pub next_weapon: Option<Weapon>,
 }
 
@@ -101,6 +101,8 @@ pub(in crate::combat) struct DealtNote {
     pub first: Option<QueryHit>,
     pub hits: Vec<Hit>,
     pub refusals: Vec<(ActorId, MissCause)>,
+    /// [`MissCause::Short`], unless something kept it from being dealt at all.
+    pub ending: MissCause,
 }
 
 impl StepNotes {

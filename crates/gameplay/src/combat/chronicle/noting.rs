@@ -10,6 +10,7 @@ use super::notes::{ActionNote, MoveNote, Span, StepNotes, StrikeNote, VictimNote
 use super::{Condition, MissCause};
 use crate::combat::action::{Action, ActionId, SwingId};
 use crate::combat::edges::{INSTANT, Step};
+use crate::combat::marks::MarkKind;
 use crate::combat::spans::Effect;
 use crate::combat::{Combat, Hit};
 use crate::hit_state::HitPhase;
@@ -121,7 +122,9 @@ impl Combat {
     ) {
         let (earlier_strikes, mut next_weapon) = (notes.strikes.len(), None);
         for (place, swing) in action.swings.iter().enumerate() {
-            let is_reached = |from: f64| from <= now && (swing.has_opened || from <= action.cut_off());
+            // A clash that is lost ends an action just before the instant of that clash.
+            let cut_off = action.cut_off() + action.ended_at.map_or(0.0, |_| 2.0 * INSTANT);
+            let is_reached = |from: f64| from <= now && (swing.has_opened || from <= cut_off);
             let Some(opening) = action.opening(swing, step).filter(|it| is_reached(it.from)) else {
                 next_weapon = next_weapon.or(swing.strikes.first().filter(|_| !swing.has_opened).map(|it| it.weapon));
                 continue;
@@ -155,6 +158,8 @@ impl Combat {
             for (span, effect) in playing.script.iter().flat_map(|_| self.spans(actor)) {
                 notes.add_condition(actor, effect.into(), step, [span.start, span.end.min(until)]);
             }
+            let will_fire = |(time, kind)| matches!(kind, MarkKind::Shot(_)) && time > until + INSTANT;
+            let next_weapon = next_weapon.or_else(|| playing.marks_ahead(plan).any(will_fire).then(|| actor.into()));
             Some(MoveNote {
                 tag: playing.tag,
                 tree: playing.clip.as_ref().and_then(|(_, trees)| trees.first().copied()),

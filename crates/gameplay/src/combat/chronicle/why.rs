@@ -80,7 +80,7 @@ impl<'a> Chronicle<'a> {
                 || volumes().filter_map(actor_of).chain(swing.actor).any(|actor| swinger == actor.into())
         };
         let last_step = (self.replay.step_count() - 1) as f64;
-        let rank = |it: &PastSwing<'_>| (it.ending.is_some() && it.instants[1] > last_step, it.instants[1].to_bits());
+        let rank = |it: &PastSwing<'_>| (it.ending.is_some() && it.instants[1] >= last_step, it.instants[1].to_bits());
         self.swings.iter().filter(is_theirs).max_by_key(|swing| rank(swing))
     }
 }
@@ -118,7 +118,7 @@ impl<'a> Inquiry<'a> {
             let (points, part) = (hit.contact.map(|it| [it.point; 2]), hit.part.clone());
             let (time, volume, node) = (self.time_at(instant), Some(hit.volume), hit.node);
             let place = Miss { time, gap: Some(0.0), points, volume, node, part, ..Miss::from(MissCause::AlreadyHit) };
-            return Ok((place, instant));
+            return Ok((Miss { outcome: Some(hit.outcome), ..place }, instant));
         }
         match swing.kind {
             SwingKind::Window(_) | SwingKind::LiveAttack => self.of_strikers(),
@@ -162,7 +162,8 @@ impl<'a> Inquiry<'a> {
             pairs.iter().filter_map(|&(striker, target)| replay.nearest(striker, target, [from + hair, until]));
         let nearest = approaches.min_by(|a, b| a.gap.total_cmp(&b.gap)).ok_or(Miss::from(MissCause::NoHurtbox))?;
         let was_closing_in = nearest.instant >= until - AT_THE_END && nearest.gap > 0.0;
-        Ok(self.at(swing.ending.filter(|_| was_closing_in).unwrap_or(MissCause::Short), &nearest))
+        Ok(self
+            .at(if was_closing_in { swing.ending.unwrap_or(MissCause::OnItsWay) } else { MissCause::Short }, &nearest))
     }
 
     fn of_shot(self) -> Answer {
@@ -178,9 +179,15 @@ impl<'a> Inquiry<'a> {
             }),
             (Some(cause), Some(Ok(nearest))) => Ok(self.at(cause, &Approach { gap: 0.0, ..nearest })),
             (Some(cause), _) => Err(Miss { gap: Some(0.0), ..Miss::from(cause) }),
-            (None, None) => Err(Miss::from(MissCause::NotAsked)),
+            (None, None) => {
+                Err(swing.ending.filter(|&it| it != MissCause::Short).unwrap_or(MissCause::NotAsked).into())
+            }
             (None, Some(Err(miss))) => Err(miss),
-            (None, Some(Ok(nearest))) if nearest.gap > 0.0 => Ok(self.at(MissCause::Short, &nearest)),
+            (None, Some(Ok(nearest))) if nearest.gap > 0.0 => {
+                let rays_end = swing.query.filter(|it| it.shape.is_none()).map(|it| it.ends[1].translation);
+                let has_run_out = rays_end.is_some_and(|end| end.distance(nearest.points[0]) < nearest.gap * 1e-3);
+                Ok(self.at(if has_run_out { MissCause::OutOfRange } else { MissCause::Short }, &nearest))
+            }
             (None, Some(Ok(touch))) => {
                 let is_enabled = volumes.iter().any(|it| it.volume == touch.volume && it.is_enabled);
                 let cause = match swing.first_met {

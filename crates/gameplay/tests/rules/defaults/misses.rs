@@ -185,9 +185,62 @@ fn a_swing_that_hit_says_so_in_its_moves_own_time() {
         let [a, b] = bout.punch_after(jab().hit_stop(0.1), |it, a, _| {
             it.with(|combat, world| combat.hit_stop(world, a.actor, 0.25))
         });
-        let sentence = "it did hit the target's \"Torso\" at 0.22 s, and does not hit a victim that it has already hit";
+        let sentence = "it has already hit the target's \"Torso\" at 0.22 s";
         bout.assert_why(a, b, MissCause::AlreadyHit, sentence);
     }
+}
+
+#[test]
+fn a_block_and_a_parry_are_not_called_hits() {
+    for (verdict, word) in [(Verdict::Block, "blocked"), (Verdict::Parry, "parried")] {
+        for mut bout in recorded() {
+            let (a, b) = bout.boxers(healthy());
+            bout.begin(a.actor, &a.punch(0.1, 1.0, jab()));
+            bout.judged_steps(bout.rate, |_| verdict);
+            let sentence = format!("it was {word} at 0.22 s, as it met the target's \"Torso\"");
+            bout.assert_why(a.actor, b.actor, MissCause::AlreadyHit, &sentence);
+        }
+    }
+}
+
+#[test]
+fn a_throw_is_on_its_way_once_it_is_loosed_and_can_be_cut_off_before() {
+    for mut bout in recorded() {
+        let (a, far) = (bout.boxer(x(0.0), stunnable()), bout.enemy(x(20.6)));
+        let throw = Move::new(0.5).fires(0.5, Projectile::new(jab(), BLADE, 10.0).radius(0.1), Vec3::ZERO, Vec3::X);
+        bout.begin(a.actor, &throw);
+        bout.second();
+        let miss = bout.why(a.actor, far);
+        assert!(miss.cause == MissCause::OnItsWay && miss.to_string().contains("15.0 m short"), "{miss}");
+
+        bout.begin(a.actor, &throw);
+        bout.steps(2);
+        bout.state(a.actor).hurt(1.0).unwrap();
+        bout.steps(1);
+        assert_eq!(bout.why(a.actor, far).cause, MissCause::WielderStunned);
+    }
+}
+
+#[test]
+fn a_shot_before_the_first_step_a_short_ray_and_a_dead_mans_shot_are_answered_for() {
+    for mut bout in recorded() {
+        let (shooter, target) = (bout.enemy(x(0.0)), bout.enemy(x(5.0)));
+        bout.with(|combat, world| combat.shoot(world, shooter, Query::ray(x(0.0), x(1.0), 3.0, BODY), jab(), land));
+        bout.steps(1);
+        bout.assert_why(shooter, target, MissCause::OutOfRange, "its range ran out, 1.5 m short of the target");
+        bout.state(shooter).kill();
+        assert!(bout.shoot(shooter, 0.0, jab()).is_empty());
+        bout.assert_why(shooter, target, MissCause::WielderKilled, "its wielder was killed, before it could strike");
+    }
+}
+
+#[test]
+fn flat_shapes_at_different_depths_are_said_to_be() {
+    let mut bout = recorded().next().unwrap();
+    let target = bout.victim(Actor::fixed().at(Vec3::Z).volume(Volume::rectangle(Vec2::ONE, BODY)), healthy());
+    let blade = bout.weapon(Actor::fixed().volume(Volume::rectangle(Vec2::ONE, BLADE)), jab());
+    bout.steps(1);
+    assert!(bout.why(blade, target).to_string().ends_with("in another plane: their z differs by 1"));
 }
 
 #[test]
@@ -298,7 +351,7 @@ fn a_move_that_is_cut_off_says_by_what() {
     for (damage, cause, what) in
         [(10.0, MissCause::WielderStunned, "stunned"), (100.0, MissCause::WielderKilled, "killed")]
     {
-        for (start, end) in [(0.16, "30 cm short of the target's \"Torso\""), (0.5, "before the window opened")] {
+        for (start, end) in [(0.16, "30 cm short of the target's \"Torso\""), (0.5, "before it could strike")] {
             for mut bout in recorded() {
                 let (a, b) = bout.boxers(stunnable());
                 bout.begin(a.actor, &a.punch(start, 1.0, jab()));
@@ -328,7 +381,7 @@ fn a_move_that_is_played_anew_before_its_window_is_cancelled() {
             bout.begin(a.actor, &a.punch(0.1, 1.0, jab()));
             bout.steps(1);
         }
-        let sentence = format!("it was cancelled at {:.2} s, before the window opened", bout.dt());
+        let sentence = format!("it was cancelled at {:.2} s, before it could strike", bout.dt());
         bout.assert_why(a.fist, b.actor, MissCause::Cancelled, &sentence);
     }
     for mut bout in recorded() {

@@ -113,3 +113,24 @@ fn a_move_that_could_never_play_is_refused_as_it_is_queued_and_nothing_changes()
         assert!(error.contains(cause) && *combat == before, "{error}");
     }
 }
+
+#[test]
+fn a_fighter_is_free_with_no_move_or_one_that_can_be_cancelled_unless_he_is_frozen_stunned_or_dead() {
+    for mut bout in bouts() {
+        let boxer = bout.boxer(x(0.0), stunnable()).actor;
+        let mut seen = vec![bout.combat.is_free(boxer)];
+        let changes: [fn(&mut Bout, ActorId); 6] = [
+            |it, boxer| it.begin(boxer, &Move::new(2.0).cancellable(1.0..2.0)),
+            |it, _| _ = it.second(),
+            |it, boxer| it.with(|combat, world| combat.hit_stop(world, boxer, 0.5)),
+            |it, boxer| _ = (it.second(), it.state(boxer).hurt(1.0)),
+            |it, _| _ = it.second(),
+            |it, boxer| it.state(boxer).kill(),
+        ];
+        for change in changes {
+            change(&mut bout, boxer);
+            seen.push(bout.combat.is_free(boxer));
+        }
+        assert_eq!(seen, [true, false, true, false, false, true, false]);
+    }
+}

@@ -130,3 +130,19 @@ fn fists_shots_and_the_arrows_of_one_who_is_gone_pass_teammates_unless_the_attac
         }
     }
 }
+
+#[test]
+fn two_who_shoot_each_other_at_once_both_die_and_then_shoot_nobody() {
+    for mut bout in bouts() {
+        let (left, right) = bout.both(|it| it.enemy(x(0.0)), |it| it.enemy(x(5.0)));
+        let bystander = bout.enemy(Vec3::Y * 5.0);
+        let shoot = |bout: &mut Bout, shooter: ActorId, way: Vec3| {
+            let ray = Query::ray(bout.world.position(shooter).unwrap(), way, 9.0, BODY);
+            outcomes(&bout.with(|combat, world| combat.shoot(world, shooter, ray, Attack::new(100.0), land)))
+        };
+        assert_eq!(shoot(&mut bout, left, Vec3::X), [(right, HitOutcome::Killed)]);
+        assert_eq!(shoot(&mut bout, right, Vec3::NEG_X), [(left, HitOutcome::Killed)]);
+        bout.steps(1);
+        assert_eq!((shoot(&mut bout, left, Vec3::Y), bout.health(bystander)), (vec![], 100.0));
+    }
+}

@@ -49,6 +49,42 @@ fn a_blade_that_crossed_a_wall_in_its_wind_up_hits_nothing_behind_it() {
 }
 
 #[test]
+fn a_blade_that_is_drawn_back_through_the_wall_at_his_back_strikes_however_thin_that_is() {
+    for (half_thickness, is_mesh) in [(0.01, false), (0.1, false), (0.3, false), (2.0, false), (0.1, true)] {
+        for mut bout in bouts() {
+            let (red, _) = bout.both(|it| it.boxer(x(0.0), healthy()), |it| it.enemy(x(1.8)));
+            bout.fight
+                .world
+                .set_shape(bout.fight.volume(red.fist, 0), Shape::cuboid(Vec3::new(0.5, 0.02, 0.02)))
+                .unwrap();
+            let (middle, half_sides) = (x(-0.35 - half_thickness), Vec3::new(half_thickness, 9.0, 9.0));
+            match is_mesh {
+                true => bout.mesh_wall(Quat::IDENTITY, middle, half_sides),
+                false => _ = bout.wall(middle, half_sides.into()),
+            }
+            bout.begin(
+                red.actor,
+                &red.reaching([(0.2, -0.8), (0.7, 1.0)]).window(0.2..0.7, red.fist, Attack::new(1.0)),
+            );
+            assert_eq!(times(&bout.second()), [644], "with half a thickness of {half_thickness}");
+        }
+    }
+}
+
+#[test]
+fn a_blade_that_rests_in_the_wall_before_him_is_stopped_as_he_thrusts_it_in() {
+    for mut bout in bouts() {
+        let red = bout.boxer(x(0.0), healthy());
+        let blade = bout.volume(red.fist, 0);
+        bout.world.set_shape(blade, Shape::cuboid(Vec3::new(0.5, 0.02, 0.02))).unwrap();
+        bout.wall(x(0.5), [0.1, 9.0, 9.0]);
+        bout.begin(red.actor, &red.punch(0.0, 1.0, Attack::new(1.0)));
+        bout.steps(bout.rate / 7);
+        assert_eq!(bout.world.is_stopped(blade), Some(true));
+    }
+}
+
+#[test]
 fn a_fire_on_the_floor_burns_one_who_walks_in_until_he_goes_behind_a_wall() {
     for mut bout in bouts() {
         bout.wall(Vec3::NEG_Y * 0.5, FLOOR);

@@ -204,7 +204,9 @@ impl<'a> Oracle<'a> {
         let (bodies, blades): (Vec<Body>, Vec<Solid>) = self.fighters.iter().map(|it| it.place(self.now)).unzip();
         for swing in self.live_swings().into_iter().filter(|_| self.plan.has_wall) {
             let weapon = self.swings[swing].weapon.place(&blades, self.now);
-            let is_judged = self.swings[swing].meet_wall(&weapon, self.now, self.lean);
+            let wielder_x =
+                self.swings[swing].weapon.wielder().map(|it| self.fighters[it].pose(self.now).translation.x);
+            let is_judged = self.swings[swing].meet_wall(&weapon, wielder_x, self.now, self.lean);
             self.doubt_if(!is_judged);
         }
         self.clash(&blades);

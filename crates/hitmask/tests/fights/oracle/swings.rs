@@ -88,12 +88,15 @@ impl<'a> Swing<'a> {
     }
 
     /// Ends it if its weapon has moved into the wall. One that it overlaps from the start is only cover, until its
-    /// middle goes in. Returns false if its middle is in there from the start, which the oracle does not judge.
-    pub fn meet_wall(&mut self, weapon: &Solid, now: Tick, lean: Lean) -> bool {
+    /// middle goes in. Returns false if its middle is in there from the start, or comes in from the far side towards
+    /// its wielder, who stands at `wielder_x`. The oracle judges neither.
+    pub fn meet_wall(&mut self, weapon: &Solid, wielder_x: Option<f64>, now: Tick, lean: Lean) -> bool {
         let half = HALF_WALL + if lean == Lean::Generous { -BLUR } else { BLUR };
         let [low, high] = weapon.corners();
         let is_in = [low.x < half && high.x > -half, weapon.pose.translation.x.abs() < half];
-        if self.in_wall.replace(is_in).is_some_and(|was_in| (is_in[0] && !was_in[0]) || (is_in[1] && !was_in[1])) {
+        let is_beyond = wielder_x.is_some_and(|x| x * weapon.pose.translation.x < 0.0);
+        let enters = |was_in: [bool; 2]| (is_in[0] && !was_in[0]) || (is_in[1] && !was_in[1] && !is_beyond);
+        if self.in_wall.replace(is_in).is_some_and(enters) {
             self.open.end = now;
         }
         !is_in[1] || now >= self.open.end
