@@ -54,7 +54,7 @@ fn the_engines_agree_on_the_events_of_every_kind_of_workload() {
 #[test]
 fn sampled_blades_find_nearly_what_swept_ones_do_and_nothing_when_apart() {
     let rows = rows(&["swords", "--shrink", "2", "--frames", "60"]);
-    assert_eq!(rows.len(), 12);
+    assert_eq!(rows.len(), 16);
     for row in rows {
         assert!(row["events_checked"] == true && (row["events"] == 0) == (row["workload"] == "melee-apart"), "{row}");
     }
