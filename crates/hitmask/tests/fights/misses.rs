@@ -23,7 +23,14 @@ fn causes(seed: u64) -> Vec<MissCause> {
     for (swing, &(instant, hit)) in noted.filter(|(_, hit)| hit.1.outcome != HitOutcome::Clashed) {
         let [from, until] = swing.instants.map(|it| replay.seconds(it));
         assert!((from - 1e-3..until + 1e-3).contains(&hit.time), "seed {seed}: {hit:?} is outside {from}..{until}");
-        // A flinch begins with a cut at that very instant.
+        // A flinch begins with a cut at that very instant. If the swing did too, their touch took no time on the tape.
+        let is_now = |other: f64| (other - instant).abs() < 1e-5;
+        let flinches = |who: ActorId| {
+            chronicle.swings.iter().filter_map(|it| it.hit_on(who)).any(|it| is_now(it.0) && it.1.stun.is_some())
+        };
+        if is_now(swing.instants[0]) && [hit.owner, hit.victim].into_iter().any(flinches) {
+            continue;
+        }
         let about_then = [(instant - 1e-3).max(0.0), instant];
         let at_hit = swing.strikers.iter().filter_map(|(it, _)| replay.nearest(*it, hit.volume, about_then));
         let gap = at_hit.map(|it| it.gap).fold(f32::INFINITY, f32::min);
@@ -50,7 +57,16 @@ fn causes(seed: u64) -> Vec<MissCause> {
 }
 
 #[test]
+fn a_fast_blade_that_passes_two_parts_in_one_long_step_fell_short_of_the_nearer() {
+    assert!(causes(84).contains(&MissCause::Short));
+}
+
+#[test]
 fn every_miss_in_a_random_fight_has_a_cause_that_fits_it() {
+    if let Some(seed) = crate::asked("FIGHT_SEED") {
+        causes(seed);
+        return;
+    }
     let causes: Vec<MissCause> = (0..crate::asked("FIGHTS").unwrap_or(0).max(20)).flat_map(causes).collect();
     use MissCause::*;
     for cause in [Short, WindUp, FollowThrough, WielderStunned, Invulnerable, Dead, Teammate, UsedUp, Ignored] {

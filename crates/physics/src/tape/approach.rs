@@ -8,8 +8,10 @@ use crate::handle::{NodeId, VolumeId};
 use crate::model::{Envelope, Shape};
 use crate::tracks::{KeptTrack, Segment, Track, TrackPair};
 
-/// The nearest approach is looked for at so many places in each segment of a step, and along a shot.
-const LOOKS_IN_A_SEGMENT: u8 = 3;
+/// The nearest approach is looked for so often, at the fewest and the most places in a segment of a step, and at so many
+/// along a shot.
+const LOOKS_IN_A_SECOND: f32 = 180.0;
+const LOOKS_IN_A_SEGMENT: [u8; 2] = [3, 60];
 const LOOKS_ALONG_A_SHOT: u8 = 24;
 
 /// Then so many of the nearest places are narrowed down, each so many times by the golden ratio.
@@ -45,6 +47,8 @@ pub struct Approach {
 /// Both sides during the part of one step that is asked about.
 struct Piece {
     step: usize,
+    /// The length of the whole step.
+    seconds: f32,
     span: [f32; 2],
     tracks: [KeptTrack; 2],
     node: Option<NodeId>,
@@ -107,7 +111,8 @@ impl Replay<'_> {
             let span = [from, until].map(|instant| (instant - step as f64).clamp(0.0, 1.0) as f32);
             let then = step.saturating_sub(self.lag_for(target, step, striker.lag.into()) as usize);
             let tracks = [self.track(striker.volume, step)?, self.track(target, then)?];
-            Some(Piece { step, span, tracks, node: striker.node })
+            let seconds = (self.seconds(step as f64 + 1.0) - self.seconds(step as f64)) as f32;
+            Some(Piece { step, seconds, span, tracks, node: striker.node })
         })
     }
 }
@@ -132,8 +137,9 @@ impl Piece {
         let inner = bends.into_iter().filter(|&bend| from < bend && bend < until);
         let edges: Vec<f32> = [from].into_iter().chain(inner).chain([until]).collect();
         let within = |&[start, end]: &[f32; 2]| {
-            let at = move |look: u8| start + (end - start) * f32::from(look) / f32::from(LOOKS_IN_A_SEGMENT);
-            (0..LOOKS_IN_A_SEGMENT).map(at)
+            let [fewest, most] = LOOKS_IN_A_SEGMENT;
+            let looks = (((end - start) * self.seconds * LOOKS_IN_A_SECOND).round() as u8).clamp(fewest, most);
+            (0..looks).map(move |look| start + (end - start) * f32::from(look) / f32::from(looks))
         };
         edges.array_windows().flat_map(within).chain([until]).collect()
     }
