@@ -23,12 +23,12 @@ fn causes(seed: u64) -> Vec<MissCause> {
     for (swing, &(instant, hit)) in noted.filter(|(_, hit)| hit.1.outcome != HitOutcome::Clashed) {
         let [from, until] = swing.instants.map(|it| replay.seconds(it));
         assert!((from - 1e-3..until + 1e-3).contains(&hit.time), "seed {seed}: {hit:?} is outside {from}..{until}");
-        // A flinch begins with a cut at that very instant. If the swing did too, their touch took no time on the tape.
+        // A flinch begins with a cut at that very instant. If a cut made the touch too, it takes no time on the tape.
         let is_now = |other: f64| (other - instant).abs() < 1e-5;
         let flinches = |who: ActorId| {
             chronicle.swings.iter().filter_map(|it| it.hit_on(who)).any(|it| is_now(it.0) && it.1.stun.is_some())
         };
-        if is_now(swing.instants[0]) && [hit.owner, hit.victim].into_iter().any(flinches) {
+        if hit.contact.is_some_and(|it| it.depth > 1e-3) && [hit.owner, hit.victim].into_iter().any(flinches) {
             continue;
         }
         let about_then = [(instant - 1e-3).max(0.0), instant];
