@@ -305,11 +305,14 @@ impl<'a> Field<'a> {
                 let wanted = if passes_shields { encounter.with_only(&is_no_shield) } else { encounter };
                 let source = |fraction| self.source(lead.mine, encounter, fraction);
                 let meeting = wanted.first_meeting_in_sight(start..=end, holder, source);
-                if refusals.0.is_some() && meeting.is_none() {
-                    let is_hidden = encounter.has_walls() && wanted.first_meeting(start..=end).is_some();
+                // What it passes over before that meeting is noted too, since the swing may be cut off in between.
+                let met = meeting.as_ref().map_or(f32::INFINITY, |it| it.fraction);
+                if refusals.0.is_some() && met > start {
+                    let is_hidden =
+                        encounter.has_walls() && wanted.first_meeting(start..=end).is_some_and(|it| it.fraction < met);
                     let cause =
                         is_hidden.then_some(MissCause::BehindWall).or(passes_shields.then_some(MissCause::OnlyShield));
-                    let times = [from, lead.mine.opening.until];
+                    let times = [from, self.step.time_at(met.min(1.0)).min(lead.mine.opening.until)];
                     cause.into_iter().for_each(|cause| refusals.add(self.step, lead.mine, victim.actor, cause, times));
                 }
                 meeting

@@ -75,6 +75,11 @@ fn a_snapshot_has_what_rapier_does_to_the_fixed_root_of_a_multibody() {
 }
 
 #[test]
+fn a_recording_opens_though_a_contact_is_beyond_what_a_float_holds() {
+    Game::play(1_282_757_145_100_990_228, Range::Extreme);
+}
+
+#[test]
 fn the_queries_of_past_steps_hit_enough_to_show_something() {
     assert!((0..5).map(past::play).sum::<usize>() > 1000);
 }

@@ -62,6 +62,16 @@ fn a_fast_blade_that_passes_two_parts_in_one_long_step_fell_short_of_the_nearer(
 }
 
 #[test]
+fn a_swing_that_is_parried_before_a_hidden_target_comes_into_sight_missed_him_behind_the_wall() {
+    assert!(causes(216).contains(&MissCause::BehindWall));
+}
+
+#[test]
+fn a_swing_that_a_death_has_ended_is_not_kept_open_by_the_trade_of_the_next() {
+    assert!(causes(406).contains(&MissCause::WielderKilled));
+}
+
+#[test]
 fn every_miss_in_a_random_fight_has_a_cause_that_fits_it() {
     if let Some(seed) = crate::asked("FIGHT_SEED") {
         causes(seed);

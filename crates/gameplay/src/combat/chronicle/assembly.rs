@@ -114,7 +114,11 @@ impl<'a> Assembly<'a> {
             (swings.len() - 1, step)
         });
         let swing = &mut swings[*place];
-        (*last_step, swing.instants[1]) = (step, swing.instants[1].max(instants[1]));
+        *last_step = step;
+        // After a stun, its move may go on for another swing's trade. This one is then noted with no time.
+        if note.span[0] < note.span[1] || instants[0] < swing.instants[1] + SEAM {
+            swing.instants[1] = swing.instants[1].max(instants[1]);
+        }
         swing.ending = swing.ending.or(note.closes);
         swing.weapons.extend((!swing.weapons.contains(&note.weapon)).then_some(note.weapon));
         let (actor, volume) = match note.weapon {
