@@ -5,7 +5,7 @@ use hitmask_gameplay::{Hit, HitOutcome};
 use hitmask_physics::{ActorId, Quat, QueryHit, Vec3};
 
 use super::near_misses::near_misses;
-use super::{Export, place_of, rounded};
+use super::{Export, finite, place_of, rounded};
 use crate::format::{self, Bar, BarKind, Health, Shot, Striker, Swing};
 
 /// A ray that meets nothing is drawn at most so many metres long.
@@ -68,7 +68,7 @@ impl Export<'_> {
             target: self.actor(target),
             sentence: miss.to_string(),
             at: rounded(at),
-            points: miss.points.map(|points| points.map(finite)),
+            points: miss.points.map(|points| points.map(numbers)),
             volume: miss.volume.and_then(|volume| self.volume(volume)),
             node: miss.node.map(place_of),
         });
@@ -94,7 +94,7 @@ impl Export<'_> {
         let [first, last] = swing.query.map_or([Quat::IDENTITY; 2], |query| query.ends.map(|end| end.rotation));
         let rotations = [first, first.slerp(last, gone)].map(Into::into);
         let shape = shape.map(|shape| self.library.shape(shape));
-        Some(Shot { start: finite(start), end: finite(end), shape, rotations })
+        Some(Shot { start: numbers(start), end: numbers(end), shape, rotations })
     }
 
     fn hit(&mut self, at: f32, hit: &Hit) -> Option<format::Hit> {
@@ -111,10 +111,10 @@ impl Export<'_> {
             victim: self.actor(hit.victim),
             volume: self.volume(hit.volume)?,
             node: hit.node.map(place_of),
-            point: finite(hit.contact?.point),
-            normal: finite(hit.contact?.normal),
+            point: numbers(hit.contact?.point),
+            normal: numbers(hit.contact?.normal),
             outcome: outcome.into(),
-            damage: hit.damage.min(f32::MAX),
+            damage: finite(hit.damage),
             stun: hit.stun,
             hit_stop: hit.hit_stop,
         })
@@ -126,8 +126,8 @@ impl Export<'_> {
             victim: self.actor(met.side.actor()),
             volume: self.volume(met.side.volume())?,
             node: met.first_parts().next().map(|part| place_of(part.node)),
-            point: finite(met.contact.point),
-            normal: finite(met.contact.normal),
+            point: numbers(met.contact.point),
+            normal: numbers(met.contact.normal),
             outcome: "met".into(),
             damage: 0.0,
             stun: None,
@@ -155,7 +155,6 @@ fn kind_of(condition: Condition) -> BarKind {
     }
 }
 
-/// JSON has no other numbers, and a contact at the very edge of the floats must not spoil the whole file.
-fn finite(vector: Vec3) -> [f32; 3] {
-    vector.to_array().map(|it| if it.is_nan() { 0.0 } else { it.clamp(f32::MIN, f32::MAX) })
+fn numbers(vector: Vec3) -> [f32; 3] {
+    vector.to_array().map(finite)
 }

@@ -2,6 +2,7 @@
 
 use hitmask_physics::{Pose3, Quat, Vec3};
 
+use super::finite;
 use crate::format::{Channels, Keys};
 
 /// Keys that are given in order of time.
@@ -58,5 +59,5 @@ pub fn channels(positions: &[(f32, Vec3)], rotations: &[(f32, Quat)], sizes: &[(
 
 fn keys<T, const N: usize>(list: &[(f32, T)], numbers: fn(&T) -> [f32; N]) -> Option<Keys> {
     let (times, values) = (list.iter().map(|key| key.0), list.iter().flat_map(|key| numbers(&key.1)));
-    (!list.is_empty()).then(|| Keys { times: times.collect(), values: values.collect() })
+    (!list.is_empty()).then(|| Keys { times: times.collect(), values: values.map(finite).collect() })
 }

@@ -79,3 +79,8 @@ fn bits(groups: Groups) -> Vec<u8> {
 fn place_of(node: NodeId) -> Place {
     node.index() as Place
 }
+
+/// The format has no other numbers, and one actor at the very edge of the floats must not spoil the whole file.
+fn finite(number: f32) -> f32 {
+    if number.is_nan() { 0.0 } else { number.clamp(f32::MIN, f32::MAX) }
+}
