@@ -58,7 +58,7 @@ pub(super) struct Action {
     /// The world's time at which its wielder's stun or death ended it. Its attacks go on for their time for a trade.
     pub interrupted_at: Option<f64>,
     /// The longest of those times.
-    trade: Option<f32>,
+    pub trade: Option<f32>,
     /// The world's time at which it was parried, or at which its flight ends.
     pub ended_at: Option<f64>,
     /// Whether the journal has a copy of it to go back to.

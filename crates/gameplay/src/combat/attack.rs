@@ -109,7 +109,8 @@ impl Attack {
     /// Lets it go on for `trade_seconds` after its wielder is stunned or dies, so that two fighters can trade blows.
     ///
     /// A stun or a death ends a move in any case, and a death ends the live attacks of the weapons that the victim
-    /// holds. This also ends a live attack at a stun, and at the fall of its nearest owner if nobody holds it.
+    /// holds. This also ends a live attack at a stun, and at the fall of its nearest owner if nobody holds it. One
+    /// who is down already has no such time for an attack that he then begins.
     #[doc(alias = "trade", alias = "flinch")]
     pub fn interruptible(mut self, trade_seconds: f32) -> Self {
         self.trade = Some(trade_seconds);

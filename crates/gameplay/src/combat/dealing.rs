@@ -106,7 +106,7 @@ impl Combat {
         self.check_lag(world, 0)?;
         world.actor_of_weapon(shooter.into())?;
         attack.check()?;
-        if self.fallen_phase(shooter) == Some(HitPhase::Dead) && !self.just_killed.contains(&shooter) {
+        if self.fallen_phase(shooter) == Some(HitPhase::Dead) && !self.just_felled.contains(&shooter) {
             if let Some(tape) = Tape::of(world) {
                 let ((first, hits, refusals), ending) = (Default::default(), MissCause::WielderKilled);
                 tape.note(DealtNote { attacker: shooter, against: attack.against, first, hits, refusals, ending });
@@ -117,7 +117,7 @@ impl Combat {
         let met = match self.lag_of(ActionId::Move(shooter)) {
             0 => world
                 .query(&query)
-                .inspect(|met| Tape::of(world).into_iter().for_each(|it| it.note_query(&query, met.first())))?,
+                .inspect(|met| Tape::of(world).into_iter().for_each(|it| it.note_query(&query, 0.0, met.first())))?,
             lag => world.past(world.step_count().saturating_sub(lag.into()) as f64)?.query(&query)?,
         };
         self.deal_and_note(world, (shooter, attack), &met, &[HitOutcome::Parried, HitOutcome::Blocked], &mut judge)
@@ -136,7 +136,8 @@ impl Combat {
         let struck = self.victims_struck(world, (attacker, &attack), met, refuse);
         let hits =
             self.all_or_nothing(|combat| combat.deal_to(world, (attacker, attack), &struck, end, judge, refuse))?;
-        self.just_killed.extend(hits.iter().filter(|hit| hit.outcome == HitOutcome::Killed).map(|hit| hit.victim));
+        let fells = |hit: &&Hit| hit.outcome == HitOutcome::Killed || hit.stun.is_some();
+        self.just_felled.extend(hits.iter().filter(fells).map(|hit| hit.victim));
         if let Some(tape) = tape {
             tape.note(DealtNote {
                 attacker,
@@ -270,8 +271,9 @@ impl Combat {
         hidden.for_each(|(victim, _)| refuse(victim, MissCause::BehindWall));
         on_victims.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.fraction.total_cmp(&b.1.fraction)));
         let first_hits = |same: &[(ActorId, &'a QueryHit)]| {
-            let at_once = same.iter().map(|it| it.1).take_while(|hit| is_at_once(same[0].1, hit));
-            Struck { victim: same[0].0, hits: at_once.collect() }
+            let (victim, first) = same[0];
+            let at_once = same[1..].iter().map(|it| it.1).take_while(|hit| is_at_once(first, hit));
+            Struck { victim, hits: [first].into_iter().chain(at_once).collect() }
         };
         let mut all: Vec<Struck<'a>> = on_victims.chunk_by(|a, b| a.0 == b.0).map(first_hits).collect();
         all.sort_by(|a, b| a.hits[0].fraction.total_cmp(&b.hits[0].fraction));

@@ -120,8 +120,8 @@ pub struct Combat {
     /// Each victim that is held, and its grabber.
     grabs: BTreeMap<ActorId, ActorId>,
     spent: BTreeMap<ActorId, Spent>,
-    /// Those whom shots have killed since the last step. They can still shoot at that instant.
-    just_killed: Vec<ActorId>,
+    /// Those whom shots have stunned or killed since the last step. At that same instant they can still trade blows.
+    just_felled: Vec<ActorId>,
     /// Those of the last step, and those that have been passed since.
     marks: Vec<Mark>,
     passed: Vec<Mark>,
@@ -173,7 +173,7 @@ impl Combat {
             settings: BTreeMap::new(),
             grabs: BTreeMap::new(),
             spent: BTreeMap::new(),
-            just_killed: Vec::new(),
+            just_felled: Vec::new(),
             marks: Vec::new(),
             passed: Vec::new(),
             reports_evasions: false,
@@ -377,7 +377,7 @@ impl Combat {
         Checksum::of(|sum| {
             sum.add(self.step).add(self.time).add(&self.victims).add_all(&self.actions).add_all(&self.agendas);
             sum.add_all(&self.settings).add_all(&self.grabs).add_all(&self.spent).add_all(&self.passed);
-            sum.add([self.reports_evasions, self.reports_clashes]).add(self.prepared_until).add_all(&self.just_killed);
+            sum.add([self.reports_evasions, self.reports_clashes]).add(self.prepared_until).add_all(&self.just_felled);
         })
     }
 
@@ -409,7 +409,7 @@ impl Combat {
 
     fn start(&mut self, world: &HitWorld, id: ActionId, mut action: Action) {
         (action.interrupted_at, action.team) =
-            (self.fall_between_steps(world, id, &action), self.team_of_action(world, id));
+            (self.fall_before_start(world, id, &action), self.team_of_action(world, id));
         self.actions.insert(id, action);
     }
 
@@ -427,7 +427,7 @@ impl Combat {
         self.run_clocks(world, step);
         (self.step, self.time, self.fingerprint) =
             (world.step_count(), world.time(), world.last_step().fingerprints()[1]);
-        self.just_killed.clear();
+        self.just_felled.clear();
         self.victims.forget_removed(world);
         if !self.settings.is_empty() {
             world.last_step().removals().1.for_each(|actor| _ = self.settings.remove(&actor));

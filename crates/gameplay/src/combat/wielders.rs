@@ -49,9 +49,17 @@ impl Combat {
         self.state(actor).map(HitState::phase).filter(|phase| matches!(phase, HitPhase::Hit | HitPhase::Dead))
     }
 
+    /// The time at which an action counts as interrupted, if its wielder is down as he begins it. A trade is for a blow
+    /// that was under way when he fell, so this one is dated back until its time for a trade is well over.
+    pub(super) fn fall_before_start(&self, world: &HitWorld, id: ActionId, action: &Action) -> Option<f64> {
+        let time = self.fall_between_steps(world, id, action)?;
+        let has_just_fallen = self.just_felled.contains(&self.wielder(world, id, action)?);
+        Some(if has_just_fallen { time } else { time - 2.0 * f64::from(action.trade.unwrap_or(0.0)) })
+    }
+
     /// The time at which an action ends whose wielder is stunned or dead between two steps. It gets no last instant to
     /// trade in.
-    pub(super) fn fall_between_steps(&self, world: &HitWorld, id: ActionId, action: &Action) -> Option<f64> {
+    fn fall_between_steps(&self, world: &HitWorld, id: ActionId, action: &Action) -> Option<f64> {
         let phase = self.fallen_phase(self.wielder(world, id, action)?)?;
         let is_reaction = action.playing.as_ref().is_some_and(|playing| playing.reacts_to == Some(phase));
         (action.is_ended_by(phase) && !is_reaction).then_some(self.time - 2.0 * INSTANT)

@@ -2,8 +2,8 @@
 
 use glamx::{Pose3, Vec3};
 
-use super::QueryHit;
 use super::target::Target;
+use super::{QueryHit, metres_along};
 use crate::geometry::{
     Corridor, Detail, Path, Probe, Ray, RayHit, RoughPath, RoughVolume, Sweep, VolumePath, VolumeShape, Window,
     first_time, first_touch, fraction_of, last_clear,
@@ -90,7 +90,7 @@ impl Checked<'_> {
                 } else if time > 0.0 {
                     (time, contact.depth) = (last_clear(pair, time, &contact), 0.0);
                 }
-                Some((time as f32, time as f32 * self.travel().length(), contact, parts))
+                Some((time as f32, metres_along(self.travel(), time as f32), contact, parts))
             })?,
         };
         let (side, contact, origin, travel) =

@@ -14,7 +14,7 @@ use crate::geometry::Ray;
 use crate::group::{Groups, IntoGroups};
 use crate::handle::{ActorId, VolumeId};
 use crate::model::{IntoVec3, Part, Placement, Shape, checked_pose, checked_size, checked_vector};
-use crate::tape::QueryNote;
+use crate::tape::{QueryNote, Tape};
 use checked::{Cast, Checked};
 
 pub(crate) use recent::Recent;
@@ -97,16 +97,6 @@ impl Query {
         Self { ignored: Some(actor), ..self }
     }
 
-    /// What a tape keeps of it. `None` if it cannot be run.
-    #[cold]
-    pub(crate) fn note(&self, lag: f64, nearest: Option<&QueryHit>) -> Option<QueryNote> {
-        let (shape, ends) = match self.checked().ok()? {
-            Checked::Shape(cast) => (Some(self.shape.clone()), cast.ends),
-            ray => (None, [ray.origin(), ray.origin() + ray.travel()].map(Pose3::from_translation)),
-        };
-        Some(QueryNote { shape, ends, groups: self.groups, ignored: self.ignored, lag, hit: nearest.cloned() })
-    }
-
     #[inline]
     fn checked(&self) -> Result<Checked<'_>> {
         let to = match self.travel {
@@ -169,10 +159,8 @@ impl QueryHit {
     /// The parts that are hit first: one, unless several are met at once.
     pub fn first_parts(&self) -> impl Iterator<Item = Part<'_>> {
         let first = self.side.parts.iter().next().map_or(0.0, |part| part.fraction);
-        self.side
-            .parts
-            .iter()
-            .take_while(move |part| (part.fraction - first) * self.travel.length().max(1.0) <= AT_ONCE)
+        let is_at_once = move |later: f32| metres_along(self.travel, later).max(later) <= AT_ONCE;
+        self.side.parts.iter().take_while(move |part| is_at_once(part.fraction - first))
     }
 
     /// For a hit on the history, its time in steps.
@@ -183,5 +171,24 @@ impl QueryHit {
     /// Nearer hits come first. Ties go by the volume, so the order does not depend on how they were found.
     fn rank(&self) -> (u32, VolumeId) {
         (self.fraction.abs().to_bits(), self.side.volume)
+    }
+}
+
+/// The length of a fraction of a query's path. The path's own may be more than an `f32` holds.
+#[inline]
+fn metres_along(travel: Vec3, fraction: f32) -> f32 {
+    (f64::from(fraction) * travel.as_dvec3().length().min(f32::MAX.into())) as f32
+}
+
+impl Tape {
+    /// Notes a query that met its targets `lag` steps ago, and its nearest hit. A search of the past does so itself.
+    #[cold]
+    pub fn note_query(&self, query: &Query, lag: f64, nearest: Option<&QueryHit>) {
+        let (shape, ends) = match query.checked() {
+            Ok(Checked::Shape(cast)) => (Some(query.shape.clone()), cast.ends),
+            Ok(ray) => (None, [ray.origin(), ray.origin() + ray.travel()].map(Pose3::from_translation)),
+            Err(_) => return,
+        };
+        self.note(QueryNote { shape, ends, groups: query.groups, ignored: query.ignored, lag, hit: nearest.cloned() });
     }
 }

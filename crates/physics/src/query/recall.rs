@@ -3,7 +3,7 @@
 use super::checked::{Cast, Checked};
 use super::search::{Candidate, Scene};
 use super::target::Recalled;
-use super::{Query, QueryHit};
+use super::{Query, QueryHit, metres_along};
 use crate::error::{Error, Result};
 use crate::event::Side;
 use crate::geometry::{Visitor, pose_between};
@@ -162,7 +162,7 @@ impl PastTarget<'_> {
         let ([from, until], mut hit) = (self.of_path, leg.hit(&self.recalled, 1.0)?);
         let (of_path, travel) = (|fraction: f32| (from + fraction * (until - from)).min(until), checked.travel());
         hit.side.parts.map_fractions(of_path);
-        (hit.fraction, hit.distance) = (of_path(hit.fraction), of_path(hit.fraction) * travel.length());
+        (hit.fraction, hit.distance) = (of_path(hit.fraction), metres_along(travel, of_path(hit.fraction)));
         (hit.origin, hit.travel) = (checked.origin(), travel);
         Some(self.dated(hit))
     }

@@ -107,7 +107,7 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
             // A little beyond it, since another may round to the same fraction.
             (f64::from(nearest.insert(hit).fraction) * (1.0 + 1e-6)).min(1.0)
         })?;
-        note(tape, query, nearest.as_ref());
+        tape.inspect(|(tape, lag)| tape.note_query(query, *lag, nearest.as_ref()));
         Ok(nearest)
     }
 
@@ -140,7 +140,7 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
         if let Some(period) = period {
             // Of a volume's equal hits then and now, the past one stays first, as it does for `nearest`.
             hits.sort_by_key(QueryHit::rank);
-            note(tape, query, hits.first());
+            tape.inspect(|(tape, lag)| tape.note_query(query, *lag, hits.first()));
             return Ok(one_for_each_volume(hits, !period.is_instant()));
         }
         hits.sort_unstable_by_key(QueryHit::rank);
@@ -178,13 +178,6 @@ impl<F: FnMut(&Side) -> bool> Search<'_, F> {
             tester.limit = (tester.test)(&tester.checked, Candidate::Present(Present { view, volume }), tester.limit);
         }
         Ok(())
-    }
-}
-
-#[inline]
-fn note(tape: Option<(&Tape, f64)>, query: &Query, nearest: Option<&QueryHit>) {
-    if let Some((tape, lag)) = tape {
-        query.note(lag, nearest).into_iter().for_each(|note| tape.note(note));
     }
 }
 

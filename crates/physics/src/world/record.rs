@@ -2,7 +2,6 @@
 
 use super::HitWorld;
 use crate::error::{Error, Result};
-use crate::query::{Query, QueryHit};
 use crate::tape::{Recorder, Replay, Tape};
 
 impl HitWorld {
@@ -36,11 +35,6 @@ impl Tape {
     #[inline]
     pub fn of(world: &HitWorld) -> Option<&Self> {
         world.tape.as_deref()
-    }
-
-    /// Notes a query of the present, and its nearest hit. Those of the past note themselves.
-    pub fn note_query(&self, query: &Query, nearest: Option<&QueryHit>) {
-        query.note(0.0, nearest).into_iter().for_each(|note| self.note(note));
     }
 }
 

@@ -27,6 +27,31 @@ fn a_stun_of_no_length_ends_nothing_and_a_time_for_a_trade_delays_the_end() {
 }
 
 #[test]
+fn one_who_is_down_already_has_no_time_for_a_trade_unless_a_shot_felled_him_at_that_instant() {
+    for (damage, is_move) in [100.0, 1.0].into_iter().flat_map(|damage| [(damage, true), (damage, false)]) {
+        for (steps_since, hits) in [(0, 1), (1, 0)] {
+            for mut bout in bouts() {
+                let (red, blue) = bout.boxers(stunnable());
+                let (shot, Fight { world, combat }) = (Query::ray(x(9.0), Vec3::NEG_X, 9.0, BODY), &mut *bout);
+                assert_eq!(
+                    victims_of(&combat.shoot(world, red.actor, shot, Attack::new(damage), land).unwrap()),
+                    [blue.actor]
+                );
+                bout.steps(steps_since);
+                let blow = Attack::new(1.0).interruptible(0.9);
+                if is_move {
+                    bout.begin(blue.actor, &blue.punch(0.1, -1.0, blow));
+                } else {
+                    bout.start(blue.fist, blow);
+                    bout.world.set_velocity(blue.actor, x(-3.0)).unwrap();
+                }
+                assert_eq!(bout.second().len(), hits, "{damage} damage, {steps_since} steps before");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_stun_ends_a_move_with_no_windows() {
     for mut bout in bouts() {
         let knight = bout.boxer(x(0.0), stunnable());

@@ -146,3 +146,14 @@ fn two_who_shoot_each_other_at_once_both_die_and_then_shoot_nobody() {
         assert_eq!((shoot(&mut bout, left, Vec3::Y), bout.health(bystander)), (vec![], 100.0));
     }
 }
+
+#[test]
+fn a_shape_that_is_shot_as_far_as_a_float_goes_hits_the_part_that_it_starts_in() {
+    for mut bout in bouts() {
+        bout.figure(x(0.0), &balls([("Head", x(0.0), 0.15)]), Victim::new(healthy()));
+        let (gun, Fight { world, combat }) = (bout.world.spawn(Actor::kinematic()).unwrap(), &mut *bout);
+        let shot = Query::shape(Shape::sphere(0.1), x(0.1), BODY).moving_to(x(f32::MAX));
+        assert_eq!(world.query(&shot).unwrap()[0].distance, 0.0);
+        assert_eq!(struck(&combat.shoot(world, gun, shot, Attack::new(1.0), land).unwrap()), [("Head", 0)]);
+    }
+}

@@ -18,6 +18,9 @@ use swings::{Swing, Weapon};
 /// Of two things that happen within so many ticks, the oracle does not say which was first.
 pub const CLOSE: Tick = 32;
 
+/// What a fighter begins when he is down has ended at this tick, so that it has no time for a trade.
+const LONG_AGO: Tick = -LENGTH;
+
 /// Which way a run decides what is too close to call.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lean {
@@ -140,14 +143,13 @@ impl<'a> Oracle<'a> {
                 fighter.end_move(fighter.playing.is_some());
                 fighter.is_to_flinch = false;
                 self.start(wielder, slash);
-                // One who is down still has his time for a trade.
-                self.end_if_fallen(wielder, now - 1, true);
+                self.end_if_fallen(wielder, LONG_AGO, true);
             }
             &Input::Queue(fighter, ref slash) => self.fighters[fighter].queued = Some(slash),
             &Input::Brandish(wielder, harm) => {
                 self.swings.retain(|swing| swing.weapon.wielder() != Some(wielder));
                 self.swings.push(Swing::new(Weapon::Sword { wielder, is_in_move: false }, harm, now..Tick::MAX));
-                self.end_if_fallen(wielder, now - 1, false);
+                self.end_if_fallen(wielder, LONG_AGO, false);
             }
             &Input::Dodge(fighter, length) => self.fighters[fighter].granted_until = now + length,
             Input::Release(loose) => {
