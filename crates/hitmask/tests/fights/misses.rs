@@ -20,14 +20,12 @@ fn causes(seed: u64) -> Vec<MissCause> {
     let (chronicle, mut causes) = (Chronicle::of(&replay), Vec::new());
     let noted = chronicle.swings.iter().flat_map(|swing| swing.hits.iter().map(move |hit| (swing, hit)));
     assert_eq!(noted.clone().count(), hits.len(), "seed {seed}");
-    for (swing, &(instant, hit)) in noted.filter(|(_, hit)| hit.1.outcome != HitOutcome::Clashed) {
+    for (swing, &(instant, hit)) in noted.clone().filter(|(_, hit)| hit.1.outcome != HitOutcome::Clashed) {
         let [from, until] = swing.instants.map(|it| replay.seconds(it));
         assert!((from - 1e-3..until + 1e-3).contains(&hit.time), "seed {seed}: {hit:?} is outside {from}..{until}");
         // A flinch begins with a cut at that very instant. If a cut made the touch too, it takes no time on the tape.
         let is_now = |other: f64| (other - instant).abs() < 1e-5;
-        let flinches = |who: ActorId| {
-            chronicle.swings.iter().filter_map(|it| it.hit_on(who)).any(|it| is_now(it.0) && it.1.stun.is_some())
-        };
+        let flinches = |who| noted.clone().any(|(_, &(at, it))| it.victim == who && is_now(at) && it.stun.is_some());
         if hit.contact.is_some_and(|it| it.depth > 1e-3) && [hit.owner, hit.victim].into_iter().any(flinches) {
             continue;
         }
@@ -47,7 +45,7 @@ fn causes(seed: u64) -> Vec<MissCause> {
             let (least, gap) = (gaps.fold(f32::INFINITY, f32::min), miss.gap.unwrap());
             let is_instant = replay.seconds(until) - replay.seconds(instant) < 1e-3;
             assert!(
-                (gap > 0.0 || is_instant) && gap < least + 1e-3,
+                (gap > 0.0 || is_instant) && gap < least * 1.0002 + 2e-4,
                 "seed {seed}: {miss} at {instant}, but {least} in {from}..{until}"
             );
         }
@@ -58,7 +56,9 @@ fn causes(seed: u64) -> Vec<MissCause> {
 
 #[test]
 fn a_fast_blade_that_passes_two_parts_in_one_long_step_fell_short_of_the_nearer() {
-    assert!(causes(84).contains(&MissCause::Short));
+    for seed in [84, 301, 324] {
+        assert!(causes(seed).contains(&MissCause::Short));
+    }
 }
 
 #[test]

@@ -2,21 +2,14 @@
 
 use glamx::{Pose3, Vec3};
 
+use super::least_gap::{Low, lower_than};
 use super::{QueryNote, Replay};
-use crate::geometry::{Bounds, Detail, Path, Sweep, VolumePath, VolumeShape, distance, pose_between};
+use crate::geometry::{
+    Bounds, Detail, Path, Sweep, VolumePath, VolumeShape, Window, distance, first_time, last_time, pose_between,
+};
 use crate::handle::{NodeId, VolumeId};
 use crate::model::{Envelope, Shape};
-use crate::tracks::{KeptTrack, Segment, Track, TrackPair};
-
-/// The nearest approach is looked for so often, at the fewest and the most places in a segment of a step, and at so many
-/// along a shot.
-const LOOKS_IN_A_SECOND: f32 = 180.0;
-const LOOKS_IN_A_SEGMENT: [u8; 2] = [3, 60];
-const LOOKS_ALONG_A_SHOT: u8 = 24;
-
-/// Then so many of the nearest places are narrowed down, each so many times by the golden ratio.
-const PLACES_TO_NARROW: usize = 3;
-const NARROWINGS: u8 = 16;
+use crate::tracks::{KeptTrack, Segment, TrackPair};
 
 /// A volume that strikes, or one node of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +40,6 @@ pub struct Approach {
 /// Both sides during the part of one step that is asked about.
 struct Piece {
     step: usize,
-    /// The length of the whole step.
-    seconds: f32,
     span: [f32; 2],
     tracks: [KeptTrack; 2],
     node: Option<NodeId>,
@@ -57,7 +48,7 @@ struct Piece {
 impl Replay<'_> {
     /// The first touch between two instants, whatever their groups are.
     pub fn first_touch(&self, striker: Striker, target: VolumeId, instants: [f64; 2]) -> Option<Approach> {
-        self.pieces(striker, target, instants).filter(|piece| piece.least_gap() <= 0.0).find_map(|piece| {
+        self.pieces(striker, target, instants).filter(|piece| piece.gap_of_boxes() <= 0.0).find_map(|piece| {
             let (fraction, Detail { parts, contact }) = piece.with_pair(|pair| pair.first_touch(piece.span, true))?;
             let (instant, node) = (super::instant(piece.step, fraction), parts[1].iter().next().map(|it| it.node));
             Some(Approach { instant, gap: 0.0, points: [contact?.point; 2], volume: target, node })
@@ -66,18 +57,15 @@ impl Replay<'_> {
 
     /// Where they are nearest between two instants.
     pub fn nearest(&self, striker: Striker, target: VolumeId, instants: [f64; 2]) -> Option<Approach> {
-        let mut pieces: Vec<_> = self.pieces(striker, target, instants).map(|it| (it.least_gap(), it)).collect();
+        let mut pieces: Vec<_> = self.pieces(striker, target, instants).map(|it| (it.gap_of_boxes(), it)).collect();
         pieces.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut valleys, mut least) = (Vec::new(), f32::INFINITY);
-        for (least_gap, piece) in &pieces {
-            if *least_gap < least {
-                let found = Valley::among(piece.places(), |fraction| piece.gap(fraction));
-                least = found.iter().map(|valley| valley.gap).fold(least, f32::min);
-                valleys.extend(found.into_iter().map(|valley| (valley, piece)));
+        let (mut least, mut nearest) = (f32::INFINITY, None);
+        for (gap_of_boxes, piece) in &pieces {
+            if let Some(Low { place, gap }) = (*gap_of_boxes < least).then(|| piece.nearer_than(least)).flatten() {
+                (least, nearest) = (gap, Some((piece, place)));
             }
         }
-        let (piece, fraction) = lowest(valleys, |piece, fraction| piece.gap(fraction))?;
-        piece.approach(fraction, target)
+        nearest.and_then(|(piece, fraction)| piece.approach(fraction, target))
     }
 
     /// Where a query's path is nearest to a target as the query saw that. It was asked at this instant.
@@ -89,15 +77,15 @@ impl Replay<'_> {
         let mut segment = Segment::new(&track);
         let still = segment.cut([fraction; 2]).pose_bones(None).path(None);
         let ends = beside(query.ends, track.bounds()?, Envelope::new(shape, &Pose3::IDENTITY).reach);
-        let at = |share: f32| VolumePath {
-            shape: VolumeShape::Plain(shape),
-            path: Path::new(Sweep::still(&pose_between(&ends, share))),
+        let along = |sweep: Sweep| VolumePath { shape: VolumeShape::Plain(shape), path: Path::new(sweep) };
+        let at = |share: f32| along(Sweep::still(&pose_between(&ends, share)));
+        let pair = [&along(Sweep::between(&ends[0], &ends[1])), &still];
+        let within = |margin: f32| {
+            let window = Window { from: 0.0, until: 1.0, margin: margin.into() };
+            Some([first_time(pair, window)?, last_time(pair, window)?].map(|share| share as f32))
         };
         let gap = |share: f32| distance([&at(share), &still]).map_or(f32::INFINITY, |it| it.0);
-        let places = (0..=LOOKS_ALONG_A_SHOT).map(|look| f32::from(look) / f32::from(LOOKS_ALONG_A_SHOT)).collect();
-        let valleys = Valley::among(places, gap).into_iter().map(|valley| (valley, ())).collect();
-        let ((), share) = lowest(valleys, |(), share| gap(share))?;
-        approach([&at(share), &still], instant, target)
+        approach([&at(lower_than(f32::INFINITY, within, gap)?.place), &still], instant, target)
     }
 
     /// The corners of a box around all of a volume's motion in a step.
@@ -111,8 +99,7 @@ impl Replay<'_> {
             let span = [from, until].map(|instant| (instant - step as f64).clamp(0.0, 1.0) as f32);
             let then = step.saturating_sub(self.lag_for(target, step, striker.lag.into()) as usize);
             let tracks = [self.track(striker.volume, step)?, self.track(target, then)?];
-            let seconds = (self.seconds(step as f64 + 1.0) - self.seconds(step as f64)) as f32;
-            Some(Piece { step, seconds, span, tracks, node: striker.node })
+            Some(Piece { step, span, tracks, node: striker.node })
         })
     }
 }
@@ -124,28 +111,20 @@ impl Piece {
         ask(TrackPair { strikes: strikes.as_deref(), ..TrackPair::new([&mine, &theirs], 0.0) })
     }
 
-    /// The gap between their boxes.
-    fn least_gap(&self) -> f32 {
+    fn gap_of_boxes(&self) -> f32 {
         let [Some(a), Some(b)] = self.tracks.each_ref().map(|it| it.track().bounds()) else { return f32::INFINITY };
         (a.min - b.max).max(b.min - a.max).max(glamx::Vec3A::ZERO).length()
     }
 
-    /// The fractions at which to look, in order.
-    fn places(&self) -> Vec<f32> {
-        let [from, until] = self.span;
-        let bends = self.with_pair(|pair| Track::edges(&pair.tracks));
-        let inner = bends.into_iter().filter(|&bend| from < bend && bend < until);
-        let edges: Vec<f32> = [from].into_iter().chain(inner).chain([until]).collect();
-        let within = |&[start, end]: &[f32; 2]| {
-            let [fewest, most] = LOOKS_IN_A_SEGMENT;
-            let looks = (((end - start) * self.seconds * LOOKS_IN_A_SECOND).round() as u8).clamp(fewest, most);
-            (0..looks).map(move |look| start + (end - start) * f32::from(look) / f32::from(looks))
-        };
-        edges.array_windows().flat_map(within).chain([until]).collect()
-    }
-
-    fn gap(&self, fraction: f32) -> f32 {
-        self.with_pair(|pair| pair.within([fraction; 2], None, distance)).map_or(f32::INFINITY, |it| it.0)
+    fn nearer_than(&self, least: f32) -> Option<Low> {
+        self.with_pair(|pair| {
+            let within = |margin: f32| {
+                let pair = TrackPair { margin, ..pair };
+                Some([pair.first_time(self.span)?, pair.last_time(self.span)?])
+            };
+            let gap = |fraction: f32| pair.within([fraction; 2], None, distance).map_or(f32::INFINITY, |it| it.0);
+            lower_than(least, within, gap)
+        })
     }
 
     fn approach(&self, fraction: f32, target: VolumeId) -> Option<Approach> {
@@ -178,45 +157,4 @@ fn beside(ends: [Pose3; 2], Bounds { min, max }: Bounds, reach: f32) -> [Pose3; 
         let turned = pose_between(&ends, if length > 0.0 { (gone / length) as f32 } else { f32::from(beyond > 0.0) });
         Pose3::from_parts((from + way * gone).as_vec3(), turned.rotation)
     })
-}
-
-/// A place where the gap is no wider than at the places on each side of it.
-#[derive(Clone, Copy)]
-struct Valley {
-    gap: f32,
-    place: f32,
-    sides: [f32; 2],
-}
-
-impl Valley {
-    fn among(places: Vec<f32>, gap: impl Fn(f32) -> f32) -> Vec<Self> {
-        let gaps: Vec<f32> = places.iter().map(|&place| gap(place)).collect();
-        let valley = |index: usize| {
-            let [before, after] = [index.saturating_sub(1), (index + 1).min(places.len() - 1)];
-            let is_lowest = gaps[index] <= gaps[before] && gaps[index] <= gaps[after] && gaps[index].is_finite();
-            is_lowest.then(|| Self { gap: gaps[index], place: places[index], sides: [places[before], places[after]] })
-        };
-        (0..places.len()).filter_map(valley).collect()
-    }
-
-    /// The same, with the lowest place that a golden-section search finds between its sides.
-    fn narrowed(mut self, gap: impl Fn(f32) -> f32) -> Self {
-        for _ in 0..NARROWINGS {
-            let wider = usize::from(self.sides[1] - self.place > self.place - self.sides[0]);
-            let place = self.place + (self.sides[wider] - self.place) * 0.382;
-            match gap(place) {
-                lower if lower < self.gap => (self.sides[1 - wider], self.place, self.gap) = (self.place, place, lower),
-                _ => self.sides[wider] = place,
-            }
-        }
-        self
-    }
-}
-
-/// The lowest place in any of these valleys, and what that valley belongs to.
-fn lowest<T: Copy>(mut valleys: Vec<(Valley, T)>, gap: impl Fn(T, f32) -> f32) -> Option<(T, f32)> {
-    valleys.sort_by(|a, b| a.0.gap.total_cmp(&b.0.gap));
-    let narrow = |(valley, of): (Valley, T)| (valley.narrowed(|place| gap(of, place)), of);
-    let narrowed = valleys.into_iter().take(PLACES_TO_NARROW).map(narrow);
-    narrowed.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap)).map(|(valley, of)| (of, valley.place))
 }

@@ -15,6 +15,7 @@
 
 mod approach;
 mod entry;
+mod least_gap;
 mod motion;
 mod notes;
 mod replay;

@@ -169,14 +169,14 @@ impl<'t, 'a> TrackPair<'t, 'a> {
         mine.cut(span);
         theirs.cut(span);
         let [mut my_parts, mut their_parts] = [Shortlist::new(), Shortlist::new()];
-        let only = match self.shortlists {
+        // The culls allow for no margin.
+        let unculled = (self.margin > 0.0).then_some([self.strikes, None]);
+        let only = match self.shortlists.map(|lists| lists.map(Some)).or(unculled) {
             Some(lists) => {
-                mine.pose_bones(Some(lists[0]));
-                theirs.pose_bones(Some(lists[1]));
-                lists.map(Some)
+                mine.pose_bones(lists[0]);
+                theirs.pose_bones(lists[1]);
+                lists
             }
-            // Only two solids have a margin, and those are plain shapes.
-            None if self.margin > 0.0 => [None; 2],
             None => {
                 if self.strikes.is_none() && self.tracks[0].item_count() > self.tracks[1].item_count() {
                     cull((theirs, None, &mut their_parts), (mine, &mut my_parts), may_cut)?;
