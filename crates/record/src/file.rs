@@ -1,6 +1,6 @@
 //! The file: one line that gives its version, and then its [content](crate::format) as JSON in gzip.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -61,11 +61,8 @@ impl Recording {
     ///
     /// If that cannot be written. A file that was there is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), RecordingError> {
-        let (path, part) = (path.as_ref(), path.as_ref().with_added_extension("part"));
-        fs::write(&part, &self.bytes).and_then(|()| fs::rename(&part, path)).map_err(|error| {
-            _ = fs::remove_file(&part);
-            RecordingError { path: path.into(), fault: Fault::Unwritable(error) }
-        })
+        let path = path.as_ref();
+        write(path, &self.bytes).map_err(|error| RecordingError { path: path.into(), fault: Fault::Unwritable(error) })
     }
 
     /// The steps that it has, by the world's [numbers](HitWorld::step_count) for them.
@@ -93,6 +90,16 @@ fn pack(json: &[u8]) -> io::Result<Vec<u8>> {
     let mut packer = GzEncoder::new([HEADING, format!("{VERSION}\n").as_bytes()].concat(), Compression::fast());
     packer.write_all(json)?;
     packer.finish()
+}
+
+/// Writes beside the path and then renames. The first name is a random one, as two peers may save at once.
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
 }
 
 fn read(path: &Path) -> Result<Recording, Fault> {

@@ -47,6 +47,15 @@ fn what_is_saved_loads_as_it_was() {
 }
 
 #[test]
+fn two_who_save_to_one_path_at_once_both_succeed_and_leave_a_whole_file() {
+    let (recording, folder) = (bout().recording(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("a.hitmask");
+    let save_often = || (0..50).for_each(|_| recording.save(&path).unwrap());
+    std::thread::scope(|scope| _ = [scope.spawn(save_often), scope.spawn(save_often)]);
+    assert_eq!((Recording::load(&path).unwrap(), std::fs::read_dir(&folder).unwrap().count()), (recording, 1));
+}
+
+#[test]
 fn a_file_that_is_cut_anywhere_is_said_to_be() {
     let recording = bout().recording();
     for length in 0..recording.as_bytes().len() {
