@@ -46,6 +46,8 @@ type Key = (f32, Vec<Transform>);
 
 /// A clip as it moves some bones, with straight lines and arcs between its keys. Two at one time are a cut.
 pub(crate) struct Baked {
+    /// What a recording calls its moves.
+    pub name: String,
     pub duration: f32,
     /// For each bone.
     pub channels: Vec<Channels>,
@@ -54,7 +56,7 @@ pub(crate) struct Baked {
 }
 
 impl Baked {
-    pub fn new(clip: &AnimationClip, targets: &[Option<AnimationTargetId>]) -> Result<Self, String> {
+    pub fn new(clip: &AnimationClip, name: String, targets: &[Option<AnimationTargetId>]) -> Result<Self, String> {
         let duration = clip.duration();
         if !(0.0..=LONGEST).contains(&duration) {
             return Err(format!("its clip must last from 0 to {LONGEST} s, but lasts {duration}"));
@@ -80,7 +82,7 @@ impl Baked {
         let channels = targets.iter().map(|&target| sample(clip, target, 0.0)).map(|(translation, rotation, scale)| {
             Channels { translation: translation.is_some(), rotation: rotation.is_some(), scale: scale.is_some() }
         });
-        Ok(Self { duration, channels: channels.collect(), keys: without_needless(keys) })
+        Ok(Self { name, duration, channels: channels.collect(), keys: without_needless(keys) })
     }
 
     /// Each bone's `Transform` at this time.

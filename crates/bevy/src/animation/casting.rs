@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use bevy_animation::{AnimationClip, AnimationTargetId};
-use bevy_asset::AssetId;
+use bevy_asset::{AssetId, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
@@ -59,6 +59,7 @@ impl Bakery {
 
     pub fn bake(
         &mut self,
+        ecs: &World,
         id: AssetId<AnimationClip>,
         clip: &AnimationClip,
         targets: Vec<Option<AnimationTargetId>>,
@@ -67,7 +68,8 @@ impl Bakery {
         if let Some(entry) = entries.iter().find(|entry| entry.targets == targets) {
             return Ok(entry.baked.clone());
         }
-        let baked = Arc::new(Baked::new(clip, &targets)?);
+        let path = ecs.get_resource::<AssetServer>().and_then(|server| server.get_path(id));
+        let baked = Arc::new(Baked::new(clip, path.map(|path| path.to_string()).unwrap_or_default(), &targets)?);
         entries.push(Entry { targets, baked: baked.clone(), clips: Vec::new() });
         Ok(baked)
     }
@@ -110,5 +112,5 @@ fn cast(baked: &Baked, skeleton: &Skeleton, unkeyed: &Unkeyed) -> Result<Clip, E
         let (poses, scales): (Vec<_>, Vec<_>) = tree.nodes().map(of_node).unzip();
         clip.scaled_poses(*time, &poses, &scales)
     };
-    baked.keys.iter().fold(Clip::builder(tree), add_key).duration(baked.duration).build()
+    baked.keys.iter().fold(Clip::builder(tree), add_key).duration(baked.duration).name(&baked.name).build()
 }

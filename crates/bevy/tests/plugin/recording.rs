@@ -12,6 +12,13 @@ fn recorded(is_fixed: bool, rate: u32) -> Game {
     Game::build(plugin.report(WEAPON, ENEMY).record(Recorder::last(10.0)), MODELS, AnimationPlugin).at_rate(rate)
 }
 
+fn recorded_json(game: &mut Game) -> String {
+    let (recording, mut json) = (game.ask(|hits| hits.recording(&[(ENEMY, "enemies")])).unwrap(), String::new());
+    let packed = recording.as_bytes().strip_prefix(b"hitmask recording 1\n").unwrap();
+    flate2::read::GzDecoder::new(packed).read_to_string(&mut json).unwrap();
+    json
+}
+
 /// A ball whose middle is at this angle from the origin, and so far from it.
 fn ball(degrees: f32, reach: f32) -> (Hitbox, Transform) {
     let place = Quat::from_rotation_y(degrees.to_radians()) * Vec3::X * reach;
@@ -73,8 +80,21 @@ fn a_recording_has_the_names_of_entities_that_are_gone_and_of_the_groups() {
     game.insert(troll, Name::new("Angry troll"));
     game.frames(3);
 
-    let (recording, mut json) = (game.ask(|hits| hits.recording(&[(ENEMY, "enemies")])).unwrap(), String::new());
-    let packed = recording.as_bytes().strip_prefix(b"hitmask recording 1\n").unwrap();
-    flate2::read::GzDecoder::new(packed).read_to_string(&mut json).unwrap();
+    let json = recorded_json(&mut game);
     assert!(["\"Angry troll\"", "\"Imp\"", "\"enemies\""].iter().all(|name| json.contains(name)), "{json}");
+}
+
+#[test]
+fn a_recording_calls_a_move_after_the_path_of_its_clip() {
+    let mut game = recorded(false, 60);
+    let mut fencer = Fencer::new(&mut game, STEADY);
+    let clip = game.resource::<Assets<AnimationClip>>().get(&fencer.clip).unwrap().clone();
+    // Nothing here loads animations, so the clip is put where a loader would put it.
+    fencer.clip = game.resource::<AssetServer>().load("knight.glb#Animation3");
+    game.resource_mut::<Assets<AnimationClip>>().insert(&fencer.clip, clip).unwrap();
+    game.insert(fencer.knight, fencer.slash(Attack::new(1.0)));
+    game.frames(9);
+
+    // Once for the clip, and once for the move.
+    assert_eq!(recorded_json(&mut game).matches("\"knight.glb#Animation3\"").count(), 2);
 }

@@ -159,7 +159,7 @@ fn cast_on(
     bakery: &mut Bakery,
 ) -> Result<Option<(Cast, hitmask::Clip)>, String> {
     let Some((figure, model, targets)) = it.stage.skeleton_for(it.entity, animation) else { return Ok(None) };
-    let baked = bakery.bake(clip, animation, targets)?;
+    let baked = bakery.bake(it.stage.ecs, clip, animation, targets)?;
     let unkeyed = Unkeyed::read(it.stage.ecs, &baked, &model.skeleton, model.bones());
     let played = bakery.clip(clip, &baked, &model.skeleton, &unkeyed).map_err(|cause| cause.to_string())?;
     Ok(Some((Cast { figure, volume: model.volume, bones: model.bones().into(), clip, baked, unkeyed }, played)))
