@@ -18,22 +18,23 @@ pub fn step(world: &mut HitWorld, values: &mut Values, dt: f32) -> Result<(), Er
             HitState::new().with_health(3.0)?.with_stun(values.dice.between(0.0, 0.02))?,
         )?;
         combat.set_lag(world, actor, values.pick(&[0, 0, 2]))?;
-        let flinch = played(world, actor, values);
+        let flinch = played(world, actor, Attack::new(1.0), values);
         _ = flinch
             .and_then(|it| combat.set_reaction(world, actor, values.pick(&[Reaction::Stun, Reaction::Death]), &it));
         for _ in 0..values.dice.0.usize(..3) {
             let (speed, delay) = (values.dice.size(0.5, 30.0), values.dice.between(-0.01, 0.02).max(0.0));
-            _ = played(world, actor, values).and_then(|it| combat.queue_after(world, actor, &it, speed, delay));
+            _ = played(world, actor, Attack::new(1.0), values)
+                .and_then(|it| combat.queue_after(world, actor, &it, speed, delay));
         }
     }
     combat.step(world, dt, |_| values.pick(&[Verdict::Land, Verdict::Land, Verdict::Block, Verdict::Parry])).map(drop)
 }
 
-fn played(world: &HitWorld, actor: ActorId, values: &mut Values) -> Result<Move, Error> {
+/// A random move of this actor's, which gives the attack a hit stop of its own.
+pub fn played(world: &HitWorld, actor: ActorId, attack: Attack, values: &mut Values) -> Result<Move, Error> {
     let tree = world.volumes(actor).find(|&volume| world.tree(volume).is_some());
     let played = tree.map_or(Ok(Move::new(0.2)), |tree| clip(world, tree, values).map(|clip| Move::of(&clip)))?;
-    let (attack, from) =
-        (Attack::new(1.0).hit_stop(values.pick(&[0.0, 0.004, 0.1])), values.dice.between(-0.02, 0.05).max(0.0));
+    let (attack, from) = (attack.hit_stop(values.pick(&[0.0, 0.004, 0.1])), values.dice.between(-0.02, 0.05).max(0.0));
     if values.range.is_flat() && values.dice.chance(0.6) {
         return flat::jab(values, attack);
     }

@@ -103,9 +103,7 @@ impl Game {
 
     fn pick_call(&mut self) -> calls::Call {
         let in_plane = if self.values.range.is_flat() { flat::CALLS } else { &[] };
-        let all = calls::CALLS.iter().chain(rapier_calls::CALLS).chain(in_plane);
-        let weighted = all.flat_map(|call| std::iter::repeat_n(call, call.1 as usize));
-        *self.values.pick(&weighted.collect::<Vec<_>>())
+        self.values.pick_call(calls::CALLS.iter().chain(rapier_calls::CALLS).chain(in_plane))
     }
 
     fn go_back(&mut self, snapshot: &Snapshot) {

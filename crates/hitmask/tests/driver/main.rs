@@ -1,4 +1,4 @@
-//! Random calls to most of the world's API and to the core of combat, from a seed.
+//! Random calls to most of the world's API and of combat's, from a seed.
 //!
 //! The library's validator checks its invariants after each step. On top of that, the driver checks that each
 //! `Found` has its `Lost`, that touches agree with `explain`, that an error changes nothing and that a replay is exact.
@@ -7,6 +7,7 @@
 //! its calls printed.
 
 mod calls;
+mod combat_calls;
 mod fights;
 mod flat;
 mod futures;
@@ -19,6 +20,7 @@ mod recorded;
 #[path = "../world/support.rs"]
 mod support;
 mod values;
+mod war;
 
 use proptest::prelude::*;
 
@@ -47,6 +49,16 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(20))]
+
+    #[test]
+    fn a_combat_keeps_its_invariants_through_a_whole_game(seed: u64) {
+        war::play(seed, if seed.is_multiple_of(3) { Range::Flat } else { Range::Ordinary });
+    }
+
+    #[test]
+    fn a_combat_with_extreme_numbers_neither_panics_nor_hangs(seed: u64) {
+        war::play(seed, if seed.is_multiple_of(3) { Range::FlatExtreme } else { Range::Extreme });
+    }
 
     #[test]
     fn random_calls_in_the_plane_keep_each_invariant(seed: u64) {
@@ -82,4 +94,10 @@ fn a_recording_opens_though_a_contact_is_beyond_what_a_float_holds() {
 #[test]
 fn the_queries_of_past_steps_hit_enough_to_show_something() {
     assert!((0..5).map(past::play).sum::<usize>() > 1000);
+}
+
+#[test]
+fn the_wars_have_hits_enough_to_show_something() {
+    let hits: usize = (0..5).map(|seed| war::play(seed, Range::Ordinary)).sum();
+    assert!(hits > 100, "{hits}");
 }

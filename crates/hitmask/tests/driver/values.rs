@@ -39,6 +39,14 @@ impl Values {
         choices[self.dice.0.usize(..choices.len())].clone()
     }
 
+    /// Each call has its name, and how often it is made relative to the others.
+    pub fn pick_call<F: Copy + 'static>(
+        &mut self,
+        calls: impl Iterator<Item = &'static (&'static str, u32, F)>,
+    ) -> (&'static str, u32, F) {
+        *self.pick(&calls.flat_map(|call| std::iter::repeat_n(call, call.1 as usize)).collect::<Vec<_>>())
+    }
+
     /// A factor for a size, a distance or a time.
     pub fn scale(&mut self) -> f32 {
         if self.range.is_extreme() && self.dice.chance(0.04) {
