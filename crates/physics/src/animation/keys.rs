@@ -14,9 +14,12 @@ use crate::handle::NodeId;
 
 /// One node's keys as they are given: checked, and in order of time. Two at one time make a cut.
 #[derive(Clone, Debug, Default)]
-pub(super) struct NodeKeys {
+pub struct NodeKeys {
+    /// Relative to its parent.
     pub positions: Vec<(f32, Vec3)>,
+    /// Relative to its parent.
     pub rotations: Vec<(f32, Quat)>,
+    /// How many times as large its own shapes are.
     pub sizes: Vec<(f32, Vec3)>,
 }
 

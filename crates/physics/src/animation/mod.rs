@@ -31,8 +31,9 @@ pub use clip::Clip;
 pub use extras::{Extra, Extras};
 pub use frame_data::{Boxes, FrameBox, FrameData, HeldBoxes};
 pub use frames::{Beat, FrameRate};
+pub use keys::NodeKeys;
 pub use playback::Playback;
-pub use runs::{ClipKeys, ClipRun, NodeKeys};
+pub use runs::{ClipKeys, ClipRun};
 
 pub(crate) use fade::Figure;
 pub(crate) use playhead::{InStep, Playhead};

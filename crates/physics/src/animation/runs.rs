@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glamx::{Quat, Vec3};
 
 use super::fitted::FittedClip;
-use super::{Bends, ClipSpan, FrameRate};
+use super::{Bends, ClipSpan, FrameRate, NodeKeys};
 use crate::checksum::Checksum;
 
 /// A stretch of a step in which one clip runs evenly, or holds.
@@ -16,16 +16,6 @@ pub struct ClipRun {
     pub fractions: [f32; 2],
     /// The clip's times at those.
     pub times: [f64; 2],
-}
-
-/// One node's keys, each with its time. Two at one time make a cut.
-pub struct NodeKeys {
-    /// Relative to its parent.
-    pub positions: Vec<(f32, Vec3)>,
-    /// The same.
-    pub rotations: Vec<(f32, Quat)>,
-    /// How many times as large its own shapes are.
-    pub sizes: Vec<(f32, Vec3)>,
 }
 
 /// A clip, as one tree plays it.
@@ -57,15 +47,12 @@ impl ClipKeys {
         let FittedClip { keys, tree, .. } = &*self.0;
         tree.nodes().map(|node| {
             let source = tree.sources().map_or(node, |sources| sources[node.index()]);
-            let super::keys::NodeKeys { positions, rotations, sizes } =
-                keys.between(source.index(), [0.0, keys.duration]);
+            let mut own = keys.between(source.index(), [0.0, keys.duration]);
             // A subtree's root stays at its volume's origin.
-            match tree.sources().filter(|_| node.index() == 0) {
-                Some(_) => {
-                    NodeKeys { positions: vec![(0.0, Vec3::ZERO)], rotations: vec![(0.0, Quat::IDENTITY)], sizes }
-                }
-                None => NodeKeys { positions, rotations, sizes },
+            if tree.sources().is_some() && node.index() == 0 {
+                (own.positions, own.rotations) = (vec![(0.0, Vec3::ZERO)], vec![(0.0, Quat::IDENTITY)]);
             }
+            own
         })
     }
 }

@@ -15,9 +15,10 @@ use crate::state::State;
 
 /// Plays moves' clips, arms weapons and launches projectiles, from one instant of a step on.
 ///
-/// From [`Arena::director`](super::Arena::director), that is the start of the coming step. In [`Arena::step_directed`](super::Arena::step_directed) the step is
-/// *open*: [`seek`](Self::seek) an instant, make changes, and call [`renew_encounters`](Self::renew_encounters). The
-/// step's touches and its history show the final motion.
+/// From [`Arena::director`](super::Arena::director), that is the start of the coming step. In
+/// [`Arena::step_directed`](super::Arena::step_directed) the step is *open*: [`seek`](Self::seek) an instant, make
+/// changes, and call [`renew_encounters`](Self::renew_encounters). The step's touches and its history show the final
+/// motion.
 pub struct Director<'w> {
     world: &'w mut HitWorld,
     /// `None` before a step.

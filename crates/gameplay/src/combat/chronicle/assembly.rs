@@ -6,16 +6,13 @@ use hitmask_physics::tape::{QueryNote, Replay, Striker, instant};
 use hitmask_physics::{ActorId, Weapon};
 
 use super::notes::{ActionNote, DealtNote, MoveNote, Refusal, Span, StepNotes, StrikeNote, VictimNote};
-use super::{Chronicle, Condition, MissCause, PastMove, PastSwing, SwingKind};
+use super::{Chronicle, Condition, HAIR, MissCause, PastMove, PastSwing, SwingKind};
 use crate::combat::HitOutcome;
 use crate::combat::action::{ActionId, SwingId};
 
-/// Two stretches of one condition that are less than this share of a step apart are one.
-const SEAM: f64 = 1e-3;
-
 struct Assembly<'a> {
     chronicle: Chronicle<'a>,
-    /// The places of the moves and of the swings whose actions have not been seen to end. A swing has its last step too.
+    /// The places of the moves and of the swings that have not been seen to end. A swing has its last step too.
     moves: BTreeMap<ActorId, usize>,
     swings: BTreeMap<SwingId, (usize, usize)>,
     /// The place of each fighter's latest stretch of each condition.
@@ -115,10 +112,7 @@ impl<'a> Assembly<'a> {
         });
         let swing = &mut swings[*place];
         *last_step = step;
-        // After a stun, its move may go on for another swing's trade. This one is then noted with no time.
-        if note.span[0] < note.span[1] || instants[0] < swing.instants[1] + SEAM {
-            swing.instants[1] = swing.instants[1].max(instants[1]);
-        }
+        swing.instants[1] = swing.instants[1].max(instants[1]);
         swing.ending = swing.ending.or(note.closes);
         swing.weapons.extend((!swing.weapons.contains(&note.weapon)).then_some(note.weapon));
         let (actor, volume) = match note.weapon {
@@ -156,7 +150,7 @@ impl<'a> Assembly<'a> {
     fn add_condition(&mut self, actor: ActorId, condition: Condition, [from, until]: [f64; 2]) {
         let all = &mut self.chronicle.conditions;
         let latest = self.conditions.entry((actor, condition as u8)).or_insert(all.len());
-        match all.get_mut(*latest).map(|it| &mut it.2).filter(|it| from <= it[1] + SEAM && it[0] <= until + SEAM) {
+        match all.get_mut(*latest).map(|it| &mut it.2).filter(|it| from <= it[1] + HAIR && it[0] <= until + HAIR) {
             Some(known) => *known = [known[0].min(from), known[1].max(until)],
             None => {
                 *latest = all.len();

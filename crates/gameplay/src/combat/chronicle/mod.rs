@@ -28,6 +28,9 @@ pub use miss::{Miss, MissCause};
 
 pub(super) use notes::{DealtNote, Refusal, StepNotes};
 
+/// The share of a step by which two instants may differ and be one.
+const HAIR: f64 = 1e-3;
+
 /// All that combat has noted on a tape.
 #[non_exhaustive]
 pub struct Chronicle<'a> {

@@ -97,7 +97,7 @@ pub(in crate::combat) struct DealtNote {
     pub attacker: ActorId,
     /// The groups that the attack is for.
     pub against: Groups,
-    /// The nearest of those.
+    /// The nearest of the query's hits.
     pub first: Option<QueryHit>,
     pub hits: Vec<Hit>,
     pub refusals: Vec<(ActorId, MissCause)>,

@@ -98,7 +98,9 @@ impl Combat {
             combat.note_victims(notes, step);
             // Steps that were skipped have no place on it.
             let (notes, is_next) = (notes.take(), world.step_count() == combat.step + 1);
-            Tape::of(world).filter(|_| is_next).into_iter().zip([notes]).for_each(|(tape, notes)| tape.note(notes));
+            if let Some(tape) = Tape::of(world).filter(|_| is_next) {
+                tape.note(notes);
+            }
         });
     }
 
@@ -133,7 +135,12 @@ impl Combat {
             let stops = swing.stopped.iter().filter_map(|stop| stop.1.filter(|_| swing.window.is_some()));
             let stopped_at = stops.fold(f64::INFINITY, f64::min);
             for (number, strike) in swing.strikes.iter().enumerate() {
-                let until = now.min(action.live_until(strike.attack.trade) - INSTANT);
+                // A stun has ended this strike, and its move goes on only for another's trade.
+                let live_until = action.live_until(strike.attack.trade);
+                if swing.has_opened && live_until < opening.from.min(action.cut_off()) {
+                    continue;
+                }
+                let until = now.min(live_until - INSTANT);
                 let closes = match stopped_at <= opening.until.min(until) {
                     true => Some(MissCause::StoppedByWall),
                     false => opening.has_closed_by(until).then_some(MissCause::Short),

@@ -8,12 +8,9 @@ use std::collections::BTreeSet;
 use hitmask_physics::tape::{Approach, QueryNote, Replay, Striker, Traits};
 use hitmask_physics::{ActorId, BoxKind, Groups, HitWorld, VolumeId, Weapon};
 
-use super::{Chronicle, Miss, MissCause, PastSwing, SwingKind};
+use super::{Chronicle, HAIR, Miss, MissCause, PastSwing, SwingKind};
 use crate::combat::{Combat, Hit, HitOutcome};
 use crate::error::Result;
-
-/// The share of a step by which two instants may differ and be one.
-const HAIR: f64 = 1e-3;
 
 /// A weapon that is nearest within this share of a step of its end was still closing in.
 const AT_THE_END: f64 = 0.05;
@@ -115,10 +112,17 @@ impl<'a> Inquiry<'a> {
     fn answer(self) -> Answer {
         let Self { swing, target, .. } = self;
         if let Some((instant, hit)) = swing.hit_on(target) {
-            let (points, part) = (hit.contact.map(|it| [it.point; 2]), hit.part.clone());
-            let (time, volume, node) = (self.time_at(instant), Some(hit.volume), hit.node);
-            let place = Miss { time, gap: Some(0.0), points, volume, node, part, ..Miss::from(MissCause::AlreadyHit) };
-            return Ok((Miss { outcome: Some(hit.outcome), ..place }, instant));
+            let miss = Miss {
+                time: self.time_at(instant),
+                gap: Some(0.0),
+                points: hit.contact.map(|it| [it.point; 2]),
+                volume: Some(hit.volume),
+                node: hit.node,
+                part: hit.part.clone(),
+                outcome: Some(hit.outcome),
+                ..Miss::from(MissCause::AlreadyHit)
+            };
+            return Ok((miss, instant));
         }
         match swing.kind {
             SwingKind::Window(_) | SwingKind::LiveAttack => self.of_strikers(),
