@@ -1,6 +1,6 @@
 //! Asks the game's callback how the figure of a move with no clip is posed in a step.
 
-use hitmask_physics::{ActorId, Clip, HitWorld, Pose3, VolumeId};
+use hitmask_physics::{ActorId, Clip, Error, HitWorld, Pose3, VolumeId};
 
 use super::Cue;
 use super::action::{Action, Playing};
@@ -62,11 +62,18 @@ impl Asking<'_> {
         if last.is_empty() {
             return Ok(None);
         }
-        tree.check_poses(&last)?;
+        // The world must not refuse them later, when other figures have been posed already.
+        let check = |poses: &[Pose3]| match world.scale(volume) {
+            Some(scale) if scale > 1.0 && poses.iter().any(|pose| !(pose.translation * scale).is_finite()) => {
+                Err(Error::NotFinite("the pose's position"))
+            }
+            _ => tree.check_poses(poses),
+        };
+        check(&last)?;
         let within = self.key_times();
         if within.is_empty() {
             let first = self.playing.is_new.then(|| poses_at(start));
-            first.as_deref().map(|first| tree.check_poses(first)).transpose()?;
+            first.as_deref().map(check).transpose()?;
             return Ok(Some(Posing::Arc(first, last)));
         }
         let keys = [start].into_iter().chain(within);

@@ -92,6 +92,11 @@ fn a_recording_opens_though_a_contact_is_beyond_what_a_float_holds() {
 }
 
 #[test]
+fn a_prepare_changes_nothing_if_a_pose_overflows_at_its_trees_scale() {
+    war::play(3_175_107_126_427_061_408, Range::Extreme);
+}
+
+#[test]
 fn the_queries_of_past_steps_hit_enough_to_show_something() {
     assert!((0..5).map(past::play).sum::<usize>() > 1000);
 }
