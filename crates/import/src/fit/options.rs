@@ -31,14 +31,14 @@ use std::collections::BTreeSet;
 /// # How close the fits are
 ///
 /// Shots come from eight sides, 100 × 100 from each, at the figure at rest. Each cell is the tight fit, then the
-/// enclosing one. The time is the tight fit's, in a release build on one core of a 2.6 GHz Xeon.
+/// enclosing one. The time is that of `hitmask inspect --fit`, in a release build on one AMD EPYC core.
 ///
 /// | Figure | Hits on air | Shots that miss | Headshots found | False headshots | Time |
 /// |---|---|---|---|---|---|
-/// | KayKit's Knight, by Kay Lousberg | 7%, 23% | 1%, 0% | 98%, 98% | 9%, 24% | 0.6 s |
-/// | The glTF sample Fox, by PixelMannen and tomkranis | 8%, 35% | 3%, 0% | 85%, 95% | 22%, 59% | 0.8 s |
+/// | KayKit's Knight, by Kay Lousberg | 7%, 23% | 1%, 0% | 98%, 98% | 9%, 24% | 0.4 s |
+/// | The glTF sample Fox, by PixelMannen and tomkranis | 8%, 35% | 3%, 0% | 85%, 95% | 22%, 59% | 0.5 s |
 /// | Kenney's soldier | 16%, 34% | 1%, 0% | 97%, 99% | 22%, 45% | 0.2 s |
-/// | Quaternius's mannequin | 11%, 30% | 3%, 0% | 98%, 98% | 14%, 22% | 0.8 s |
+/// | Quaternius's mannequin | 11%, 30% | 3%, 0% | 98%, 98% | 14%, 22% | 0.5 s |
 ///
 /// In the worst of 12 poses of three clips, the enclosing fit holds 98.1% of the Knight's vertices and 99.5% of the
 /// Fox's. With their bones renamed to `Bone.001` and so on, or into German, these figures get as many bounds, and their
