@@ -164,7 +164,11 @@ impl Combat {
         let [from, direction] = [from, direction].map(V::into_vec3);
         self.check_lag(world, 0)?;
         projectile.check_reported(world, owner)?;
-        self.launch(&mut world.director(), owner, Launch { projectile, from, direction }, self.time)
+        let fired = self.launch(&mut world.director(), owner, Launch { projectile, from, direction }, self.time)?;
+        let id = ActionId::Attack(fired.into());
+        let fell_at = self.actions.get(&id).and_then(|action| self.fall_before_start(world, id, action));
+        self.action_mut(id).into_iter().for_each(|action| action.interrupted_at = fell_at);
+        Ok(fired)
     }
 
     /// Every projectile that flies or sticks, with its attack's [tag](Attack::tag), to draw it by.

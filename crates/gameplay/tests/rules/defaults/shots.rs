@@ -157,3 +157,20 @@ fn a_shape_that_is_shot_as_far_as_a_float_goes_hits_the_part_that_it_starts_in()
         assert_eq!(struck(&combat.shoot(world, gun, shot, Attack::new(1.0), land).unwrap()), [("Head", 0)]);
     }
 }
+
+#[test]
+fn an_interruptible_arrow_flies_for_a_trade_only_if_it_was_loosed_before_he_fell() {
+    for (fires_first, hits) in [(true, 1), (false, 0)] {
+        for mut bout in bouts() {
+            let (archer, _) = range(&mut bout);
+            let arrow = Projectile::new(Attack::new(1.0).interruptible(0.5), BLADE, 10.0);
+            for fires in [fires_first, !fires_first] {
+                match fires {
+                    true => _ = bout.with(|it, world| it.fire(world, archer, arrow, x(0.0), x(1.0))),
+                    false => bout.state(archer).kill(),
+                }
+            }
+            assert_eq!(bout.second().len(), hits);
+        }
+    }
+}
