@@ -95,6 +95,23 @@ impl Launch {
     pub fn seen_from(&self, actor: &Pose3) -> Self {
         Self { from: *actor * self.from, direction: actor.rotation * self.direction, ..*self }
     }
+
+    /// Puts its ball in the world, and gives that actor and the attack that is yet to be started.
+    fn spawn(self, director: &mut Director<'_>, owner: ActorId, now: f64) -> Result<(ActorId, Action)> {
+        let (direction, Projectile { attack, groups, speed, radius, walls, range, sticks_for }) =
+            (self.check()?, self.projectile);
+        let flying = Actor::kinematic().at(self.from).velocity(direction * speed).owner(owner);
+        let (flying, ball) = match direction.truncate().try_normalize().filter(|_| director.world().is_2d(owner)) {
+            Some(way) => (flying.at(Rot2::from_cos_sin_unchecked(way.x, way.y)), Shape::circle(radius)),
+            None => (flying.at(Quat::from_rotation_arc(Vec3::Z, direction)), Shape::sphere(radius)),
+        };
+        let actor = director.launch(flying.volume(Volume::new(ball, groups).stopped_by(walls)))?;
+        let mut action = Action::attack(Strike::new(actor, attack.as_shot()));
+        action.flight = Some(Box::new(Flight { tag: attack.tag, sticks_for, has_landed: false, lodged: None }));
+        action.end_at(now + range.map_or(USUAL_FLIGHT, |metres| f64::from(metres) / f64::from(speed)));
+        director.world().watch([actor.into()]);
+        Ok((actor, action))
+    }
 }
 
 /// What a live attack has more if it is a projectile's.
@@ -164,10 +181,8 @@ impl Combat {
         let [from, direction] = [from, direction].map(V::into_vec3);
         self.check_lag(world, 0)?;
         projectile.check_reported(world, owner)?;
-        let fired = self.launch(&mut world.director(), owner, Launch { projectile, from, direction }, self.time)?;
-        let id = ActionId::Attack(fired.into());
-        let fell_at = self.actions.get(&id).and_then(|action| self.fall_before_start(world, id, action));
-        self.action_mut(id).into_iter().for_each(|action| action.interrupted_at = fell_at);
+        let (fired, action) = Launch { projectile, from, direction }.spawn(&mut world.director(), owner, self.time)?;
+        self.start(world, ActionId::Attack(fired.into()), action);
         Ok(fired)
     }
 
@@ -178,6 +193,7 @@ impl Combat {
         flying.chain(self.spent.iter().map(|(&actor, spent)| (actor, spent.tag)))
     }
 
+    /// Fires a move's projectile, at any instant of a step.
     pub(super) fn launch(
         &mut self,
         director: &mut Director<'_>,
@@ -185,21 +201,10 @@ impl Combat {
         launch: Launch,
         now: f64,
     ) -> Result<ActorId> {
-        let (direction, Projectile { attack, groups, speed, radius, walls, range, sticks_for }) =
-            (launch.check()?, launch.projectile);
-        let flying = Actor::kinematic().at(launch.from).velocity(direction * speed).owner(owner);
-        let (flying, ball) = match direction.truncate().try_normalize().filter(|_| director.world().is_2d(owner)) {
-            Some(way) => (flying.at(Rot2::from_cos_sin_unchecked(way.x, way.y)), Shape::circle(radius)),
-            None => (flying.at(Quat::from_rotation_arc(Vec3::Z, direction)), Shape::sphere(radius)),
-        };
-        let actor = director.launch(flying.volume(Volume::new(ball, groups).stopped_by(walls)))?;
-        let mut action = Action::attack(Strike::new(actor, attack.as_shot()));
-        action.flight = Some(Box::new(Flight { tag: attack.tag, sticks_for, has_landed: false, lodged: None }));
+        let (fired, mut action) = launch.spawn(director, owner, now)?;
         action.team = self.team_of(director.world(), owner);
-        action.end_at(now + range.map_or(USUAL_FLIGHT, |metres| f64::from(metres) / f64::from(speed)));
-        director.world().watch([actor.into()]);
-        self.put_action(ActionId::Attack(actor.into()), action);
-        Ok(actor)
+        self.put_action(ActionId::Attack(fired.into()), action);
+        Ok(fired)
     }
 
     /// For a projectile's action that is over.
