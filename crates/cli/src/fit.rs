@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use hitmask::import::FittedFile;
+use hitmask::record::write_whole;
 
 use crate::options::FitOptions;
-use crate::saving::write_whole;
 use crate::terminal::{self, Safe};
 
 /// The command line of `hitmask fit`.

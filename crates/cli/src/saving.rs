@@ -1,8 +1,10 @@
 //! Writing files, so that a slip on the command line or a failure costs nobody their work.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use hitmask::record::write_whole;
 
 /// A kind of file that the tool makes. Each is markup.
 #[derive(Clone, Copy)]
@@ -58,15 +60,4 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 fn holds_other_work(path: &Path) -> bool {
     let mut first = [b'<'];
     path.is_file() && (File::open(path).and_then(|mut file| file.read(&mut first)).is_err() || first != [b'<'])
-}
-
-/// Writes beside the path and then renames, so that a failure leaves what was there.
-pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
-    // A temporary file is private to its owner unless it is opened as any other.
-    let create = |path: &Path| File::create_new(path);
-    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new(".")), create)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }?;
-    Ok(())
 }

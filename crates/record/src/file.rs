@@ -12,7 +12,7 @@ use hitmask_physics::tape::Replay;
 use hitmask_physics::{Error, HitWorld};
 
 use crate::format::Content;
-use crate::{Fault, Names, RecordingError, export};
+use crate::{Fault, Names, RecordingError, export, write_whole};
 
 /// The first line, before its version.
 const HEADING: &[u8] = b"hitmask recording ";
@@ -62,7 +62,8 @@ impl Recording {
     /// If that cannot be written. A file that was there is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), RecordingError> {
         let path = path.as_ref();
-        write(path, &self.bytes).map_err(|error| RecordingError { path: path.into(), fault: Fault::Unwritable(error) })
+        write_whole(path, &self.bytes, true)
+            .map_err(|error| RecordingError { path: path.into(), fault: Fault::Unwritable(error) })
     }
 
     /// The steps that it has, by the world's [numbers](HitWorld::step_count) for them.
@@ -90,16 +91,6 @@ fn pack(json: &[u8]) -> io::Result<Vec<u8>> {
     let mut packer = GzEncoder::new([HEADING, format!("{VERSION}\n").as_bytes()].concat(), Compression::fast());
     packer.write_all(json)?;
     packer.finish()
-}
-
-/// Writes beside the path and then renames. The first name is a random one, as two peers may save at once.
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 fn read(path: &Path) -> Result<Recording, Fault> {

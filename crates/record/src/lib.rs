@@ -27,7 +27,10 @@ mod export;
 mod file;
 mod format;
 mod names;
+mod writing;
 
 pub use error::{Fault, RecordingError};
 pub use file::Recording;
 pub use names::Names;
+#[doc(hidden)]
+pub use writing::write_whole;
