@@ -42,7 +42,7 @@ fn pair(touch: &Touch) -> [VolumeId; 2] {
 
 impl Game {
     pub fn play(seed: u64, range: Range) {
-        let asked = std::env::var("DRIVER_SEED").ok().map(|seed| seed.parse().expect("DRIVER_SEED is a number"));
+        let asked = crate::asked_seed();
         let values = Values { dice: Dice::new(asked.unwrap_or(seed)), range };
         let mut game = Self {
             world: HitWorld::inline(),

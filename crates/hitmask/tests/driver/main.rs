@@ -28,6 +28,11 @@ use game::Game;
 use support::seeded;
 use values::Range;
 
+/// The seed of the one game that is to be played, with its calls printed.
+fn asked_seed() -> Option<u64> {
+    std::env::var("DRIVER_SEED").ok().map(|seed| seed.parse().expect("DRIVER_SEED is a number"))
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 

@@ -25,7 +25,7 @@ struct War {
 
 /// Gives the count of its hits.
 pub fn play(seed: u64, range: Range) -> usize {
-    let asked = std::env::var("DRIVER_SEED").ok().map(|seed| seed.parse().expect("DRIVER_SEED is a number"));
+    let asked = crate::asked_seed();
     let (mut world, values) = (HitWorld::inline(), Values { dice: Dice::new(asked.unwrap_or(seed)), range });
     world.report(Groups::all(), Groups::all());
     world.record_history(Groups::from_bits_retain(3), 4);
